@@ -1,0 +1,43 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { labPath } from './layout';
+import { PROJECT_ROOT } from './tools';
+
+/** The lab's long-running processes. They never keep their parent alive, and end with the sandbox. */
+export class Daemons {
+  private readonly children: ChildProcess[] = [];
+  private failure: Error | undefined;
+  private stopping = false;
+
+  start(name: string, [program = name, ...args]: string[]): void {
+    mkdirSync(labPath('logs'), { recursive: true });
+    const logPath = labPath('logs', `${name}.log`);
+    const log = openSync(logPath, 'a');
+    // Detached, so that Ctrl-C does not reach them and get reported as a failure.
+    const child = spawn(program, args, { stdio: ['ignore', log, log], cwd: PROJECT_ROOT, detached: true });
+    closeSync(log);
+    child.once('error', (error) => this.fail(`${name} did not start: ${error.message}`));
+    child.once('exit', (code, signal) => {
+      const lastLines = readFileSync(logPath, 'utf8').trimEnd().split('\n').slice(-15).join('\n');
+      this.fail(`${name} exited (${code ?? signal}):\n${lastLines}`);
+    });
+    child.unref();
+    this.children.push(child);
+  }
+
+  /** The first unexpected exit, if any. */
+  get firstFailure(): Error | undefined {
+    return this.failure;
+  }
+
+  stop(): void {
+    this.stopping = true;
+    for (const child of this.children) child.kill('SIGKILL');
+  }
+
+  private fail(message: string): void {
+    if (this.stopping) return;
+    this.failure ??= new Error(`The lab's ${message}`);
+    console.error(`The lab's ${message}`);
+  }
+}

@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import { privateDir } from '../sandbox/sandbox';
+
+// Every lab has a network namespace to itself, so addresses and ports can be fixed.
+export const BRIDGE = 'lab0';
+export const BRIDGE_ADDRESS = '10.244.0.1';
+/** The lower half of 10.244.0.0/16 is on the bridge; the upper half is for scripted pods. */
+export const BRIDGE_PREFIX_LENGTH = 17;
+export const SCRIPTED_RANGE = '10.244.128.0/17';
+export const API_PORT = 6443;
+export const KUBELET_PORT = 10250;
+export const API_SERVER = `https://${BRIDGE_ADDRESS}:${API_PORT}`;
+
+/** The node agent serves every Node on which this label is "true". */
+export const AGENT_LABEL = 'lab.whyz/agent';
+
+export function labPath(...parts: string[]): string {
+  return join(privateDir(), 'lab', ...parts);
+}
+
+export function pkiPath(file: string): string {
+  return labPath('pki', file);
+}

@@ -1,0 +1,83 @@
+import { existsSync, mkdirSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { findProgram, run, systemFolders } from '../sandbox/programs';
+
+export const PROJECT_ROOT = resolve(fileURLToPath(import.meta.url), '../../..');
+const CONTROLLER_SOURCES = join(PROJECT_ROOT, 'lab/controllers');
+const CONTROLLER_BINARIES = join(PROJECT_ROOT, '.cache/lab/bin');
+const TOOLS_PREFIX = join(PROJECT_ROOT, '.cache/lab/tools');
+
+const CONDA_PACKAGES = {
+  etcd: 'etcd',
+  'kube-apiserver': 'kubernetes-server',
+  'kube-controller-manager': 'kubernetes-server',
+  'kube-scheduler': 'kubernetes-server',
+  kubectl: 'kubernetes-client',
+  coredns: 'coredns',
+};
+export type Tool = keyof typeof CONDA_PACKAGES;
+
+function toolFolders(): string[] {
+  const setting = process.env.WHYZ_LAB_BIN;
+  return [...(setting ? [resolve(setting)] : []), join(TOOLS_PREFIX, 'bin'), ...systemFolders()];
+}
+
+/** Where a container's command is looked up, in order. */
+export function commandFolders(): string[] {
+  return [CONTROLLER_BINARIES, ...toolFolders()];
+}
+
+export function toolPath(tool: Tool): string {
+  const path = findProgram(tool, toolFolders());
+  if (!path) throw new Error(`${tool} is not installed. Put it on PATH or in $WHYZ_LAB_BIN.`);
+  return path;
+}
+
+export function missingTools(): Tool[] {
+  return (Object.keys(CONDA_PACKAGES) as Tool[]).filter((tool) => !findProgram(tool, toolFolders()));
+}
+
+export function findCondaClient(): string | undefined {
+  return ['micromamba', 'mamba', 'conda'].map((name) => findProgram(name)).find(Boolean);
+}
+
+/** Installs and builds whatever is missing or stale. Call it outside the sandbox: it may need the network. */
+export async function prepareTools(): Promise<void> {
+  await Promise.all([installTools(), buildControllers()]);
+}
+
+async function installTools(): Promise<void> {
+  const missing = missingTools();
+  if (missing.length === 0) return;
+  const client = findCondaClient();
+  if (!client) throw new Error(`Installing ${missing.join(', ')} needs micromamba, mamba or conda.`);
+  console.error(`Installing ${missing.join(', ')} from conda-forge…`);
+  const verb = existsSync(join(TOOLS_PREFIX, 'conda-meta')) ? 'install' : 'create';
+  const packages = new Set(missing.map((tool) => CONDA_PACKAGES[tool]));
+  await run(client, [
+    verb,
+    '-y',
+    '-p',
+    TOOLS_PREFIX,
+    '--override-channels',
+    '-c',
+    'conda-forge',
+    ...packages,
+  ]);
+}
+
+async function buildControllers(): Promise<void> {
+  const stamp = join(CONTROLLER_BINARIES, '.built');
+  const builtAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const sources = readdirSync(CONTROLLER_SOURCES, { recursive: true, encoding: 'utf8' });
+  if (sources.every((source) => statSync(join(CONTROLLER_SOURCES, source)).mtimeMs < builtAt)) return;
+
+  console.error("Building the lab's controllers…");
+  const startedAt = new Date();
+  mkdirSync(CONTROLLER_BINARIES, { recursive: true });
+  await run('go', ['build', '-o', `${CONTROLLER_BINARIES}/`, './cmd/...'], { cwd: CONTROLLER_SOURCES });
+  // Dated at the start, so that an edit made during the build counts as newer.
+  writeFileSync(stamp, '');
+  utimesSync(stamp, startedAt, startedAt);
+}
