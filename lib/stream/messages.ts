@@ -1,0 +1,22 @@
+import type { ControllerKey } from '../observations/facts';
+import type { ControllerDetail, LogEntry } from '../view/detail';
+import type { ControllerEntry } from '../view/entry';
+import type { SourceStatus } from '../view/source';
+
+export const schemaVersion = 1;
+
+/** The server sends something at least this often; a longer silence means a dead socket. */
+export const heartbeatMs = 5000;
+
+/** `now` is the server's clock, or the recording's: every other time is to be read against it. */
+export type ServerMessage = { now: number } & (
+  | { type: 'snapshot'; schemaVersion: number; source: SourceStatus; controllers: ControllerEntry[] }
+  | { type: 'changes'; source?: SourceStatus; controllers: ControllerEntry[]; removed: ControllerKey[] }
+  /** For the open controller only. Null when there is no such controller. */
+  | { type: 'detail'; key: ControllerKey; detail: ControllerDetail | null }
+  /** The focused attempt's log: all kept lines when `reset`, otherwise the new ones. */
+  | { type: 'log'; key: ControllerKey; attempt: string; reset: boolean; lines: LogEntry[] }
+  | { type: 'heartbeat' }
+);
+
+export type ClientMessage = { type: 'open'; key: ControllerKey; attempt: string | null } | { type: 'close' };

@@ -1,0 +1,106 @@
+import type { ControllerKey } from '../observations/facts';
+import type { Based } from './basis';
+import type { CauseId, PlacedFinding, WarningId } from './finding';
+
+/** Worst first. */
+export const verdicts = ['failing', 'starting', 'at-risk', 'unknown', 'healthy'] as const;
+export type Verdict = (typeof verdicts)[number];
+
+/** The phases of a start, in order. */
+export const phaseLabels = {
+  scheduling: 'Scheduling',
+  sandbox: 'Volumes and sandbox',
+  'image-pull': 'Image pull',
+  init: 'Init containers',
+  process: 'Process start',
+  election: 'Leader election',
+  sync: 'Cache sync',
+  workers: 'Workers started',
+  working: 'Working',
+} as const;
+export type PhaseId = keyof typeof phaseLabels;
+
+/** Only phases with evidence are listed. */
+export interface Phase {
+  id: PhaseId;
+  startedAt: number;
+  /** Null while it runs. */
+  endedAt: number | null;
+  outcome: 'done' | 'running' | 'failed';
+  basis: 'measured' | 'inferred';
+  from: string;
+}
+
+export interface Deadline {
+  id: 'cache-sync' | 'startup-probe' | 'liveness-probe' | 'rollout' | 'back-off';
+  label: string;
+  startedAt: number;
+  dueAt: number;
+  /** When the clock stopped, because the wait ended either way. Null while it counts down. */
+  stoppedAt: number | null;
+  /** `inferred` is an assumed default. */
+  basis: 'measured' | 'inferred';
+  from: string;
+}
+
+export interface SyncProgress {
+  started: number;
+  synced: number;
+  /** The sources not yet synced. `error` is set on evidence about that very source. */
+  pending: { loop: string | null; source: string; error: string | null }[];
+}
+
+export interface QueueLimit {
+  items: number;
+  /** A derived limit is what the workers can clear in a minute; nothing enforces it. */
+  kind: 'hard' | 'derived';
+}
+
+export interface QueueSummary {
+  name: string;
+  pod: string;
+  depth: Based<number>;
+  limit: Based<QueueLimit>;
+  /** Null inside a known value: it is not draining. */
+  drainSeconds: Based<number | null>;
+  workers: Based<{ busy: number; total: number }>;
+  /** The latest depths, oldest first, for a sparkline. */
+  recent: number[];
+}
+
+export interface FailingCheck {
+  pod: string;
+  name: string;
+  reason: string | null;
+}
+
+/** One row of the Overview, and one entry of `--json`. */
+export interface ControllerEntry {
+  key: ControllerKey;
+  namespace: string | null;
+  kind: string | null;
+  name: string | null;
+  verdict: Verdict;
+  /** The state in one sentence: the cause, the warning, or what it waits on. */
+  headline: string;
+  /** Healthy only because it is Ready: whyz could not see its sync. */
+  judgedByReadiness: boolean;
+  cause: PlacedFinding<CauseId> | null;
+  warnings: PlacedFinding<WarningId>[];
+  ready: number;
+  desired: number;
+  /** As the kubelet counts them, over the present pods. */
+  restarts: number;
+  /** The failed runs whose evidence whyz has read. */
+  examined: number;
+  /** The examined failures of the last hour. */
+  crashes: { at: number; cause: CauseId }[];
+  /** Of the attempt that matters most now, as are `sync` and `deadline`. */
+  phases: Phase[];
+  sync: Based<SyncProgress>;
+  /** The running deadline that falls due first. */
+  deadline: Deadline | null;
+  failingChecks: FailingCheck[];
+  /** Fullest first. */
+  queues: QueueSummary[];
+}

@@ -1,0 +1,49 @@
+import type { NextStep } from '../observations/observation';
+
+/** Every cause, with the short name that charts and filters show. */
+export const causeLabels = {
+  'rbac-denied': 'Permission missing',
+  'crd-missing': 'Kind not served',
+  'cache-sync-timeout': 'Cache sync timeout',
+  'check-failing': 'Check failing',
+  panic: 'Panic',
+  'oom-killed': 'Out of memory',
+  'probe-killed': 'Killed by probe',
+  unknown: 'Cause unknown',
+} as const;
+
+export const warningLabels = {
+  'queue-near-limit': 'Queue near its limit',
+} as const;
+
+export type CauseId = keyof typeof causeLabels;
+export type WarningId = keyof typeof warningLabels;
+
+export interface Evidence {
+  source: 'log' | 'status' | 'event' | 'readyz' | 'metrics';
+  text: string;
+  /** For a log: the line's number in the attempt's log. */
+  line?: number;
+  at?: number;
+}
+
+export interface Finding<Id extends string = CauseId | WarningId> {
+  id: Id;
+  /** One sentence that names the subject, 240 characters at most. */
+  summary: string;
+  /** The thing at fault, 120 characters at most. */
+  subject: string | null;
+  confidence: 'certain' | 'likely';
+  evidence: Evidence[];
+  nextSteps: NextStep[];
+}
+
+/** A finding with the place that its evidence comes from, and how widely it was seen. */
+export interface PlacedFinding<Id extends string = CauseId | WarningId> extends Finding<Id> {
+  pod: string | null;
+  container: string | null;
+  attempt: string | null;
+  /** How many examined attempts, in how many pods, had this same finding. */
+  attempts: number;
+  pods: number;
+}

@@ -1,0 +1,31 @@
+import type { BlindSpot } from '../observations/observation';
+
+/** Where the data comes from, and how far it can be trusted. */
+export interface ClusterStatus {
+  cluster: string | null;
+  connection: 'connecting' | 'connected' | 'unreachable';
+  /** Why the cluster cannot be reached. */
+  error: string | null;
+  /** When it stopped answering; the data is as old as that. */
+  staleSince: number | null;
+  /** When whyz first saw the cluster. Nothing earlier was observed as it happened. */
+  observedSince: number | null;
+  /** False until every pod found was examined once. */
+  surveyed: boolean;
+  workloadsSeen: number;
+  blindSpots: BlindSpot[];
+}
+
+export interface Playback {
+  /** True for the recording that ships with whyz. */
+  demo: boolean;
+  startsAt: number;
+  endsAt: number;
+  /** Recorded seconds per real second; 0 when it stands still. */
+  speed: number;
+}
+
+export interface SourceStatus extends ClusterStatus {
+  /** Null for a live cluster. */
+  recording: Playback | null;
+}

@@ -1,0 +1,56 @@
+import type { Readable } from 'node:stream';
+import type { Endpoint } from '../../lib/observations/facts';
+import type { Route } from '../../lib/observations/observation';
+
+export interface ApiRequest {
+  /** Segments that come from the cluster must already be percent-encoded. */
+  path: string;
+  query?: Record<string, string | undefined>;
+  accept?: string;
+  /** Until the answer is complete, or for a stream until its headers. */
+  timeoutMs?: number;
+  signal: AbortSignal;
+}
+
+/** Reads one cluster. It can only GET. Failures are thrown as `ApiError`. */
+export interface ClusterClient {
+  /** The context's name, for the screen. */
+  name: string;
+  /** True when whyz runs as a pod of this cluster. */
+  inCluster: boolean;
+  json<Body>(request: ApiRequest): Promise<Body>;
+  stream(request: ApiRequest): Promise<Readable>;
+}
+
+export interface PodTarget {
+  namespace: string;
+  name: string;
+  uid: string;
+  ip: string | null;
+}
+
+export interface PodRequest {
+  pod: PodTarget;
+  /** Its path may carry a query. */
+  endpoint: Endpoint;
+  /** The listener is known to be bound to the pod's loopback. */
+  loopback?: boolean;
+  /** The metrics-only token. Never whyz's own credentials. */
+  bearerToken?: string;
+  timeoutMs: number;
+  maxBytes: number;
+  signal: AbortSignal;
+}
+
+export interface PodResponse {
+  status: number;
+  body: string;
+  route: Route;
+}
+
+/** GETs from a pod by whichever route works. Failures are thrown as `PodUnreachable`. */
+export interface PodReacher {
+  get(request: PodRequest): Promise<PodResponse>;
+  /** Drops what it remembers of a deleted pod. */
+  forget(podUid: string): void;
+}
