@@ -1,0 +1,35 @@
+import { allow, grant } from './builders/access';
+import { operatorManifests } from './builders/operator';
+import { operatorOf, withArgs, type OperatorOptions } from './builders/operator-options';
+import { repairableOf, type Repairable } from './builders/scenario';
+import { configMap } from './builders/workload';
+
+export interface FailingCheckOptions extends OperatorOptions {
+  /** The name of the `/readyz` check. */
+  check?: string;
+  configMapName?: string;
+}
+
+/** Runs but is never Ready: a named check needs a ConfigMap that is missing. The repair creates it. */
+export function failingCheck(options: FailingCheckOptions = {}): Repairable {
+  const { check = 'routing-table', configMapName = 'edge-routes', ...rest } = options;
+  const operator = operatorOf(
+    {
+      namespace: 'edge',
+      name: 'route-controller',
+      version: '0.9.3',
+      logFormat: 'logrus',
+      loops: [{ kind: 'Route', owns: ['Service'], resources: 6 }],
+    },
+    rest,
+  );
+  const { namespace } = operator;
+  return repairableOf(
+    operator,
+    [
+      ...grant(operator, 'settings', [allow('', ['configmaps'], ['get'])], namespace),
+      ...operatorManifests(withArgs(operator, `--require-configmap=${check}=${configMapName}`)),
+    ],
+    [configMap({ namespace, name: configMapName }, { default: 'storefront' })],
+  );
+}

@@ -1,0 +1,47 @@
+import { stringify } from 'yaml';
+import { binding, delegatedAuthGrant, leaderElectionGrant, serviceAccount } from './builders/access';
+import { scenarioOf, type Identity, type Scenario } from './builders/scenario';
+import { configMap, deployment, httpsProbe } from './builders/workload';
+
+const PORT = 10259;
+const CONFIG_DIRECTORY = '/etc/kubernetes/scheduler';
+
+/** The real kube-scheduler, with kubeadm's labels and probes. No pod asks for its scheduler name. */
+export function kubeScheduler(options: Partial<Identity> = {}): Scenario {
+  const { namespace = 'kube-system', name = 'kube-scheduler' } = options;
+  const identity = { namespace, name };
+  const config = stringify({
+    apiVersion: 'kubescheduler.config.k8s.io/v1',
+    kind: 'KubeSchedulerConfiguration',
+    profiles: [{ schedulerName: `${name}-in-cluster` }],
+    leaderElection: { leaderElect: true, resourceNamespace: namespace, resourceName: `${name}-in-cluster` },
+  });
+  const timing = { initialDelaySeconds: 10, periodSeconds: 10, timeoutSeconds: 15 };
+  return scenarioOf(identity, [
+    serviceAccount(identity),
+    binding(identity, 'system:kube-scheduler'),
+    binding(identity, 'system:volume-scheduler'),
+    ...delegatedAuthGrant(identity),
+    ...leaderElectionGrant(identity),
+    configMap(identity, { 'config.yaml': config }),
+    deployment({
+      ...identity,
+      serviceAccountName: name,
+      labels: { component: name, tier: 'control-plane' },
+      volumes: [{ name: 'config', configMap: { name } }],
+      containers: [
+        {
+          name: 'kube-scheduler',
+          image: 'registry.example/kubernetes/kube-scheduler:stable',
+          command: ['kube-scheduler', `--config=${CONFIG_DIRECTORY}/config.yaml`],
+          volumeMounts: [{ name: 'config', mountPath: CONFIG_DIRECTORY, readOnly: true }],
+          ports: [{ name: 'probe-port', containerPort: PORT }],
+          startupProbe: httpsProbe('/livez', 'probe-port', { ...timing, failureThreshold: 24 }),
+          livenessProbe: httpsProbe('/livez', 'probe-port', { ...timing, failureThreshold: 8 }),
+          readinessProbe: httpsProbe('/readyz', 'probe-port', { periodSeconds: 1, timeoutSeconds: 15 }),
+          resources: { requests: { cpu: '100m' } },
+        },
+      ],
+    }),
+  ]);
+}

@@ -1,0 +1,27 @@
+import { operatorDeployment, operatorManifests } from './builders/operator';
+import { operatorOf, type OperatorOptions } from './builders/operator-options';
+import { repairableOf, type Repairable } from './builders/scenario';
+
+export interface OomKilledOptions extends OperatorOptions {
+  killAfter?: string;
+}
+
+/** A real process whose OOM kill is scripted, as the lab enforces no limits. The repair raises the limit. */
+export function oomKilled({ killAfter = '3s', ...options }: OomKilledOptions = {}): Repairable {
+  const operator = operatorOf(
+    {
+      namespace: 'security',
+      name: 'image-scanner',
+      version: '0.22.4',
+      logFormat: 'zap-json',
+      loops: [{ kind: 'Image', owns: ['Pod', 'Job'], resources: 8 }],
+      maxBackoff: '30s',
+    },
+    options,
+  );
+  const podAnnotations = { ...operator.podAnnotations, 'lab.whyz/oom-after': killAfter };
+  const resources = { requests: { cpu: '10m', memory: '64Mi' }, limits: { cpu: '500m', memory: '512Mi' } };
+  return repairableOf(operator, operatorManifests({ ...operator, podAnnotations }), [
+    operatorDeployment({ ...operator, container: { ...operator.container, resources } }),
+  ]);
+}
