@@ -1,0 +1,44 @@
+import { accessSync, constants } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import type { Browser } from 'playwright-core';
+
+const programNames = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+/** Keeps the browser from drawing on a GPU or calling home. */
+const quietFlags = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The browser named by `WHYZ_CHROMIUM`, or else the first one on `PATH`. */
+export function findChromium(): string | null {
+  const chosen = process.env.WHYZ_CHROMIUM;
+  if (chosen) return isExecutable(chosen) ? chosen : null;
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  return (
+    programNames.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable) ?? null
+  );
+}
+
+export async function launchBrowser(): Promise<Browser> {
+  const executablePath = findChromium();
+  if (executablePath === null) {
+    throw new Error('Chromium was not found. Install it, or set WHYZ_CHROMIUM to its path.');
+  }
+  // Loaded late, so that merely looking for a browser stays quick.
+  const { chromium } = await import('playwright-core');
+  return chromium.launch({ executablePath, args: quietFlags });
+}
