@@ -1,7 +1,6 @@
 import { API_PORT, BRIDGE_ADDRESS, labPath, pkiPath } from './layout';
 import { toolPath } from './tools';
 
-// Ports that no scenario or test is likely to want on the sandbox's loopback.
 const ETCD_CLIENTS = 'http://127.0.0.1:2379';
 const ETCD_PEERS = 'http://127.0.0.1:2380';
 

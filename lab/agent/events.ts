@@ -1,0 +1,82 @@
+import { isNotFound, type ApiClient } from '../cluster/api';
+import { messageOf } from '../sandbox/programs';
+import type { BoundPod } from './pod';
+
+type EventType = 'Normal' | 'Warning';
+
+interface Series {
+  name: string;
+  count: number;
+  firstTimestamp: Date;
+  stored: boolean;
+}
+
+const BURST = 25;
+const REFILL_MS = 5 * 60_000;
+
+let serial = 0;
+
+/** Records one pod's events as the kubelet does: repeats raise a count, and a flood is dropped. */
+export class EventRecorder {
+  private readonly series = new Map<string, Series>();
+  private readonly budgets = new Map<EventType, { tokens: number; at: number }>();
+  private writes = Promise.resolve();
+
+  constructor(
+    private readonly api: ApiClient,
+    private readonly pod: BoundPod,
+  ) {}
+
+  record(type: EventType, reason: string, message: string, fieldPath?: string): void {
+    const now = new Date();
+    const key = [type, reason, message, fieldPath].join('\n');
+    const series = this.series.get(key) ?? {
+      name: `${this.pod.metadata.name}.${(BigInt(now.getTime()) * 1_000_000n + BigInt(serial++)).toString(16)}`,
+      count: 0,
+      firstTimestamp: now,
+      stored: false,
+    };
+    this.series.set(key, series);
+    series.count++;
+    if (!this.spend(type, now.getTime())) return;
+
+    const { name, namespace, uid } = this.pod.metadata;
+    const event = {
+      metadata: { name: series.name, namespace },
+      involvedObject: { apiVersion: 'v1', kind: 'Pod', name, namespace, uid, fieldPath },
+      type,
+      reason,
+      message,
+      count: series.count,
+      firstTimestamp: series.firstTimestamp,
+      lastTimestamp: now,
+      source: { component: 'kubelet', host: this.pod.spec.nodeName },
+      reportingComponent: 'kubelet',
+      reportingInstance: this.pod.spec.nodeName,
+    };
+    this.writes = this.writes
+      .then(() => this.write(series, event))
+      .catch((error: unknown) => console.error(`Event ${series.name}: ${messageOf(error)}`));
+  }
+
+  private async write(series: Series, event: { count: number; lastTimestamp: Date }): Promise<void> {
+    const path = `/api/v1/namespaces/${this.pod.metadata.namespace}/events`;
+    if (series.stored) {
+      try {
+        const { count, lastTimestamp } = event;
+        return await this.api.patch(`${path}/${series.name}`, { count, lastTimestamp });
+      } catch (error) {
+        if (!isNotFound(error)) throw error;
+      }
+    }
+    await this.api.create(path, event);
+    series.stored = true;
+  }
+
+  private spend(type: EventType, now: number): boolean {
+    const budget = this.budgets.get(type) ?? { tokens: BURST, at: now };
+    const tokens = Math.min(BURST, budget.tokens + (now - budget.at) / REFILL_MS);
+    this.budgets.set(type, { tokens: tokens >= 1 ? tokens - 1 : tokens, at: now });
+    return tokens >= 1;
+  }
+}

@@ -1,0 +1,59 @@
+// A stand-in for the kubelet, for every Node with the agent's label. docs/lab.md lists where it differs.
+import { ApiClient } from '../cluster/api';
+import { AGENT_LABEL } from '../cluster/layout';
+import { keepNodeAlive, type StoredNode } from './node';
+import type { BoundPod } from './pod';
+import { PodRunner } from './pod-runner';
+import { startKubeletServer } from './server';
+import { follow } from './watch';
+
+const api = new ApiClient();
+const nodes = new Map<string, AbortController>();
+const runners = new Map<string, PodRunner>();
+/** Pods on nodes that are not ours, or that we have not heard of yet. */
+const unclaimed = new Map<string, BoundPod>();
+
+function nodeUpdated(node: StoredNode): void {
+  if (nodes.has(node.metadata.name)) return;
+  const serving = new AbortController();
+  nodes.set(node.metadata.name, serving);
+  void keepNodeAlive(api, node, serving.signal);
+  for (const pod of unclaimed.values()) podUpdated(pod);
+}
+
+function nodeDeleted({ metadata: { name } }: StoredNode): void {
+  nodes.get(name)?.abort();
+  nodes.delete(name);
+}
+
+function podUpdated(pod: BoundPod): void {
+  const { uid } = pod.metadata;
+  const runner = runners.get(uid);
+  if (runner) return runner.update(pod);
+  if (!nodes.has(pod.spec.nodeName)) return void unclaimed.set(uid, pod);
+  unclaimed.delete(uid);
+  runners.set(uid, new PodRunner(api, pod));
+}
+
+function podDeleted(pod: BoundPod): void {
+  const { uid } = pod.metadata;
+  runners.get(uid)?.update(pod);
+  runners.get(uid)?.stop();
+  runners.delete(uid);
+  unclaimed.delete(uid);
+}
+
+function findPod(namespace: string, name: string): PodRunner | undefined {
+  return [...runners.values()].find(
+    ({ context: { pod } }) => pod.metadata.namespace === namespace && pod.metadata.name === name,
+  );
+}
+
+await startKubeletServer(findPod);
+await Promise.all([
+  follow(api, `/api/v1/nodes?labelSelector=${AGENT_LABEL}%3Dtrue`, {
+    updated: nodeUpdated,
+    deleted: nodeDeleted,
+  }),
+  follow(api, '/api/v1/pods?fieldSelector=spec.nodeName!%3D', { updated: podUpdated, deleted: podDeleted }),
+]);
