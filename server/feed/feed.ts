@@ -1,0 +1,18 @@
+import type { ControllerKey } from '../../lib/observations/facts';
+import type { Board } from '../../lib/view/board';
+import type { SourceStatus } from '../../lib/view/source';
+
+/** What is known at one time. */
+export interface Moment {
+  /** A different board than before means that the feed has started over. */
+  board: Pick<Board, 'entries' | 'detail' | 'log'>;
+  now: number;
+  source: SourceStatus;
+}
+
+/** A board and its clock, filled by a live cluster or by a recording. */
+export interface Feed {
+  current(): Moment;
+  /** Says that someone is looking at the controller, until the returned function is called. */
+  holdOpen(key: ControllerKey): () => void;
+}
