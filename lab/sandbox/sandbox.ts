@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { systemFolders } from './programs';
@@ -7,14 +7,13 @@ import { systemFolders } from './programs';
 export interface Sandbox {
   /** A folder that both sides see, short enough for Unix socket paths. */
   dir: string;
-  /** Put before a command on the host to run it inside. */
-  enterPrefix: string[];
   /** The command's exit code, once the sandbox is gone. */
   exited: Promise<number>;
   stop(): void;
 }
 
 const DIR_VARIABLE = 'WHYZ_LAB_SANDBOX';
+const ENTER_FILE = 'enter.json';
 /** Socket paths end at 107 bytes, and Chromium and tsx put theirs some levels below TMPDIR. */
 const LONGEST_TEMP_ROOT = 20;
 const OUTSIDE_ONLY = /^((https?|all|no)_proxy|KUBECONFIG|KUBERNETES_SERVICE_\w+)$/i;
@@ -56,6 +55,7 @@ export function startSandbox(argv: string[]): Sandbox {
     ['--pdeathsig', 'KILL', 'unshare', ...unshareFlags(), 'sh', '-c', INIT_SCRIPT, 'lab', ...argv],
     { stdio: 'inherit', env: environment(dir) },
   );
+  writeFileSync(join(dir, ENTER_FILE), JSON.stringify(nsenterCommand(child.pid ?? 0)));
 
   let stoppedWith: number | undefined;
   const stop = (signal: NodeJS.Signals = 'SIGTERM'): void => {
@@ -70,7 +70,7 @@ export function startSandbox(argv: string[]): Sandbox {
     release();
     rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
   });
-  return { dir, enterPrefix: enterPrefix(child.pid ?? 0), exited, stop: () => stop() };
+  return { dir, exited, stop: () => stop() };
 }
 
 function environment(dir: string): NodeJS.ProcessEnv {
@@ -91,7 +91,12 @@ function stopWhenAbandoned(stop: (signal: NodeJS.Signals) => void): () => void {
   };
 }
 
-function enterPrefix(pid: number): string[] {
+/** From inside: the words to put before a command on the host, to run it in this sandbox. */
+export function enterPrefix(): string[] {
+  return JSON.parse(readFileSync(join(sandboxDir(), ENTER_FILE), 'utf8')) as string[];
+}
+
+function nsenterCommand(pid: number): string[] {
   const user = isRoot() ? [] : ['--user', '--preserve-credentials'];
   return [
     'nsenter',
