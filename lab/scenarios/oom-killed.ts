@@ -15,6 +15,8 @@ export function oomKilled({ killAfter = '3s', ...options }: OomKilledOptions = {
       version: '0.22.4',
       logFormat: 'zap-json',
       loops: [{ kind: 'Image', owns: ['Pod', 'Job'], resources: 8 }],
+      // With an election, each restart would be killed while still waiting for its former self's lease.
+      leaderElection: false,
       maxBackoff: '30s',
     },
     options,

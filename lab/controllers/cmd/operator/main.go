@@ -57,7 +57,7 @@ func main() {
 
 func exitOn(err error, message string, keysAndValues ...any) {
 	if err != nil {
-		setupLog.WithCallDepth(1).Error(err, message, keysAndValues...)
+		setupLog.Error(err, message, keysAndValues...)
 		os.Exit(1)
 	}
 }
