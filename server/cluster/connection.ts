@@ -1,0 +1,129 @@
+import type { Agent, OutgoingHttpHeaders } from 'node:http';
+import type { RequestOptions } from 'node:https';
+import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import { CredentialCache, type Credential } from './credential-cache';
+import { dataOrFile, loadCredential, readStoredCredential } from './credentials';
+import { ApiError, ConfigError } from './errors';
+import { messageOf, oneLine } from './failures';
+import type { ClusterEntry, UserEntry } from './kubeconfig-files';
+
+/** Where a cluster is, and how to be let in. */
+export interface ClusterConnection {
+  /** The context's name. */
+  name: string;
+  inCluster: boolean;
+  /** With any path prefix, and without credentials or a final slash. */
+  server: string;
+  /** The server and any proxy before it, for messages. */
+  address: string;
+  /** Call it for each request, because credentials rotate. Throws `ApiError`. */
+  access(): Promise<Access>;
+}
+
+export interface Access {
+  agent: Agent;
+  headers: OutgoingHttpHeaders;
+  /** Reports a 401. True when it is worth asking for access again. */
+  reject(): boolean;
+}
+
+export interface ConnectionSettings {
+  name: string;
+  inCluster: boolean;
+  cluster: ClusterEntry;
+  user: UserEntry;
+  env: NodeJS.ProcessEnv;
+}
+
+/** Below the minute after which load balancers tend to drop an idle connection unannounced. */
+const IDLE_SOCKET_MS = 50_000;
+
+export function createConnection(settings: ConnectionSettings): ClusterConnection {
+  const { name, inCluster, env } = settings;
+  const url = parseAddress(settings.cluster.server, /^https?:$/, `The context "${name}" has no valid server`);
+  const server = url.origin + url.pathname.replace(/\/+$/, '');
+  const cluster = { ...settings.cluster, server, ...embeddedAuthority(settings.cluster) };
+  // Like kubectl, send no credentials without TLS.
+  const user = url.protocol === 'https:' ? settings.user : {};
+  const address = server + describeProxy(cluster, name);
+
+  // A wrong path is the user's to fix now, not something to retry.
+  readStoredCredential(user);
+  const credentials = new CredentialCache(() => loadCredential(user, cluster, env));
+  let pool: { certData: string | undefined; agent: Promise<Agent> } | null = null;
+
+  async function access(): Promise<Access> {
+    try {
+      const credential = await credentials.get();
+      if (!pool || pool.certData !== credential.certData) {
+        pool = { certData: credential.certData, agent: createAgent(cluster, credential) };
+      }
+      return {
+        agent: await pool.agent,
+        headers: identityHeaders(settings.user, credential),
+        reject: () => credentials.reject(credential),
+      };
+    } catch (error) {
+      const cause = oneLine(messageOf(error));
+      throw new ApiError('unauthorized', `Cannot sign in to the API server at ${address}: ${cause}.`);
+    }
+  }
+
+  return { name, inCluster, server, address, access };
+}
+
+function parseAddress(text: string | null | undefined, protocols: RegExp, problem: string): URL {
+  const address = text?.includes('://') ? text : `https://${text ?? ''}`;
+  const url = URL.canParse(address) ? new URL(address) : null;
+  // Not quoted, since a URL can hold a password.
+  if (!url || !protocols.test(url.protocol)) throw new ConfigError(`${problem} address.`);
+  return url;
+}
+
+function describeProxy({ 'proxy-url': proxy }: ClusterEntry, name: string): string {
+  if (!proxy) return '';
+  const problem = `The context "${name}" has no valid proxy-url`;
+  const url = parseAddress(proxy.includes('://') ? proxy : '', /^(https?|socks5h?):$/, problem);
+  return ` (through the proxy ${url.host})`;
+}
+
+function embeddedAuthority(cluster: ClusterEntry): ClusterEntry {
+  const { 'certificate-authority-data': data, 'certificate-authority': path } = cluster;
+  return {
+    'certificate-authority': undefined,
+    'certificate-authority-data': dataOrFile(data, path, 'certificate authority'),
+  };
+}
+
+function identityHeaders(user: UserEntry, { authorization }: Credential): OutgoingHttpHeaders {
+  return {
+    'user-agent': 'whyz',
+    ...(authorization && { authorization }),
+    ...(user.as && { 'impersonate-user': user.as }),
+    ...(user['as-uid'] && { 'impersonate-uid': user['as-uid'] }),
+    ...(user['as-groups']?.length && { 'impersonate-group': user['as-groups'] }),
+  };
+}
+
+/** The library knows TLS and each kind of proxy, but makes an agent for one use. We keep it. */
+async function createAgent(
+  cluster: ClusterEntry & { server: string },
+  credential: Credential,
+): Promise<Agent> {
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser(
+    {
+      name: 'cluster',
+      server: cluster.server,
+      caData: cluster['certificate-authority-data'] ?? undefined,
+      // The library refuses plain HTTP without this.
+      skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || cluster.server.startsWith('http:'),
+      tlsServerName: cluster['tls-server-name'] ?? undefined,
+      proxyUrl: cluster['proxy-url'] ?? undefined,
+    },
+    { name: 'user', certData: credential.certData, keyData: credential.keyData },
+  );
+  const options: RequestOptions = { timeout: IDLE_SOCKET_MS };
+  await config.applyToHTTPSOptions(options);
+  return Object.assign(options.agent as Agent, { keepAlive: true });
+}

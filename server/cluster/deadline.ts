@@ -1,0 +1,55 @@
+import { setMaxListeners } from 'node:events';
+
+export interface Deadline {
+  /** Aborts with the parent's reason, or with the timeout's. */
+  signal: AbortSignal;
+  /** From now on only the parent aborts it. */
+  stopClock(): void;
+  release(): void;
+}
+
+/** Not `AbortSignal.any`: on Node 20 that leaks an entry on a long-lived parent for each call. */
+export function startDeadline(parent: AbortSignal, ms: number, timeoutError: () => Error): Deadline {
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(timeoutError()), ms);
+  const unlink = onAbort(parent, () => controller.abort(parent.reason));
+  return {
+    signal: controller.signal,
+    stopClock: () => clearTimeout(timer),
+    release(): void {
+      clearTimeout(timer);
+      unlink();
+    },
+  };
+}
+
+/** Calls the listener at once if the signal has already aborted. Returns what removes it. */
+export function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  // One signal often serves hundreds of requests at a time, which Node would report as a leak.
+  setMaxListeners(0, signal);
+  if (signal.aborted) listener();
+  else signal.addEventListener('abort', listener, { once: true });
+  return () => signal.removeEventListener('abort', listener);
+}
+
+/** Stops waiting on abort. The work itself goes on. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const unlink = onAbort(signal, () => reject(signal.reason as Error));
+    void work.then(resolve, reject).finally(unlink);
+  });
+}
+
+/** Resolves early on abort. */
+export function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => {
+      unlink();
+      resolve();
+    }, ms);
+    const unlink = onAbort(signal, () => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}

@@ -1,0 +1,95 @@
+import { execFile, type ExecFileException } from 'node:child_process';
+import { z } from 'zod';
+import type { Credential } from './credential-cache';
+import { oneLine } from './failures';
+import type { ClusterEntry, ExecEntry } from './kubeconfig-files';
+
+/** Long enough for a login in the browser. */
+const PLUGIN_TIMEOUT_MS = 60_000;
+const EXPIRY_MARGIN_MS = 10_000;
+const DEFAULT_API_VERSION = 'client.authentication.k8s.io/v1';
+const PLUGIN_EXTENSION = 'client.authentication.k8s.io/exec';
+
+const outputSchema = z.object({
+  status: z.object({
+    token: z.string().nullish(),
+    clientCertificateData: z.string().nullish(),
+    clientKeyData: z.string().nullish(),
+    expirationTimestamp: z.string().nullish(),
+  }),
+});
+
+/** Runs a credential plugin. Its output is a secret, so errors quote only its standard error. */
+export async function runExecPlugin(
+  exec: ExecEntry,
+  cluster: ClusterEntry,
+  env: NodeJS.ProcessEnv,
+  timeoutMs = PLUGIN_TIMEOUT_MS,
+): Promise<Credential> {
+  const output = await new Promise<string>((resolve, reject) => {
+    const child = execFile(
+      exec.command,
+      exec.args ?? [],
+      { env: pluginEnv(exec, cluster, env), timeout: timeoutMs, killSignal: 'SIGKILL' },
+      (error, stdout, stderr) => {
+        if (error) reject(pluginError(exec, describeFailure(exec, error, stderr)));
+        else resolve(stdout);
+      },
+    );
+    child.stdin?.end();
+  });
+  const credential = parseCredential(output);
+  if (!credential) throw pluginError(exec, 'printed no credential');
+  return credential;
+}
+
+function pluginEnv(exec: ExecEntry, cluster: ClusterEntry, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const { extensions, ...address } = cluster;
+  const config = extensions?.find(({ name }) => name === PLUGIN_EXTENSION)?.extension;
+  return {
+    ...env,
+    ...Object.fromEntries((exec.env ?? []).map(({ name, value }) => [name, value ?? ''])),
+    KUBERNETES_EXEC_INFO: JSON.stringify({
+      apiVersion: exec.apiVersion ?? DEFAULT_API_VERSION,
+      kind: 'ExecCredential',
+      spec: { interactive: false, cluster: exec.provideClusterInfo ? { ...address, config } : undefined },
+    }),
+  };
+}
+
+function parseCredential(output: string): Credential | null {
+  let status: z.infer<typeof outputSchema>['status'];
+  try {
+    status = outputSchema.parse(JSON.parse(output)).status;
+  } catch {
+    return null;
+  }
+  const { token, clientCertificateData: cert, clientKeyData: key } = status;
+  if (!token && !(cert && key)) return null;
+  return {
+    ...(token && { authorization: `Bearer ${token.trim()}` }),
+    ...(cert && key && { certData: base64(cert), keyData: base64(key) }),
+    // One with no expiry is good until the server rejects it.
+    expiresAt: (Date.parse(status.expirationTimestamp ?? '') || Infinity) - EXPIRY_MARGIN_MS,
+  };
+}
+
+function base64(pem: string): string {
+  return Buffer.from(pem).toString('base64');
+}
+
+function describeFailure(exec: ExecEntry, error: ExecFileException, stderr: string): string {
+  if (error.code === 'ENOENT') return `is not installed${aside(exec.installHint ?? '')}`;
+  if (error.code === 'EACCES') return 'is not executable';
+  if (error.killed) return `did not finish in time${aside(stderr)}`;
+  return `failed with ${error.signal ?? `exit code ${error.code}`}${aside(stderr)}`;
+}
+
+function aside(text: string): string {
+  const line = oneLine(text);
+  return line ? ` (${line})` : '';
+}
+
+function pluginError(exec: ExecEntry, problem: string): Error {
+  return new Error(`the credential plugin ${exec.command} ${problem}`);
+}

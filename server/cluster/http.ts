@@ -1,0 +1,85 @@
+import { request as httpRequest, type ClientRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import type { Readable } from 'node:stream';
+import type { Access, ClusterConnection } from './connection';
+import { onAbort, unlessAborted } from './deadline';
+import { answerError, codeOf } from './failures';
+import type { ApiError } from './errors';
+
+export const MAX_ERROR_BODY_BYTES = 16 * 1024;
+
+export interface Sent {
+  response: IncomingMessage;
+  access: Access;
+}
+
+/** One GET to the API server, whatever its status. The path is sent as it is, never normalised. */
+export async function sendGet(
+  connection: ClusterConnection,
+  path: string,
+  headers: Record<string, string>,
+  signal: AbortSignal,
+): Promise<Sent> {
+  signal.throwIfAborted();
+  const access = await unlessAborted(connection.access(), signal);
+  const server = new URL(connection.server);
+  const send = server.protocol === 'https:' ? httpsRequest : httpRequest;
+  for (;;) {
+    const request = send(server, {
+      path: server.pathname.replace(/\/$/, '') + path,
+      agent: access.agent,
+      headers: { ...headers, ...access.headers },
+    });
+    try {
+      return { response: await responseTo(request, signal), access };
+    } catch (error) {
+      // The server may close an idle connection just as we use it. Each retry takes one from the pool.
+      if (!request.reusedSocket || !['ECONNRESET', 'EPIPE'].includes(codeOf(error))) throw error;
+    }
+  }
+}
+
+/** Sends the request. An abort, before or after the headers, closes its socket. */
+export function responseTo(request: ClientRequest, signal: AbortSignal): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    let response: IncomingMessage | undefined;
+    request.on('error', reject);
+    request.on('response', (answer) => {
+      response = answer;
+      resolve(answer);
+    });
+    const unlink = onAbort(signal, () => {
+      // A request that still waits for its socket would report nothing.
+      reject(signal.reason as Error);
+      (response ?? request).destroy(signal.reason as Error);
+    });
+    request.on('close', () => {
+      unlink();
+      reject(new Error('the connection closed without an answer'));
+    });
+    request.end();
+  });
+}
+
+/** Reads at most `maxBytes`, and destroys a stream that holds more. */
+export async function readUpTo(stream: Readable, maxBytes: number): Promise<{ text: string; cut: boolean }> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > maxBytes) break;
+  }
+  return { text: Buffer.concat(chunks, Math.min(size, maxBytes)).toString('utf8'), cut: size > maxBytes };
+}
+
+export async function readFailure(
+  connection: ClusterConnection,
+  response: IncomingMessage,
+  body: Readable = response,
+): Promise<ApiError> {
+  // The status is news enough when the body breaks off.
+  const { text } = await readUpTo(body, MAX_ERROR_BODY_BYTES).catch(() => ({ text: '' }));
+  const who = `The API server at ${connection.address}`;
+  return answerError(who, response.statusCode ?? 0, text, response.headers['retry-after']);
+}

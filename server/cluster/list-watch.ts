@@ -1,0 +1,114 @@
+import type { V1ObjectMeta } from '@kubernetes/client-node';
+import type { ClusterClient } from './contracts';
+import { pause } from './deadline';
+import { ApiError, type ApiErrorKind } from './errors';
+import { messageOf, oneLine } from './failures';
+import { KnownObjects, type ChangeHandlers } from './known-objects';
+import { listOnce, restartingOnExpiry, type ListOptions } from './list';
+import { watchOnce } from './watch';
+
+export { listAll } from './list';
+
+export interface ListWatchOptions<T> extends ListOptions, ChangeHandlers<T> {
+  /** After each complete list, and when a watch is established again after an error. */
+  onSynced(): void;
+  onError(error: ApiError): void;
+}
+
+const FIRST_BACK_OFF_MS = 1000;
+const LAST_BACK_OFF_MS = 10_000;
+/** A missing permission or kind waits for a person. */
+const DENIED_RETRY_MS = 30_000;
+/** A watch that lasted this long worked, however it ended. */
+const STEADY_WATCH_MS = 10_000;
+/** These say nothing against our resourceVersion, so the watch resumes without a list. */
+const RESUMABLE: ApiErrorKind[] = ['network', 'timeout', 'throttled', 'unauthorized'];
+
+/** Keeps the handlers in step with a collection, through any failure. Resolves only on abort. */
+export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
+  client: ClusterClient,
+  options: ListWatchOptions<T>,
+): Promise<void> {
+  const known = new KnownObjects<T>(options);
+  let resourceVersion: string | null = null;
+  let errorStands = false;
+  let shortRounds = 0;
+
+  function announceSynced(): void {
+    errorStands = false;
+    options.onSynced();
+  }
+
+  async function watchFrom(start: string): Promise<void> {
+    let openedAt = Infinity;
+    try {
+      await watchOnce<T>(client, options, start, {
+        onOpen(): void {
+          openedAt = Date.now();
+          if (errorStands) announceSynced();
+        },
+        onEvent({ type, object }): void {
+          resourceVersion = object.metadata?.resourceVersion ?? resourceVersion;
+          if (type === 'DELETED') known.delete(object);
+          else if (type !== 'BOOKMARK') known.upsert(object);
+        },
+      });
+    } finally {
+      if (Date.now() - openedAt >= STEADY_WATCH_MS) shortRounds = 0;
+    }
+  }
+
+  while (!options.signal.aborted) {
+    let reported: ApiError | null = null;
+    try {
+      if (resourceVersion === null) {
+        resourceVersion = await restartingOnExpiry(() => relist(client, options, known));
+        announceSynced();
+      }
+      await watchFrom(resourceVersion);
+    } catch (thrown) {
+      if (options.signal.aborted) return;
+      const error = thrown instanceof ApiError ? thrown : unexpected(options.path, thrown);
+      const isRoutineExpiry = error.kind === 'expired' && resourceVersion !== null;
+      if (!RESUMABLE.includes(error.kind)) resourceVersion = null;
+      if (!isRoutineExpiry) {
+        reported = error;
+        errorStands = true;
+        options.onError(error);
+      }
+    }
+    const delay = delayAfter(reported, shortRounds++);
+    if (delay > 0) await pause(delay, options.signal);
+  }
+}
+
+async function relist<T extends { metadata?: V1ObjectMeta }>(
+  client: ClusterClient,
+  options: ListOptions,
+  known: KnownObjects<T>,
+): Promise<string> {
+  const listed = new Set<string | undefined>();
+  const resourceVersion = await listOnce<T>(client, options, (items) => {
+    for (const item of items) {
+      options.signal.throwIfAborted();
+      listed.add(item.metadata?.uid);
+      known.upsert(item);
+    }
+  });
+  options.signal.throwIfAborted();
+  known.keepOnly(listed);
+  return resourceVersion;
+}
+
+/** Even clean ends back off when they follow each other quickly, or a bad gateway would make us spin. */
+function delayAfter(error: ApiError | null, shortRounds: number): number {
+  if (error?.kind === 'forbidden' || error?.kind === 'not-found') return DENIED_RETRY_MS;
+  if (!error && shortRounds === 0) return 0;
+  const ceiling = Math.min(FIRST_BACK_OFF_MS * 2 ** (shortRounds + 1), LAST_BACK_OFF_MS);
+  return Math.max((ceiling * (1 + Math.random())) / 2, error?.retryAfterMs ?? 0);
+}
+
+/** An object that a handler chokes on is already marked as known, so the next round gets past it. */
+function unexpected(path: string, thrown: unknown): ApiError {
+  return new ApiError('server', `whyz could not process ${path}: ${oneLine(messageOf(thrown))}.`);
+}
