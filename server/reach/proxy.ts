@@ -1,0 +1,81 @@
+import { createClient } from '../cluster/client';
+import type { ClusterConnection } from '../cluster/connection';
+import type { PodRequest } from '../cluster/contracts';
+import { ApiError } from '../cluster/errors';
+import { networkError, oneLine, parseStatus } from '../cluster/failures';
+import { MAX_ERROR_BODY_BYTES, readUpTo, sendGet } from '../cluster/http';
+import { podApiPath } from './request';
+import { RouteFailure, type PodAnswer } from './route';
+
+const DIAL_FAILED = /^(error trying to reach service|error dialing backend): /;
+const API_THROTTLED = /^Too many requests, please try again later/;
+
+export async function getByProxy(connection: ClusterConnection, request: PodRequest): Promise<PodAnswer> {
+  const answer = await ask(connection, request);
+  if (answer.status !== 401 || !parseStatus(answer.body)) return answer;
+  // Pods built on the API server's library answer 401 in its very words, so ask the API server itself.
+  await confirmSignedIn(connection, request.signal);
+  return ask(connection, request);
+}
+
+async function ask(connection: ClusterConnection, request: PodRequest): Promise<PodAnswer> {
+  const { pod, endpoint, maxBytes, signal } = request;
+  const target = `${endpoint.scheme === 'https' ? 'https:' : ''}${pod.name}:${endpoint.port}`;
+  const path = `${podApiPath(pod, target)}/proxy${endpoint.path}`;
+  const { response } = await sendGet(connection, path, { accept: '*/*' }, signal).catch((error: unknown) => {
+    throw networkError(connection.address, error);
+  });
+  const status = response.statusCode ?? 0;
+  const limit = status < 400 ? maxBytes : Math.max(maxBytes, MAX_ERROR_BODY_BYTES);
+  const { text, cut } = await readUpTo(response, limit).catch(() => {
+    throw new RouteFailure('garbage', 'the connection closed early');
+  });
+  signal.throwIfAborted();
+  const failure = apiServerFailure(status, text);
+  if (failure) throw failure;
+  if (cut || Buffer.byteLength(text) > maxBytes) throw new RouteFailure('too-large');
+  return { status, body: text };
+}
+
+/** Also renews credentials that have expired. */
+async function confirmSignedIn(connection: ClusterConnection, signal: AbortSignal): Promise<void> {
+  try {
+    await createClient(connection).json({ path: '/api', signal });
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.kind !== 'forbidden') throw error;
+  }
+}
+
+/** Null when the answer is the pod's own. */
+function apiServerFailure(code: number, body: string): RouteFailure | null {
+  if (code < 400 || code === 401) return null;
+  const status = parseStatus(body);
+  const message = status?.message ?? body;
+  if (code >= 500 && DIAL_FAILED.test(message)) return dialFailure(message.replace(DIAL_FAILED, ''));
+  if (code === 429 && API_THROTTLED.test(message))
+    return new RouteFailure('unavailable', 'the API server is busy');
+  if (!status) return null;
+
+  const isAboutPod = status.details?.kind === 'pods';
+  if (code === 403)
+    return isAboutPod || message.includes('pods/proxy') ? new RouteFailure('forbidden') : null;
+  if (code === 404) return isAboutPod ? new RouteFailure('unavailable', 'the pod is gone') : null;
+  if (message.includes('address not allowed')) {
+    return new RouteFailure('unavailable', 'the pod has no address that the API server may dial');
+  }
+  // Any other Status could be either's. Another route can tell; blaming the pod could be a lie.
+  return new RouteFailure('unavailable', oneLine(message));
+}
+
+function dialFailure(cause: string): RouteFailure {
+  if (/malformed|invalid header|too many transfer|bad Content-Length/i.test(cause)) {
+    return new RouteFailure('garbage', 'it is not HTTP');
+  }
+  if (cause.includes('connection refused')) return new RouteFailure('refused');
+  if (/tls: |HTTP response to HTTPS/.test(cause))
+    return new RouteFailure('garbage', 'the TLS handshake failed');
+  if (/EOF|connection reset|server closed/.test(cause)) {
+    return new RouteFailure('garbage', 'the connection closed early');
+  }
+  return new RouteFailure('dead', oneLine(cause));
+}
