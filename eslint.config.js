@@ -1,0 +1,88 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { builtinModules } from 'node:module';
+import { dirname, relative, resolve, sep } from 'node:path';
+import tseslint from 'typescript-eslint';
+
+const root = import.meta.dirname;
+const tests = ['**/*.test.{ts,tsx}'];
+
+/** What each shipped folder may import besides itself. `lab` and `scripts` may import anything. */
+const mayImport = {
+  lib: [],
+  server: ['lib', 'package.json'],
+  components: ['lib'],
+  app: ['components', 'lib'],
+};
+
+const topFolderOf = (path) => relative(root, path).split(sep)[0];
+
+/** Resolves each path, since a pattern cannot tell `../lib` inside a folder from the one at the top. */
+const layers = {
+  meta: { type: 'problem', schema: [] },
+  create(context) {
+    const from = topFolderOf(context.filename);
+    const check = ({ source }) => {
+      if (!(from in mayImport) || typeof source?.value !== 'string' || !source.value.startsWith('.')) return;
+      const to = topFolderOf(resolve(dirname(context.filename), source.value));
+      if (to === from || mayImport[from].includes(to)) return;
+      context.report({ node: source, message: `${from}/ may not import from ${to}.` });
+    };
+    return {
+      ImportDeclaration: check,
+      ImportExpression: check,
+      ExportAllDeclaration: check,
+      ExportNamedDeclaration: check,
+    };
+  },
+};
+
+const pure = 'lib/ is pure: take the time and all input as arguments.';
+const impureGlobals = [
+  ...['setTimeout', 'setInterval', 'setImmediate', 'requestAnimationFrame', 'performance'],
+  ...['process', 'Buffer', 'fetch', 'window', 'document'],
+];
+
+export default [
+  { ignores: ['dist', 'out', '.next', '.cache', 'next-env.d.ts'] },
+  js.configs.recommended,
+  ...tseslint.configs.recommended,
+  {
+    plugins: { whyz: { rules: { layers } } },
+    rules: {
+      'whyz/layers': 'error',
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['**/*.{ts,tsx}'],
+    ignores: tests,
+    languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: root } },
+    rules: {
+      ...tseslint.configs.recommendedTypeCheckedOnly.at(-1).rules,
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  { files: ['{app,components}/**/*.{ts,tsx}'], ...reactHooks.configs.flat.recommended },
+  {
+    files: ['lib/**/*.ts'],
+    // Tests read their fixtures from disk.
+    ignores: [...tests, 'lib/**/testing/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          paths: builtinModules.map((name) => ({ name, message: pure })),
+          patterns: [{ regex: '^node:', message: pure }],
+        },
+      ],
+      'no-restricted-globals': ['error', ...impureGlobals.map((name) => ({ name, message: pure }))],
+      'no-restricted-properties': ['error', { object: 'Date', property: 'now', message: pure }],
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'NewExpression[callee.name="Date"][arguments.length=0]', message: pure },
+      ],
+    },
+  },
+];

@@ -1,0 +1,105 @@
+// `npm run build [-- --if-stale] [-- --server-only]`: dist/whyz.js and dist/ui/.
+import { build } from 'esbuild';
+import { createHash } from 'node:crypto';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { parseArgs } from 'node:util';
+import { reasonOf } from '../server/system/errors';
+import { filesUnder, inProject, runNode } from './project';
+
+interface Part {
+  name: string;
+  inputs: string[];
+  /** A file that a finished build leaves. */
+  output: string;
+  make: () => Promise<void>;
+}
+
+const sharedInputs = ['lib', 'package.json', 'package-lock.json', 'tsconfig.json', 'scripts/build.ts'];
+const testOnly = /\.test\.tsx?$|(^|[\\/])(testing|fixtures)[\\/]/;
+const demo = 'server/recording/demo.whyz';
+
+const server: Part = { name: 'server', inputs: ['server'], output: 'dist/whyz.js', make: buildServer };
+const ui: Part = {
+  name: 'UI',
+  inputs: ['app', 'components', 'public', 'next.config.ts'],
+  output: 'dist/ui/index.html',
+  make: buildUi,
+};
+
+async function buildServer(): Promise<void> {
+  const { metafile } = await build({
+    absWorkingDir: inProject(),
+    entryPoints: { whyz: 'server/cli/main.ts' },
+    outdir: 'dist',
+    // Chunks stay beside the entry, because modules find the demo and the UI from their own URL.
+    chunkNames: 'whyz-[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.20',
+    // Bundled CommonJS packages require Node's own modules.
+    banner: {
+      js: "import { createRequire as whyzCreateRequire } from 'node:module'; const require = whyzCreateRequire(import.meta.url);",
+    },
+    // Native speed-ups that ws uses when they happen to be installed.
+    external: ['bufferutil', 'utf-8-validate'],
+    metafile: true,
+    logLevel: 'warning',
+  });
+  for (const file of readdirSync(inProject('dist'))) {
+    if (file.endsWith('.js') && !(`dist/${file}` in metafile.outputs)) rmSync(inProject('dist', file));
+  }
+  chmodSync(inProject(server.output), 0o755);
+  if (existsSync(inProject(demo))) cpSync(inProject(demo), inProject('dist/demo.whyz'));
+}
+
+async function buildUi(): Promise<void> {
+  const env = { NEXT_TELEMETRY_DISABLED: '1', NODE_ENV: 'production' };
+  if (!(await runNode(['node_modules/next/dist/bin/next', 'build'], env)))
+    throw new Error('next build failed.');
+  rmSync(inProject('dist/ui'), { recursive: true, force: true });
+  cpSync(inProject('out'), inProject('dist/ui'), { recursive: true });
+}
+
+function hashOf(part: Part): string {
+  const hash = createHash('sha256');
+  for (const file of [...sharedInputs, ...part.inputs].flatMap(filesUnder)) {
+    if (!testOnly.test(file)) hash.update(`\0${file}\0`).update(readFileSync(inProject(file)));
+  }
+  return hash.digest('hex');
+}
+
+async function buildPart(part: Part, ifStale: boolean): Promise<void> {
+  const stamp = inProject('.cache', `built-${part.name.toLowerCase()}`);
+  const hash = hashOf(part);
+  const isFresh =
+    existsSync(inProject(part.output)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === hash;
+  if (ifStale && isFresh) return;
+
+  console.log(`Building the ${part.name}…`);
+  rmSync(stamp, { force: true });
+  await part.make();
+  mkdirSync(inProject('.cache'), { recursive: true });
+  writeFileSync(stamp, hash);
+}
+
+try {
+  const { values } = parseArgs({
+    options: { 'if-stale': { type: 'boolean' }, 'server-only': { type: 'boolean' } },
+  });
+  for (const part of values['server-only'] ? [server] : [server, ui])
+    await buildPart(part, values['if-stale'] ?? false);
+} catch (error) {
+  console.error(reasonOf(error));
+  process.exitCode = 1;
+}

@@ -1,0 +1,38 @@
+import type { Requirement } from '../lab/sandbox/requirements';
+
+export interface Run {
+  project: 'unit' | 'browser' | 'lab';
+  /** Empty for all of the project's files. */
+  files: string[];
+}
+
+export interface TestPlan {
+  runs: Run[];
+  leftOut: { tests: string; needs: Requirement[] }[];
+}
+
+export interface Machine {
+  hasChromium: boolean;
+  missingForLab: Requirement[];
+}
+
+const chromium: Requirement = {
+  name: 'Chromium',
+  howToGet: 'Install it (on Debian: apt-get install chromium), or set WHYZ_CHROMIUM to its path.',
+};
+
+/** Everything that this machine can run, and what it lacks for the rest. */
+export function planTests({ hasChromium, missingForLab }: Machine, labFiles: string[]): TestPlan {
+  const plan: TestPlan = { runs: [{ project: 'unit', files: [] }], leftOut: [] };
+
+  if (hasChromium) plan.runs.push({ project: 'browser', files: [] });
+  else plan.leftOut.push({ tests: 'the browser tests (lab/browser)', needs: [chromium] });
+
+  const blocked = hasChromium ? [] : labFiles.filter((file) => file.endsWith('.browser.test.ts'));
+  const files = labFiles.filter((file) => !blocked.includes(file));
+  if (missingForLab.length > 0) plan.leftOut.push({ tests: 'the lab tests (lab/e2e)', needs: missingForLab });
+  else if (files.length > 0) plan.runs.push({ project: 'lab', files });
+  if (blocked.length > 0) plan.leftOut.push({ tests: blocked.join(', '), needs: [chromium] });
+
+  return plan;
+}

@@ -1,0 +1,83 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { Route } from '../../lib/observations/observation';
+import { isLoopback } from '../http/guards';
+
+export interface SourceFlags {
+  kubeconfig?: string;
+  context?: string;
+  namespace?: string[];
+  all?: boolean;
+  metricsTokenFile?: string;
+  reach?: Route[];
+  demo?: boolean;
+  replay?: string;
+}
+
+export interface ServeFlags extends SourceFlags {
+  port?: number;
+  host: string;
+}
+
+export interface StatusFlags extends SourceFlags {
+  json?: boolean;
+}
+
+export const defaultPort = 7333;
+const routes: Route[] = ['pod-ip', 'proxy', 'port-forward'];
+const clusterOnly = ['kubeconfig', 'context', 'all', 'metricsTokenFile', 'reach'];
+
+/** Where the data comes from. Every command that reads a cluster or a recording takes these. */
+export function sourceOptions(): Option[] {
+  return [
+    new Option('--kubeconfig <file>', 'default: $KUBECONFIG, then ~/.kube/config').argParser(notEmpty),
+    new Option('--context <name>', 'the kubeconfig context to use').argParser(notEmpty),
+    new Option('-n, --namespace <name>', 'only this namespace; repeatable').argParser(addNamespace),
+    new Option('--all', 'take every workload for a controller'),
+    new Option('--metrics-token-file <file>', 'a token that may only read /metrics').argParser(notEmpty),
+    new Option('--reach <route>', `reach pods only by ${routes.join(', ')}; repeatable`).argParser(addRoute),
+    new Option('--demo', 'use the recording that ships with whyz').conflicts([...clusterOnly, 'replay']),
+    new Option('--replay <file>', 'use a recording').argParser(notEmpty).conflicts(clusterOnly),
+  ];
+}
+
+export function listenOptions(): Option[] {
+  return [
+    new Option('--port <number>', `0 for any free port (default: ${defaultPort})`).argParser(parsePort),
+    new Option('--host <address>', 'a loopback address').default('127.0.0.1').argParser(parseHost),
+  ];
+}
+
+function notEmpty(value: string): string {
+  if (value === '') throw new InvalidArgumentError('It is empty.');
+  return value;
+}
+
+function addNamespace(name: string, earlier: string[] = []): string[] {
+  if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)) {
+    throw new InvalidArgumentError(
+      'A namespace has lower-case letters, digits and "-". Repeat -n for several.',
+    );
+  }
+  return [...new Set([...earlier, name])];
+}
+
+function addRoute(name: string, earlier: Route[] = []): Route[] {
+  const route = routes.find((candidate) => candidate === name);
+  if (!route) throw new InvalidArgumentError(`Choose from ${routes.join(', ')}.`);
+  return [...new Set([...earlier, route])];
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('Use a number from 0 to 65535.');
+  return Number(text);
+}
+
+function parseHost(host: string): string {
+  if (!isLoopback(host)) {
+    throw new InvalidArgumentError(
+      'whyz has no sign-in, so it listens only on loopback: 127.0.0.1, ::1 or localhost.',
+    );
+  }
+  return host.replace(/^\[|\]$/g, '');
+}

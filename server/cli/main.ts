@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+import { codeOf, reasonOf } from '../system/errors';
+import { exitCodes } from './invocation';
+import { run } from './run';
+
+const stopping = new AbortController();
+// Only once: a second signal ends the process at once, in the default way.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort(signal));
+
+let outputFailed = false;
+process.stderr.on('error', () => undefined);
+process.stdout.on('error', (error) => {
+  // A reader such as `head` may leave early.
+  if (codeOf(error) === 'EPIPE' || outputFailed) return;
+  outputFailed = true;
+  process.stderr.write(`whyz: Cannot write the output: ${reasonOf(error)}.\n`);
+});
+
+/** Writes to a pipe are asynchronous, and exiting would drop those still queued. */
+function flushed(stream: NodeJS.WriteStream): Promise<void> {
+  return new Promise((resolve) => stream.write('', () => setImmediate(resolve)));
+}
+
+const code = await run(process.argv.slice(2), {
+  env: process.env,
+  signal: stopping.signal,
+  isTerminal: process.stdout.isTTY,
+  out: (text) => void process.stdout.write(text),
+  err: (text) => void process.stderr.write(text),
+});
+await flushed(process.stdout);
+await flushed(process.stderr);
+process.exit(outputFailed ? exitCodes.noAnswer : code);

@@ -1,0 +1,90 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { reasonOf } from '../system/errors';
+import { listenOptions, sourceOptions, type ServeFlags, type StatusFlags } from './flags';
+import { CommandError, exitCodes, notify, type Invocation } from './invocation';
+
+const examples = {
+  whyz: `
+Examples:
+  whyz                             Serve the dashboard for the current context
+  whyz --demo                      Look around without a cluster
+  whyz status                      Say which controllers are failing, and why
+  whyz status deploy/db-op -n db   The same for one workload
+
+"whyz COMMAND --help" lists a command's flags.`,
+  serve: `
+Examples:
+  whyz serve --context prod-eu -n db -n net
+  whyz serve --replay incident.whyz --port 8080
+
+With no cluster configured, it plays the demo.`,
+  status: `
+Examples:
+  whyz status
+  whyz status ds/nic-manager -n net
+  whyz status --json | jq '.controllers[] | select(.verdict == "failing")'
+
+Exit code: 0 if none is failing, 1 if any is, 2 if there is no answer.`,
+};
+
+/** Runs one command line to its end and returns the exit code. It never throws. */
+export async function run(args: string[], invocation: Invocation): Promise<number> {
+  let code: number = exitCodes.ok;
+  try {
+    await createProgram(invocation, (result) => (code = result)).parseAsync(args, { from: 'user' });
+    return code;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) notify(invocation, reasonOf(error));
+    return error instanceof CommanderError && error.exitCode === 0 ? exitCodes.ok : exitCodes.noAnswer;
+  }
+}
+
+/** Commands are imported when they run, so that help and a wrong flag answer at once. */
+function createProgram(invocation: Invocation, finish: (code: number) => void): Command {
+  const program = new Command('whyz')
+    .description(manifest.description)
+    .version(manifest.version)
+    .addHelpText('after', examples.whyz)
+    .exitOverride()
+    .configureOutput({
+      writeOut: invocation.out,
+      writeErr: invocation.err,
+      outputError: (message) => notify(invocation, message.replace(/^error: /, '')),
+    });
+
+  const serve = program
+    .command('serve', { isDefault: true })
+    .description('serve the live dashboard (the default)')
+    .addHelpText('after', examples.serve)
+    .allowExcessArguments()
+    .action(async (flags: ServeFlags, command: Command) => {
+      refuseStrayWord(command.args[0], program);
+      finish(await (await import('./serve')).serve(flags, invocation));
+    });
+  for (const option of [...listenOptions(), ...sourceOptions()]) serve.addOption(option);
+
+  const status = program
+    .command('status')
+    .description('print what each controller waits on, or why it crashes')
+    .argument('[KIND/NAME]', 'one workload, such as deploy/db-operator')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples.status)
+    .action(async (target: string | undefined, flags: StatusFlags) => {
+      finish(await (await import('./status/command')).status(target, flags, invocation));
+    });
+  for (const option of sourceOptions()) status.addOption(option);
+
+  return program;
+}
+
+/** A mistyped command reaches the default one as an argument. */
+function refuseStrayWord(word: string | undefined, program: Command): void {
+  if (word === undefined) return;
+  const names = program.commands.map((command) => command.name());
+  if (names.includes(word))
+    throw new CommandError(`The command comes before its flags: whyz ${word} [flags]`);
+  throw new CommandError(
+    `"${word}" is not a command. The commands are ${names.join(' and ')}; see whyz --help.`,
+  );
+}

@@ -1,0 +1,98 @@
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import type { Observation } from '../../lib/observations/observation';
+import { oneLine } from '../../lib/text/clean';
+import { LiveFeed } from '../feed/live-feed';
+import { Player } from '../feed/player';
+import { Assets } from '../http/assets';
+import { startServer, type RunningServer, type ServerOptions } from '../http/server';
+import { codeOf, reasonOf } from '../system/errors';
+import { defaultPort, type ServeFlags } from './flags';
+import { CommandError, exitCodes, notify, type Invocation } from './invocation';
+import {
+  nothingConfigured,
+  openRecording,
+  openSource,
+  type ClusterSource,
+  type RecordedSource,
+} from './source';
+
+/** The build puts the UI beside the bundle. */
+const uiFolder = fileURLToPath(new URL('./ui/', import.meta.url));
+
+/** Serves the dashboard until the process is asked to stop. */
+export async function serve(flags: ServeFlags, invocation: Invocation): Promise<number> {
+  const { signal } = invocation;
+  const source = (await openSource(flags, invocation)) ?? (await fallBackToDemo(invocation));
+  const live = new LiveFeed();
+  const feed = source.kind === 'recording' ? new Player(source.recording, source.demo) : live;
+  const notifyOnce = withoutRepeats(invocation);
+  const assets = new Assets(uiFolder, '');
+  const onError = (error: unknown): void => notifyOnce(`Internal error: ${reasonOf(error)}`);
+
+  const server = await listen({ feed, assets, host: flags.host, onError }, flags.port, invocation);
+  try {
+    if (!assets.isBuilt)
+      notify(invocation, 'The UI is not built, so only the API is served. Run: npm run build');
+    invocation.out(`whyz is ${activityOf(source)} at ${server.url}\n`);
+    if (source.kind === 'cluster') {
+      const { watchCluster } = await import('../feed/watch-cluster');
+      await watchCluster(live, { ...source.scope, signal, onObservation: outageReporter(notifyOnce) });
+    }
+    if (!signal.aborted) await once(signal, 'abort');
+    return exitCodes.ok;
+  } finally {
+    await server.close();
+  }
+}
+
+function fallBackToDemo(invocation: Invocation): Promise<RecordedSource> {
+  notify(invocation, `${nothingConfigured}, so this is the demo.`);
+  return openRecording({ demo: true }, invocation);
+}
+
+function activityOf(source: RecordedSource | ClusterSource): string {
+  if (source.kind === 'cluster') return `watching ${oneLine(source.scope.connection.name)}`;
+  return source.demo
+    ? 'playing the demo recording'
+    : `playing a recording of ${oneLine(source.recording.header.cluster)}`;
+}
+
+/** Only the default port gives way: a script that names a port relies on it. */
+async function listen(
+  options: Omit<ServerOptions, 'port'>,
+  chosenPort: number | undefined,
+  invocation: Invocation,
+): Promise<RunningServer> {
+  const port = chosenPort ?? defaultPort;
+  try {
+    return await startServer({ ...options, port });
+  } catch (error) {
+    if (chosenPort !== undefined || codeOf(error) !== 'EADDRINUSE') {
+      throw new CommandError(`Cannot listen on ${options.host} port ${port}: ${reasonOf(error)}.`);
+    }
+    notify(invocation, `Port ${port} is in use, so whyz takes a free one.`);
+    return listen(options, 0, invocation);
+  }
+}
+
+function outageReporter(report: (message: string) => void): (observation: Observation) => void {
+  let isDown = false;
+  return (observation) => {
+    if (observation.type === 'disconnected') {
+      isDown = true;
+      report(`Cannot reach ${observation.cluster} (still trying): ${observation.reason}`);
+    } else if (observation.type === 'connected' && isDown) {
+      isDown = false;
+      report(`${observation.cluster} answers again.`);
+    }
+  };
+}
+
+function withoutRepeats(invocation: Invocation): (message: string) => void {
+  let last = '';
+  return (message) => {
+    if (message !== last) notify(invocation, message);
+    last = message;
+  };
+}

@@ -1,0 +1,30 @@
+import type { ControllerKey } from '../../lib/observations/facts';
+import type { Attention, Observation } from '../../lib/observations/observation';
+import { Board } from '../../lib/view/board';
+import type { Feed, Moment } from './feed';
+
+/** A board on the wall clock, which the collectors fill and ask where to look. */
+export class LiveFeed implements Feed {
+  private readonly board = new Board();
+  private readonly holds = new Set<{ key: ControllerKey }>();
+
+  apply(observation: Observation): void {
+    this.board.apply(observation);
+  }
+
+  attention(key: ControllerKey, podUid: string): Attention {
+    const deserved = this.board.attention(key, podUid, Date.now());
+    if (deserved !== 'steady') return deserved;
+    return [...this.holds].some((hold) => hold.key === key) ? 'active' : 'steady';
+  }
+
+  current(): Moment {
+    return { board: this.board, now: Date.now(), source: { ...this.board.status(), recording: null } };
+  }
+
+  holdOpen(key: ControllerKey): () => void {
+    const hold = { key };
+    this.holds.add(hold);
+    return () => void this.holds.delete(hold);
+  }
+}

@@ -1,0 +1,36 @@
+import type { Observation, Route } from '../../lib/observations/observation';
+import { createClient } from '../cluster/client';
+import type { ClusterConnection } from '../cluster/kubeconfig';
+import { observeCluster } from '../collect/observe-cluster';
+import { createReacher } from '../reach/reacher';
+import type { LiveFeed } from './live-feed';
+
+export interface ClusterWatch {
+  connection: ClusterConnection;
+  /** Empty for every namespace. */
+  namespaces: string[];
+  all: boolean;
+  only?: { kind: string | null; name: string };
+  routes?: Route[];
+  metricsTokenFile?: string;
+  /** Called once the feed has taken the observation in. */
+  onObservation: (observation: Observation) => void;
+  signal: AbortSignal;
+}
+
+/** Fills the feed from a cluster until the signal aborts. An outage is an observation, not an error. */
+export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void> {
+  const { connection, routes, onObservation, ...scope } = watch;
+  return observeCluster({
+    ...scope,
+    client: createClient(connection),
+    reacher: createReacher(connection, { routes }),
+    attention: (key, podUid) => feed.attention(key, podUid),
+    emit: (observation) => {
+      // Requests that fail because whyz is stopping say nothing about the cluster.
+      if (scope.signal.aborted) return;
+      feed.apply(observation);
+      onObservation(observation);
+    },
+  });
+}

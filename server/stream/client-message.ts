@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import type { ClientMessage } from '../../lib/stream/messages';
+
+export const maxClientMessageBytes = 4096;
+
+const schema: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('open'), key: z.string(), attempt: z.string().nullable() }),
+  z.object({ type: z.literal('close') }),
+]);
+
+/** Null for anything that the protocol does not allow. */
+export function parseClientMessage(text: string): ClientMessage | null {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return null;
+  }
+}
