@@ -1,0 +1,70 @@
+import { isGoroutineHeader, parseGoroutines, type Goroutine } from './go-stack';
+import { parseLogLine } from './log/line';
+import { clip } from './text';
+
+export interface GoPanic {
+  index: number;
+  kind: 'panic' | 'fatal error';
+  /** May span lines. When one panic led to another, the first comes first. */
+  message: string;
+  /** The one that was running; null when the log holds no stack. */
+  goroutine: Goroutine | null;
+}
+
+const OPENING = /^(?:panic|fatal error): /;
+const RECOVERED = / \[recovered(?:, repanicked)?\]$/;
+const END_OF_MESSAGE = /^(?:\[signal |runtime stack:)/;
+/** The runtime may print its own stack before the first goroutine's. */
+const MAX_LINES_BEFORE_STACK = 100;
+const MAX_STACK_LINES = 400;
+const MAX_MESSAGE_LENGTH = 2000;
+
+/** A panic that the runtime reports as recovered always has a second one, or a stack, beneath it. */
+function opensCrash(lines: string[], index: number): boolean {
+  const line = lines[index] ?? '';
+  if (!OPENING.test(line)) return false;
+  if (!line.trimEnd().endsWith(' [recovered]')) return true;
+  return lines
+    .slice(index + 1, index + 4)
+    .some((next) => /^\s*panic: /.test(next) || isGoroutineHeader(next));
+}
+
+function readMessage(lines: string[], hasStack: boolean): string {
+  const parts = new Set<string>();
+  for (const [position, line] of lines.entries()) {
+    const continues = position === 0 || hasStack || /^\s+\S/.test(line);
+    if (!continues || END_OF_MESSAGE.test(line)) break;
+    // Other goroutines go on logging while the runtime prints.
+    if (parseLogLine(line, null).encoding !== 'plain') continue;
+    parts.add(line.trimStart().replace(OPENING, '').trim().replace(RECOVERED, ''));
+  }
+  parts.delete('');
+  return clip([...parts].join('\n'), MAX_MESSAGE_LENGTH);
+}
+
+function readGoroutine(lines: string[], header: number): Goroutine | null {
+  const [goroutine] = parseGoroutines(lines.slice(header, header + MAX_STACK_LINES));
+  if (!goroutine) return null;
+  for (const part of [goroutine, ...goroutine.frames, goroutine.createdBy]) {
+    if (part) part.index += header;
+  }
+  return goroutine;
+}
+
+/** The unrecovered panic that ended the process: the last, if the lines hold several runs. */
+export function findGoPanic(lines: string[]): GoPanic | null {
+  let index = lines.findLastIndex((_, position) => opensCrash(lines, position));
+  if (index < 0) return null;
+  // Goroutines that fail at once each print a line, and copied text may have lost its indents.
+  while (OPENING.test(lines[index - 1] ?? '')) index -= 1;
+
+  const following = lines.slice(index, index + MAX_LINES_BEFORE_STACK);
+  const header = following.findIndex(isGoroutineHeader);
+  const hasStack = header >= 0;
+  return {
+    index,
+    kind: lines[index]?.startsWith('panic') ? 'panic' : 'fatal error',
+    message: readMessage(hasStack ? following.slice(0, header) : following, hasStack),
+    goroutine: hasStack ? readGoroutine(lines, index + header) : null,
+  };
+}

@@ -1,0 +1,28 @@
+import { clip } from '../text';
+
+const MAX_INPUT_LENGTH = 500;
+const MAX_KIND_LENGTH = 100;
+
+/** Most telling first: an unstructured type's real kind beats its Go type. */
+const FORMS = [
+  /\bKind=(\w+)/, // apps/v1, Kind=Deployment
+  /\bResource=([\w-]+)/, // apps/v1, Resource=deployments
+  /"kind": ?"(\w+)"/i, // a GroupKind, or a source, as JSON
+  /\[[\w./-]{0,300} ([A-Z]\w{0,100})\]/, // *unstructured.Unstructured[apps/v1 Deployment]
+  /^(channel|func) source\b/,
+  /^([A-Z]\w{0,100})(?:\.[a-z\d-]|$)/, // Deployment.apps
+  /\w\.([A-Z]\w*)/, // *v1.Deployment
+];
+
+/** `Deployment`, from any way in which the libraries print a kind. Other text comes back as it is. */
+export function shortKind(goTypeOrGvk: string): string {
+  const text = goTypeOrGvk
+    .slice(0, MAX_INPUT_LENGTH)
+    .trim()
+    .replace(/^kind source: /, '');
+  for (const form of FORMS) {
+    const kind = form.exec(text)?.[1];
+    if (kind) return clip(kind, MAX_KIND_LENGTH);
+  }
+  return clip(text, MAX_KIND_LENGTH);
+}

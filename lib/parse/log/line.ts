@@ -1,0 +1,63 @@
+import { toRecord } from './fields';
+import { parseGoLogLine } from './go-log';
+import { parseJsonLine } from './json';
+import { parseKlogLine, readStructuredBody } from './klog';
+import { parseLogfmtLine } from './logfmt';
+import { parseLogrusTerminalLine } from './logrus-terminal';
+import type { LogRecord } from './record';
+import { parseZapConsoleLine } from './zap-console';
+
+type LineParser = (line: string, referenceTime: number | null) => LogRecord | null;
+
+const PARSERS: LineParser[] = [
+  parseKlogLine,
+  parseJsonLine,
+  parseLogfmtLine,
+  parseZapConsoleLine,
+  parseGoLogLine,
+  parseLogrusTerminalLine,
+];
+
+// eslint-disable-next-line no-control-regex -- colour codes open with the escape character
+const COLOUR = /\x1b\[[\d;]{0,20}m/g;
+
+/** A program that points klog at its own logger gets klog's line as the message. */
+function unwrapKlog(outer: LogRecord, referenceTime: number | null): LogRecord {
+  if (outer.encoding === 'klog') return outer;
+  const body = readStructuredBody(outer.message);
+  const inner = body
+    ? toRecord('klog', { message: body.message }, body.fields)
+    : parseKlogLine(outer.message, referenceTime);
+  if (!inner) return outer;
+  return {
+    encoding: outer.encoding,
+    level: inner.level ?? outer.level,
+    time: outer.time ?? inner.time,
+    logger: inner.logger ?? outer.logger,
+    message: inner.message,
+    error: inner.error ?? outer.error,
+    fields: { ...outer.fields, ...inner.fields },
+  };
+}
+
+/**
+ * Reads one line in whatever encoding it has: a container may mix several. `referenceTime` is
+ * any time near the line's, and supplies the year that klog leaves out.
+ */
+export function parseLogLine(text: string, referenceTime: number | null): LogRecord {
+  const uncoloured = text.replace(COLOUR, '');
+  const line = uncoloured.trim();
+  for (const parse of PARSERS) {
+    const record = parse(line, referenceTime);
+    if (record) return unwrapKlog(record, referenceTime);
+  }
+  return {
+    encoding: 'plain',
+    level: null,
+    time: null,
+    logger: null,
+    message: uncoloured,
+    error: null,
+    fields: {},
+  };
+}
