@@ -5,6 +5,8 @@ import type { LogLine, MetricsReading, ReadyzReading } from './readings';
 export interface NextStep {
   text: string;
   command?: string;
+  /** Text to put in a file, such as YAML. */
+  snippet?: string;
 }
 
 /** One run of one container. `id` is its container ID. */

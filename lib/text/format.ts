@@ -31,7 +31,8 @@ export function plural(count: number, word: string): string {
 
 /** `a`, `a and b`, `a, b and 3 more`. */
 export function listOf(items: string[], most: number = 3): string {
-  const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  const shown =
+    items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
 }
 

@@ -1,0 +1,47 @@
+import type { KeptLine } from '../model/kept-log';
+import type { Run, SeenEvent } from '../model/state';
+import type { ContainerFact, PodFact, Settings, WorkloadFact } from '../observations/facts';
+import type { Based } from '../view/basis';
+import type { QueueDetail } from '../view/detail';
+import type { Deadline, Phase } from '../view/entry';
+import type { Election } from './election';
+import type { ProbeKill } from './probe-kill';
+import type { Sync } from './sync';
+
+/** What is known of one run of one container, or of its wait for a run. Any part may be missing. */
+export interface AttemptFacts {
+  id: string;
+  workload: WorkloadFact | null;
+  pod: PodFact | null;
+  container: ContainerFact | null;
+  /** Null while there is no process. */
+  run: Run | null;
+  settings: Settings;
+  lines: KeptLine[];
+  /** Those that overlap it in time, oldest first. */
+  events: SeenEvent[];
+  startedAt: number | null;
+  /** Null while it runs or waits. */
+  endedAt: number | null;
+  /** Its end, or else the present. */
+  until: number;
+  /** It ended, and was not meant to. */
+  crashed: boolean;
+  /** The kubelet calls its container ready at present. */
+  ready: boolean;
+  /** No later run of its container is known. */
+  isLatest: boolean;
+}
+
+export type Progress = 'waiting' | 'starting' | 'standby' | 'working' | 'ended';
+
+/** The facts and what follows from them: all that a rule may read. */
+export interface Attempt extends AttemptFacts {
+  election: Election | null;
+  sync: Sync;
+  progress: Progress;
+  probeKill: ProbeKill | null;
+  phases: Phase[];
+  deadlines: Deadline[];
+  queues: Based<QueueDetail[]>;
+}

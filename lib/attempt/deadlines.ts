@@ -1,0 +1,114 @@
+import { parseGoDuration } from '../parse/duration';
+import { flagValue } from '../parse/flags';
+import { inferred, measured, type Known } from '../view/basis';
+import type { Deadline } from '../view/entry';
+import type { AttemptFacts } from './attempt';
+import type { Election } from './election';
+import { unnamedSources } from './lanes';
+import { probeBudgetMs, probeFailure, type ProbeKill } from './probe-kill';
+import type { Sync } from './sync';
+
+const libraryDefaultTimeoutMs = 120_000;
+
+/** How long a sync that timed out was allowed to take. */
+export function timedOutAfterMs(sync: Sync): number | null {
+  if (sync.timeout?.at == null || sync.startedAt === null) return null;
+  return Math.round((sync.timeout.at - sync.startedAt) / 1000) * 1000;
+}
+
+/** Null where nothing suggests that the wait has a timeout: client-go's own has none. */
+export function syncTimeout(
+  facts: AttemptFacts,
+  sync: Sync,
+  earlierTimeoutMs: number | null,
+): Known<number> | null {
+  if (facts.settings.syncTimeoutMs)
+    return measured(facts.settings.syncTimeoutMs, 'the whyz/sync-timeout setting');
+  const flag = parseGoDuration(
+    flagValue(facts.container?.args ?? [], /(?:cache|informer)s?[-_]?sync[-_]?timeout/i) ?? '',
+  );
+  if (flag) return measured(flag, 'its command line');
+  const own = timedOutAfterMs(sync);
+  if (own) return measured(own, 'when it gave up');
+  if (earlierTimeoutMs) return inferred(earlierTimeoutMs, 'when an earlier run gave up');
+  const isControllerRuntime = sync.lanes.some((lane) => lane.loop !== null && lane.source !== unnamedSources);
+  return isControllerRuntime
+    ? inferred(libraryDefaultTimeoutMs, 'controller-runtime’s default, assumed')
+    : null;
+}
+
+function syncDeadline(facts: AttemptFacts, signs: Signs): Deadline | null {
+  const { sync, election } = signs;
+  const timeout = syncTimeout(facts, sync, signs.earlierTimeoutMs);
+  if (!timeout || sync.startedAt === null || sync.state === 'unseen') return null;
+  if (election && election.role !== 'leader' && !sync.timeout) return null;
+  const startedAt = sync.timeout ? sync.startedAt : Math.max(sync.startedAt, election?.acquiredAt ?? 0);
+  const dueAt = startedAt + timeout.value;
+  const stoppedAt = sync.finishedAt ?? sync.timeout?.at ?? facts.endedAt;
+  // A wait that outlives a guessed timeout has disproved the guess.
+  if (timeout.basis === 'inferred' && (stoppedAt ?? facts.until) > dueAt + 5000) return null;
+  return {
+    id: 'cache-sync',
+    label: 'Cache sync timeout',
+    startedAt,
+    dueAt,
+    stoppedAt,
+    basis: timeout.basis,
+    from: timeout.from,
+  };
+}
+
+/** A probe's budget runs only while the probe is failing from the very start. */
+function probeDeadline(facts: AttemptFacts, probeKill: ProbeKill | null): Deadline | null {
+  const { container, run, startedAt } = facts;
+  if (!container || !run || startedAt === null || run.readyAt !== null) return null;
+  const probe = probeKill?.probe ?? (container.probes.startup ? 'startup' : 'liveness');
+  const spec = container.probes[probe];
+  if (!spec) return null;
+
+  const neverAnswered =
+    run.readyz.overall.length > 0 && run.readyz.overall.every((span) => span.state === 'no-answer');
+  const samePort =
+    spec.http !== null && spec.http.port === (container.probes.readiness?.http ?? spec.http).port;
+  const failedLately = probeFailure(facts, probe)?.times.some(
+    (at) => at > startedAt && facts.until - at <= 2 * spec.periodMs,
+  );
+  if (!probeKill && !failedLately && !(neverAnswered && samePort)) return null;
+
+  const dueAt = startedAt + probeBudgetMs(spec);
+  if (!probeKill && facts.until > dueAt + 60_000) return null;
+  const label = probe === 'startup' ? 'Startup probe budget' : 'Liveness probe budget';
+  const from = 'the probe’s delay, period and failure threshold';
+  return { id: `${probe}-probe`, label, startedAt, dueAt, stoppedAt: facts.endedAt, basis: 'measured', from };
+}
+
+function backOffDeadline({ run, endedAt, isLatest }: AttemptFacts): Deadline | null {
+  if (!isLatest || endedAt === null || run?.backOffMs == null) return null;
+  const dueAt = endedAt + run.backOffMs;
+  const from = 'the kubelet’s back-off message';
+  return {
+    id: 'back-off',
+    label: 'Next retry',
+    startedAt: endedAt,
+    dueAt,
+    stoppedAt: null,
+    basis: 'measured',
+    from,
+  };
+}
+
+interface Signs {
+  election: Election | null;
+  sync: Sync;
+  probeKill: ProbeKill | null;
+  earlierTimeoutMs: number | null;
+}
+
+export function readDeadlines(facts: AttemptFacts, signs: Signs): Deadline[] {
+  const deadlines = [
+    syncDeadline(facts, signs),
+    probeDeadline(facts, signs.probeKill),
+    backOffDeadline(facts),
+  ];
+  return deadlines.filter((deadline) => deadline !== null);
+}

@@ -1,0 +1,119 @@
+import {
+  workloadEvents,
+  type ControllerState,
+  type PodState,
+  type Run,
+  type SeenEvent,
+} from '../model/state';
+import type { ContainerFact } from '../observations/facts';
+import type { AttemptFacts } from './attempt';
+
+/** Events are rate-limited to one in five minutes, so one that old may still describe a run. */
+const eventReachMs = 300_000;
+
+function eventsOf(controller: ControllerState, owner: string): SeenEvent[] {
+  return [...(controller.events.get(owner)?.values() ?? [])].sort(
+    (a, b) => (a.lastAt ?? 0) - (b.lastAt ?? 0),
+  );
+}
+
+function eventsAround(
+  events: SeenEvent[],
+  container: string,
+  run: Run | null,
+  nextStart: number,
+): SeenEvent[] {
+  const from = run && run.restart > 0 ? (run.startedAt ?? 0) : 0;
+  return events.filter((event) => {
+    const reach = event.count > 1 ? eventReachMs : 0;
+    const overlaps = (event.firstAt ?? 0) < nextStart && (event.lastAt ?? Infinity) + reach >= from;
+    return overlaps && (event.about.container ?? container) === container;
+  });
+}
+
+function endOf(pod: PodState, run: Run, next: Run | undefined): number | null {
+  if (!run.end) return next ? (next.startedAt ?? run.startedAt) : pod.goneAt;
+  const finishedAt = run.end.finishedAt ?? run.endSeenAt ?? 0;
+  // The status rounds down to whole seconds, which can be before the run's last line.
+  const lastLineAt = run.log.lines().at(-1)?.at ?? 0;
+  return lastLineAt > finishedAt && lastLineAt - finishedAt < 1000 ? lastLineAt : finishedAt;
+}
+
+function isCrash(pod: PodState, container: ContainerFact, run: Run): boolean {
+  if (!run.end) return false;
+  if (container.role === 'init' && run.end.exitCode === 0) return false;
+  const askedToStopAt = pod.fact.deletingSince ?? Infinity;
+  return (run.end.finishedAt ?? run.endSeenAt ?? 0) + 1000 <= askedToStopAt;
+}
+
+/** True when the container waits for something other than its next retry. */
+function waitsAnew(pod: PodState, container: ContainerFact, runs: Run[]): boolean {
+  const { state } = container;
+  if (state.kind !== 'waiting' || pod.goneAt !== null) return false;
+  return runs.length === 0 || /Image|Config|^CreateContainerError$/.test(state.reason ?? '');
+}
+
+/** A container's runs, oldest first, and then its present wait if it has one. */
+export function gatherContainer(
+  controller: ControllerState,
+  pod: PodState,
+  container: ContainerFact,
+  now: number,
+): AttemptFacts[] {
+  const { workload } = controller;
+  const events = eventsOf(controller, pod.fact.uid);
+  const runs = [...pod.runs.values()].filter((run) => run.container === container.name);
+  const waits = waitsAnew(pod, container, runs);
+  const shared = {
+    workload,
+    pod: pod.fact,
+    container,
+    settings: { ...workload.settings, ...pod.fact.settings },
+  };
+
+  const attempts = runs.map((run, index): AttemptFacts => {
+    const next = runs[index + 1];
+    const endedAt = endOf(pod, run, next);
+    return {
+      ...shared,
+      id: run.id,
+      run,
+      lines: run.log.lines(),
+      events: eventsAround(events, container.name, run, next?.startedAt ?? Infinity),
+      startedAt: run.startedAt,
+      endedAt,
+      until: endedAt ?? now,
+      crashed: isCrash(pod, container, run),
+      ready: endedAt === null && container.ready,
+      isLatest: !next && !waits && pod.goneAt === null,
+    };
+  });
+  if (!waits) return attempts;
+  const id = `${pod.fact.uid}/${container.name}`;
+  return [
+    ...attempts,
+    { ...noProcess(id, now), ...shared, events: eventsAround(events, container.name, null, Infinity) },
+  ];
+}
+
+/** The wait for pods that the workload should have and does not. */
+export function gatherMissingPods(controller: ControllerState, now: number): AttemptFacts {
+  const { workload } = controller;
+  const events = eventsOf(controller, workloadEvents);
+  return { ...noProcess(workload.uid, now), workload, settings: workload.settings, events };
+}
+
+function noProcess(id: string, now: number): AttemptFacts {
+  const nothing = { workload: null, pod: null, container: null, run: null, startedAt: null, endedAt: null };
+  return {
+    ...nothing,
+    id,
+    settings: {},
+    lines: [],
+    events: [],
+    until: now,
+    crashed: false,
+    ready: false,
+    isLatest: true,
+  };
+}

@@ -1,0 +1,46 @@
+import type { Attempt, AttemptFacts, Progress } from './attempt';
+import { readDeadlines } from './deadlines';
+import { readElection, type Election, type LeaseContext } from './election';
+import { readPhases } from './phases';
+import { readProbeKill } from './probe-kill';
+import { readQueues } from './queues';
+import { readSync, type Sync } from './sync';
+
+export interface AttemptContext extends LeaseContext {
+  /** The sync timeout that an earlier run of this revision was seen to hit. */
+  earlierTimeoutMs: number | null;
+}
+
+/** How long a process that says nothing about its start must stay up to count as working. */
+const stableAfterMs = 10_000;
+
+function progressOf(facts: AttemptFacts, election: Election | null, sync: Sync): Progress {
+  if (!facts.run) return 'waiting';
+  if (facts.endedAt !== null) return 'ended';
+  if (!facts.ready || election?.role === 'waiting') return 'starting';
+  if (election?.role === 'standby') return 'standby';
+  if (sync.state !== 'unseen') return sync.state === 'synced' ? 'working' : 'starting';
+  const since = Math.max(facts.startedAt ?? 0, election?.acquiredAt ?? 0);
+  return facts.until - since >= stableAfterMs ? 'working' : 'starting';
+}
+
+export function interpret(facts: AttemptFacts, context: AttemptContext): Attempt {
+  const election = readElection(facts, context);
+  const sync = readSync(facts);
+  const probeKill = readProbeKill(facts);
+  return {
+    ...facts,
+    election,
+    sync,
+    probeKill,
+    progress: progressOf(facts, election, sync),
+    phases: readPhases(facts, election, sync),
+    deadlines: readDeadlines(facts, {
+      election,
+      sync,
+      probeKill,
+      earlierTimeoutMs: context.earlierTimeoutMs,
+    }),
+    queues: readQueues(facts, election),
+  };
+}

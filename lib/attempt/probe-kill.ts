@@ -1,0 +1,56 @@
+import type { SeenEvent } from '../model/state';
+import type { ProbeFact } from '../observations/facts';
+import type { AttemptFacts } from './attempt';
+
+export type KillingProbe = 'liveness' | 'startup';
+
+export interface ProbeKill {
+  probe: KillingProbe;
+  killing: SeenEvent | null;
+  failure: SeenEvent | null;
+  /** A `Killing` event falls inside this very run. */
+  certain: boolean;
+}
+
+/** API timestamps have whole seconds. */
+const slackMs = 1000;
+
+/** A process that handles SIGTERM can exit 0. */
+const killExitCodes = [0, 137, 143];
+
+/** From the start until the failure that ends the run, if every probe fails. */
+export function probeBudgetMs(probe: ProbeFact): number {
+  return probe.initialDelayMs + probe.periodMs * probe.failureThreshold;
+}
+
+export function probeFailure(facts: AttemptFacts, probe: KillingProbe | 'readiness'): SeenEvent | null {
+  const opening = `${probe} probe `;
+  const failures = facts.events.filter(
+    (event) => event.reason === 'Unhealthy' && event.message.toLowerCase().includes(opening),
+  );
+  return failures.at(-1) ?? null;
+}
+
+export function readProbeKill(facts: AttemptFacts): ProbeKill | null {
+  const { startedAt, endedAt, run, container } = facts;
+  if (!run?.end || endedAt === null || run.end.reason === 'OOMKilled') return null;
+  const during = (at: number): boolean => at > (startedAt ?? 0) && at <= endedAt + slackMs;
+
+  for (const probe of ['startup', 'liveness'] as const) {
+    const failure = probeFailure(facts, probe);
+    const killing =
+      facts.events.findLast(
+        (event) => event.reason === 'Killing' && event.message.includes(`failed ${probe} probe`),
+      ) ?? null;
+    if (killing?.times.some(during)) return { probe, killing, failure, certain: true };
+
+    // Events are rate-limited, so a later kill may have left no event of its own.
+    const spec = container?.probes[probe];
+    const livedMs = endedAt - (startedAt ?? endedAt);
+    const livedLongEnough = spec != null && livedMs + slackMs >= probeBudgetMs(spec) - spec.periodMs;
+    if ((killing ?? failure) && livedLongEnough && killExitCodes.includes(run.end.exitCode)) {
+      return { probe, killing, failure, certain: false };
+    }
+  }
+  return null;
+}

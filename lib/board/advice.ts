@@ -1,0 +1,29 @@
+import type { Attempt } from '../attempt/attempt';
+import { probeBudgetMs } from '../attempt/probe-kill';
+import type { NextStep } from '../observations/observation';
+import { formatDuration } from '../text/format';
+
+function readyWhileUnsynced({ run, sync, election, endedAt }: Attempt): boolean {
+  const readyAt = run?.readyAt ?? null;
+  if (readyAt === null || (election && election.role !== 'leader')) return false;
+  // Ready is dated in whole seconds.
+  return sync.state === 'pending' ? endedAt !== null : readyAt + 1000 < (sync.finishedAt ?? 0);
+}
+
+/** Lasting weaknesses of a controller's set-up. */
+export function adviceFor(attempts: Attempt[]): NextStep[] {
+  const advice: NextStep[] = [];
+  const main = attempts.findLast((attempt) => attempt.sync.state !== 'unseen')?.container;
+  if (attempts.some(readyWhileUnsynced)) {
+    advice.push({
+      text: 'It was Ready before its caches had synced, so a rollout can succeed while nothing reconciles. Make a readiness check wait for sync.',
+    });
+  }
+  if (main?.probes.liveness && !main.probes.startup) {
+    const budget = formatDuration(probeBudgetMs(main.probes.liveness));
+    advice.push({
+      text: `It has no startup probe, so its liveness probe ends any start that does not answer within ${budget}.`,
+    });
+  }
+  return advice;
+}

@@ -1,0 +1,88 @@
+import type { Attempt, AttemptFacts } from '../attempt/attempt';
+import { timedOutAfterMs } from '../attempt/deadlines';
+import { gatherContainer, gatherMissingPods } from '../attempt/gather';
+import { interpret, type AttemptContext } from '../attempt/interpret';
+import type { ControllerState, PodState } from '../model/state';
+import { diagnose, warn } from '../rules/diagnose';
+import type { CauseId, Finding, WarningId } from '../view/finding';
+
+/** An attempt with what the rules say of it. */
+export interface Judged {
+  attempt: Attempt;
+  cause: Finding<CauseId> | null;
+  warnings: Finding<WarningId>[];
+  /** It crashed, and whyz has enough of its evidence to count it. */
+  examined: boolean;
+}
+
+/** The attempts of one container of one pod, oldest first. */
+export interface Lineage {
+  pod: PodState | null;
+  attempts: Judged[];
+  /** Its pod still counts towards the workload. */
+  live: boolean;
+}
+
+/** How long to wait for a crashed run's log before judging it by its status alone. */
+const logPatienceMs = 10_000;
+
+function judge(facts: AttemptFacts, context: AttemptContext, now: number): Judged {
+  const attempt = interpret(facts, context);
+  const { run, crashed } = attempt;
+  const cause = diagnose(attempt);
+  const logRead = run !== null && (run.logReadAt ?? -1) >= (run.endSeenAt ?? 0);
+  const logOnItsWay =
+    !logRead && run?.signals.log?.available !== false && now - (run?.endSeenAt ?? 0) < logPatienceMs;
+  if (crashed && logOnItsWay && cause?.id === 'unknown')
+    return { attempt, cause: null, warnings: [], examined: false };
+  return {
+    attempt,
+    cause,
+    warnings: warn(attempt),
+    examined: crashed && (logRead || cause?.id !== 'unknown'),
+  };
+}
+
+function isLive({ fact, goneAt }: PodState): boolean {
+  return (
+    goneAt === null && fact.deletingSince === null && fact.phase !== 'Failed' && fact.phase !== 'Succeeded'
+  );
+}
+
+/** Runs the rules over every attempt of a controller. */
+export function assess(controller: ControllerState, now: number): Lineage[] {
+  const pods = [...controller.pods.values()];
+  const leases = [...controller.leases.values()];
+  const gonePods = pods.filter((pod) => pod.goneAt !== null).map((pod) => pod.fact);
+  const reborn = new Set(pods.filter((pod) => pod.goneAt === null).map((pod) => pod.fact.name));
+  const leaseContext = {
+    leases,
+    gonePods: gonePods.filter((pod) => !reborn.has(pod.name) && !pod.hostNetwork),
+  };
+  const timeouts = new Map<string | null, number>();
+
+  const lineages = pods.flatMap((pod) =>
+    pod.fact.containers.map((container): Lineage => {
+      const attempts = gatherContainer(controller, pod, container, now).map((facts) => {
+        const judged = judge(
+          facts,
+          { ...leaseContext, earlierTimeoutMs: timeouts.get(pod.fact.revision) ?? null },
+          now,
+        );
+        const timeout = judged.attempt.probeKill ? null : timedOutAfterMs(judged.attempt.sync);
+        if (timeout) timeouts.set(pod.fact.revision, timeout);
+        return judged;
+      });
+      return { pod, attempts, live: isLive(pod) };
+    }),
+  );
+  if (pods.filter(isLive).length < controller.workload.desired) {
+    const missing = judge(
+      gatherMissingPods(controller, now),
+      { ...leaseContext, earlierTimeoutMs: null },
+      now,
+    );
+    lineages.push({ pod: null, attempts: [missing], live: true });
+  }
+  return lineages.filter((lineage) => lineage.attempts.length > 0);
+}

@@ -1,0 +1,20 @@
+import type { Attention } from '../observations/observation';
+import { isUnderWay, type Standing } from './standing';
+
+function attentionFor(standing: Standing): Attention {
+  const { attempt, warnings } = standing.current;
+  if (standing.blamed || isUnderWay(standing)) return 'urgent';
+  const hasBacklog = attempt.queues.value?.some((queue) => (queue.depth.value ?? 0) > 0) ?? false;
+  return warnings.length > 0 || hasBacklog ? 'active' : 'steady';
+}
+
+/** The pods that deserve more than the steady pace, by uid. */
+export function attentionByPod(standings: Standing[]): Map<string, Attention> {
+  const byPod = new Map<string, Attention>();
+  for (const standing of standings) {
+    const uid = standing.current.attempt.pod?.uid;
+    const attention = attentionFor(standing);
+    if (uid && attention !== 'steady' && byPod.get(uid) !== 'urgent') byPod.set(uid, attention);
+  }
+  return byPod;
+}

@@ -1,0 +1,105 @@
+import { fold } from '../model/fold';
+import { emptyCluster, type ControllerState } from '../model/state';
+import type { ControllerKey } from '../observations/facts';
+import type { Attention, Observation } from '../observations/observation';
+import type { ControllerDetail, LogEntry } from '../view/detail';
+import type { ControllerEntry } from '../view/entry';
+import { compareEntries } from '../view/order';
+import type { ClusterStatus } from '../view/source';
+import { assess } from './assess';
+import { logEntryOf } from './attempt-view';
+import { attentionByPod } from './attention';
+import { detailOf } from './detail-view';
+import { entryOf, type Assessment } from './entry-view';
+import { rankStandings } from './standing';
+
+interface Reading {
+  assessment: Assessment;
+  entry: ControllerEntry;
+  entryJson: string;
+  attention: Map<string, Attention>;
+  version: string;
+}
+
+/** Rules also depend on the time, so a reading goes stale even when nothing was observed. */
+const refreshMs = { healthy: 5000, otherwise: 500 };
+
+/** The model and its views: observations go in, and what the screens show comes out. */
+export class Board {
+  private readonly cluster = emptyCluster();
+  private readonly readings = new WeakMap<ControllerState, Reading>();
+  private clusterVersion = 0;
+
+  apply(observation: Observation): void {
+    fold(this.cluster, observation);
+    if (!('controller' in observation) && observation.type !== 'workload') this.clusterVersion++;
+  }
+
+  /** Worst first. An entry that has not changed is the same object as before. */
+  entries(now: number): ControllerEntry[] {
+    return [...this.cluster.controllers.values()]
+      .map((controller) => this.read(controller, now).entry)
+      .sort(compareEntries);
+  }
+
+  detail(key: ControllerKey, attemptId: string | null, now: number): ControllerDetail | null {
+    const controller = this.cluster.controllers.get(key);
+    if (!controller) return null;
+    const { assessment, entry } = this.read(controller, now);
+    return detailOf(assessment, entry, attemptId);
+  }
+
+  log(key: ControllerKey, attemptId: string): LogEntry[] {
+    const pods = [...(this.cluster.controllers.get(key)?.pods.values() ?? [])];
+    const run = pods.find((pod) => pod.runs.has(attemptId))?.runs.get(attemptId);
+    return run?.log.lines().map(logEntryOf) ?? [];
+  }
+
+  status(): ClusterStatus {
+    const { name, outage, observedSince, surveyed, workloadsSeen, blindSpots } = this.cluster;
+    return {
+      cluster: name,
+      connection: outage ? 'unreachable' : observedSince === null ? 'connecting' : 'connected',
+      error: outage?.reason ?? null,
+      staleSince: observedSince === null ? null : (outage?.since ?? null),
+      observedSince,
+      surveyed,
+      workloadsSeen,
+      blindSpots: [...blindSpots.values()],
+    };
+  }
+
+  attention(key: ControllerKey, podUid: string, now: number): Attention {
+    const controller = this.cluster.controllers.get(key);
+    return (controller && this.read(controller, now).attention.get(podUid)) ?? 'steady';
+  }
+
+  private read(controller: ControllerState, now: number): Reading {
+    const earlier = this.readings.get(controller);
+    const version = `${this.clusterVersion}.${controller.version}`;
+    const lifetime = earlier?.entry.verdict === 'healthy' ? refreshMs.healthy : refreshMs.otherwise;
+    if (earlier?.version === version && Math.abs(now - earlier.assessment.now) < lifetime) return earlier;
+
+    // While the cluster is out of reach nothing new is known, so the rules' clock stops too.
+    const lineages = assess(controller, Math.min(now, this.cluster.outage?.since ?? now));
+    const assessment = {
+      cluster: this.cluster,
+      controller,
+      lineages,
+      standings: rankStandings(lineages),
+      now,
+    };
+    const fresh = entryOf(assessment);
+    const entryJson = JSON.stringify(fresh);
+    const entry = entryJson === earlier?.entryJson ? earlier.entry : fresh;
+    const reading = {
+      assessment,
+      entry,
+      entryJson,
+      attention: attentionByPod(assessment.standings),
+      version,
+    };
+    this.readings.set(controller, reading);
+    return reading;
+  }
+}

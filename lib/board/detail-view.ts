@@ -1,0 +1,66 @@
+import { workloadEvents, type PodState } from '../model/state';
+import type { ControllerDetail, PodSummary } from '../view/detail';
+import type { ControllerEntry } from '../view/entry';
+import { adviceFor } from './advice';
+import type { Judged, Lineage } from './assess';
+import { attemptDetailOf, summaryOf } from './attempt-view';
+import type { Assessment } from './entry-view';
+
+function podSummaryOf(pod: PodState, lineages: Lineage[]): PodSummary {
+  const { name, node, revision, containers, conditions } = pod.fact;
+  const running = lineages
+    .flatMap((lineage) => lineage.attempts.at(-1)?.attempt ?? [])
+    .filter(({ endedAt }) => endedAt === null);
+  const role = running.find(({ election }) => election && election.role !== 'waiting')?.election?.role;
+  return {
+    name,
+    node,
+    revision,
+    ready:
+      pod.goneAt === null && conditions.some(({ type, status }) => type === 'Ready' && status === 'True'),
+    restarts: containers.reduce((sum, container) => sum + container.restartCount, 0),
+    role: role === 'leader' || role === 'standby' ? role : null,
+    gone: pod.goneAt !== null,
+  };
+}
+
+export function allAttempts({ lineages }: Assessment): Judged[] {
+  const startOf = ({ attempt }: Judged): number => attempt.startedAt ?? Number.MAX_SAFE_INTEGER;
+  return lineages.flatMap((lineage) => lineage.attempts).sort((a, b) => startOf(a) - startOf(b));
+}
+
+export function detailOf(
+  assessment: Assessment,
+  entry: ControllerEntry,
+  attemptId: string | null,
+): ControllerDetail {
+  const { cluster, controller, lineages, standings, now } = assessment;
+  const all = allAttempts(assessment);
+  const pods = [...controller.pods.values()];
+  const byPod = new Map<PodState | null, Lineage[]>();
+  for (const lineage of lineages) byPod.set(lineage.pod, [...(byPod.get(lineage.pod) ?? []), lineage]);
+
+  const withId = (id: string | null | undefined): Judged | undefined =>
+    all.find(({ attempt }) => attempt.id === id);
+  const focus =
+    withId(attemptId) ??
+    withId((entry.cause ?? entry.warnings[0])?.attempt) ??
+    standings[0]?.current ??
+    all.at(-1);
+  const outages = [
+    ...cluster.pastOutages,
+    ...(cluster.outage ? [{ from: cluster.outage.since, to: now }] : []),
+  ];
+  const events = [...(controller.events.get(workloadEvents)?.values() ?? [])];
+  const podErrors = pods.flatMap((pod) => (pod.goneAt === null ? pod.fact.settingErrors : []));
+  return {
+    ...entry,
+    pickedBecause: controller.workload.pickedBecause,
+    settingErrors: [...new Set([...controller.workload.settingErrors, ...podErrors])],
+    advice: adviceFor(all.map(({ attempt }) => attempt)),
+    pods: pods.map((pod) => podSummaryOf(pod, byPod.get(pod) ?? [])),
+    leases: [...controller.leases.values()],
+    attempts: all.filter(({ attempt }) => attempt.pod !== null).map(summaryOf),
+    focus: focus ? attemptDetailOf(focus, events, outages) : null,
+  };
+}

@@ -1,0 +1,137 @@
+import type { Attempt } from '../attempt/attempt';
+import type { ClusterState, ControllerState } from '../model/state';
+import { unknown } from '../view/basis';
+import type { ControllerEntry, Deadline, FailingCheck, QueueSummary, Verdict } from '../view/entry';
+import type { Finding, PlacedFinding, WarningId } from '../view/finding';
+import type { Judged, Lineage } from './assess';
+import { healthyHeadline, isProven, startingHeadline } from './headline';
+import { isUnderWay, type Standing } from './standing';
+import { syncProgress } from './sync-view';
+
+/** All that a controller's views are drawn from. */
+export interface Assessment {
+  cluster: ClusterState;
+  controller: ControllerState;
+  lineages: Lineage[];
+  standings: Standing[];
+  now: number;
+}
+
+const hourMs = 3_600_000;
+const limits = { queues: 10, checks: 20 };
+
+function place<Id extends string>(
+  finding: Finding<Id>,
+  { attempt }: Judged,
+  all: Judged[],
+): PlacedFinding<Id> {
+  const isSame = (other: Finding | null): boolean =>
+    other?.id === finding.id && other.subject === finding.subject;
+  const alike = all.filter((judged) => isSame(judged.cause) || judged.warnings.some(isSame));
+  return {
+    ...finding,
+    pod: attempt.pod?.name ?? null,
+    container: attempt.container?.name ?? null,
+    attempt: attempt.id,
+    attempts: alike.length,
+    pods: new Set(alike.flatMap((judged) => judged.attempt.pod?.uid ?? [])).size,
+  };
+}
+
+function currentWarnings(standings: Standing[], all: Judged[]): PlacedFinding<WarningId>[] {
+  const byId = new Map<WarningId, PlacedFinding<WarningId>>();
+  for (const { current } of standings) {
+    for (const warning of current.warnings)
+      if (!byId.has(warning.id)) byId.set(warning.id, place(warning, current, all));
+  }
+  return [...byId.values()];
+}
+
+function whyBlind({ cluster, controller }: Assessment): string | null {
+  if (cluster.outage) return 'The cluster cannot be reached, so this may be out of date';
+  const { namespace } = controller.workload;
+  const spots = [...cluster.blindSpots.values()];
+  return (
+    spots.find((spot) => spot.resource === 'pods' && (spot.namespace ?? namespace) === namespace)?.problem ??
+    null
+  );
+}
+
+function conclude(
+  assessment: Assessment,
+  cause: Finding | null,
+  warning: Finding | undefined,
+): [Verdict, string] {
+  const { standings } = assessment;
+  const blind = whyBlind(assessment);
+  if (blind) return ['unknown', cause ? `Last seen failing: ${cause.summary}` : blind];
+  if (cause) return ['failing', cause.summary];
+  if (warning) return ['at-risk', warning.summary];
+  const underWay = standings.find(isUnderWay);
+  return underWay
+    ? ['starting', startingHeadline(underWay.current.attempt)]
+    : ['healthy', healthyHeadline(standings)];
+}
+
+function nextDeadline(attempt: Attempt | undefined): Deadline | null {
+  const running = attempt?.deadlines.filter((deadline) => deadline.stoppedAt === null) ?? [];
+  return running.sort((a, b) => a.dueAt - b.dueAt)[0] ?? null;
+}
+
+function failingChecks(attempts: Attempt[]): FailingCheck[] {
+  return attempts.flatMap(({ run, pod, endedAt }) =>
+    (endedAt === null ? (run?.readyz.latest?.checks ?? []) : [])
+      .filter((check) => !check.ok)
+      .map(({ name, reason }) => ({ pod: pod?.name ?? '', name, reason })),
+  );
+}
+
+function queueSummaries(attempts: Attempt[]): QueueSummary[] {
+  const queues = attempts.find((attempt) => attempt.queues.value)?.queues.value ?? [];
+  return queues.slice(0, limits.queues).map(({ name, pod, depth, limit, drainSeconds, workers, recent }) => {
+    return { name, pod, depth, limit, drainSeconds, workers, recent };
+  });
+}
+
+export function entryOf(assessment: Assessment): ControllerEntry {
+  const { controller, lineages, standings, now } = assessment;
+  const { namespace, kind, name, ready, desired } = controller.workload;
+  const all = lineages.flatMap((lineage) => lineage.attempts);
+  const attempts = standings.map(({ current }) => current.attempt);
+  const [foremost] = attempts;
+  const blamed = standings[0]?.blamed;
+  const cause = blamed?.cause ? place(blamed.cause, blamed, all) : null;
+  const warnings = currentWarnings(standings, all);
+  const [verdict, headline] = conclude(assessment, cause, warnings[0]);
+  const examined = all.filter((judged) => judged.examined);
+  const isStandbyOnly =
+    attempts.some(({ progress }) => progress === 'standby') &&
+    !attempts.some(({ election }) => election?.role === 'leader');
+
+  return {
+    key: controller.key,
+    namespace,
+    kind,
+    name,
+    verdict,
+    headline,
+    judgedByReadiness:
+      verdict === 'healthy' && standings.length > 0 && !standings.some(isProven) && !isStandbyOnly,
+    cause,
+    warnings,
+    ready,
+    desired,
+    restarts: attempts.reduce((sum, { container }) => sum + (container?.restartCount ?? 0), 0),
+    examined: examined.length,
+    crashes: examined
+      .flatMap(({ attempt, cause: its }) =>
+        its && now - attempt.until <= hourMs ? { at: attempt.until, cause: its.id } : [],
+      )
+      .sort((a, b) => a.at - b.at),
+    phases: foremost?.phases ?? [],
+    sync: foremost ? syncProgress(foremost) : unknown('It has no pods.'),
+    deadline: nextDeadline(foremost),
+    failingChecks: failingChecks(attempts).slice(0, limits.checks),
+    queues: queueSummaries(attempts),
+  };
+}

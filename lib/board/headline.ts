@@ -1,0 +1,64 @@
+import type { Attempt } from '../attempt/attempt';
+import { unnamedSources } from '../attempt/lanes';
+import { listOf, plural } from '../text/format';
+import type { Standing } from './standing';
+
+function waitingFor({ pod, container, phases }: Attempt): string {
+  if (!pod) return 'Waiting for its pods to be created';
+  if (!pod.node) return 'Waiting to be scheduled';
+  const phase = phases.at(-1)?.id;
+  if (phase === 'image-pull') return `Pulling image ${container?.image ?? ''}`;
+  return phase === 'init' ? 'Waiting for init containers' : 'Waiting for its volumes and sandbox';
+}
+
+/** What an attempt that is under way waits on. */
+export function startingHeadline(attempt: Attempt): string {
+  const { election, sync, run, container } = attempt;
+  if (!run) return waitingFor(attempt);
+  if (attempt.crashed) return `Exited with code ${run.end?.exitCode}; reading its log`;
+  if (container?.role === 'init') return `Running init container ${container.name}`;
+  if (election?.role === 'waiting') {
+    return election.lease?.holder
+      ? `Waiting for lease ${election.lease.name} to expire`
+      : 'Waiting to take the leader lease';
+  }
+  if (sync.state === 'pending' && election?.role !== 'standby') {
+    const pending = sync.lanes.filter((lane) => lane.state !== 'synced');
+    const names = new Set(pending.map((lane) => (lane.source === unnamedSources ? lane.loop : lane.source)));
+    const waits = listOf(
+      [...names].filter((name) => name !== null),
+      4,
+    );
+    return waits ? `Syncing caches: waiting on ${waits}` : 'Syncing caches';
+  }
+  const failing = run.readyz.latest?.checks.filter((check) => !check.ok) ?? [];
+  if (failing[0]) {
+    const reason = failing[0].reason ? `: ${failing[0].reason}` : '';
+    return `Waiting on check ${listOf(failing.map((check) => check.name))}${reason}`;
+  }
+  if (attempt.ready) return 'Ready, with no sign yet that it has synced';
+  return sync.state === 'synced' ? 'Synced; waiting to be marked Ready' : 'Started; not Ready yet';
+}
+
+/** Whether anything but readiness speaks for the controller. */
+export function isProven({ current: { attempt } }: Standing): boolean {
+  return attempt.sync.state === 'synced' || (attempt.run?.metrics.workSeenAt.size ?? 0) > 0;
+}
+
+export function healthyHeadline(standings: Standing[]): string {
+  if (standings.length === 0) return 'No pods are wanted';
+  const attempts = standings.map(({ current }) => current.attempt);
+  const standbys = attempts.filter((attempt) => attempt.progress === 'standby').length;
+  const beside = standbys > 0 ? `, with ${plural(standbys, 'standby')}` : '';
+  const proven = standings.find(
+    (standing) => isProven(standing) && standing.current.attempt.progress === 'working',
+  );
+  if (proven) {
+    const { lanes } = proven.current.attempt.sync;
+    return `${lanes.length > 0 ? `Working: ${plural(lanes.length, 'source')} synced` : 'Working'}${beside}`;
+  }
+  if (standbys > 0 && !attempts.some((attempt) => attempt.election?.role === 'leader')) {
+    return 'Standby: another process holds the lease';
+  }
+  return `Ready${beside}; whyz cannot see its sync`;
+}

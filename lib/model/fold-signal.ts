@@ -1,0 +1,40 @@
+import type { ObservationOf } from '../observations/observation';
+import { addMetrics, addMissedScrape } from './metrics-history';
+import { addNoAnswer, addReadyz } from './readyz-history';
+import type { Run } from './state';
+
+export function foldSignal(
+  run: Run,
+  observation: ObservationOf<'log' | 'readyz' | 'metrics' | 'signal-lost'>,
+): void {
+  const { at } = observation;
+  switch (observation.type) {
+    case 'log':
+      for (const line of observation.lines) run.log.append(line);
+      run.logHasGap ||= observation.afterGap;
+      if (observation.caughtUp) run.logReadAt = at;
+      run.signals.log = { available: true, route: null };
+      return;
+    case 'readyz':
+      run.polledSince ??= at;
+      addReadyz(run.readyz, at, observation.reading);
+      run.signals.readyz = { available: true, route: observation.route };
+      return;
+    case 'metrics':
+      run.polledSince ??= at;
+      addMetrics(run.metrics, at, observation.reading);
+      run.signals.metrics = { available: true, route: observation.route };
+      return;
+    case 'signal-lost':
+      run.signals[observation.signal] = {
+        available: false,
+        why: observation.why,
+        remedy: observation.remedy,
+      };
+      if (observation.signal === 'log') return;
+      run.polledSince ??= at;
+      if (observation.signal === 'metrics') addMissedScrape(run.metrics, at);
+      // A remedy means that the obstacle is on our side, which says nothing about the pod.
+      else if (!observation.remedy) addNoAnswer(run.readyz, at, observation.why);
+  }
+}

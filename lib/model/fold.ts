@@ -1,0 +1,116 @@
+import { controllerKey, type EventFact, type WorkloadFact } from '../observations/facts';
+import type { Observation } from '../observations/observation';
+import { foldPod, foldPodGone } from './fold-pod';
+import { foldSignal } from './fold-signal';
+import { forgetOldRuns } from './retention';
+import { workloadEvents, type ClusterState, type ControllerState, type SeenEvent } from './state';
+
+const limits = { eventsPerObject: 50, eventTimes: 40, outages: 50 };
+
+/** Adds one observation to the model. The result depends on nothing but the observations. */
+export function fold(cluster: ClusterState, observation: Observation): void {
+  switch (observation.type) {
+    case 'connected':
+      cluster.name = observation.cluster;
+      cluster.observedSince ??= observation.at;
+      if (cluster.outage) cluster.pastOutages.push({ from: cluster.outage.since, to: observation.at });
+      cluster.pastOutages = cluster.pastOutages.slice(-limits.outages);
+      cluster.outage = null;
+      return;
+    case 'disconnected':
+      cluster.name = observation.cluster;
+      cluster.outage = { since: cluster.outage?.since ?? observation.at, reason: observation.reason };
+      return;
+    case 'surveyed':
+      cluster.surveyed = true;
+      cluster.workloadsSeen = observation.workloadsSeen;
+      return;
+    case 'blind-spot':
+      cluster.blindSpots.set(observation.spot.id, observation.spot);
+      return;
+    case 'blind-spot-cleared':
+      cluster.blindSpots.delete(observation.id);
+      return;
+    case 'node':
+      cluster.nodes.set(observation.node.name, observation.node);
+      return;
+    case 'workload':
+      foldWorkload(cluster, observation.workload);
+      return;
+    case 'workload-gone':
+      cluster.controllers.delete(observation.controller);
+      return;
+    default: {
+      const controller = cluster.controllers.get(observation.controller);
+      if (controller) foldIntoController(controller, observation);
+    }
+  }
+}
+
+function foldWorkload(cluster: ClusterState, workload: WorkloadFact): void {
+  const key = controllerKey(workload);
+  const known = cluster.controllers.get(key);
+  if (known) {
+    known.workload = workload;
+    known.version++;
+  } else {
+    cluster.controllers.set(key, {
+      key,
+      workload,
+      pods: new Map(),
+      events: new Map(),
+      leases: new Map(),
+      version: 0,
+    });
+  }
+}
+
+function foldIntoController(
+  controller: ControllerState,
+  observation: Exclude<Extract<Observation, { controller: string }>, { type: 'workload-gone' }>,
+): void {
+  controller.version++;
+  switch (observation.type) {
+    case 'pod':
+      foldPod(controller, observation.pod, observation.at);
+      forgetOldRuns(controller);
+      return;
+    case 'pod-gone':
+      foldPodGone(controller, observation.podUid, observation.at);
+      forgetOldRuns(controller);
+      return;
+    case 'event':
+      foldEvent(controller, observation.event);
+      return;
+    case 'lease':
+      controller.leases.set(`${observation.lease.namespace}/${observation.lease.name}`, observation.lease);
+      return;
+    default: {
+      const run = controller.pods.get(observation.run.podUid)?.runs.get(observation.run.id);
+      if (run) foldSignal(run, observation);
+    }
+  }
+}
+
+function foldEvent(controller: ControllerState, event: EventFact): void {
+  const owner = event.about.kind === 'Pod' ? podUidOf(controller, event) : workloadEvents;
+  if (owner === null) return;
+  const events = controller.events.get(owner) ?? new Map<string, SeenEvent>();
+  controller.events.set(owner, events);
+
+  const earlier = events.get(event.uid);
+  if (earlier && earlier.count > event.count) return;
+  const times = new Set([...(earlier?.times ?? []), event.firstAt, event.lastAt].filter((at) => at !== null));
+  events.delete(event.uid);
+  events.set(event.uid, { ...event, times: [...times].sort((a, b) => a - b).slice(-limits.eventTimes) });
+  const [stalest] = events.keys();
+  if (events.size > limits.eventsPerObject && stalest !== undefined) events.delete(stalest);
+}
+
+/** A static pod's events carry the kubelet's uid for it, not the mirror pod's. */
+function podUidOf(controller: ControllerState, event: EventFact): string | null {
+  const { uid, name } = event.about;
+  if (uid !== null && controller.pods.has(uid)) return uid;
+  if (uid !== null && controller.workload.kind !== 'Pod') return null;
+  return [...controller.pods.values()].findLast((pod) => pod.fact.name === name)?.fact.uid ?? null;
+}

@@ -1,0 +1,115 @@
+import type {
+  ControllerKey,
+  EventFact,
+  LeaseFact,
+  NodeFact,
+  PodFact,
+  TerminatedState,
+  WorkloadFact,
+} from '../observations/facts';
+import type { BlindSpot, NextStep, Route, SignalName } from '../observations/observation';
+import type { Span } from '../view/detail';
+import { KeptLog } from './kept-log';
+import { emptyMetricsHistory, type MetricsHistory } from './metrics-history';
+import { emptyReadyzHistory, type ReadyzHistory } from './readyz-history';
+
+export type SignalState = { available: true; route: Route | null } | LostSignal;
+
+export interface LostSignal {
+  available: false;
+  why: string;
+  remedy: NextStep | null;
+}
+
+/** What was observed of one run of one container. */
+export interface Run {
+  id: string;
+  container: string;
+  restart: number;
+  startedAt: number | null;
+  end: TerminatedState | null;
+  /** When whyz learned that it had ended. */
+  endSeenAt: number | null;
+  readyAt: number | null;
+  backOffMs: number | null;
+  log: KeptLog;
+  /** When the log was last read to its end. */
+  logReadAt: number | null;
+  /** Lines were skipped unread, so a milestone may have been missed. */
+  logHasGap: boolean;
+  readyz: ReadyzHistory;
+  metrics: MetricsHistory;
+  signals: Partial<Record<SignalName, SignalState>>;
+  /** When whyz first asked its endpoints anything. */
+  polledSince: number | null;
+}
+
+/** An event, with each time at which it is known to have happened. */
+export interface SeenEvent extends EventFact {
+  times: number[];
+}
+
+export interface PodState {
+  fact: PodFact;
+  goneAt: number | null;
+  runs: Map<string, Run>;
+}
+
+export interface ControllerState {
+  key: ControllerKey;
+  workload: WorkloadFact;
+  pods: Map<string, PodState>;
+  /** By the uid of the pod that they are about; the workload's own are under `workloadEvents`. */
+  events: Map<string, Map<string, SeenEvent>>;
+  leases: Map<string, LeaseFact>;
+  /** Grows with every observation, so that views know when to look again. */
+  version: number;
+}
+
+export const workloadEvents = '';
+
+export interface ClusterState {
+  name: string | null;
+  observedSince: number | null;
+  outage: { since: number; reason: string } | null;
+  pastOutages: Span[];
+  surveyed: boolean;
+  workloadsSeen: number;
+  blindSpots: Map<string, BlindSpot>;
+  nodes: Map<string, NodeFact>;
+  controllers: Map<ControllerKey, ControllerState>;
+}
+
+export function emptyCluster(): ClusterState {
+  return {
+    name: null,
+    observedSince: null,
+    outage: null,
+    pastOutages: [],
+    surveyed: false,
+    workloadsSeen: 0,
+    blindSpots: new Map(),
+    nodes: new Map(),
+    controllers: new Map(),
+  };
+}
+
+export function emptyRun(id: string, container: string, restart: number): Run {
+  return {
+    id,
+    container,
+    restart,
+    startedAt: null,
+    end: null,
+    endSeenAt: null,
+    readyAt: null,
+    backOffMs: null,
+    log: new KeptLog(),
+    logReadAt: null,
+    logHasGap: false,
+    readyz: emptyReadyzHistory(),
+    metrics: emptyMetricsHistory(),
+    signals: {},
+    polledSince: null,
+  };
+}

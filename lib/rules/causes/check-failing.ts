@@ -1,0 +1,69 @@
+import type { Attempt } from '../../attempt/attempt';
+import { probeFailure } from '../../attempt/probe-kill';
+import { inStateSince } from '../../model/readyz-history';
+import { listOf } from '../../text/format';
+import { readLog } from '../kit/commands';
+import { eventEvidence, evidence } from '../kit/evidence';
+import type { CauseRule, Diagnosis } from '../rule';
+
+/** A check that fails for a while is how a sound controller starts, and for longer while it syncs. */
+const graceMs = { plain: 20_000, syncing: 120_000 };
+
+function unreadySince({ pod, startedAt, ready }: Attempt): number {
+  const condition = pod?.conditions.find(({ type, status }) => type === 'Ready' && status === 'False');
+  return ready || startedAt === null ? Infinity : Math.max(startedAt, condition?.changedAt ?? 0);
+}
+
+function fromProbeEvent(attempt: Attempt): Diagnosis | null {
+  const event = probeFailure(attempt, 'readiness');
+  if (!event || attempt.until - unreadySince(attempt) < graceMs.syncing) return null;
+  return {
+    summary: `Its readiness probe keeps failing, and whyz cannot ask it why: ${event.message}`,
+    subject: 'readiness probe',
+    confidence: 'likely',
+    evidence: [eventEvidence(event)],
+    nextSteps: [readLog(attempt, 'Look for the reason in its log:')],
+  };
+}
+
+export const checkFailing: CauseRule = {
+  id: 'check-failing',
+  fromOutcome(attempt): Diagnosis | null {
+    const { run, sync, deadlines, until } = attempt;
+    if (!run || attempt.endedAt !== null) return null;
+    if (deadlines.some((deadline) => deadline.stoppedAt === null && deadline.dueAt > until)) return null;
+    const reading = run.readyz.latest;
+    if (!reading) return fromProbeEvent(attempt);
+    if (reading.ok) return null;
+
+    const since = Math.min(inStateSince(run.readyz.overall, 'failing') ?? until, unreadySince(attempt));
+    if (until - since < (sync.state === 'pending' ? graceMs.syncing : graceMs.plain)) return null;
+    const failing = reading.checks.filter((check) => !check.ok);
+    // An answer such as 401 or 404 from a Ready pod means that we asked wrongly, not that it is unwell.
+    if (failing.length === 0 && attempt.ready) return null;
+
+    const names = listOf(failing.map((check) => check.name));
+    const reason = failing.find((check) => check.reason)?.reason ?? reading.body;
+    const what =
+      failing.length === 0
+        ? `${reading.path} answers ${reading.status}`
+        : failing.length === 1
+          ? `Check ${names} fails`
+          : `Checks ${names} fail`;
+    const answers = failing.map((check) => `[-]${check.name} failed: ${check.reason ?? 'reason withheld'}`);
+    return {
+      summary: reason ? `${what}: ${reason}` : `${what}, and gives no reason`,
+      subject: failing[0]?.name ?? reading.path,
+      confidence: 'certain',
+      evidence: (answers.length > 0 ? answers : [`HTTP ${reading.status} ${reading.body ?? ''}`]).map(
+        (text) => evidence('readyz', text),
+      ),
+      nextSteps: [
+        ...(reason
+          ? [{ text: 'Fix what the check names. The pod turns Ready by itself once it passes.' }]
+          : []),
+        readLog(attempt, 'See what the controller says about it:'),
+      ],
+    };
+  },
+};

@@ -1,0 +1,36 @@
+import { listOf } from '../../text/format';
+import { describeDenial, parseDenial } from '../kit/denial';
+import { logEvidence } from '../kit/evidence';
+import { grantSteps } from '../kit/grant';
+import { statementOf } from '../kit/statement';
+import type { CauseRule, Diagnosis } from '../rule';
+
+export const rbacDenied: CauseRule = {
+  id: 'rbac-denied',
+  fromError(error, attempt): Diagnosis | null {
+    const own = parseDenial(error.text);
+    // A refused event costs only the event: the recorder drops it and carries on.
+    if (!own || (own.resource === 'events' && own.verb !== 'list' && own.verb !== 'watch')) return null;
+
+    // Several kinds fail in turn; naming them in a fixed order keeps the finding the same each time.
+    const ofSources = attempt.sync.lanes.flatMap(({ failure }) => {
+      const denied = failure && parseDenial(statementOf(failure).text);
+      return denied ? [{ denied, line: failure }] : [];
+    });
+    const all = ofSources.some(({ line }) => line === error.line)
+      ? ofSources
+      : [{ denied: own, line: error.line }];
+    const distinct = [...new Map(all.map((item) => [item.denied.resource, item])).values()];
+    const [first = { denied: own, line: error.line }, ...others] = distinct.sort((a, b) =>
+      a.denied.resource.localeCompare(b.denied.resource),
+    );
+    const nor = others.length > 0 ? `, nor ${listOf(others.map(({ denied }) => denied.resource))}` : '';
+    return {
+      summary: `Permission denied: ${describeDenial(first.denied)}${nor}`,
+      subject: first.denied.resource,
+      confidence: attempt.progress === 'working' ? 'likely' : 'certain',
+      evidence: [first, ...others.slice(0, 2)].map(({ line }) => logEvidence(line)),
+      nextSteps: grantSteps(first.denied),
+    };
+  },
+};

@@ -1,0 +1,44 @@
+import type { Attempt } from '../../attempt/attempt';
+import type { NextStep } from '../../observations/observation';
+import { shellCommand } from '../../text/shell';
+
+/** `kubectl` in the attempt's namespace, where that is known. */
+export function kubectl({ workload, pod }: Attempt, ...words: string[]): string {
+  const namespace = workload?.namespace ?? pod?.namespace;
+  return shellCommand('kubectl', ...(namespace ? ['-n', namespace] : []), ...words);
+}
+
+/** `deployment/NAME`; null for a static pod, which no command can change. */
+export function workloadRef({ workload }: Attempt): string | null {
+  return workload && workload.kind !== 'Pod' ? `${workload.kind.toLowerCase()}/${workload.name}` : null;
+}
+
+export function step(text: string, command: string | null): NextStep {
+  return command === null ? { text } : { text, command };
+}
+
+export function onWorkload(attempt: Attempt, verb: string[], ...flags: string[]): string | null {
+  const ref = workloadRef(attempt);
+  return ref === null ? null : kubectl(attempt, ...verb, ref, ...flags);
+}
+
+export function readLog(attempt: Attempt, text: string): NextStep {
+  const { pod, container, endedAt } = attempt;
+  if (!pod || !container) return { text };
+  const previous = endedAt !== null && container.lastState !== null ? ['--previous'] : [];
+  return { text, command: kubectl(attempt, 'logs', pod.name, '-c', container.name, ...previous) };
+}
+
+export function describe(attempt: Attempt, text: string): NextStep {
+  const { pod } = attempt;
+  return step(text, pod ? kubectl(attempt, 'describe', 'pod', pod.name) : onWorkload(attempt, ['describe']));
+}
+
+/** A strategic merge patch of the attempt's container. */
+export function patchContainer(attempt: Attempt, change: object): string | null {
+  const { container } = attempt;
+  if (!container) return null;
+  const list = container.role === 'main' ? 'containers' : 'initContainers';
+  const patch = { spec: { template: { spec: { [list]: [{ name: container.name, ...change }] } } } };
+  return onWorkload(attempt, ['patch'], '-p', JSON.stringify(patch));
+}

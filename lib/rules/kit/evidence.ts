@@ -1,0 +1,41 @@
+import type { Attempt } from '../../attempt/attempt';
+import type { KeptLine } from '../../model/kept-log';
+import type { EventFact } from '../../observations/facts';
+import { oneLine } from '../../text/clean';
+import { abridge, formatDuration } from '../../text/format';
+import type { Evidence } from '../../view/finding';
+import { statementOf } from './statement';
+
+const longestEvidence = 420;
+
+export function evidence(source: Evidence['source'], text: string, at?: number | null): Evidence {
+  return { source, text: abridge(oneLine(text), longestEvidence), ...(at != null && { at }) };
+}
+
+export function logEvidence(line: KeptLine, text: string = statementOf(line).text): Evidence {
+  return { ...evidence('log', text, line.at), line: line.number };
+}
+
+export function eventEvidence(event: EventFact): Evidence {
+  const count = event.count > 1 ? ` (${event.count} times)` : '';
+  return evidence('event', `${event.reason}: ${event.message}${count}`, event.lastAt);
+}
+
+export function livedMs({ startedAt, until }: Attempt): number | null {
+  return startedAt === null ? null : until - startedAt;
+}
+
+/** How the attempt ended: it closes every cause's evidence. */
+export function outcomeEvidence(attempt: Attempt): Evidence[] {
+  const { run, container, sync, probeKill } = attempt;
+  if (!run?.end) return [];
+  const lived = livedMs(attempt);
+  const after = lived === null ? '' : lived < 1000 ? ' within a second' : ` after ${formatDuration(lived)}`;
+  const reason = run.end.reason && run.end.reason !== 'Error' ? ` (${run.end.reason})` : '';
+  const who = container ? `Container ${container.name}` : 'It';
+  return [
+    ...(sync.timeout ? [logEvidence(sync.timeout)] : []),
+    ...(probeKill?.killing ? [eventEvidence(probeKill.killing)] : []),
+    evidence('status', `${who} exited with code ${run.end.exitCode}${reason}${after}`, run.end.finishedAt),
+  ];
+}

@@ -1,0 +1,21 @@
+import type { Attempt } from '../attempt/attempt';
+import type { CauseId, Finding, WarningId } from '../view/finding';
+import type { Statement } from './kit/statement';
+
+export type Diagnosis = Omit<Finding, 'id'>;
+
+/** A rule fills in the hooks that fit its cause. They are tried in this order, across all rules. */
+export interface CauseRule {
+  id: CauseId;
+  /** What the kubelet knows for certain, whatever the log says. */
+  fromStatus?(attempt: Attempt): Diagnosis | null;
+  /** A root cause named in one error. It is only offered errors that may be to blame. */
+  fromError?(error: Statement, attempt: Attempt): Diagnosis | null;
+  /** How the attempt ended or stands, when no error names a root. */
+  fromOutcome?(attempt: Attempt): Diagnosis | null;
+}
+
+export interface WarningRule {
+  id: WarningId;
+  forAttempt(attempt: Attempt): Diagnosis | null;
+}

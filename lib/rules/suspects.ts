@@ -1,0 +1,88 @@
+import type { Attempt } from '../attempt/attempt';
+import { errorLifetimeMs } from '../attempt/sync';
+import { isComplaint, type KeptLine } from '../model/kept-log';
+import { panicOf } from './kit/panic-of';
+import { statementOf, type Statement } from './kit/statement';
+
+const stopNoise = /after stop sequence|context canceled/i;
+const aboutElection = /lease|resource lock|leader election/i;
+
+/** Last words that report giving up on something else, whose own error came earlier. */
+const givingUp =
+  /caches? (?:to be synced|to sync|did not sync)|sync caches|leader ?election lost|timed out waiting/i;
+
+const stuckWorkerSeconds = 30;
+const lastWordsCount = 3;
+
+function complaints(lines: KeptLine[]): KeptLine[] {
+  return lines.filter(
+    (line) =>
+      line.milestone?.kind !== 'probe-echo' &&
+      isComplaint(line.record) &&
+      !stopNoise.test(statementOf(line).text),
+  );
+}
+
+/** Complaints that no progress followed, latest first. */
+export function standingErrors({ lines, sync }: Attempt): KeptLine[] {
+  const lastOf = (...kinds: string[]): number =>
+    lines.findLast((line) => kinds.includes(line.milestone?.kind ?? ''))?.number ?? 0;
+  const progressed = lastOf('workers-started', 'sync-finished', 'lease-acquired');
+  const ofSources = sync.lanes.flatMap((lane) => lane.failure ?? []);
+  const others = complaints(lines).filter(
+    (line) => line.number > progressed && line.milestone?.kind !== 'source-failing',
+  );
+  return [...new Set([...ofSources, ...others])].sort((a, b) => b.number - a.number);
+}
+
+/** The complaints that it made on its way out, latest first. */
+export function lastWords(attempt: Attempt): KeptLine[] {
+  const { lines, until } = attempt;
+  const closing = complaints(lines).filter((line) => line.at === null || until - line.at <= 2000);
+  return closing.slice(-lastWordsCount).reverse();
+}
+
+function suspectsOfCrash(attempt: Attempt): Statement[] {
+  const panic = panicOf(attempt);
+  if (panic && !givingUp.test(panic.message)) return [{ line: panic.line, text: panic.message }];
+  const words = lastWords(attempt).map(statementOf);
+  const gaveUp =
+    attempt.sync.timeout !== null || panic !== null || words.some(({ text }) => givingUp.test(text));
+  const diedOfItsWords = words.length > 0 && !gaveUp && !attempt.probeKill;
+  if (diedOfItsWords) return words;
+  // Errors that a working controller lived with do not explain its sudden end.
+  const wasWorking = attempt.sync.state === 'synced';
+  return standingErrors(attempt)
+    .map(statementOf)
+    .filter(({ text }) => !wasWorking || aboutElection.test(text));
+}
+
+function hasStuckWorker({ run }: Attempt): boolean {
+  return (
+    run?.metrics.latest?.queues.some((queue) => (queue.longestRunningSeconds ?? 0) >= stuckWorkerSeconds) ??
+    false
+  );
+}
+
+/** A live process is blamed only for an error that persists and that is seen to hold it up. */
+function holdsUp(line: KeptLine, attempt: Attempt): boolean {
+  const age = attempt.until - (line.at ?? attempt.until);
+  if (age > errorLifetimeMs) return false;
+  const ofSource = line.milestone?.kind === 'source-failing';
+  if (attempt.progress === 'working') {
+    return ofSource && line.repeats >= 3 && (attempt.sync.state === 'unseen' || hasStuckWorker(attempt));
+  }
+  if (ofSource) return line.repeats >= 2 || age >= 5000;
+  if (line.repeats < 2) return false;
+  return (
+    !attempt.ready || (attempt.election?.role !== 'leader' && aboutElection.test(statementOf(line).text))
+  );
+}
+
+/** The errors that may be to blame, the likeliest first. */
+export function suspectsOf(attempt: Attempt): Statement[] {
+  if (attempt.crashed) return suspectsOfCrash(attempt);
+  return standingErrors(attempt)
+    .filter((line) => holdsUp(line, attempt))
+    .map(statementOf);
+}
