@@ -42,7 +42,7 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
   const { name, inCluster, env } = settings;
   const url = parseAddress(settings.cluster.server, /^https?:$/, `The context "${name}" has no valid server`);
   const server = url.origin + url.pathname.replace(/\/+$/, '');
-  const cluster = { ...settings.cluster, server, ...embeddedAuthority(settings.cluster) };
+  const cluster = { ...settings.cluster, ...embeddedAuthority(settings.cluster), server };
   // Like kubectl, send no credentials without TLS.
   const user = url.protocol === 'https:' ? settings.user : {};
   const address = server + describeProxy(cluster, name);

@@ -7,15 +7,20 @@ import { MAX_ERROR_BODY_BYTES, readUpTo, sendGet } from '../cluster/http';
 import { podApiPath } from './request';
 import { RouteFailure, type PodAnswer } from './route';
 
+const IMPOSSIBLE_POD_NAME = 'whyz_access_check';
 const DIAL_FAILED = /^(error trying to reach service|error dialing backend): /;
 const API_THROTTLED = /^Too many requests, please try again later/;
 
 export async function getByProxy(connection: ClusterConnection, request: PodRequest): Promise<PodAnswer> {
   const answer = await ask(connection, request);
-  if (answer.status !== 401 || !parseStatus(answer.body)) return answer;
-  // Pods built on the API server's library answer 401 in its very words, so ask the API server itself.
-  await confirmSignedIn(connection, request.signal);
-  return ask(connection, request);
+  if (!readsAsDenial(answer)) return answer;
+  // A pod can deny in the API server's very words, and believing it would close the route to its neighbours.
+  const verdict = await askApiServerAlone(connection, request);
+  if (verdict?.kind === 'unauthorized') throw verdict;
+  if (answer.status === 401) return ask(connection, request);
+  if (verdict?.kind === 'forbidden') throw new RouteFailure('forbidden');
+  if (verdict && verdict.kind !== 'not-found') throw verdict;
+  return answer;
 }
 
 async function ask(connection: ClusterConnection, request: PodRequest): Promise<PodAnswer> {
@@ -26,6 +31,7 @@ async function ask(connection: ClusterConnection, request: PodRequest): Promise<
     throw networkError(connection.address, error);
   });
   const status = response.statusCode ?? 0;
+  // The API server's errors must be read whole, however little the caller wants of the pod.
   const limit = status < 400 ? maxBytes : Math.max(maxBytes, MAX_ERROR_BODY_BYTES);
   const { text, cut } = await readUpTo(response, limit).catch(() => {
     throw new RouteFailure('garbage', 'the connection closed early');
@@ -33,22 +39,33 @@ async function ask(connection: ClusterConnection, request: PodRequest): Promise<
   signal.throwIfAborted();
   const failure = apiServerFailure(status, text);
   if (failure) throw failure;
-  if (cut || Buffer.byteLength(text) > maxBytes) throw new RouteFailure('too-large');
+  if (cut) throw new RouteFailure('too-large');
   return { status, body: text };
 }
 
-/** Also renews credentials that have expired. */
-async function confirmSignedIn(connection: ClusterConnection, signal: AbortSignal): Promise<void> {
+function readsAsDenial({ status, body }: PodAnswer): boolean {
+  const message = status === 401 || status === 403 ? parseStatus(body)?.message : undefined;
+  return message !== undefined && (status === 401 || message.includes('pods/proxy'));
+}
+
+/** Proxies to a pod that cannot exist, so only the API server can answer. Renews expired credentials. */
+async function askApiServerAlone(
+  connection: ClusterConnection,
+  request: PodRequest,
+): Promise<ApiError | null> {
+  const path = `${podApiPath(request.pod, IMPOSSIBLE_POD_NAME)}/proxy/`;
   try {
-    await createClient(connection).json({ path: '/api', signal });
+    await createClient(connection).json({ path, signal: request.signal });
+    return null;
   } catch (error) {
-    if (!(error instanceof ApiError) || error.kind !== 'forbidden') throw error;
+    if (error instanceof ApiError) return error;
+    throw error;
   }
 }
 
-/** Null when the answer is the pod's own. */
+/** Null when the answer is the pod's own, or a denial that has yet to be checked. */
 function apiServerFailure(code: number, body: string): RouteFailure | null {
-  if (code < 400 || code === 401) return null;
+  if (code < 400 || code === 401 || code === 403) return null;
   const status = parseStatus(body);
   const message = status?.message ?? body;
   if (code >= 500 && DIAL_FAILED.test(message)) return dialFailure(message.replace(DIAL_FAILED, ''));
@@ -56,10 +73,9 @@ function apiServerFailure(code: number, body: string): RouteFailure | null {
     return new RouteFailure('unavailable', 'the API server is busy');
   if (!status) return null;
 
-  const isAboutPod = status.details?.kind === 'pods';
-  if (code === 403)
-    return isAboutPod || message.includes('pods/proxy') ? new RouteFailure('forbidden') : null;
-  if (code === 404) return isAboutPod ? new RouteFailure('unavailable', 'the pod is gone') : null;
+  if (code === 404) {
+    return status.details?.kind === 'pods' ? new RouteFailure('unavailable', 'the pod is gone') : null;
+  }
   if (message.includes('address not allowed')) {
     return new RouteFailure('unavailable', 'the pod has no address that the API server may dial');
   }
