@@ -31,8 +31,6 @@ export async function openSource(
   if (metricsTokenFile) await checkTokenFile(metricsTokenFile);
   const { loadCluster } = await import('../cluster/kubeconfig');
   const connection = loadCluster({ kubeconfig, context, env: invocation.env });
-  if (!connection && context)
-    throw new CommandError(`${nothingConfigured}, so there is no context "${context}".`);
   if (!connection) return null;
 
   const [namespaces, all] = [flags.namespace ?? [], flags.all ?? false];

@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { writeRecording } from '../recording/write';
+import { sampleRecording, startsAt, workloadAt } from '../testing/sample-recording';
+
+const home = mkdtempSync(join(tmpdir(), 'whyz-main-'));
+afterAll(() => rmSync(home, { recursive: true }));
+
+const replay = join(home, 'large.whyz');
+const { header, observations } = sampleRecording();
+const many = Array.from({ length: 1000 }, (_, n) => workloadAt(startsAt, 'db', `operator-${n}`));
+await writeRecording(replay, { header, observations: [...many, ...observations] });
+
+function whyz(...args: string[]) {
+  const main = fileURLToPath(new URL('./main.ts', import.meta.url));
+  const child = spawn(process.execPath, ['--import', 'tsx', main, ...args, '--replay', replay], {
+    env: { HOME: home, NODE_ENV: 'test' },
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  return { child, code: once(child, 'close').then(([code]) => code), err: text(child.stderr) };
+}
+
+describe('the process', () => {
+  it('writes all of a large answer to a pipe', async () => {
+    const { child, code } = whyz('status', '--json');
+    expect(JSON.parse(await text(child.stdout)).controllers).toHaveLength(1001);
+    expect(await code).toBe(1);
+  });
+
+  it('is quiet, and keeps its exit code, when the reader leaves early', async () => {
+    const { child, code, err } = whyz('status', '--json');
+    child.stdout.once('data', () => child.stdout.destroy());
+    expect({ code: await code, err: await err }).toEqual({ code: 1, err: '' });
+  });
+
+  it.each(['SIGINT', 'SIGTERM'] as const)('stops serving on %s', async (signal) => {
+    const { child, code } = whyz('serve', '--port', '0');
+    child.stdout.once('data', () => child.kill(signal));
+    expect(await code).toBe(0);
+  });
+});

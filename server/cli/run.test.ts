@@ -1,0 +1,152 @@
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { writeRecording } from '../recording/write';
+import { sampleRecording, startsAt } from '../testing/sample-recording';
+import type { Invocation } from './invocation';
+import { run } from './run';
+
+const home = mkdtempSync(join(tmpdir(), 'whyz-cli-'));
+afterAll(() => rmSync(home, { recursive: true }));
+
+async function takePort(port = 0) {
+  const server = createServer();
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return { server, port: (server.address() as AddressInfo).port };
+}
+
+const closed = await takePort();
+await once(closed.server.close(), 'close');
+const [kubeconfig, garbage, replay] = [
+  join(home, 'closed.yaml'),
+  join(home, 'garbage'),
+  join(home, 'sample.whyz'),
+];
+writeFileSync(
+  kubeconfig,
+  JSON.stringify({
+    'current-context': 'closed',
+    contexts: [{ name: 'closed', context: { cluster: 'closed', user: 'me' } }],
+    clusters: [{ name: 'closed', cluster: { server: `https://127.0.0.1:${closed.port}` } }],
+    users: [{ name: 'me', user: { token: 'made-up' } }],
+  }),
+);
+writeFileSync(garbage, '{ not: [yaml');
+await writeRecording(replay, sampleRecording());
+
+function start(args: string[], changes: Partial<Invocation> = {}) {
+  const stopping = new AbortController();
+  const output = { out: '', err: '' };
+  const ended = run(args, {
+    env: { HOME: home } as unknown as NodeJS.ProcessEnv,
+    signal: stopping.signal,
+    isTerminal: false,
+    out: (text) => void (output.out += text),
+    err: (text) => void (output.err += text),
+    ...changes,
+  }).then((code) => ({ code, ...output }));
+  onTestFinished(() => stopping.abort('SIGTERM'));
+  return { output, ended, stop: () => stopping.abort('SIGTERM') };
+}
+
+async function serving(args: string[]) {
+  const whyz = start(args);
+  await expect.poll(() => whyz.output.out, { timeout: 20_000 }).toContain('http://');
+  return { ...whyz, url: /http:\S+/.exec(whyz.output.out)![0] };
+}
+
+describe('a wrong call', () => {
+  it.each([
+    [['--prot', '1'], "unknown option '--prot'"],
+    [['stauts'], '"stauts" is not a command'],
+    [['-n', 'db', 'status'], 'The command comes before its flags'],
+    [['--port', '70000'], 'from 0 to 65535'],
+    [['--host', '0.0.0.0'], 'no sign-in'],
+    [['--reach', 'ssh'], 'pod-ip, proxy, port-forward'],
+    [['--demo', '--replay', replay], 'cannot be used with'],
+    [['status', '--demo', '--context', 'a'], 'cannot be used with'],
+    [['status', '-n', 'a,b'], 'Repeat -n'],
+    [['status', '--kubeconfig', ''], 'It is empty'],
+    [['status', 'a', 'b'], 'too many arguments'],
+    [['status', 'svc/a'], '"svc" is not a kind'],
+    [['status', 'db/deploy/a'], 'is not KIND/NAME'],
+    [['status'], 'whyz status --demo'],
+    [['--context', 'prod'], '"prod"'],
+    [['--kubeconfig', join(home, 'absent')], 'absent'],
+    [['--kubeconfig', garbage], garbage],
+    [['--kubeconfig', kubeconfig, '--context', 'prod'], 'no context "prod"'],
+    [['--kubeconfig', kubeconfig, '--metrics-token-file', join(home, 'absent')], 'no such file'],
+    [['status', '--kubeconfig', kubeconfig], 'refused'],
+    [['--replay', garbage], 'not a whyz recording'],
+    [['status', 'deploy/absent', '--replay', replay], 'no Deployment named "absent"'],
+    [['status', 'deploy/db-operator', '-n', 'net', '--replay', replay], 'in net'],
+  ])('%j exits 2 with one line', async (args, message) => {
+    const { code, out, err } = await start(args).ended;
+    expect(err).toContain(message);
+    expect(err).toMatch(/^whyz: .+\n$/);
+    expect({ code, out }).toEqual({ code: 2, out: '' });
+  });
+});
+
+it.each([[[]], [['serve']], [['status']]])('the help of %j has examples', async (command) => {
+  expect(await start([...command, '--help']).ended).toMatchObject({
+    code: 0,
+    out: expect.stringContaining('Examples:'),
+  });
+});
+
+describe('status', () => {
+  it('answers as of the end of a recording, says so, and exits 1 for a failure', async () => {
+    const { code, out } = await start(['status', '--replay', replay]).ended;
+    expect(out).toContain('prod-eu: 1 failing\nThis is a recording, as of 2026-01-01T03:01:00Z.');
+    expect(code).toBe(1);
+  });
+
+  it('prints JSON', async () => {
+    const { out } = await start(['status', 'deploy/db-operator', '--json', '--replay', replay]).ended;
+    const controllers = [{ name: 'db-operator', verdict: 'failing', cause: { id: 'oom-killed' } }];
+    expect(JSON.parse(out)).toMatchObject({ schemaVersion: 1, now: startsAt + 60_000, controllers });
+  });
+
+  it('exits 0 when none is failing', async () => {
+    expect((await start(['status', '-n', 'net', '--replay', replay]).ended).code).toBe(0);
+  });
+
+  it.each([
+    [true, {}, true],
+    [true, { NO_COLOR: '1' }, false],
+    [false, {}, false],
+  ])('with terminal %s and %j has colour: %s', async (isTerminal, env, coloured) => {
+    const { out } = await start(['status', '--replay', replay], { isTerminal, env: env as NodeJS.ProcessEnv })
+      .ended;
+    expect(out.includes('\u001b[')).toBe(coloured);
+  });
+});
+
+describe('serve', () => {
+  it('keeps serving an unreachable cluster, never the demo, and stops cleanly', async () => {
+    const { url, output, stop, ended } = await serving(['--kubeconfig', kubeconfig, '--port', '0']);
+    await expect.poll(() => output.err, { timeout: 20_000 }).toContain('Cannot reach closed');
+    const report = await (await fetch(`${url}/api/controllers`)).json();
+    expect(report).toMatchObject({ controllers: [], source: { connection: 'unreachable', recording: null } });
+    stop();
+    expect((await ended).code).toBe(0);
+  });
+
+  it('refuses a port that was named and is taken', async () => {
+    const { server, port } = await takePort();
+    onTestFinished(() => void server.close());
+    const { code, err } = await start(['--replay', replay, '--port', String(port)]).ended;
+    expect({ code, err }).toEqual({ code: 2, err: expect.stringContaining('the port is in use') });
+  });
+
+  it('takes a free port when the default one is taken', async () => {
+    await serving(['--replay', replay]);
+    const { url, output } = await serving(['--replay', replay]);
+    expect(output.err).toContain('Port 7333 is in use');
+    expect(url).not.toMatch(/:7333$/);
+  });
+});

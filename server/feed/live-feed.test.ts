@@ -1,0 +1,17 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { Board } from '../../lib/view/board';
+import { LiveFeed } from './live-feed';
+
+afterEach(() => vi.restoreAllMocks());
+
+it('raises a steady controller to active until its last viewer leaves, and never lowers one', () => {
+  const deserved = vi.spyOn(Board.prototype, 'attention').mockReturnValue('steady');
+  const feed = new LiveFeed();
+  const [first, second] = [feed.holdOpen('a'), feed.holdOpen('a')];
+  first();
+  expect([feed.attention('a', 'pod'), feed.attention('b', 'pod')]).toEqual(['active', 'steady']);
+  deserved.mockReturnValueOnce('urgent');
+  expect(feed.attention('a', 'pod')).toBe('urgent');
+  second();
+  expect(feed.attention('a', 'pod')).toBe('steady');
+});

@@ -1,0 +1,89 @@
+import type { ControllerKey } from '../../lib/observations/facts';
+import { unknown } from '../../lib/view/basis';
+import type { AttemptDetail, ControllerDetail, LogEntry } from '../../lib/view/detail';
+import type { ControllerEntry } from '../../lib/view/entry';
+import type { SourceStatus } from '../../lib/view/source';
+import type { Feed, Moment } from '../feed/feed';
+
+export function entryOf(name: string, changes: Partial<ControllerEntry> = {}): ControllerEntry {
+  return {
+    key: `db/Deployment/${name}`,
+    namespace: 'db',
+    kind: 'Deployment',
+    name,
+    verdict: 'healthy',
+    headline: 'Working.',
+    judgedByReadiness: false,
+    cause: null,
+    warnings: [],
+    ready: 1,
+    desired: 1,
+    restarts: 0,
+    examined: 0,
+    crashes: [],
+    phases: [],
+    sync: unknown('No log.'),
+    deadline: null,
+    failingChecks: [],
+    queues: [],
+    ...changes,
+  };
+}
+
+export function sourceOf(changes: Partial<SourceStatus> = {}): SourceStatus {
+  return {
+    cluster: 'prod-eu',
+    connection: 'connected',
+    error: null,
+    staleSince: null,
+    observedSince: 0,
+    surveyed: true,
+    workloadsSeen: 9,
+    blindSpots: [],
+    recording: null,
+    ...changes,
+  };
+}
+
+/** A feed whose answers a test sets directly. */
+export class ScriptedFeed implements Feed {
+  entries: ControllerEntry[] = [];
+  source = sourceOf();
+  lines: LogEntry[] = [];
+  held: ControllerKey[] = [];
+  private board: Moment['board'] = {
+    entries: () => this.entries,
+    detail: (key, attempt) => this.detail(key, attempt ?? 'latest'),
+    log: () => this.lines,
+  };
+
+  current(): Moment {
+    return { board: this.board, now: 1000, source: this.source };
+  }
+
+  holdOpen(key: ControllerKey): () => void {
+    this.held.push(key);
+    return () => void this.held.splice(this.held.indexOf(key), 1);
+  }
+
+  startOver(): void {
+    this.board = { ...this.board };
+  }
+
+  private detail(key: ControllerKey, attempt: string): ControllerDetail | null {
+    const entry = this.entries.find((candidate) => candidate.key === key);
+    if (!entry) return null;
+    // The server reads nothing of the focus but its id.
+    const focus = { id: attempt } as AttemptDetail;
+    return {
+      ...entry,
+      pickedBecause: [],
+      settingErrors: [],
+      advice: [],
+      pods: [],
+      leases: [],
+      attempts: [],
+      focus,
+    };
+  }
+}
