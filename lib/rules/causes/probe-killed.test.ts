@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { probeFact } from '../../testing/facts';
+import { error, info } from '../../testing/lines';
+import { Story } from '../../testing/story';
+
+const probes = { startup: null, liveness: probeFact(), readiness: null };
+
+function killedOnce() {
+  const story = new Story();
+  const pod = story.pod('a', { probes }).start().log(info('loading shard 1'));
+  story.wait(14);
+  pod.log(info('loading shard 2')).event('Unhealthy', 'Liveness probe failed: connection refused');
+  pod
+    .event('Killing', 'Container manager failed liveness probe, will be restarted', 'Normal')
+    .exit(0, 'Completed');
+  return { story, pod };
+}
+
+test('a kill that ends in exit 0 is still the probe, with its budget and a patch', () => {
+  const { cause } = killedOnce().story.entry();
+  expect(cause).toMatchObject({ id: 'probe-killed', subject: 'liveness probe', confidence: 'certain' });
+  expect(cause?.summary).toContain('allows 15 s');
+  expect(cause?.nextSteps[0]?.command).toContain('"startupProbe":{"httpGet":{"path":"/healthz","port":8081');
+});
+
+test('a repeat whose events were rate-limited is only likely', () => {
+  const { story, pod } = killedOnce();
+  story.wait(10);
+  pod.event('Unhealthy', 'Liveness probe failed: connection refused').start();
+  story.wait(14);
+  pod.log(info('loading shard 2')).exit(137);
+  expect(story.entry().cause).toMatchObject({ id: 'probe-killed', confidence: 'likely' });
+});
+
+test('a later run that dies by itself is not blamed on the earlier kill', () => {
+  const { story, pod } = killedOnce();
+  story.wait(10);
+  pod.start();
+  story.wait(2);
+  pod.log(error('giving up', 'the moon is in the wrong phase')).exit(1);
+  expect(story.entry().cause?.id).toBe('unknown');
+});

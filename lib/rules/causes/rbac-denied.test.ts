@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import {
+  electionStarted,
+  error,
+  forbidden,
+  sourceStarted,
+  syncTimedOut,
+  watchFailed,
+  workersStarted,
+} from '../../testing/lines';
+import { Story } from '../../testing/story';
+
+const denied = watchFailed('Secret', forbidden('secrets'));
+
+test('a sync timeout after forbidden lists is the permission, not the kind that the timeout names', () => {
+  const story = new Story();
+  const pod = story.pod().start().log(sourceStarted('Secret'), sourceStarted('Job'), denied);
+  story.wait(120);
+  pod.log(syncTimedOut('Job')).exit(1);
+  const { cause } = story.entry();
+  expect(cause).toMatchObject({ id: 'rbac-denied', subject: 'secrets', confidence: 'certain' });
+  expect(cause?.evidence[0]).toMatchObject({ source: 'log', line: 3 });
+  expect(cause?.nextSteps[0]?.command).toContain('--verb=get,list,watch --resource=secrets');
+  expect(cause?.nextSteps[0]?.command).toContain('--serviceaccount=db:db-operator');
+});
+
+test('it is named while the pod is still Ready, and clears when the sync gets through', () => {
+  const story = new Story();
+  const pod = story.pod().start().ready().log(sourceStarted('Secret'), denied);
+  expect(story.entry().verdict).toBe('starting');
+  story.wait(1);
+  pod.log(denied);
+  expect(story.entry()).toMatchObject({ verdict: 'failing', cause: { id: 'rbac-denied' } });
+  pod.log(workersStarted());
+  expect(story.entry()).toMatchObject({ verdict: 'healthy', cause: null });
+});
+
+test('a forbidden lease is not mistaken for a standby', () => {
+  const story = new Story();
+  const line = error(
+    'Error retrieving lease lock',
+    forbidden('leases.coordination.k8s.io', 'get', 'in the namespace "db"'),
+  );
+  const pod = story.pod().start().ready().log(electionStarted, line);
+  story.wait(40);
+  pod.log(line);
+  expect(story.entry().cause).toMatchObject({ id: 'rbac-denied', subject: 'leases' });
+  expect(story.entry().cause?.nextSteps[0]?.command).toContain('kubectl -n db create role ');
+});
+
+test('a refusal that a working controller lives with is no cause', () => {
+  const story = new Story();
+  const refusal = error('Reconciler error', forbidden('pods', 'delete'));
+  story.pod().start().ready().log(sourceStarted('Pod'), workersStarted(), refusal, refusal, refusal);
+  expect(story.entry()).toMatchObject({ verdict: 'healthy', cause: null });
+});
+
+test('an earlier refusal is not blamed for a different fatal error', () => {
+  const story = new Story();
+  const pod = story
+    .pod()
+    .start()
+    .log(error('optional lookup failed', forbidden('nodes', 'get')));
+  story.wait(10);
+  pod.log(error('giving up', 'the moon is in the wrong phase')).exit(1);
+  expect(story.entry().cause?.id).toBe('unknown');
+});
+
+test('a name from the log stays one word in the suggested command', () => {
+  const story = new Story();
+  story
+    .pod()
+    .start()
+    .log(
+      error('fatal', 'User "x; rm -rf ~" cannot list resource "pods" in API group "" at the cluster scope'),
+    )
+    .exit(1);
+  expect(story.entry().cause?.nextSteps[0]?.command).toContain("'--user=x; rm -rf ~'");
+});
