@@ -1,0 +1,118 @@
+import type { ContainerFact, Endpoint, Settings } from '../observations/facts';
+import { flagValue } from '../parse/flags';
+import { isLoopback, parseAddress, type ListenAddress } from './address';
+import type { PodSummary } from './pod';
+
+export interface Candidate {
+  endpoint: Endpoint;
+  loopback: boolean;
+  /** Nothing says that this path exists, so a 404 is no news about the pod. */
+  guessed: boolean;
+}
+
+export interface EndpointSearch {
+  pod: PodSummary;
+  container: ContainerFact;
+  workloadSettings: Settings;
+  /** Where the run's log says that it serves metrics. */
+  loggedMetricsAddress: string | null;
+}
+
+const PROBE_FLAG = /^health(z|-probe)?-((bind|listen)-)?(addr|address|port)$/;
+const METRICS_FLAG = /^(metrics|diagnostics|prometheus)-((bind|listen|serve)-)?(addr|address|port)$/;
+const USUAL_TLS_PORTS = new Set([443, 8443]);
+
+/** Where to ask for readiness, best first. */
+export function readyzCandidates(search: EndpointSearch): Candidate[] {
+  const { args, ports, probes } = search.container;
+  const declared = search.pod.fact.settings.readyz ?? search.workloadSettings.readyz;
+  if (declared && serves(search, declared.port)) return [candidate(search, declared)];
+  if (probes.readiness?.http) return [candidate(search, probes.readiness.http)];
+
+  const probe = probes.liveness?.http ?? probes.startup?.http;
+  if (probe?.path === '/readyz') return [candidate(search, probe)];
+  if (probe) return [guess(search, { ...probe, path: '/readyz' }), candidate(search, probe)];
+
+  const plain =
+    flagAddress(args, PROBE_FLAG) ?? ports.find(({ name }) => /health|probe|ready/.test(name ?? ''));
+  const server = plain ?? securePort(args);
+  if (!server) return [];
+  const scheme = plain ? 'http' : 'https';
+  return ['/readyz', '/healthz'].map((path) => guess(search, { scheme, port: server.port, path }));
+}
+
+/** Where to ask for metrics, best first; `off` when a flag disables them. */
+export function metricsCandidates(search: EndpointSearch): Candidate[] | 'off' {
+  const { pod, container } = search;
+  const { args, ports, probes } = container;
+  const declared = pod.fact.settings.metrics ?? search.workloadSettings.metrics;
+  if (declared) return serves(search, declared.port) ? [candidate(search, declared)] : [];
+  if (flagValue(args, METRICS_FLAG) === '0') return 'off';
+
+  const bound = flagAddress(args, METRICS_FLAG) ?? parseAddress(search.loggedMetricsAddress ?? '');
+  const scrape = pod.scrape && serves(search, pod.scrape.port) ? pod.scrape : null;
+  if (bound) {
+    const endpoint = scrape?.port === bound.port ? scrape : metricsOn(bound.port, args);
+    return [candidate(search, endpoint)];
+  }
+  if (scrape) return [candidate(search, scrape)];
+
+  const named = ports.find(({ name }) => /metrics|prom/.test(name ?? ''));
+  if (named) return [candidate(search, metricsOn(named.port, args, named.name))];
+  const secure = securePort(args);
+  if (secure) return [guess(search, { scheme: 'https', port: secure.port, path: '/metrics' })];
+
+  // Many servers put their health checks and their metrics on one port.
+  const probe = probes.readiness?.http ?? probes.liveness?.http ?? probes.startup?.http;
+  return probe && isPrimary(search) ? [guess(search, { ...probe, path: '/metrics' })] : [];
+}
+
+export function isPrimary({ pod, container }: EndpointSearch): boolean {
+  return container.name === pod.primaryContainer;
+}
+
+/** Containers share their ports, so a pod-wide setting goes to the one that is known to use its port. */
+function serves(search: EndpointSearch, port: number): boolean {
+  const user = search.pod.fact.containers.find(
+    ({ role, ports, probes, args }) =>
+      role !== 'init' &&
+      [
+        ...ports,
+        ...[probes.readiness, probes.liveness, probes.startup].map((probe) => probe?.http),
+        ...boundAddresses(args),
+      ].some((used) => used?.port === port),
+  );
+  return user ? user.name === search.container.name : isPrimary(search);
+}
+
+function candidate({ pod, container, loggedMetricsAddress }: EndpointSearch, endpoint: Endpoint): Candidate {
+  const addresses = [...boundAddresses(container.args), parseAddress(loggedMetricsAddress ?? '')];
+  const loopback =
+    pod.loopbackPorts.includes(endpoint.port) ||
+    addresses.some((address) => address?.port === endpoint.port && address.loopback);
+  return { endpoint, loopback, guessed: false };
+}
+
+function guess(search: EndpointSearch, endpoint: Endpoint): Candidate {
+  return { ...candidate(search, endpoint), guessed: true };
+}
+
+function metricsOn(port: number, args: string[], portName: string | null = null): Endpoint {
+  const flag = flagValue(args, ['metrics-secure']);
+  const usual = USUAL_TLS_PORTS.has(port) || /https/.test(portName ?? '');
+  const secure = flag === null ? usual : !/^(false|f|0)$/i.test(flag);
+  return { scheme: secure ? 'https' : 'http', port, path: '/metrics' };
+}
+
+function boundAddresses(args: string[]): (ListenAddress | null)[] {
+  return [flagAddress(args, PROBE_FLAG), flagAddress(args, METRICS_FLAG), securePort(args)];
+}
+
+function flagAddress(args: string[], flag: RegExp): ListenAddress | null {
+  return parseAddress(flagValue(args, flag) ?? '');
+}
+
+function securePort(args: string[]): ListenAddress | null {
+  const address = flagAddress(args, /^secure-port$/);
+  return address && { port: address.port, loopback: isLoopback(flagValue(args, ['bind-address']) ?? '') };
+}

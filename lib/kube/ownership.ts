@@ -1,0 +1,69 @@
+import type { EventFact, PodFact, WorkloadKind } from '../observations/facts';
+import type { PodSummary } from './pod';
+import { selects } from './selector';
+import type { WorkloadSummary } from './workload';
+
+/** The alphabet of generated suffixes and template hashes: it has no vowels, so that it spells no word. */
+const GENERATED = '[bcdfghjklmnpqrstvwxz2456789]';
+
+const POD_NAMES: [WorkloadKind, RegExp][] = [
+  ['Deployment', new RegExp(`^(.+)-${GENERATED}{1,10}-${GENERATED}{5}$`)],
+  ['DaemonSet', new RegExp(`^(.+)-${GENERATED}{5}$`)],
+  ['StatefulSet', /^(.+)-\d+$/],
+];
+const REPLICA_SET_NAME = new RegExp(`^(.+)-${GENERATED}{1,10}$`);
+
+export interface WorkloadName {
+  kind: string;
+  name: string;
+}
+
+/** Selectors may overlap, so the owner decides. A ReplicaSet is named after its Deployment. */
+export function ownsPod({ fact, selector }: WorkloadSummary, pod: PodSummary): boolean {
+  if (fact.kind === 'Pod') return pod.fact.uid === fact.uid;
+  const { owner, labels } = pod;
+  if (owner === null || !selects(selector, labels)) return false;
+  if (fact.kind !== 'Deployment') return owner.uid === fact.uid;
+  return owner.kind === 'ReplicaSet' && owner.name === `${fact.name}-${labels['pod-template-hash']}`;
+}
+
+/** The workloads that would give a pod this name. It places a pod that is gone, or not yet seen. */
+export function possibleOwners(podName: string): WorkloadName[] {
+  return POD_NAMES.flatMap(([kind, pattern]) => {
+    const name = pattern.exec(podName)?.[1];
+    return name === undefined ? [] : [{ kind, name }];
+  });
+}
+
+/** The workload that an event is about, directly or through a ReplicaSet. */
+export function workloadOfEvent({ about }: EventFact): WorkloadName | null {
+  if (/^(Deployment|DaemonSet|StatefulSet)$/.test(about.kind)) return { kind: about.kind, name: about.name };
+  const name = about.kind === 'ReplicaSet' ? REPLICA_SET_NAME.exec(about.name)?.[1] : undefined;
+  return name === undefined ? null : { kind: 'Deployment', name };
+}
+
+/** Most holders call themselves `HOSTNAME_UUID`. */
+export function holderHost(holder: string): string {
+  return holder.split('_', 1)[0] ?? holder;
+}
+
+export function holderIsPod(holder: string, pod: PodFact): boolean {
+  return holder.startsWith(pod.name) && /^($|[_.-])/.test(holder.slice(pod.name.length));
+}
+
+/** On the host's network a pod has its node's hostname, which may lack the domain. */
+export function holderIsNodeOf(holder: string, pod: PodFact): boolean {
+  if (!pod.hostNetwork || pod.node === null) return false;
+  const host = holderHost(holder);
+  return host === pod.node || pod.node.startsWith(`${host}.`) || host.startsWith(`${pod.node}.`);
+}
+
+/** Whether a pod's name, containers or flags mention the lease: it tells apart pods on one node. */
+export function mentionsLease(pod: PodFact, lease: string): boolean {
+  return (
+    pod.name.startsWith(`${lease}-`) ||
+    pod.containers.some(
+      ({ name, args }) => name === lease || args.some((arg) => arg === lease || arg.endsWith(`=${lease}`)),
+    )
+  );
+}

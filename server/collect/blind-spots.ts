@@ -1,0 +1,104 @@
+import type { BlindSpot, NextStep } from '../../lib/observations/observation';
+import { shellCommand } from '../../lib/text/shell';
+import type { Report } from './context';
+import { onAbort } from './scope';
+
+const BY_GRANTS = 'Controllers that only their permissions give away are not found.';
+
+const HIDDEN = {
+  deployments: 'Controllers that run as Deployments are not shown.',
+  daemonsets: 'Controllers that run as DaemonSets are not shown.',
+  statefulsets: 'Controllers that run as StatefulSets are not shown.',
+  clusterroles: BY_GRANTS,
+  clusterrolebindings: BY_GRANTS,
+  roles: BY_GRANTS,
+  rolebindings: BY_GRANTS,
+  pods: 'Pods, static ones included, are not shown, nor how they started or crashed.',
+  events: 'Probe failures, and scheduling, image and volume problems, lack their events.',
+  leases: 'Which replica leads is known only from logs and metrics.',
+  nodes: 'The readiness, zone and versions of nodes are not shown.',
+  'pods/log': 'Startup phases, informer progress and most crash causes are not shown.',
+  'pods/proxy': 'Readiness checks and queue metrics are not shown.',
+  'pods/portforward': 'Endpoints that listen on loopback or need a token are not read.',
+};
+
+export type Resource = keyof typeof HIDDEN;
+
+export interface Access {
+  resource: Resource;
+  /** Null for the whole cluster. */
+  namespace: string | null;
+}
+
+/** Announces each thing that whyz cannot read once, and withdraws it when it works or stops mattering. */
+export class BlindSpots {
+  private readonly open = new Map<string, { problem: string; users: Map<AbortSignal, () => void> }>();
+
+  constructor(private readonly report: Report) {}
+
+  forbidden(access: Access, user: AbortSignal): void {
+    const action = access.resource.includes('/') ? 'use' : 'list and watch';
+    this.raise(access, user, `whyz may not ${action} ${described(access)}`, remedyFor(access));
+  }
+
+  failing(access: Access, user: AbortSignal, reason: string): void {
+    this.raise(access, user, `whyz cannot read ${described(access)}: ${reason}`, null);
+  }
+
+  clear(access: Access): void {
+    const id = idOf(access);
+    const spot = this.open.get(id);
+    if (!spot) return;
+    this.open.delete(id);
+    for (const forget of spot.users.values()) forget();
+    this.report({ type: 'blind-spot-cleared', id });
+  }
+
+  private raise(access: Access, user: AbortSignal, problem: string, remedy: NextStep | null): void {
+    if (user.aborted) return;
+    const id = idOf(access);
+    const known = this.open.get(id);
+    const users = known?.users ?? new Map<AbortSignal, () => void>();
+    this.open.set(id, { problem, users });
+    if (!users.has(user)) {
+      const leave = (): void => {
+        users.delete(user);
+        if (users.size === 0) this.clear(access);
+      };
+      users.set(user, onAbort(user, leave));
+    }
+    if (known?.problem === problem) return;
+    const spot: BlindSpot = { id, ...access, problem, hides: HIDDEN[access.resource], remedy };
+    this.report({ type: 'blind-spot', spot });
+  }
+}
+
+function idOf({ resource, namespace }: Access): string {
+  return `${resource}@${namespace ?? '*'}`;
+}
+
+function described({ resource, namespace }: Access): string {
+  return `${resource} ${namespace === null ? 'across the cluster' : `in ${namespace}`}`;
+}
+
+function remedyFor(access: Access): NextStep {
+  const [resource = '', subresource] = access.resource.split('/');
+  const verbs =
+    subresource === undefined
+      ? ['list', 'watch']
+      : subresource === 'portforward'
+        ? ['get', 'create']
+        : ['get'];
+  const command = shellCommand(
+    ...['kubectl', 'auth', 'can-i', verbs.at(-1) ?? 'get', resource],
+    ...(subresource === undefined ? [] : [`--subresource=${subresource}`]),
+    ...(access.namespace === null ? ['--all-namespaces'] : ['-n', access.namespace]),
+  );
+  const grant = `${verbs.join(' and ')} on ${described(access)}`;
+  const narrowingHelps =
+    access.namespace === null && /^(deployments|daemonsets|statefulsets)$/.test(resource);
+  const text = narrowingHelps
+    ? `Pass -n NAMESPACE for each namespace that you may read, or grant ${grant}.`
+    : `Grant ${grant} to the user that whyz runs as.`;
+  return { text, command };
+}

@@ -1,0 +1,36 @@
+import type { PodSummary } from '../../lib/kube/pod';
+import type { WorkloadSummary } from '../../lib/kube/workload';
+import type { ControllerKey } from '../../lib/observations/facts';
+import type { Attention, Observation } from '../../lib/observations/observation';
+import type { ClusterClient, PodReacher } from '../cluster/contracts';
+import type { BlindSpots } from './blind-spots';
+import type { Budget } from './budget';
+import type { Survey } from './survey';
+
+type WithoutTime<Each> = Each extends unknown ? Omit<Each, 'at'> : never;
+
+/** Stamps an observation with the time, and hands it on. */
+export type Report = (fact: WithoutTime<Observation>) => void;
+
+/** What the collectors of one cluster share. */
+export interface Context {
+  client: ClusterClient;
+  reacher: PodReacher;
+  metricsTokenFile: string | null;
+  report: Report;
+  attention(controller: ControllerKey, podUid: string): Attention;
+  blindSpots: BlindSpots;
+  survey: Survey;
+  probeBudget: Budget;
+  logBudget: Budget;
+  /** The logs that are being followed now. */
+  followed: Set<object>;
+}
+
+/** A workload that is being watched, until `signal` fires. */
+export interface Controller {
+  key: ControllerKey;
+  workload: WorkloadSummary;
+  pods: Map<string, PodSummary>;
+  signal: AbortSignal;
+}

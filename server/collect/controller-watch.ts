@@ -1,0 +1,116 @@
+import { isDeepStrictEqual } from 'node:util';
+import { parseLeaseName } from '../../lib/kube/lease';
+import { ownsPod } from '../../lib/kube/ownership';
+import type { PodSummary } from '../../lib/kube/pod';
+import { selectorQuery } from '../../lib/kube/selector';
+import type { Context, Controller } from './context';
+import { MAX_NAMED_LEASES, TICK_MS } from './limits';
+import { PodExaminer } from './pod-examiner';
+import { childScope, every, type Shared } from './scope';
+import { EventWatch } from './watches/events';
+import { LeaseWatch } from './watches/leases';
+import type { NodeWatch } from './watches/nodes';
+import { PodWatch, type PodQuery } from './watches/pods';
+
+export interface SharedWatches {
+  /** When every workload is taken, one pod watch for a namespace is cheaper than one for each. */
+  wholeNamespaces: boolean;
+  pods: Shared<PodWatch>;
+  events: Shared<EventWatch>;
+  leases: Shared<LeaseWatch>;
+  nodes: NodeWatch;
+}
+
+/** Follows one controller's pods, and ties their events, leases and nodes to it. */
+export class ControllerWatch {
+  private readonly examined = new Map<string, { examiner: PodExaminer; scope: AbortController }>();
+  private readonly namedLeases = new Set<string>();
+  private readonly events: EventWatch;
+  private readonly leases: LeaseWatch;
+
+  constructor(
+    private readonly context: Context,
+    private readonly shared: SharedWatches,
+    private readonly controller: Controller,
+  ) {
+    const { namespace } = controller.workload.fact;
+    const user = controller.signal;
+    this.events = shared.events.use(namespace, user, (signal) => new EventWatch(context, namespace, signal));
+    this.leases = shared.leases.use(
+      namespace,
+      user,
+      (signal) => new LeaseWatch(context, { namespace }, signal),
+    );
+  }
+
+  start(): void {
+    const { context, controller, shared } = this;
+    this.events.claimWorkload(controller);
+    this.leases.addResident(controller);
+    const query = this.podQuery();
+    shared.pods
+      .use(JSON.stringify(query), controller.signal, (signal) => new PodWatch(context, query, signal))
+      .listen({ upsert: (pod) => this.upsert(pod), remove: (uid) => this.remove(uid) }, controller.signal);
+    every(TICK_MS, controller.signal, () => {
+      for (const { examiner } of this.examined.values()) examiner.tick();
+    });
+  }
+
+  private podQuery(): PodQuery {
+    const { fact, selector } = this.controller.workload;
+    const { namespace } = fact;
+    if (this.shared.wholeNamespaces) return { namespace };
+    if (fact.kind === 'Pod') return { namespace, fieldSelector: `metadata.name=${fact.name}` };
+    return { namespace, labelSelector: selectorQuery(selector) };
+  }
+
+  private upsert(pod: PodSummary): void {
+    const { context, controller } = this;
+    const { fact } = pod;
+    if (!ownsPod(controller.workload, pod)) return this.remove(fact.uid);
+    const previous = controller.pods.get(fact.uid)?.fact;
+    controller.pods.set(fact.uid, pod);
+    if (!isDeepStrictEqual(previous, fact))
+      context.report({ type: 'pod', controller: controller.key, pod: fact });
+
+    const { examiner, scope } = this.examined.get(fact.uid) ?? this.admit(pod);
+    if (fact.node !== null && fact.node !== previous?.node) {
+      this.shared.nodes.want(fact.node, scope.signal);
+      this.leases.addPod(controller, fact);
+    }
+    examiner.update(pod);
+  }
+
+  private admit(pod: PodSummary): { examiner: PodExaminer; scope: AbortController } {
+    const { context, controller } = this;
+    const scope = childScope(controller.signal);
+    const examiner = new PodExaminer(context, controller, pod, (lease) => this.tieLease(lease), scope.signal);
+    this.examined.set(pod.fact.uid, { examiner, scope });
+    this.events.claimPod(controller.key, pod, scope.signal);
+    return { examiner, scope };
+  }
+
+  private remove(podUid: string): void {
+    if (!this.controller.pods.delete(podUid)) return;
+    this.examined.get(podUid)?.scope.abort();
+    this.examined.delete(podUid);
+    this.context.report({ type: 'pod-gone', controller: this.controller.key, podUid });
+  }
+
+  private tieLease(logged: string): void {
+    const { context, controller } = this;
+    const { namespace } = controller.workload.fact;
+    const lease = parseLeaseName(logged, namespace);
+    if (lease === null || this.namedLeases.has(logged) || this.namedLeases.size >= MAX_NAMED_LEASES) return;
+    this.namedLeases.add(logged);
+    const watch =
+      lease.namespace === namespace
+        ? this.leases
+        : this.shared.leases.use(
+            logged,
+            controller.signal,
+            (signal) => new LeaseWatch(context, lease, signal),
+          );
+    watch.tie(lease.name, controller);
+  }
+}

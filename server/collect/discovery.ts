@@ -1,0 +1,78 @@
+import { judgeWorkload } from '../../lib/kube/judgement';
+import type { WorkloadSummary } from '../../lib/kube/workload';
+import type { Context } from './context';
+import type { Roster } from './roster';
+import { pause } from './scope';
+import { AccessWatch } from './watches/access';
+import { scopesOf, watchWorkloads, type Selection } from './watches/workloads';
+
+/** Roles and bindings change in bursts. */
+const REJUDGE_DELAY_MS = 25;
+
+const JUDGED_EARLIER = 'It had the permissions or marks of a controller earlier.';
+
+/** Judges every workload, and keeps the roster to those that are controllers. */
+export class Discovery {
+  private readonly workloads = new Map<string, WorkloadSummary>();
+  /** A controller that loses its permissions is about to fail, which is no time to drop it. */
+  private readonly onceJudged = new Set<string>();
+  private access: AccessWatch | null = null;
+  private rejudging = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly selection: Selection,
+    private readonly roster: Roster,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  get workloadsSeen(): number {
+    return this.workloads.size;
+  }
+
+  start(): void {
+    const { context, selection, signal } = this;
+    const upsert = (workload: WorkloadSummary): void => {
+      this.workloads.set(workload.fact.uid, workload);
+      this.judge(workload);
+    };
+    const remove = (uid: string): void => {
+      this.workloads.delete(uid);
+      this.onceJudged.delete(uid);
+      this.roster.drop(uid);
+    };
+    watchWorkloads(context, selection, { upsert, remove }, signal);
+    if (selection.only) return;
+    this.access = new AccessWatch(context, scopesOf(selection), () => void this.rejudgeSoon(), signal);
+  }
+
+  private async rejudgeSoon(): Promise<void> {
+    if (this.rejudging) return;
+    this.rejudging = true;
+    const release = this.context.survey.expect('list', this.signal);
+    await pause(REJUDGE_DELAY_MS, this.signal);
+    this.rejudging = false;
+    if (this.signal.aborted) return;
+    for (const workload of this.workloads.values()) this.judge(workload);
+    release();
+  }
+
+  private judge(workload: WorkloadSummary): void {
+    const reasons = this.reasonsToWatch(workload);
+    if (reasons === null) this.roster.drop(workload.fact.uid);
+    else this.roster.take(workload, reasons);
+  }
+
+  private reasonsToWatch(workload: WorkloadSummary): string[] | null {
+    if (this.selection.only) return ['It was asked for by name.'];
+    if (workload.watch === true) return ['It is annotated whyz/watch=true.'];
+    if (workload.watch === false) return null;
+    const reasons = this.access && judgeWorkload(workload, this.access.evidenceFor(workload));
+    if (reasons) {
+      this.onceJudged.add(workload.fact.uid);
+      return reasons;
+    }
+    if (this.onceJudged.has(workload.fact.uid)) return [JUDGED_EARLIER];
+    return this.selection.all ? ['Every workload is shown because of --all.'] : null;
+  }
+}

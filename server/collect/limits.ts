@@ -1,0 +1,58 @@
+import type { Attention } from '../../lib/observations/observation';
+
+const SECOND = 1000;
+const KILOBYTE = 1024;
+const MEGABYTE = 1024 * KILOBYTE;
+
+/** How often each pod's attention is asked for, and so the shortest interval of all. */
+export const TICK_MS = SECOND;
+
+/** A dead server is noticed within the interval plus the timeout. */
+export const HEARTBEAT = { intervalMs: 5 * SECOND, timeoutMs: 8 * SECOND, retryMs: 2 * SECOND };
+
+/** How long after the lists the first look at the pods may take. */
+export const SURVEY_PATIENCE_MS = 10 * SECOND;
+
+export const LEASE_RENEWAL_INTERVAL_MS = 5 * SECOND;
+
+/** In each namespace: events that are kept in case their subject turns out to be a controller. */
+export const MAX_STRAY_EVENTS = 1000;
+
+/** Beyond this many nodes, one watch on all of them is cheaper than one on each. */
+export const MAX_NODE_WATCHES = 20;
+
+/** For each controller, since its log could name any number. */
+export const MAX_NAMED_LEASES = 8;
+
+export const PROBES = {
+  budget: { perSecond: 50, burst: 200, concurrency: 32 },
+  intervalMs: { urgent: SECOND, active: 3 * SECOND, steady: 30 * SECOND } satisfies Record<Attention, number>,
+  /** An answer that takes this long sends the endpoint's next request to the slow lane. */
+  slowMs: 2 * SECOND,
+  readyz: { timeoutMs: 3 * SECOND, maxBytes: 64 * KILOBYTE },
+  metrics: { timeoutMs: 5 * SECOND, maxBytes: 8 * MEGABYTE },
+  maxCheckReasons: 5,
+};
+
+export const LOGS = {
+  budget: { perSecond: 20, burst: 200, concurrency: 12 },
+  maxLineLength: 16 * KILOBYTE,
+  batchLines: 500,
+  readTimeoutMs: 20 * SECOND,
+  headBytes: 256 * KILOBYTE,
+  /** A crash can end in a long stack dump, with its cause at the top. */
+  tailLines: { running: 1000, ended: 5000 },
+  tailBytes: MEGABYTE,
+  /** A run is followed while it is this young, whatever its attention. */
+  youngMs: 120 * SECOND,
+  catchUpMs: 120 * SECOND,
+  /** For a log that deserves following, but floods or finds no free stream. */
+  unfollowedMs: 10 * SECOND,
+  maxFollowed: 100,
+  /** A stream can go silent without closing, so it is reopened. */
+  followMs: 300 * SECOND,
+  flood: { bytes: 512 * KILOBYTE, windowMs: 10 * SECOND, restMs: 60 * SECOND },
+  maxRetryMs: 30 * SECOND,
+  /** For the log of an ended run that the kubelet says it does not have. */
+  maxRefusals: 3,
+};

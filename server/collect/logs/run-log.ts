@@ -1,0 +1,173 @@
+import type { Milestone } from '../../../lib/parse/log/record';
+import { ApiError } from '../../cluster/errors';
+import type { Priority } from '../budget';
+import type { Context } from '../context';
+import { reasonOf } from '../failure';
+import { LOGS, TICK_MS } from '../limits';
+import type { Run } from '../run';
+import { childScope, pause } from '../scope';
+import type { Release } from '../survey';
+import { slotOf } from './attribution';
+import { LogReader, WrongRun } from './reader';
+import { LogUnavailable } from './request';
+
+/** Decides when one run's log is read: followed, caught up with now and then, and captured at its end. */
+export class RunLog {
+  /** Null once there is nothing more to read. */
+  private reader: LogReader | null;
+  private readonly examined: Release;
+  private busy = false;
+  private following: { scope: AbortController; since: number } | null = null;
+  /** The stream ran to its end by itself, so nothing was written after the last line read. */
+  private followedToEnd = false;
+  private readAt = -Infinity;
+  private retryAt = 0;
+  private unfollowedUntil = 0;
+  private failures = 0;
+  private refusals = 0;
+  private lostBecause: string | null = null;
+
+  constructor(
+    private readonly context: Context,
+    private readonly run: Run,
+    onMilestone: (milestone: Milestone) => void,
+  ) {
+    this.reader = new LogReader(context, run, onMilestone);
+    this.examined = context.survey.expect('look', run.podSignal);
+  }
+
+  get finished(): boolean {
+    return this.reader === null;
+  }
+
+  /** Called on each tick, and on each change of the pod. */
+  advance(): void {
+    const { reader, run, following } = this;
+    if (reader === null || run.podSignal.aborted) return;
+    const now = Date.now();
+    const slot = slotOf(run.container, run.ref.id);
+    if (following && (!this.deservesFollowing() || now - following.since > LOGS.followMs))
+      following.scope.abort();
+    if (this.busy) return;
+    if (slot === null) return this.giveUp();
+    if (now >= this.retryAt && now - this.readAt >= this.interval()) void this.read(reader);
+  }
+
+  private deservesFollowing(): boolean {
+    const { state, attention, container, ref } = this.run;
+    if (state.kind !== 'running' || slotOf(container, ref.id) !== 'current') return false;
+    return attention !== 'steady' || Date.now() - (state.startedAt ?? 0) < LOGS.youngMs;
+  }
+
+  private canFollow(): boolean {
+    return Date.now() >= this.unfollowedUntil && this.context.followed.size < LOGS.maxFollowed;
+  }
+
+  private interval(): number {
+    if (this.run.state.kind === 'terminated' || this.failures > 0) return 0;
+    if (!this.deservesFollowing()) return LOGS.catchUpMs;
+    return this.canFollow() ? TICK_MS : LOGS.unfollowedMs;
+  }
+
+  private priority(): Priority {
+    const { state, attention, container } = this.run;
+    if (this.failures > 1) return 'slow';
+    const crashed = state.kind === 'terminated' && (state.exitCode !== 0 || container.role !== 'init');
+    if (crashed) return 'urgent';
+    return attention === 'steady' ? 'steady' : 'active';
+  }
+
+  private async read(reader: LogReader): Promise<void> {
+    const { context, run } = this;
+    this.busy = true;
+    try {
+      await context.logBudget.run(this.priority(), run.podSignal, () => this.catchUp(reader));
+      this.examined();
+      if (this.deservesFollowing() && this.canFollow()) await this.follow(reader);
+    } catch (error) {
+      if (!run.podSignal.aborted) this.fail(error);
+    }
+    this.readAt = Date.now();
+    this.busy = false;
+    this.advance();
+  }
+
+  private async catchUp(reader: LogReader): Promise<void> {
+    const { context, run } = this;
+    // Looked up only now, because the container may have restarted during the wait for a turn.
+    const slot = slotOf(run.container, run.ref.id);
+    if (slot === null) return;
+    const ended = run.state.kind === 'terminated';
+    const scope = childScope(run.podSignal);
+    void pause(LOGS.readTimeoutMs, scope.signal).then(() => scope.abort());
+    try {
+      await reader.catchUp(slot, scope.signal);
+    } catch (error) {
+      throw scope.signal.aborted ? new Error('The log did not arrive in time.') : error;
+    } finally {
+      scope.abort();
+    }
+    context.blindSpots.clear({ resource: 'pods/log', namespace: run.pod.fact.namespace });
+    this.failures = 0;
+    this.lostBecause = null;
+    if (ended) this.reader = null;
+  }
+
+  private async follow(reader: LogReader): Promise<void> {
+    const scope = childScope(this.run.podSignal);
+    this.following = { scope, since: Date.now() };
+    this.context.followed.add(this);
+    const outcome = await reader.follow(scope.signal).catch(() => 'broken' as const);
+    // Catching up works or says why not, so a stream that breaks only needs a rest.
+    if (outcome === 'broken' && !scope.signal.aborted) this.unfollowedUntil = Date.now() + LOGS.unfollowedMs;
+    if (outcome === 'flooding') this.unfollowedUntil = Date.now() + LOGS.flood.restMs;
+    this.followedToEnd = outcome === 'ended' && !scope.signal.aborted;
+    scope.abort();
+    this.following = null;
+    this.context.followed.delete(this);
+  }
+
+  private fail(error: unknown): void {
+    const { context, run } = this;
+    const kind = error instanceof ApiError ? error.kind : null;
+    const delayMs = kind === 'forbidden' ? LOGS.maxRetryMs : TICK_MS * 2 ** this.failures;
+    const askedMs = error instanceof ApiError ? (error.retryAfterMs ?? 0) : 0;
+    this.retryAt = Date.now() + Math.max(askedMs, Math.min(delayMs - TICK_MS / 2, LOGS.maxRetryMs));
+    this.failures++;
+    // The status that explains a restart is on its way.
+    if (error instanceof WrongRun && this.failures < LOGS.maxRefusals) return;
+
+    if (kind === 'forbidden') {
+      const { namespace } = run.pod.fact;
+      context.blindSpots.forbidden({ resource: 'pods/log', namespace }, run.controller.signal);
+      return this.lose(`whyz may not read pods/log in ${namespace}.`);
+    }
+    this.lose(reasonOf(error));
+    const refused = error instanceof LogUnavailable || error instanceof WrongRun || kind === 'bad-request';
+    if (refused && run.state.kind === 'terminated' && ++this.refusals >= LOGS.maxRefusals) this.reader = null;
+  }
+
+  private giveUp(): void {
+    this.reader = null;
+    if (!this.followedToEnd && this.lostBecause === null) {
+      this.lose('The container restarted again before the end of this log could be read.');
+    }
+    this.examined();
+  }
+
+  private lose(why: string): void {
+    const { controller, ref } = this.run;
+    if (why !== this.lostBecause) {
+      this.context.report({
+        type: 'signal-lost',
+        signal: 'log',
+        controller: controller.key,
+        run: ref,
+        why,
+        remedy: null,
+      });
+    }
+    this.lostBecause = why;
+    this.examined();
+  }
+}

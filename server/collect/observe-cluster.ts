@@ -1,0 +1,47 @@
+import type { ControllerKey } from '../../lib/observations/facts';
+import type { Attention, Observation } from '../../lib/observations/observation';
+import type { ClusterClient, PodReacher } from '../cluster/contracts';
+import { BlindSpots } from './blind-spots';
+import { Budget } from './budget';
+import { watchConnection } from './connection';
+import type { Context, Report } from './context';
+import { Discovery } from './discovery';
+import { LOGS, PROBES } from './limits';
+import { Roster } from './roster';
+import { childScope } from './scope';
+import { Survey } from './survey';
+import type { Selection } from './watches/workloads';
+
+export interface ObserveOptions extends Selection {
+  client: ClusterClient;
+  reacher: PodReacher;
+  /** Holds the only token that is ever sent to a pod. */
+  metricsTokenFile: string | null;
+  emit(observation: Observation): void;
+  /** Asked about once a second for each pod. */
+  attention(controller: ControllerKey, podUid: string): Attention;
+  signal: AbortSignal;
+}
+
+/** Turns a live cluster into observations. Resolves when the signal fires, with everything stopped. */
+export async function observeCluster(options: ObserveOptions): Promise<void> {
+  const { signal } = childScope(options.signal);
+  const report: Report = (fact) => {
+    if (!signal.aborted) options.emit({ ...fact, at: Date.now() });
+  };
+  const context: Context = {
+    client: options.client,
+    reacher: options.reacher,
+    metricsTokenFile: options.metricsTokenFile,
+    report,
+    attention: (controller, podUid) => options.attention(controller, podUid),
+    blindSpots: new BlindSpots(report),
+    survey: new Survey(() => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }), signal),
+    probeBudget: new Budget(PROBES.budget),
+    logBudget: new Budget(LOGS.budget),
+    followed: new Set(),
+  };
+  const roster = new Roster(context, options.all && !options.only, signal);
+  const discovery: Discovery = new Discovery(context, options, roster, signal);
+  await watchConnection(context, signal, () => discovery.start());
+}

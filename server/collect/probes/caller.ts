@@ -1,0 +1,99 @@
+import type { Candidate, EndpointSearch } from '../../../lib/kube/endpoints';
+import type { Endpoint } from '../../../lib/observations/facts';
+import type { PodResponse } from '../../cluster/contracts';
+import { PodUnreachable } from '../../reach/errors';
+import type { Context } from '../context';
+import { PROBES } from '../limits';
+import type { Run } from '../run';
+
+export interface Answer extends PodResponse {
+  scheme: Endpoint['scheme'];
+}
+
+/** What Go's TLS server and client say to a peer that speaks the other protocol. */
+const WRONG_SCHEME =
+  /HTTP request (was sent )?to (an )?HTTPS|HTTP response to HTTPS|not look like a TLS handshake/i;
+
+export function endpointSearch({ pod, container, controller, loggedMetricsAddress }: Run): EndpointSearch {
+  return { pod, container, workloadSettings: controller.workload.fact.settings, loggedMetricsAddress };
+}
+
+export function describeEndpoint({ port, path }: Endpoint): string {
+  return `:${port}${path}`;
+}
+
+/** Makes one signal's requests to a pod, within the global budget, and learns which scheme it speaks. */
+export class Caller {
+  private readonly schemes = new Map<number, Endpoint['scheme']>();
+  private slow = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly run: Run,
+    private readonly limits: { timeoutMs: number; maxBytes: number },
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async get(candidate: Candidate, path = candidate.endpoint.path): Promise<Answer> {
+    const { port } = candidate.endpoint;
+    const scheme = this.schemes.get(port) ?? candidate.endpoint.scheme;
+    const first = this.send(candidate, { scheme, port, path });
+    if (!(await first.then(answersOtherScheme, speaksOtherScheme))) return first;
+    const other = scheme === 'http' ? 'https' : 'http';
+    const second = await this.send(candidate, { scheme: other, port, path }).catch(() => null);
+    if (second === null || answersOtherScheme(second)) return first;
+    this.schemes.set(port, other);
+    return second;
+  }
+
+  /** There is no falling back to HTTP here: a token never travels in the clear. */
+  getWithToken(candidate: Candidate, token: string): Promise<Answer> {
+    return this.send(candidate, { ...candidate.endpoint, scheme: 'https' }, token);
+  }
+
+  private send({ loopback }: Candidate, endpoint: Endpoint, bearerToken?: string): Promise<Answer> {
+    const { context, run, signal } = this;
+    return context.probeBudget.run(this.slow ? 'slow' : run.attention, signal, async () => {
+      const { namespace, name, uid, ip } = run.pod.fact;
+      const pod = { namespace, name, uid, ip };
+      const startedAt = performance.now();
+      try {
+        const response = await context.reacher.get({
+          pod,
+          endpoint,
+          loopback,
+          bearerToken,
+          ...this.limits,
+          signal,
+        });
+        if (response.route === 'proxy') context.blindSpots.clear({ resource: 'pods/proxy', namespace });
+        if (response.route === 'port-forward')
+          context.blindSpots.clear({ resource: 'pods/portforward', namespace });
+        this.slow = false;
+        return { ...response, scheme: endpoint.scheme };
+      } catch (error) {
+        this.slow =
+          error instanceof PodUnreachable && (error.kind === 'timeout' || error.kind === 'too-large');
+        if (error instanceof PodUnreachable) this.noteMissing(error.missingPermissions, namespace);
+        throw error;
+      } finally {
+        this.slow ||= performance.now() - startedAt >= PROBES.slowMs;
+      }
+    });
+  }
+
+  private noteMissing(permissions: readonly string[], namespace: string): void {
+    for (const resource of ['pods/proxy', 'pods/portforward'] as const) {
+      if (!permissions.some((permission) => permission.includes(resource))) continue;
+      this.context.blindSpots.forbidden({ resource, namespace }, this.run.controller.signal);
+    }
+  }
+}
+
+function answersOtherScheme({ status, body }: PodResponse): boolean {
+  return status >= 400 && WRONG_SCHEME.test(body.slice(0, 1000));
+}
+
+function speaksOtherScheme(error: unknown): boolean {
+  return error instanceof PodUnreachable && (error.kind === 'garbage' || WRONG_SCHEME.test(error.message));
+}

@@ -1,0 +1,24 @@
+import type { PodSummary } from '../../lib/kube/pod';
+import type { ContainerFact, RunningState, TerminatedState } from '../../lib/observations/facts';
+import type { Attention, RunRef } from '../../lib/observations/observation';
+import type { Controller } from './context';
+
+/** One run of one container, as last seen. Its examiner keeps the fields current. */
+export interface Run {
+  readonly controller: Controller;
+  readonly ref: RunRef;
+  pod: PodSummary;
+  container: ContainerFact;
+  state: RunningState | TerminatedState;
+  attention: Attention;
+  loggedMetricsAddress: string | null;
+  /** Fires when the pod is gone. */
+  readonly podSignal: AbortSignal;
+}
+
+/** The runs that a container's status names, the earlier first. */
+export function runsOf({ state, lastState }: ContainerFact): Run['state'][] {
+  const current = state.kind === 'waiting' ? null : state;
+  const last = lastState?.runId === current?.runId ? null : lastState;
+  return [last, current].filter((run) => run !== null);
+}

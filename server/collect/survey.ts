@@ -1,0 +1,55 @@
+import { SURVEY_PATIENCE_MS } from './limits';
+import { onAbort } from './scope';
+
+/** Ends one piece of awaited work. Further calls do nothing. */
+export type Release = () => void;
+
+/** Notices the moment when the first picture of the cluster is complete. */
+export class Survey {
+  private readonly awaited = { list: 0, look: 0 };
+  private finished = false;
+  private check: NodeJS.Immediate | undefined;
+  private patience: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly onComplete: () => void,
+    signal: AbortSignal,
+  ) {
+    onAbort(signal, () => this.finish());
+  }
+
+  /** A `list` is awaited however long it takes; a `look` only for a while after the lists are in. */
+  expect(kind: 'list' | 'look', signal: AbortSignal): Release {
+    if (this.finished || signal.aborted) return () => {};
+    this.awaited[kind]++;
+    let released = false;
+    const release = (): void => {
+      if (released) return;
+      released = true;
+      forget();
+      this.awaited[kind]--;
+      // Deferred, because finished work often starts more.
+      if (!this.finished) this.check ??= setImmediate(() => this.review());
+    };
+    const forget = onAbort(signal, release);
+    return release;
+  }
+
+  private review(): void {
+    this.check = undefined;
+    if (this.awaited.list > 0) return;
+    if (this.awaited.look === 0) this.complete();
+    else this.patience ??= setTimeout(() => this.complete(), SURVEY_PATIENCE_MS);
+  }
+
+  private complete(): void {
+    this.finish();
+    this.onComplete();
+  }
+
+  private finish(): void {
+    this.finished = true;
+    clearImmediate(this.check);
+    clearTimeout(this.patience);
+  }
+}

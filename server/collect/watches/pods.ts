@@ -1,0 +1,48 @@
+import type { V1Pod } from '@kubernetes/client-node';
+import { summarizePod, type PodSummary } from '../../../lib/kube/pod';
+import type { Raw } from '../../../lib/kube/raw';
+import type { Context } from '../context';
+import { onAbort } from '../scope';
+import { watchResource } from './watch';
+
+export interface PodListener {
+  upsert(pod: PodSummary): void;
+  remove(uid: string): void;
+}
+
+export interface PodQuery {
+  namespace: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+}
+
+/** One watch on pods, which several workloads can share. */
+export class PodWatch {
+  private readonly pods = new Map<string, PodSummary>();
+  private readonly listeners = new Set<PodListener>();
+
+  constructor(context: Context, query: PodQuery, signal: AbortSignal) {
+    watchResource<Raw<V1Pod>>(context, {
+      ...query,
+      resource: 'pods',
+      awaitedAs: 'list',
+      signal,
+      onUpsert: (object) => {
+        const pod = summarizePod(object);
+        this.pods.set(pod.fact.uid, pod);
+        for (const listener of this.listeners) listener.upsert(pod);
+      },
+      onDelete: ({ uid }) => {
+        this.pods.delete(uid);
+        for (const listener of this.listeners) listener.remove(uid);
+      },
+    });
+  }
+
+  /** Begins with the pods that are already known. */
+  listen(listener: PodListener, signal: AbortSignal): void {
+    this.listeners.add(listener);
+    onAbort(signal, () => this.listeners.delete(listener));
+    for (const pod of this.pods.values()) listener.upsert(pod);
+  }
+}
