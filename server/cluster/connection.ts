@@ -1,5 +1,6 @@
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
+import { createSecureContext } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { CredentialCache, type Credential } from './credential-cache';
 import { dataOrFile, loadCredential, readStoredCredential } from './credentials';
@@ -50,14 +51,13 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
   // A wrong path is the user's to fix now, not something to retry.
   readStoredCredential(user);
   const credentials = new CredentialCache(() => loadCredential(user, cluster, env));
-  let pool: { certData: string | undefined; agent: Promise<Agent> } | null = null;
+  let pool: { keyPair: string; agent: Promise<Agent> } | null = null;
 
   async function access(): Promise<Access> {
     try {
       const credential = await credentials.get();
-      if (!pool || pool.certData !== credential.certData) {
-        pool = { certData: credential.certData, agent: createAgent(cluster, credential) };
-      }
+      const keyPair = `${credential.certData} ${credential.keyData}`;
+      if (pool?.keyPair !== keyPair) pool = { keyPair, agent: createAgent(cluster, credential) };
       return {
         agent: await pool.agent,
         headers: identityHeaders(settings.user, credential),
@@ -125,5 +125,11 @@ async function createAgent(
   );
   const options: RequestOptions = { timeout: IDLE_SOCKET_MS };
   await config.applyToHTTPSOptions(options);
+  try {
+    // Behind a proxy, a bad pair would otherwise throw inside a socket callback and end the process.
+    createSecureContext({ cert: options.cert, key: options.key });
+  } catch {
+    throw new Error('the client certificate or its key is not valid');
+  }
   return Object.assign(options.agent as Agent, { keepAlive: true });
 }

@@ -28,7 +28,6 @@ const NETWORK_CAUSES: [code: RegExp, cause: string][] = [
   [/^CERT_HAS_EXPIRED$/, 'its certificate has expired'],
   [/^ERR_TLS_CERT_ALTNAME_INVALID$/, 'its certificate is for another name (see tls-server-name)'],
   [/^ERR_SSL_.*ALERT.*(CERTIFICATE|UNKNOWN_CA)/, 'it did not accept the client certificate'],
-  [/^ERR_(OSSL|SSL_KEY)/, 'the client certificate or its key is not valid'],
   [/CERT|^UNABLE_TO_VERIFY/, 'its certificate is not signed by a trusted authority'],
   [/^(EPROTO$|ERR_SSL_)/, 'the TLS handshake failed'],
   [/^(HPE_|Z_)/, 'its answer was malformed'],
