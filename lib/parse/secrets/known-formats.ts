@@ -20,7 +20,7 @@ const BEARER = /\b(bearer[ :] ?)([\w.~+/-]{6,}={0,2})/gi;
 const BASIC = /\b(Basic )([A-Za-z\d+/]{6,}={0,2})/g;
 /** `host:8080/a@b` is a port and a path, and `name:tag@sha256:…` an image. */
 const URL_PASSWORD =
-  /(:\/\/[^\s:/"'\\]{0,128}:)(?!\d{1,5}[/?,])[^\s"'\\]{1,256}?@(?![^\s/"'\\,]{0,128}@|sha\d{3}:)/g;
+  /(:\/\/[^\s:/"'\\]{0,128}:)(?!\d{1,5}[/?,])[^\s"'\\]{1,256}?@(?![^\s"'\\,?]{0,64}@(?!sha\d{3}:)|sha\d{3}:)/g;
 const URL_TOKEN = /(:\/\/)[\w-]{20,256}@(?!sha\d{3}:)/g;
 const DSN_PASSWORD = /(\w:)[^\s:"'\\]{1,128}@(?=(?:tcp|unix)\()/g;
 const WEBHOOK_PATH = /(hooks\.slack\.com\/services\/)[\w/]+/g;

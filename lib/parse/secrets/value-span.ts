@@ -1,4 +1,5 @@
 import { indexOfPattern, matchAt } from '../text';
+import { REDACTED } from './names';
 
 /** Where a value lies in a text, without its quotes. */
 export interface Span {
@@ -9,13 +10,18 @@ export interface Span {
 const OPENING_QUOTE = /\[?(\\{0,7})(["'])/y;
 /** After `"missing token=`, a quote closes the enclosing string and opens nothing. */
 const AFTER_CLOSING_QUOTE = /$|[\s}\]]|[,:] ?\\{0,7}["[{]/y;
-const END_OF_BARE_VALUE = /[\s"']|\\[nrt]|\\u0026|[&,;](?=[\s"'\\]|$|[\w.-]{1,40}[=:])/g;
+const END_OF_BARE_VALUE = /[\s"']|\\[nrt]|\\u0026|[&,;](?=[\s"'\\]|$|(?:[\w.-]{1,40}|\[redacted\])[=:])/g;
 const END_OF_LITERAL = /[\s,}\]\\"]/g;
 
 function backslashesBefore(text: string, at: number, limit: number): number {
   let count = 0;
   while (at - count > limit && text[at - count - 1] === '\\') count += 1;
   return count;
+}
+
+/** How many of the backslashes before a quote escape it; the others are escaped backslashes. */
+function escapingQuote(backslashes: number): number {
+  return backslashes % 2 === 0 ? 0 : 2 * escapingQuote((backslashes - 1) / 2) + 1;
 }
 
 /**
@@ -32,8 +38,7 @@ export function quotedSpan(text: string, at: number): Span | null {
   let end = start;
   for (; end < text.length && text[end] !== '\n'; end += 1) {
     if (text[end] !== opening[2]) continue;
-    const backslashes = backslashesBefore(text, end, start);
-    const own = backslashes % (2 * depth + 2);
+    const own = escapingQuote(backslashesBefore(text, end, start));
     if (own <= depth) return { start, end: end - own };
   }
   return opening[2] === '"' ? { start, end } : bareSpan(text, start);
@@ -41,6 +46,7 @@ export function quotedSpan(text: string, at: number): Span | null {
 
 /** An unquoted value, without the punctuation of the text around it. */
 export function bareSpan(text: string, start: number): Span {
+  if (text.startsWith(REDACTED, start)) return { start, end: start + REDACTED.length };
   let end = indexOfPattern(text, END_OF_BARE_VALUE, start);
   end -= backslashesBefore(text, end, start);
   const opensBracket = /[([{]/.test(text.slice(start, end));
