@@ -1,0 +1,202 @@
+import { NativeSelect } from '@mantine/core';
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import {
+  Area,
+  CartesianGrid,
+  ComposedChart,
+  usePlotArea,
+  useYAxisScale,
+  XAxis,
+  YAxis,
+  type DotItemDotProps,
+} from 'recharts';
+import { formatDuration } from '../../lib/text/format';
+import type { Based } from '../../lib/view/basis';
+import type { QueueDetail } from '../../lib/view/detail';
+import type { QueueLimit } from '../../lib/view/entry';
+import { Panel, PanelNote } from '../shared/Panel';
+import { Unavailable } from '../shared/Unavailable';
+import { replaceParams } from '../shared/url';
+import { axisStyle, Caption, Figures, type TooltipRow } from './parts';
+import styles from './parts.module.css';
+import { countTicks, formatCount } from './scale';
+import type { TimeAxis } from './time-axis';
+import { TimeFrame, valueAxisWidth } from './TimeFrame';
+
+/** A derived limit this many times the deepest reading would flatten the curve, so it goes off the scale. */
+const derivedLimitReach = 20;
+
+function LimitLine({ limit, top }: { limit: QueueLimit; top: number }): ReactNode {
+  const plot = usePlotArea();
+  const y = useYAxisScale()?.(Math.min(limit.items, top));
+  if (!plot || y === undefined) return null;
+  const colour = limit.kind === 'hard' ? 'var(--failing)' : 'var(--muted)';
+  const right = plot.x + plot.width;
+  return (
+    <g data-mark="limit" data-kind={limit.kind} data-items={limit.items}>
+      {limit.items <= top && (
+        <line
+          x1={plot.x}
+          x2={right}
+          y1={y}
+          y2={y}
+          stroke={colour}
+          strokeWidth={1.5}
+          strokeDasharray={limit.kind === 'hard' ? '6 3' : '2 3'}
+        />
+      )}
+      <text x={right - 4} y={y - 6} textAnchor="end" className={styles.label} style={{ fill: colour }}>
+        {limit.kind === 'hard' ? 'Hard' : 'Derived'} limit: {formatCount(limit.items)} items
+        {limit.items > top && ', off the scale ↑'}
+      </text>
+    </g>
+  );
+}
+
+function figure<Value>(
+  label: string,
+  based: Based<Value>,
+  format: (value: Value) => string,
+): { label: string; value: string; hint: string } {
+  return based.basis === 'unknown'
+    ? { label, value: 'unknown', hint: based.why }
+    : { label, value: format(based.value), hint: based.from };
+}
+
+function describeDrain(seconds: number | null): string {
+  if (seconds === null) return 'not draining';
+  return seconds === 0 ? 'empty' : `≈ ${formatDuration(seconds * 1000)}`;
+}
+
+function Depth({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNode {
+  const { samples } = queue;
+  const limit = queue.limit.value;
+  const deepest = Math.max(1, ...samples.map((sample) => sample.depth ?? 0));
+  const limitInScale =
+    limit !== null && (limit.kind === 'hard' || limit.items <= deepest * derivedLimitReach);
+  const ticks = countTicks(Math.max(deepest, limitInScale ? limit.items : 0), 4);
+  const top = ticks.at(-1) ?? 1;
+
+  function describe(at: number): TooltipRow[] {
+    const depth = samples.findLast((sample) => sample.at <= at)?.depth ?? null;
+    const row = {
+      label: 'Depth',
+      value: depth === null ? 'no reading' : `${formatCount(depth)} items`,
+      colour: 'var(--accent)',
+    };
+    return limit
+      ? [row, { label: `Limit (${limit.kind})`, value: `${formatCount(limit.items)} items` }]
+      : [row];
+  }
+
+  // A reading between two gaps has no line to be part of.
+  function loneDot({ cx, cy, index }: DotItemDotProps): ReactNode {
+    const lone =
+      samples[index]?.depth != null && samples[index - 1]?.depth == null && samples[index + 1]?.depth == null;
+    return lone ? (
+      <circle key={index} cx={cx} cy={cy} r={3} fill="var(--accent)" data-mark="reading" />
+    ) : null;
+  }
+
+  return (
+    <TimeFrame axis={axis} label={`Depth of queue ${queue.name} over time, in items`} describe={describe}>
+      <ComposedChart
+        responsive
+        width="100%"
+        height={180}
+        data={samples}
+        accessibilityLayer={false}
+        margin={{ top: 20, right: 0, bottom: 6, left: 0 }}
+      >
+        <CartesianGrid vertical={false} stroke="var(--line)" />
+        <XAxis hide type="number" dataKey="at" domain={[axis.from, axis.to]} allowDataOverflow />
+        <YAxis
+          {...axisStyle}
+          width={valueAxisWidth}
+          ticks={ticks}
+          interval={0}
+          domain={[0, top]}
+          tickFormatter={formatCount}
+        />
+        <Area
+          type="linear"
+          dataKey="depth"
+          data-series="depth"
+          data-queue={queue.name}
+          isAnimationActive={false}
+          activeDot={false}
+          dot={loneDot}
+          stroke="var(--accent)"
+          strokeWidth={2}
+          fill="var(--accent)"
+          fillOpacity={0.12}
+        />
+        {limit && <LimitLine limit={limit} top={top} />}
+      </ComposedChart>
+    </TimeFrame>
+  );
+}
+
+function Queue({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNode {
+  const { limit, depth } = queue;
+  const neverRead = queue.samples.every((sample) => sample.depth === null);
+  return (
+    <>
+      <Figures
+        figures={[
+          figure('Items queued', depth, formatCount),
+          figure(limit.value?.kind === 'derived' ? 'Derived limit' : 'Limit', limit, ({ items }) =>
+            formatCount(items),
+          ),
+          figure('Time to drain', queue.drainSeconds, describeDrain),
+          figure('Workers busy', queue.workers, ({ busy, total }) => `${busy} of ${total}`),
+        ]}
+      />
+      {!neverRead && <Depth queue={queue} axis={axis} />}
+      {depth.basis === 'unknown' && <Unavailable title="Depth unknown" value={depth} />}
+      {limit.basis === 'unknown' ? (
+        <Unavailable title="Limit unknown" value={limit} />
+      ) : (
+        <Caption>
+          {limit.value.kind === 'hard'
+            ? `Limit from ${limit.from}.`
+            : 'The derived limit is what the workers can clear in a minute; nothing enforces it.'}
+        </Caption>
+      )}
+    </>
+  );
+}
+
+export function QueueChart({ queues, axis }: { queues: Based<QueueDetail[]>; axis: TimeAxis }): ReactNode {
+  const chosen = useSearchParams().get('queue');
+  const all = queues.value ?? [];
+  const queue = all.find(({ name }) => name === chosen) ?? all[0];
+  const options = all.map(({ name, depth }) => ({
+    value: name,
+    label: `${name} (${depth.value === null ? 'unknown' : formatCount(depth.value)})`,
+  }));
+  return (
+    <Panel
+      title="Queue depth against its limit"
+      testId="queue-chart"
+      summary={all.length > 1 ? `${all.length} queues` : queue?.name}
+      actions={
+        all.length > 1 && (
+          <NativeSelect
+            size="xs"
+            maw={220}
+            aria-label="Queue"
+            data={options}
+            value={queue?.name}
+            onChange={(event) => replaceParams({ queue: event.currentTarget.value })}
+          />
+        )
+      }
+    >
+      {queues.basis === 'unknown' && <Unavailable value={queues} />}
+      {queues.value?.length === 0 && <PanelNote>Its metrics list no queue.</PanelNote>}
+      {queue && <Queue queue={queue} axis={axis} />}
+    </Panel>
+  );
+}

@@ -1,0 +1,32 @@
+import type { AttemptDetail, Span } from '../../lib/view/detail';
+import { durationTicks } from './scale';
+
+const maxTickSteps = 8;
+/** A deadline further off than this many times the attempt's age would squeeze the start into a sliver. */
+const deadlineReach = 5;
+
+export interface TimeAxis extends Span {
+  /** Distances from `from`. */
+  ticks: number[];
+  /** Where whatever still runs is drawn to: the present, or the window's end. */
+  present: number;
+  unobserved: Span[];
+}
+
+/** When the start was over, one way or the other. Null while it is under way. */
+export function startupEnd(attempt: AttemptDetail): number | null {
+  return attempt.phases.find((phase) => phase.id === 'working')?.startedAt ?? attempt.endedAt;
+}
+
+/** The axis that an attempt's charts share. It ends on a tick, so that it grows in steps and not with each second. */
+export function attemptAxis(attempt: AttemptDetail, now: number, startupOnly: boolean): TimeAxis {
+  const { from } = attempt.window;
+  const present = Math.max(from, attempt.window.to ?? now);
+  const comingUp = attempt.deadlines
+    .filter((deadline) => deadline.stoppedAt === null && deadline.id !== 'back-off')
+    .map((deadline) => deadline.dueAt)
+    .filter((dueAt) => dueAt - from <= (present - from) * deadlineReach);
+  const end = startupOnly ? (startupEnd(attempt) ?? present) : Math.max(present, ...comingUp);
+  const ticks = durationTicks(Math.max(100, (end - from) * 1.02), maxTickSteps);
+  return { from, to: from + (ticks.at(-1) ?? 0), ticks, present, unobserved: attempt.unobserved };
+}

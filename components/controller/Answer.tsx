@@ -1,0 +1,96 @@
+import type { ReactNode } from 'react';
+import { plural } from '../../lib/text/format';
+import type { ControllerDetail } from '../../lib/view/detail';
+import { causeLabels, warningLabels, type PlacedFinding } from '../../lib/view/finding';
+import { Countdown } from '../shared/Countdown';
+import { ReadinessTag, Tag } from '../shared/Tag';
+import { describeRestarts, VerdictIcon, verdictLabels } from '../shared/verdict';
+import styles from './Answer.module.css';
+import { FindingBody } from './FindingBody';
+
+function Confidence({ finding }: { finding: PlacedFinding }): ReactNode {
+  const hint =
+    finding.confidence === 'certain'
+      ? 'The evidence states this.'
+      : 'The evidence points to this, but does not prove it.';
+  return <Tag hint={hint}>{finding.confidence}</Tag>;
+}
+
+function Counts({
+  detail,
+  finding,
+}: {
+  detail: ControllerDetail;
+  finding: PlacedFinding | undefined;
+}): ReactNode {
+  const restarts = describeRestarts(detail);
+  const sync = detail.sync.value;
+  const { deadline } = detail;
+  return (
+    <ul className={styles.counts}>
+      <li>
+        {detail.ready}/{detail.desired} ready
+      </li>
+      {sync && sync.started > 0 && (
+        <li>
+          {sync.synced}/{sync.started} synced
+        </li>
+      )}
+      {restarts && <li>{restarts}</li>}
+      {finding && finding.attempts > 1 && (
+        <li>
+          seen in {plural(finding.attempts, 'attempt')} on {plural(finding.pods, 'pod')}
+        </li>
+      )}
+      {deadline && (
+        <li>
+          {deadline.id !== 'back-off' && `${deadline.label}: `}
+          <Countdown deadline={deadline} />
+        </li>
+      )}
+    </ul>
+  );
+}
+
+/** What is wrong, how sure that is, and what to do. */
+export function Answer({ detail }: { detail: ControllerDetail }): ReactNode {
+  const { cause, warnings, verdict } = detail;
+  const leadWarning = cause === null && verdict === 'at-risk' ? warnings[0] : undefined;
+  const lead = cause ?? leadWarning;
+  const label = cause ? causeLabels[cause.id] : leadWarning && warningLabels[leadWarning.id];
+  const focusId = detail.focus?.id ?? null;
+  return (
+    <section
+      className={styles.answer}
+      aria-label="Diagnosis"
+      data-testid="answer"
+      data-tone={verdict}
+      data-verdict={verdict}
+      data-cause={cause?.id}
+    >
+      <header className={styles.lead}>
+        <p className={styles.verdict}>
+          <VerdictIcon verdict={verdict} size={18} />
+          <strong>{verdictLabels[verdict]}</strong>
+          {label && <span>· {label}</span>}
+          {lead && <Confidence finding={lead} />}
+          {detail.judgedByReadiness && <ReadinessTag />}
+        </p>
+        <h2>{detail.headline}</h2>
+        <Counts detail={detail} finding={lead} />
+      </header>
+      {lead && <FindingBody finding={lead} focusId={focusId} />}
+      {warnings
+        .filter((warning) => warning !== leadWarning)
+        .map((warning, index) => (
+          <details key={`${warning.id} ${index}`} className={styles.warning} data-warning={warning.id}>
+            <summary>
+              <VerdictIcon verdict="at-risk" size={14} /> <strong>{warningLabels[warning.id]}.</strong>{' '}
+              {warning.summary} <Confidence finding={warning} />
+            </summary>
+            <FindingBody finding={warning} focusId={focusId} />
+          </details>
+        ))}
+    </section>
+  );
+}

@@ -1,0 +1,76 @@
+import { SegmentedControl } from '@mantine/core';
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import type { AttemptDetail, ControllerDetail } from '../../lib/view/detail';
+import { CrashChart } from '../charts/CrashChart';
+import { CursorProvider } from '../charts/cursor';
+import { QueueChart } from '../charts/QueueChart';
+import { ReadyzStrips } from '../charts/ReadyzStrips';
+import { SyncChart } from '../charts/SyncChart';
+import { attemptAxis, startupEnd } from '../charts/time-axis';
+import { Timeline } from '../charts/Timeline';
+import { Tag } from '../shared/Tag';
+import { replaceParams } from '../shared/url';
+import { Time } from '../shared/zone';
+import { useNow } from '../stream/hooks';
+import { attemptLooks, describeOutcome } from './attempt-state';
+import styles from './AttemptCharts.module.css';
+import { chooseAttempt } from './navigation';
+
+/** Zooming in on the start is offered once it takes less than this share of the run. */
+const zoomBelowShare = 0.5;
+
+export function AttemptCharts({
+  detail,
+  attempt,
+}: {
+  detail: ControllerDetail;
+  attempt: AttemptDetail;
+}): ReactNode {
+  const now = useNow();
+  const { from, to } = attempt.window;
+  const canZoom = (startupEnd(attempt) ?? Infinity) - from < ((to ?? now) - from) * zoomBelowShare;
+  const startupOnly = useSearchParams().get('range') === 'startup' && canZoom;
+  const axis = attemptAxis(attempt, now, startupOnly);
+  const { exit } = attempt;
+  return (
+    <CursorProvider>
+      <div className={styles.heading} data-testid="focus" data-attempt={attempt.id}>
+        <h2>
+          Run {attempt.restart + 1} of {attempt.container}
+        </h2>
+        <Tag tone={attemptLooks[attempt.state].tone}>{describeOutcome(attempt)}</Tag>
+        <p>
+          {attempt.pod}
+          {exit && ` · exit ${exit.code}${exit.reason ? ` (${exit.reason})` : ''}`} · charts start at{' '}
+          <Time at={from} precision="full" />
+          {attempt.unobserved.length > 0 && (
+            <>
+              {' '}
+              · <i className={styles.hatch} /> not observed
+            </>
+          )}
+        </p>
+        {canZoom && (
+          <SegmentedControl
+            size="xs"
+            aria-label="Time range"
+            value={startupOnly ? 'startup' : 'run'}
+            onChange={(range) => replaceParams({ range: range === 'startup' ? range : null })}
+            data={[
+              { value: 'run', label: 'Whole run' },
+              { value: 'startup', label: 'Startup' },
+            ]}
+          />
+        )}
+      </div>
+      <Timeline attempt={attempt} axis={axis} now={now} />
+      <div className={styles.grid}>
+        <SyncChart sync={attempt.sync} axis={axis} endedAt={attempt.endedAt} />
+        <QueueChart queues={attempt.queues} axis={axis} />
+        <ReadyzStrips checks={attempt.checks} axis={axis} />
+        <CrashChart detail={detail} onChoose={chooseAttempt} />
+      </div>
+    </CursorProvider>
+  );
+}

@@ -1,0 +1,115 @@
+import { Button } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { plural } from '../../lib/text/format';
+import type { AttemptSummary, ControllerDetail, PodSummary } from '../../lib/view/detail';
+import { MoreButton } from '../shared/MoreButton';
+import { Panel, PanelNote } from '../shared/Panel';
+import { Tag } from '../shared/Tag';
+import { attemptLooks, describeOutcome } from './attempt-state';
+import styles from './Attempts.module.css';
+import { chooseAttempt } from './navigation';
+
+const podsAtFirst = 5;
+const attemptsAtFirst = 24;
+
+function AttemptButton({ attempt, focused }: { attempt: AttemptSummary; focused: boolean }): ReactNode {
+  const { tone, icon: Icon } = attemptLooks[attempt.state];
+  const label = `Run ${attempt.restart + 1} of ${attempt.container}, ${describeOutcome(attempt)}`;
+  return (
+    <button
+      type="button"
+      className={styles.attempt}
+      title={label}
+      aria-label={label}
+      aria-pressed={focused}
+      data-tone={tone}
+      data-testid="attempt"
+      data-attempt={attempt.id}
+      data-state={attempt.state}
+      onClick={() => chooseAttempt(attempt.id)}
+    >
+      <Icon size={13} stroke={2.5} aria-hidden /> {attempt.restart + 1}
+    </button>
+  );
+}
+
+function PodRow({
+  pod,
+  attempts,
+  focusId,
+}: {
+  pod: PodSummary;
+  attempts: AttemptSummary[];
+  focusId: string | undefined;
+}): ReactNode {
+  const [all, setAll] = useState(false);
+  const shown = attempts.filter(
+    (attempt, index) => all || index >= attempts.length - attemptsAtFirst || attempt.id === focusId,
+  );
+  return (
+    <li className={styles.pod}>
+      <div className={styles.identity}>
+        <code title={pod.node ? `${pod.name} on ${pod.node}` : pod.name}>{pod.name}</code>
+        {pod.role && <Tag>{pod.role}</Tag>}
+        {pod.gone ? (
+          <Tag>deleted</Tag>
+        ) : (
+          <Tag tone={pod.ready ? 'healthy' : 'unknown'}>{pod.ready ? 'Ready' : 'not Ready'}</Tag>
+        )}
+      </div>
+      <div className={styles.attempts}>
+        {attempts.length > attemptsAtFirst && (
+          <MoreButton expanded={all} onToggle={() => setAll(!all)}>
+            {attempts.length - shown.length} earlier
+          </MoreButton>
+        )}
+        {shown.map((attempt) => (
+          <AttemptButton key={attempt.id} attempt={attempt} focused={attempt.id === focusId} />
+        ))}
+      </div>
+    </li>
+  );
+}
+
+/** `pinned`: the reader chose an attempt, so the page no longer follows new ones. */
+export function Attempts({ detail, pinned }: { detail: ControllerDetail; pinned: boolean }): ReactNode {
+  const [all, setAll] = useState(false);
+  const pods = detail.pods.toSorted(
+    (a, b) => Number(a.gone) - Number(b.gone) || Number(a.ready) - Number(b.ready),
+  );
+  const shown = pods.filter((pod, index) => all || index < podsAtFirst || pod.name === detail.focus?.pod);
+  return (
+    <Panel
+      title="Attempts"
+      testId="attempts"
+      summary={pods.length > 0 && `${plural(detail.attempts.length, 'run')} on ${plural(pods.length, 'pod')}`}
+      actions={
+        pinned && (
+          <Button variant="default" size="compact-xs" onClick={() => chooseAttempt(null)}>
+            Follow the current attempt
+          </Button>
+        )
+      }
+    >
+      {pods.length === 0 ? (
+        <PanelNote>whyz sees no pod of this controller.</PanelNote>
+      ) : (
+        <ul className={styles.pods}>
+          {shown.map((pod, index) => (
+            <PodRow
+              key={`${pod.name} ${index}`}
+              pod={pod}
+              focusId={detail.focus?.id}
+              attempts={detail.attempts.filter((attempt) => attempt.pod === pod.name)}
+            />
+          ))}
+        </ul>
+      )}
+      {pods.length > podsAtFirst && (
+        <MoreButton expanded={all} onToggle={() => setAll(!all)}>
+          Show all {pods.length} pods
+        </MoreButton>
+      )}
+    </Panel>
+  );
+}

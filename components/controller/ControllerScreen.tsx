@@ -1,0 +1,92 @@
+'use client';
+
+import { IconChevronLeft, IconHistoryOff, IconSettingsExclamation } from '@tabler/icons-react';
+import Link from 'next/link';
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import type { ControllerDetail, LogEntry } from '../../lib/view/detail';
+import { Notice } from '../shared/Notice';
+import { Connecting, NoSuchController, NoSuchPage } from '../shell/screens';
+import { useOpenController, useStream } from '../stream/hooks';
+import { Answer } from './Answer';
+import { AttemptCharts } from './AttemptCharts';
+import { Attempts } from './Attempts';
+import { Background } from './Background';
+import styles from './ControllerScreen.module.css';
+import { LogPanel } from './LogPanel';
+
+const noLines: LogEntry[] = [];
+
+function Title({ detail }: { detail: ControllerDetail }): ReactNode {
+  return (
+    <div className={styles.title}>
+      <Link href="/" prefetch={false}>
+        <IconChevronLeft size={14} aria-hidden /> Controllers
+      </Link>
+      <h1>
+        <span>{detail.namespace} /</span> {detail.name}
+      </h1>
+      <span>{detail.kind}</span>
+    </div>
+  );
+}
+
+function SettingErrors({ errors }: { errors: string[] }): ReactNode {
+  if (errors.length === 0) return null;
+  return (
+    <Notice tone="at-risk" icon={IconSettingsExclamation} testId="setting-errors">
+      <strong>
+        whyz ignores {errors.length === 1 ? 'an annotation' : 'annotations'} that it cannot read
+      </strong>
+      <ul>
+        {errors.map((error, index) => (
+          <li key={index}>{error}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+function Controller({ id, attempt }: { id: string; attempt: string | null }): ReactNode {
+  const open = useOpenController(id, attempt);
+  const surveyed = useStream((view) => view.source?.surveyed ?? false);
+  if (!open?.detail)
+    return open?.answered && surveyed ? (
+      <NoSuchController id={id} />
+    ) : (
+      <Connecting title="Loading the controller" />
+    );
+
+  const { detail, log } = open;
+  const { focus } = detail;
+  return (
+    <>
+      <Title detail={detail} />
+      <SettingErrors errors={detail.settingErrors} />
+      <Answer detail={detail} />
+      {attempt !== null && !detail.attempts.some((kept) => kept.id === attempt) && (
+        <Notice tone="unknown" icon={IconHistoryOff} testId="attempt-gone">
+          The attempt in this link is no longer kept.
+          {focus && ' The one that matters most now is shown instead.'}
+        </Notice>
+      )}
+      <Attempts detail={detail} pinned={attempt !== null} />
+      {focus && <AttemptCharts detail={detail} attempt={focus} />}
+      {focus && (
+        <LogPanel
+          key={focus.id}
+          detail={detail}
+          attempt={focus}
+          lines={log?.attempt === focus.id ? log.lines : noLines}
+        />
+      )}
+      <Background detail={detail} />
+    </>
+  );
+}
+
+export function ControllerScreen(): ReactNode {
+  const params = useSearchParams();
+  const id = params.get('id');
+  return id ? <Controller id={id} attempt={params.get('attempt') || null} /> : <NoSuchPage />;
+}

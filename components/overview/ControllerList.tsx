@@ -1,0 +1,96 @@
+import { IconChevronDown } from '@tabler/icons-react';
+import Link from 'next/link';
+import { useSearchParams } from 'next/navigation';
+import { useState, type ReactNode } from 'react';
+import type { ControllerEntry } from '../../lib/view/entry';
+import { MoreButton } from '../shared/MoreButton';
+import { replaceParams } from '../shared/url';
+import { VerdictIcon } from '../shared/verdict';
+import styles from './ControllerList.module.css';
+import { ControllerRow } from './ControllerRow';
+
+const rowsAtFirst = 100;
+const namesInFold = 12;
+
+function Rows({ entries }: { entries: ControllerEntry[] }): ReactNode {
+  const [all, setAll] = useState(false);
+  return (
+    <ul>
+      {(all ? entries : entries.slice(0, rowsAtFirst)).map((entry) => (
+        <ControllerRow key={entry.key} entry={entry} />
+      ))}
+      {entries.length > rowsAtFirst && (
+        <li className={styles.rest}>
+          <MoreButton expanded={all} onToggle={() => setAll(!all)}>
+            Show {entries.length - rowsAtFirst} more
+          </MoreButton>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function HealthyFold({ entries, alone }: { entries: ControllerEntry[]; alone: boolean }): ReactNode {
+  const expanded = useSearchParams().get('healthy') === 'shown';
+  const byReadiness = entries.filter((entry) => entry.judgedByReadiness).length;
+  return (
+    <div className={styles.list}>
+      <button
+        type="button"
+        className={styles.fold}
+        data-testid="healthy-fold"
+        aria-expanded={expanded}
+        onClick={() => replaceParams({ healthy: expanded ? null : 'shown' })}
+      >
+        <VerdictIcon verdict="healthy" size={18} />
+        <strong>
+          {alone && entries.length > 1 && 'All '}
+          {entries.length} healthy
+        </strong>
+        {byReadiness > 0 && <span className={styles.byReadiness}>{byReadiness} judged by readiness</span>}
+        <span className={styles.names}>
+          {!expanded &&
+            entries
+              .slice(0, namesInFold)
+              .map((entry) => entry.name)
+              .join(', ')}
+          {!expanded && entries.length > namesInFold && ', …'}
+        </span>
+        <IconChevronDown size={16} className={styles.chevron} aria-hidden />
+      </button>
+      {expanded && <Rows entries={entries} />}
+    </div>
+  );
+}
+
+export function ControllerList({
+  entries,
+  filtered,
+}: {
+  entries: ControllerEntry[];
+  filtered: boolean;
+}): ReactNode {
+  if (entries.length === 0) {
+    return (
+      <p className={`${styles.list} ${styles.noMatch}`} data-testid="no-match">
+        No controller matches.{' '}
+        <Link href="/" prefetch={false}>
+          Clear the filter
+        </Link>
+      </p>
+    );
+  }
+  // Someone who filters is looking for a row, so nothing is folded away from them.
+  const folded = filtered ? [] : entries.filter((entry) => entry.verdict === 'healthy');
+  const spelledOut = filtered ? entries : entries.filter((entry) => entry.verdict !== 'healthy');
+  return (
+    <>
+      {spelledOut.length > 0 && (
+        <div className={styles.list}>
+          <Rows entries={spelledOut} />
+        </div>
+      )}
+      {folded.length > 0 && <HealthyFold entries={folded} alone={spelledOut.length === 0} />}
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import Link from 'next/link';
+import { memo, type ReactNode } from 'react';
+import type { ControllerEntry } from '../../lib/view/entry';
+import { Countdown } from '../shared/Countdown';
+import { ReadinessTag, Tag } from '../shared/Tag';
+import { controllerHref } from '../shared/url';
+import { describeRestarts, VerdictIcon } from '../shared/verdict';
+import styles from './ControllerRow.module.css';
+import { PhaseBar, QueueSparkline } from './miniatures';
+
+export const ControllerRow = memo(function ControllerRow({ entry }: { entry: ControllerEntry }): ReactNode {
+  const finding = entry.cause ?? (entry.verdict === 'at-risk' ? entry.warnings[0] : undefined);
+  const restarts = describeRestarts(entry);
+  const [queue] = entry.queues;
+  return (
+    <li
+      data-testid="controller-row"
+      data-key={entry.key}
+      data-verdict={entry.verdict}
+      data-cause={entry.cause?.id}
+    >
+      <Link href={controllerHref(entry.key)} prefetch={false} className={styles.row}>
+        <VerdictIcon verdict={entry.verdict} size={18} labelled />
+        <div className={styles.identity} title={entry.key}>
+          <strong>{entry.name}</strong>
+          <small>
+            <span>{entry.namespace}</span>{' '}
+            <span>
+              · {entry.ready}/{entry.desired} ready
+            </span>
+          </small>
+        </div>
+        <p className={styles.headline}>
+          {entry.headline} {finding?.confidence === 'likely' && <Tag>likely</Tag>}
+          {entry.judgedByReadiness && <ReadinessTag />}
+        </p>
+        <div className={styles.facts}>
+          <div>
+            <PhaseBar phases={entry.phases} sync={entry.sync.value} />
+          </div>
+          <div>{queue && <QueueSparkline queue={queue} />}</div>
+          <div className={styles.clock}>
+            {entry.deadline && <Countdown deadline={entry.deadline} />}
+            {restarts ? <small>{restarts}</small> : entry.deadline && <small>{entry.deadline.label}</small>}
+          </div>
+        </div>
+      </Link>
+    </li>
+  );
+});

@@ -1,0 +1,57 @@
+'use client';
+
+import { useSearchParams } from 'next/navigation';
+import { useMemo, type ReactNode } from 'react';
+import { verdicts } from '../../lib/view/entry';
+import { isCause } from '../shared/causes';
+import { pushParams } from '../shared/url';
+import { Connecting, NoControllers } from '../shell/screens';
+import { useStream } from '../stream/hooks';
+import { ControllerList } from './ControllerList';
+import { CrashHistory } from './CrashHistory';
+import { matchesFilter, type Filter } from './filter';
+import { FilterBar } from './FilterBar';
+
+function useFilter(): Filter {
+  const params = useSearchParams();
+  const cause = params.get('cause');
+  return {
+    text: params.get('q') ?? '',
+    cause: isCause(cause) ? cause : null,
+    verdict: verdicts.find((verdict) => verdict === params.get('verdict')) ?? null,
+  };
+}
+
+export function OverviewScreen(): ReactNode {
+  const controllers = useStream((view) => view.controllers);
+  const source = useStream((view) => view.source);
+  const filter = useFilter();
+  const crashes = useMemo(() => controllers.flatMap((entry) => entry.crashes), [controllers]);
+
+  if (controllers.length === 0) {
+    return source?.surveyed ? (
+      <NoControllers workloadsSeen={source.workloadsSeen} />
+    ) : (
+      <Connecting title="Looking for controllers" />
+    );
+  }
+  const shown = controllers.filter((entry) => matchesFilter(entry, filter));
+  const filtered = filter.text !== '' || filter.cause !== null || filter.verdict !== null;
+  return (
+    <>
+      <FilterBar
+        filter={filter}
+        shown={shown.length}
+        total={controllers.length}
+        surveyed={source?.surveyed ?? false}
+      />
+      <CrashHistory
+        crashes={crashes}
+        observedSince={source?.observedSince ?? null}
+        chosen={filter.cause}
+        onChoose={(cause) => pushParams({ cause: cause === filter.cause ? null : cause })}
+      />
+      <ControllerList entries={shown} filtered={filtered} />
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import {
+  phaseLabels,
+  type Phase,
+  type PhaseId,
+  type QueueSummary,
+  type SyncProgress,
+} from '../../lib/view/entry';
+import { formatCount } from '../charts/scale';
+import styles from './miniatures.module.css';
+
+const phaseIds = Object.keys(phaseLabels) as PhaseId[];
+const spark = { width: 88, height: 18 };
+
+/** One slot a phase, so that rows can be compared by how far each start got. */
+export function PhaseBar({ phases, sync }: { phases: Phase[]; sync: SyncProgress | null }): ReactNode {
+  const last = phases.at(-1);
+  if (last === undefined) return null;
+  const reached = phaseIds.indexOf(last.id);
+  const outcome = last.id === 'working' && last.outcome === 'running' ? 'working' : last.outcome;
+  return (
+    <>
+      <span className={styles.phases} role="img" aria-label={`${phaseLabels[last.id]}: ${last.outcome}`}>
+        {phaseIds.map((id, place) => (
+          <i
+            key={id}
+            title={phaseLabels[id]}
+            data-state={place === reached ? outcome : place < reached ? 'done' : 'ahead'}
+          />
+        ))}
+      </span>
+      <small>
+        {sync && sync.started > 0 ? `${sync.synced}/${sync.started} synced` : phaseLabels[last.id]}
+      </small>
+    </>
+  );
+}
+
+export function QueueSparkline({ queue }: { queue: QueueSummary }): ReactNode {
+  const depth = queue.depth.value;
+  if (depth === null) return null;
+  const hardLimit = queue.limit.value?.kind === 'hard' ? queue.limit.value.items : null;
+  const top = Math.max(1, hardLimit ?? 0, ...queue.recent);
+  const y = (items: number): number => 1 + (spark.height - 3) * (1 - items / top);
+  const step = spark.width / Math.max(1, queue.recent.length - 1);
+  const points = queue.recent.map((items, index) => `${index * step},${y(items)}`).join(' ');
+  return (
+    <div title={`Queue ${queue.name}`}>
+      {queue.recent.length > 1 && (
+        <svg {...spark} className={styles.spark} aria-hidden>
+          <polygon points={`0,${y(0)} ${points} ${spark.width},${y(0)}`} />
+          <polyline points={points} />
+          {hardLimit !== null && <line x2={spark.width} y1={y(hardLimit)} y2={y(hardLimit)} />}
+        </svg>
+      )}
+      <small>
+        {formatCount(depth)}
+        {hardLimit !== null && `/${formatCount(hardLimit)}`} queued
+      </small>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import {
+  IconAlertTriangleFilled,
+  IconCircleCheckFilled,
+  IconCircleXFilled,
+  IconHelpCircle,
+  IconProgress,
+} from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { plural } from '../../lib/text/format';
+import type { ControllerEntry, Verdict } from '../../lib/view/entry';
+
+export const verdictLabels: Record<Verdict, string> = {
+  failing: 'failing',
+  starting: 'starting',
+  'at-risk': 'at risk',
+  unknown: 'unknown',
+  healthy: 'healthy',
+};
+
+const icons = {
+  failing: IconCircleXFilled,
+  starting: IconProgress,
+  'at-risk': IconAlertTriangleFilled,
+  unknown: IconHelpCircle,
+  healthy: IconCircleCheckFilled,
+};
+
+/** Each verdict has its own shape. `labelled` is for places where no word beside it says the same. */
+export function VerdictIcon({
+  verdict,
+  size = 16,
+  labelled = false,
+}: {
+  verdict: Verdict;
+  size?: number;
+  labelled?: boolean;
+}): ReactNode {
+  const Icon = icons[verdict];
+  const naming = labelled ? { role: 'img', 'aria-label': verdictLabels[verdict] } : { 'aria-hidden': true };
+  return <Icon size={size} data-tone={verdict} style={{ color: 'var(--tone)' }} {...naming} />;
+}
+
+/** Says how many of the restarts whyz really read. Null when there were none. */
+export function describeRestarts({ restarts, examined }: ControllerEntry): string | null {
+  if (restarts === 0) return examined === 0 ? null : `${plural(examined, 'failed run')} examined`;
+  if (examined > restarts) return `${plural(restarts, 'restart')}, ${plural(examined, 'run')} examined`;
+  return `${plural(restarts, 'restart')}, ${examined} examined`;
+}

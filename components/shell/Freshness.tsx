@@ -1,0 +1,80 @@
+import {
+  IconPlayerPauseFilled,
+  IconPlayerPlayFilled,
+  IconPlugConnectedX,
+  IconPointFilled,
+  IconProgress,
+} from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { Tag } from '../shared/Tag';
+import { formatSeconds } from '../shared/time';
+import { Time } from '../shared/zone';
+import { useNow, useStream } from '../stream/hooks';
+import type { StreamView } from '../stream/store';
+import styles from './Header.module.css';
+
+type FreshnessState = 'connecting' | 'offline' | 'stale' | 'recording' | 'live';
+
+function freshness({ link, source }: StreamView): FreshnessState {
+  if (link === 'lost' || source?.connection === 'unreachable')
+    return source?.observedSince == null ? 'offline' : 'stale';
+  if (source?.recording) return 'recording';
+  return source?.connection === 'connected' ? 'live' : 'connecting';
+}
+
+function StaleTag(): ReactNode {
+  const age = useStream((view) => view.staleForMs);
+  return (
+    <Tag tone="at-risk">
+      <IconPlugConnectedX size={12} aria-hidden /> Stale{age !== null && ` · ${formatSeconds(age)} old`}
+    </Tag>
+  );
+}
+
+function RecordingTag(): ReactNode {
+  const now = useNow();
+  const playing = useStream(
+    (view) =>
+      view.source?.recording != null &&
+      view.source.recording.speed > 0 &&
+      view.now < view.source.recording.endsAt,
+  );
+  const Icon = playing ? IconPlayerPlayFilled : IconPlayerPauseFilled;
+  return (
+    <Tag>
+      <Icon size={10} aria-hidden /> Recording{' '}
+      <span className={styles.playhead}>
+        <Time at={now} />
+      </span>
+    </Tag>
+  );
+}
+
+const tags: Record<FreshnessState, ReactNode> = {
+  connecting: (
+    <Tag>
+      <IconProgress size={12} aria-hidden /> Connecting
+    </Tag>
+  ),
+  offline: (
+    <Tag tone="failing">
+      <IconPlugConnectedX size={12} aria-hidden /> Not connected
+    </Tag>
+  ),
+  stale: <StaleTag />,
+  recording: <RecordingTag />,
+  live: (
+    <Tag tone="healthy">
+      <IconPointFilled size={12} aria-hidden /> Live
+    </Tag>
+  ),
+};
+
+export function Freshness(): ReactNode {
+  const state = useStream(freshness);
+  return (
+    <span className={styles.freshness} data-testid="freshness" data-state={state}>
+      {tags[state]}
+    </span>
+  );
+}

@@ -1,0 +1,110 @@
+import { ActionIcon, SegmentedControl, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
+import { IconMoon, IconSun } from '@tabler/icons-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { verdicts } from '../../lib/view/entry';
+import { VerdictIcon, verdictLabels } from '../shared/verdict';
+import { useZone } from '../shared/zone';
+import { isStale } from '../stream/clock';
+import { useStream } from '../stream/hooks';
+import type { StreamView } from '../stream/store';
+import { Freshness } from './Freshness';
+import styles from './Header.module.css';
+
+function tabTitle(view: StreamView): string {
+  const failing = view.controllers.filter((entry) => entry.verdict === 'failing').length;
+  const parts = [
+    isStale(view) && 'Stale',
+    failing > 0 && `${failing} failing`,
+    view.open?.detail?.name ?? view.source?.cluster,
+    'whyz',
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+function VerdictCounts(): ReactNode {
+  const controllers = useStream((view) => view.controllers);
+  const stale = useStream(isStale);
+  return (
+    <ul
+      className={styles.counts}
+      aria-label="Controllers by verdict"
+      data-stale={stale}
+      data-testid="verdict-counts"
+    >
+      {verdicts.map((verdict) => {
+        const count = controllers.filter((entry) => entry.verdict === verdict).length;
+        return (
+          count > 0 && (
+            <li key={verdict}>
+              <Link href={`/?verdict=${verdict}`} prefetch={false}>
+                <VerdictIcon verdict={verdict} size={14} />
+                <span>
+                  <strong>{count}</strong> {verdictLabels[verdict]}
+                </span>
+              </Link>
+            </li>
+          )
+        );
+      })}
+    </ul>
+  );
+}
+
+function Preferences(): ReactNode {
+  const { zone, setZone } = useZone();
+  const { setColorScheme } = useMantineColorScheme();
+  const dark = useComputedColorScheme('light', { getInitialValueInEffect: true }) === 'dark';
+  return (
+    <div className={styles.preferences}>
+      <SegmentedControl
+        size="xs"
+        aria-label="Time zone"
+        value={zone}
+        onChange={setZone}
+        data={[
+          { value: 'local', label: 'Local' },
+          { value: 'utc', label: 'UTC' },
+        ]}
+      />
+      <ActionIcon
+        variant="subtle"
+        color="gray"
+        size={30}
+        aria-label="Switch between light and dark"
+        onClick={() => setColorScheme(dark ? 'light' : 'dark')}
+      >
+        <IconSun size={17} className="mantine-light-hidden" />
+        <IconMoon size={17} className="mantine-dark-hidden" />
+      </ActionIcon>
+    </div>
+  );
+}
+
+export function Header(): ReactNode {
+  const cluster = useStream((view) => view.source?.cluster);
+  const title = useStream(tabTitle);
+  return (
+    <header className={styles.header}>
+      <title>{title}</title>
+      <div className={styles.bar}>
+        <div className={styles.place}>
+          <Link href="/" prefetch={false} className={styles.brand} aria-label="whyz overview">
+            <svg viewBox="0 0 24 24" aria-hidden>
+              <path d="M5 17h4.5v-5h5V7H19" />
+            </svg>
+            <span>whyz</span>
+          </Link>
+          {cluster && (
+            <span className={styles.cluster} title={cluster}>
+              {cluster}
+            </span>
+          )}
+          <Freshness />
+        </div>
+        <VerdictCounts />
+        <Preferences />
+      </div>
+    </header>
+  );
+}

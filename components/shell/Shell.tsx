@@ -1,0 +1,58 @@
+'use client';
+
+import { createTheme, MantineProvider } from '@mantine/core';
+import { Suspense, type ReactNode } from 'react';
+import { ZoneProvider } from '../shared/zone';
+import { isStale } from '../stream/clock';
+import { useConnection, useStream } from '../stream/hooks';
+import { Header } from './Header';
+import { BlindSpots, RecordingNotice, StaleNotice } from './notices';
+import { ClusterUnreachable, Connecting, ServerUnreachable } from './screens';
+import styles from './Shell.module.css';
+
+const theme = createTheme({
+  fontFamily: 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif',
+  fontFamilyMonospace:
+    'ui-monospace, "SF Mono", "JetBrains Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace',
+  primaryColor: 'indigo',
+  defaultRadius: 6,
+  respectReducedMotion: true,
+});
+
+/** Shows the page once there is data for it, and until then the reason that there is none. */
+function Content({ children }: { children: ReactNode }): ReactNode {
+  const source = useStream((view) => view.source);
+  const lost = useStream((view) => view.link === 'lost');
+  const empty = useStream((view) => view.controllers.length === 0);
+  const stale = useStream(isStale);
+
+  if (lost && empty) return <ServerUnreachable />;
+  if (source === null) return <Connecting title="Connecting to whyz" />;
+  if (empty && source.connection === 'unreachable') return <ClusterUnreachable source={source} />;
+  if (empty && source.connection === 'connecting')
+    return <Connecting title={`Connecting to ${source.cluster ?? 'the cluster'}`} />;
+  return (
+    <>
+      {stale && <StaleNotice source={source} serverLost={lost} />}
+      {source.recording && <RecordingNotice recording={source.recording} />}
+      <BlindSpots spots={source.blindSpots} />
+      <div className={styles.page} data-stale={stale}>
+        <Suspense>{children}</Suspense>
+      </div>
+    </>
+  );
+}
+
+export function Shell({ children }: { children: ReactNode }): ReactNode {
+  useConnection();
+  return (
+    <MantineProvider theme={theme} defaultColorScheme="auto">
+      <ZoneProvider>
+        <Header />
+        <main className={styles.main}>
+          <Content>{children}</Content>
+        </main>
+      </ZoneProvider>
+    </MantineProvider>
+  );
+}

@@ -1,0 +1,63 @@
+import { heartbeatMs, type ClientMessage, type ServerMessage } from '../../lib/stream/messages';
+
+/** Two heartbeats may go missing before the socket is given up. */
+export const silenceLimitMs = heartbeatMs * 2.5;
+
+export interface ConnectionHandlers {
+  onOpen: () => void;
+  onMessage: (message: ServerMessage) => void;
+  onLost: () => void;
+}
+
+/** Drops the message while there is no socket; `onOpen` is the time to say it again. */
+export type Send = (message: ClientMessage) => void;
+
+function retryDelay(failures: number): number {
+  return Math.min(8000, 500 * 2 ** failures) * (0.75 + Math.random() / 4);
+}
+
+/** Keeps a socket to `url` open until `signal` aborts. */
+export function keepConnected(url: string, handlers: ConnectionHandlers, signal: AbortSignal): Send {
+  let socket: WebSocket | null = null;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let failures = 0;
+
+  function hangUp(): void {
+    clearTimeout(timer);
+    if (socket === null) return;
+    // A dead socket may take minutes to report that it closed, so nothing waits for that.
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    socket = null;
+  }
+
+  function retry(): void {
+    hangUp();
+    handlers.onLost();
+    timer = setTimeout(dial, retryDelay(failures++));
+  }
+
+  function expectMessage(): void {
+    clearTimeout(timer);
+    timer = setTimeout(retry, silenceLimitMs);
+  }
+
+  function dial(): void {
+    socket = new WebSocket(url);
+    socket.onopen = handlers.onOpen;
+    socket.onclose = retry;
+    socket.onmessage = (event: MessageEvent<string>) => {
+      const message = JSON.parse(event.data) as ServerMessage;
+      failures = 0;
+      expectMessage();
+      handlers.onMessage(message);
+    };
+    expectMessage();
+  }
+
+  signal.addEventListener('abort', hangUp);
+  dial();
+  return (message) => {
+    if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  };
+}

@@ -1,0 +1,37 @@
+import { useEffect, useSyncExternalStore } from 'react';
+import type { ControllerKey } from '../../lib/observations/facts';
+import { basePath } from '../shared/base-path';
+import type { OpenController } from './state';
+import { createStreamStore, initialView, type StreamView } from './store';
+
+const store = createStreamStore();
+
+/** Holds the page's one connection while the caller is mounted. */
+export function useConnection(): void {
+  useEffect(() => {
+    const mounted = new AbortController();
+    store.start(`${location.origin.replace(/^http/, 'ws')}${basePath}/api/stream`, mounted.signal);
+    return () => mounted.abort();
+  }, []);
+}
+
+/** Renders again only when the selected value changes, so `select` must not build an object. */
+export function useStream<Value>(select: (view: StreamView) => Value): Value {
+  return useSyncExternalStore(
+    store.subscribe,
+    () => select(store.read()),
+    () => select(initialView),
+  );
+}
+
+/** The server's time; refreshes about once a second, and stops while the data is stale. */
+export function useNow(): number {
+  return useStream((view) => view.now);
+}
+
+/** Asks the server for one controller's detail and log while the caller is mounted. */
+export function useOpenController(key: ControllerKey, attempt: string | null): OpenController | null {
+  useEffect(() => store.open(key, attempt), [key, attempt]);
+  useEffect(() => store.close, []);
+  return useStream((view) => (view.open?.key === key ? view.open : null));
+}
