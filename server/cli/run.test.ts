@@ -129,7 +129,7 @@ describe('status', () => {
 describe('serve', () => {
   it('keeps serving an unreachable cluster, never the demo, and stops cleanly', async () => {
     const { url, output, stop, ended } = await serving(['--kubeconfig', kubeconfig, '--port', '0']);
-    await expect.poll(() => output.err, { timeout: 20_000 }).toContain('Cannot reach closed');
+    await expect.poll(() => output.err, { timeout: 20_000 }).toContain('Still trying.');
     const report = await (await fetch(`${url}/api/controllers`)).json();
     expect(report).toMatchObject({ controllers: [], source: { connection: 'unreachable', recording: null } });
     stop();

@@ -81,7 +81,7 @@ function outageReporter(report: (message: string) => void): (observation: Observ
   return (observation) => {
     if (observation.type === 'disconnected') {
       isDown = true;
-      report(`Cannot reach ${observation.cluster} (still trying): ${observation.reason}`);
+      report(`${observation.cluster}: ${observation.reason} Still trying.`);
     } else if (observation.type === 'connected' && isDown) {
       isDown = false;
       report(`${observation.cluster} answers again.`);

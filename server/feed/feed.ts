@@ -1,5 +1,5 @@
 import type { ControllerKey } from '../../lib/observations/facts';
-import type { Board } from '../../lib/view/board';
+import type { Board } from '../../lib/board/board';
 import type { SourceStatus } from '../../lib/view/source';
 
 /** What is known at one time. */

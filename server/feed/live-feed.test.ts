@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { Board } from '../../lib/view/board';
+import { Board } from '../../lib/board/board';
 import { LiveFeed } from './live-feed';
 
 afterEach(() => vi.restoreAllMocks());

@@ -1,6 +1,6 @@
 import type { ControllerKey } from '../../lib/observations/facts';
 import type { Attention, Observation } from '../../lib/observations/observation';
-import { Board } from '../../lib/view/board';
+import { Board } from '../../lib/board/board';
 import type { Feed, Moment } from './feed';
 
 /** A board on the wall clock, which the collectors fill and ask where to look. */

@@ -1,4 +1,4 @@
-import { Board } from '../../lib/view/board';
+import { Board } from '../../lib/board/board';
 import type { Recording } from '../recording/format';
 import type { Feed, Moment } from './feed';
 

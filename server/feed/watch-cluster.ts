@@ -20,15 +20,14 @@ export interface ClusterWatch {
 
 /** Fills the feed from a cluster until the signal aborts. An outage is an observation, not an error. */
 export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void> {
-  const { connection, routes, onObservation, ...scope } = watch;
+  const { connection, routes, metricsTokenFile = null, onObservation, ...scope } = watch;
   return observeCluster({
     ...scope,
+    metricsTokenFile,
     client: createClient(connection),
     reacher: createReacher(connection, { routes }),
     attention: (key, podUid) => feed.attention(key, podUid),
     emit: (observation) => {
-      // Requests that fail because whyz is stopping say nothing about the cluster.
-      if (scope.signal.aborted) return;
       feed.apply(observation);
       onObservation(observation);
     },

@@ -60,7 +60,7 @@ export async function replyTo(request: IncomingMessage, { feed, assets, metrics 
 /** A later outage leaves whyz ready: the page that explains the outage must stay within reach. */
 function readiness({ surveyed, error }: SourceStatus): Reply {
   if (surveyed) return textReply(200, 'ok');
-  return textReply(503, error ? `cannot reach the cluster: ${error}` : 'still surveying the cluster');
+  return textReply(503, error ?? 'still surveying the cluster');
 }
 
 function controller(feed: Feed, key: string): Reply {

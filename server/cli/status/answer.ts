@@ -13,7 +13,7 @@ export function answerTo(report: Report, target: Target | null, namespaces: stri
   if (controllers.length > 0) return { ...report, controllers };
 
   const resources = target?.kind ? [`${target.kind.toLowerCase()}s`] : workloadResources;
-  const hiding = source.blindSpots.filter((spot) => resources.includes(resourceOf(spot)));
+  const hiding = source.blindSpots.filter((spot) => resources.includes(spot.resource));
   const where = namespaces.length > 0 ? `in ${listOf(namespaces)}` : 'in any namespace';
   const problem = hiding[0]?.problem.replace(/\.$/, '');
 
@@ -32,13 +32,9 @@ export function answerTo(report: Report, target: Target | null, namespaces: stri
   return report;
 }
 
-function resourceOf(spot: BlindSpot): string {
-  return spot.resource.replace(/\.apps$/, '');
-}
-
 function coversEverything(spots: BlindSpot[], resources: string[], namespaces: string[]): boolean {
   return resources.every((resource) => {
-    const blindIn = spots.filter((spot) => resourceOf(spot) === resource).map((spot) => spot.namespace);
+    const blindIn = spots.filter((spot) => spot.resource === resource).map((spot) => spot.namespace);
     return (
       blindIn.includes(null) || (namespaces.length > 0 && namespaces.every((name) => blindIn.includes(name)))
     );

@@ -25,7 +25,7 @@ export function survey(scope: ClusterSource['scope'], signal: AbortSignal): Prom
       onObservation: (observation) => {
         if (observation.type === 'surveyed') resolve(feed.current());
         if (observation.type === 'disconnected') {
-          reject(new CommandError(`Cannot reach ${observation.cluster}: ${observation.reason}`));
+          reject(new CommandError(`${observation.cluster}: ${observation.reason}`));
         }
       },
     }).catch(reject);
