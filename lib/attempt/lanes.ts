@@ -88,9 +88,6 @@ export function lanesFromLog(lines: KeptLine[]): Lane[] {
       case 'workers-started':
         finishLoop(lanes, milestone.loop, at);
         break;
-      case 'sync-timed-out':
-      case 'shutdown':
-        return lanes;
     }
   }
   return lanes;

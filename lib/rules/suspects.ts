@@ -81,7 +81,9 @@ function holdsUp(line: KeptLine, attempt: Attempt): boolean {
 
 /** The errors that may be to blame, the likeliest first. */
 export function suspectsOf(attempt: Attempt): Statement[] {
-  if (attempt.crashed) return suspectsOfCrash(attempt);
+  // A process that has given up on its sync is as good as dead, though its status may lag.
+  const gaveUp = attempt.sync.timeout !== null && attempt.progress !== 'working';
+  if (attempt.crashed || gaveUp) return suspectsOfCrash(attempt);
   return standingErrors(attempt)
     .filter((line) => holdsUp(line, attempt))
     .map(statementOf);

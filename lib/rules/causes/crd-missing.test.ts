@@ -32,3 +32,11 @@ test('a CRD that arrived in time is not blamed for a later kill', () => {
   pod.exit(137);
   expect(story.entry().cause?.id).toBe('unknown');
 });
+
+test('the cause is the same between the timeout and the exit', () => {
+  const story = new Story();
+  const pod = story.pod().start().log(sourceStarted('Backup'), noMatch);
+  story.wait(3);
+  pod.log(syncTimedOut('Backup'));
+  expect(story.entry().cause?.id).toBe('crd-missing');
+});

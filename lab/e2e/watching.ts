@@ -1,0 +1,21 @@
+import { controllerKey } from '../../lib/observations/facts';
+import type { ControllerEntry } from '../../lib/view/entry';
+import { until } from '../cluster/wait';
+import type { Scenario } from '../scenarios';
+import type { RunningWhyz } from './whyz';
+
+/** Waits until whyz says this of the scenario. On a timeout, the error quotes what it said last. */
+export function entryWhen(
+  whyz: RunningWhyz,
+  scenario: Scenario,
+  isWanted: (entry: ControllerEntry) => boolean,
+  timeoutMs: number = 120_000,
+): Promise<ControllerEntry> {
+  const key = controllerKey(scenario);
+  const probe = async (): Promise<ControllerEntry> => {
+    const entry = (await whyz.controllers()).find((candidate) => candidate.key === key);
+    if (entry && isWanted(entry)) return entry;
+    throw new Error(entry ? `it is ${entry.verdict}: ${entry.headline}` : 'it is not listed');
+  };
+  return until(`${key} to match ${isWanted.toString()}`, probe, timeoutMs);
+}
