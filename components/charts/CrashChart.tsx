@@ -24,7 +24,7 @@ import { axisStyle, Caption, TooltipCard, Unobserved } from './parts';
 import styles from './parts.module.css';
 import { clockTicks, durationTicks, formatOffset } from './scale';
 
-const leastBarPixels = 7;
+const leastBarPixels = 10;
 const roomForBackOffLabel = 44;
 
 interface Crash {

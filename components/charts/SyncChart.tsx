@@ -123,7 +123,7 @@ function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis
         {groupLanes(lanes, all ? lanes.length : lanesAtFirst).map((group) => (
           <LaneGroup
             key={group.loop}
-            title={`${group.loop === null ? 'No named loop' : `Loop ${group.loop}`} · ${group.synced}/${group.started}`}
+            title={`${group.loop === null ? 'No named loop' : `${group.loop} loop`} · ${group.synced}/${group.started} synced`}
           >
             {group.lanes.map((lane, index) => (
               <SourceRow key={`${lane.source} ${index}`} lane={lane} axis={axis} end={end} />

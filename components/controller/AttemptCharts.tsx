@@ -66,10 +66,14 @@ export function AttemptCharts({
       </div>
       <Timeline attempt={attempt} axis={axis} now={now} />
       <div className={styles.grid}>
-        <SyncChart sync={attempt.sync} axis={axis} endedAt={attempt.endedAt} />
-        <QueueChart queues={attempt.queues} axis={axis} />
-        <ReadyzStrips checks={attempt.checks} axis={axis} />
-        <CrashChart detail={detail} onChoose={chooseAttempt} />
+        <div className={styles.column}>
+          <SyncChart sync={attempt.sync} axis={axis} endedAt={attempt.endedAt} />
+          <ReadyzStrips checks={attempt.checks} axis={axis} />
+        </div>
+        <div className={styles.column}>
+          <QueueChart queues={attempt.queues} axis={axis} />
+          <CrashChart detail={detail} onChoose={chooseAttempt} />
+        </div>
       </div>
     </CursorProvider>
   );

@@ -10,7 +10,7 @@ import styles from './Attempts.module.css';
 import { chooseAttempt } from './navigation';
 
 const podsAtFirst = 5;
-const attemptsAtFirst = 24;
+const attemptsAtFirst = 10;
 
 function AttemptButton({ attempt, focused }: { attempt: AttemptSummary; focused: boolean }): ReactNode {
   const { tone, icon: Icon } = attemptLooks[attempt.state];
@@ -49,7 +49,9 @@ function PodRow({
   return (
     <li className={styles.pod}>
       <div className={styles.identity}>
-        <code title={pod.node ? `${pod.name} on ${pod.node}` : pod.name}>{pod.name}</code>
+        <code title={pod.node ? `${pod.name} on ${pod.node}` : pod.name}>
+          <bdi>{pod.name}</bdi>
+        </code>
         {pod.role && <Tag>{pod.role}</Tag>}
         {pod.gone ? (
           <Tag>deleted</Tag>

@@ -1,8 +1,23 @@
 import { causeLabels, type CauseId } from '../../lib/view/finding';
 
-/** Neighbours differ most. There is no green, which means healthy. */
-const hues = [25, 300, 62, 240, 345, 195, 95, 272];
-const lightnessShifts = [0, -0.16, 0.14, -0.26];
+/** Close hues differ in lightness too. There is no green, which means healthy. */
+const hues = [
+  { hue: 25, lighter: 0 },
+  { hue: 300, lighter: 0.03 },
+  { hue: 80, lighter: 0.13 },
+  { hue: 235, lighter: 0.08 },
+  { hue: 345, lighter: -0.14 },
+  { hue: 190, lighter: 0 },
+  { hue: 268, lighter: -0.13 },
+  { hue: 55, lighter: -0.1 },
+] as const;
+/** Each round through the hues takes the next shade: 32 colours in all. */
+const shades = [
+  { lighter: 0, chroma: 0.16 },
+  { lighter: 0.13, chroma: 0.1 },
+  { lighter: -0.13, chroma: 0.11 },
+  { lighter: 0.02, chroma: 0.06 },
+] as const;
 
 const namedCauses: CauseId[] = (Object.keys(causeLabels) as CauseId[]).filter((cause) => cause !== 'unknown');
 
@@ -14,8 +29,9 @@ export function isCause(text: string | null): text is CauseId {
 export function causeColour(cause: CauseId): string {
   const place = namedCauses.indexOf(cause);
   if (place < 0) return 'var(--neutral)';
-  const shift = lightnessShifts[Math.floor(place / hues.length) % lightnessShifts.length];
-  return `oklch(calc(var(--cause-lightness) + ${shift}) 0.16 ${hues[place % hues.length]})`;
+  const { hue, lighter } = hues[place % hues.length] ?? hues[0];
+  const shade = shades[Math.floor(place / hues.length) % shades.length] ?? shades[0];
+  return `oklch(calc(var(--cause-lightness) + ${(lighter + shade.lighter).toFixed(2)}) ${shade.chroma} ${hue})`;
 }
 
 /** Commonest first. */

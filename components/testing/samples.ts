@@ -1,0 +1,48 @@
+import { unknown } from '../../lib/view/basis';
+import type { LogEntry } from '../../lib/view/detail';
+import type { ControllerEntry } from '../../lib/view/entry';
+import type { SourceStatus } from '../../lib/view/source';
+
+export function entry(name: string, changes: Partial<ControllerEntry> = {}): ControllerEntry {
+  return {
+    key: `db/Deployment/${name}`,
+    namespace: 'db',
+    kind: 'Deployment',
+    name,
+    verdict: 'healthy',
+    headline: 'Working',
+    judgedByReadiness: false,
+    cause: null,
+    warnings: [],
+    ready: 1,
+    desired: 1,
+    restarts: 0,
+    examined: 0,
+    crashes: [],
+    phases: [],
+    sync: unknown('No log was read.'),
+    deadline: null,
+    failingChecks: [],
+    queues: [],
+    ...changes,
+  };
+}
+
+export function source(changes: Partial<SourceStatus> = {}): SourceStatus {
+  return {
+    cluster: 'prod',
+    connection: 'connected',
+    error: null,
+    staleSince: null,
+    observedSince: 0,
+    surveyed: true,
+    workloadsSeen: 1,
+    blindSpots: [],
+    recording: null,
+    ...changes,
+  };
+}
+
+export function logLine(number: number, at: number | null = null): LogEntry {
+  return { number, at, level: 'info', text: `line ${number}`, readable: `line ${number}`, milestone: false };
+}
