@@ -1,7 +1,7 @@
 import type { BlindSpot, NextStep } from '../../lib/observations/observation';
 import { shellCommand } from '../../lib/text/shell';
+import { onAbort } from '../cluster/deadline';
 import type { Report } from './context';
-import { onAbort } from './scope';
 
 const BY_GRANTS = 'Controllers that only their permissions give away are not found.';
 

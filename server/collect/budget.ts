@@ -1,5 +1,5 @@
 import type { Attention } from '../../lib/observations/observation';
-import { onAbort } from './scope';
+import { onAbort } from '../cluster/deadline';
 
 /** `slow` is for an endpoint that dawdled last time: all such together get a quarter of the slots. */
 export type Priority = Attention | 'slow';

@@ -1,8 +1,8 @@
+import { pause } from '../cluster/deadline';
 import { ApiError } from '../cluster/errors';
 import type { Context } from './context';
 import { reasonOf } from './failure';
 import { HEARTBEAT } from './limits';
-import { pause } from './scope';
 
 /** Asks the API server for its version now and then, since a watch on a dead server just stays silent. */
 export async function watchConnection(

@@ -1,8 +1,8 @@
 import { judgeWorkload } from '../../lib/kube/judgement';
 import type { WorkloadSummary } from '../../lib/kube/workload';
+import { pause } from '../cluster/deadline';
 import type { Context } from './context';
 import type { Roster } from './roster';
-import { pause } from './scope';
 import { AccessWatch } from './watches/access';
 import { scopesOf, watchWorkloads, type Selection } from './watches/workloads';
 

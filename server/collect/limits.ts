@@ -38,6 +38,8 @@ export const LOGS = {
   budget: { perSecond: 20, burst: 200, concurrency: 12 },
   maxLineLength: 16 * KILOBYTE,
   batchLines: 500,
+  /** The rest between reads of a followed log, in which its lines gather into one batch. */
+  batchMs: 50,
   readTimeoutMs: 20 * SECOND,
   headBytes: 256 * KILOBYTE,
   /** A crash can end in a long stack dump, with its cause at the top. */

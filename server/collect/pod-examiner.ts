@@ -1,13 +1,14 @@
 import type { PodSummary } from '../../lib/kube/pod';
 import type { ContainerFact } from '../../lib/observations/facts';
 import type { Milestone } from '../../lib/parse/log/record';
+import { onAbort } from '../cluster/deadline';
 import type { Context, Controller } from './context';
 import { RunLog } from './logs/run-log';
 import { MetricsProbe } from './probes/metrics';
 import { Poller } from './probes/poller';
 import { ReadyzProbe } from './probes/readyz';
 import { runsOf, type Run } from './run';
-import { childScope, onAbort } from './scope';
+import { childScope } from './scope';
 
 interface Examination {
   run: Run;

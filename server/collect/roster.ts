@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { WorkloadSummary } from '../../lib/kube/workload';
-import { controllerKey, type ControllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/facts';
 import type { Context, Controller } from './context';
 import { ControllerWatch, type SharedWatches } from './controller-watch';
 import { childScope, Shared } from './scope';
@@ -15,9 +15,6 @@ interface Entry {
 /** The controllers that are being watched. */
 export class Roster {
   private readonly byUid = new Map<string, Entry>();
-  private readonly uidByKey = new Map<ControllerKey, string>();
-  /** Workloads that a newer one of the same name replaced before their deletion was seen. */
-  private readonly replaced = new Set<string>();
   private readonly shared: SharedWatches;
 
   constructor(
@@ -35,7 +32,6 @@ export class Roster {
   }
 
   take(workload: WorkloadSummary, reasons: string[]): void {
-    if (this.replaced.has(workload.fact.uid)) return;
     const entry = this.byUid.get(workload.fact.uid);
     if (!entry) return this.add(workload, reasons);
     const changed = !isDeepStrictEqual(
@@ -48,22 +44,15 @@ export class Roster {
   }
 
   drop(uid: string): void {
-    this.replaced.delete(uid);
     const entry = this.byUid.get(uid);
     if (!entry) return;
     this.byUid.delete(uid);
-    this.uidByKey.delete(entry.controller.key);
     entry.scope.abort();
     this.context.report({ type: 'workload-gone', controller: entry.controller.key });
   }
 
   private add(workload: WorkloadSummary, reasons: string[]): void {
     const key = controllerKey(workload.fact);
-    const namesake = this.uidByKey.get(key);
-    if (namesake !== undefined) {
-      this.drop(namesake);
-      this.replaced.add(namesake);
-    }
     const scope = childScope(this.signal);
     const entry: Entry = {
       controller: { key, workload, pods: new Map(), signal: scope.signal },
@@ -71,7 +60,6 @@ export class Roster {
       scope,
     };
     this.byUid.set(workload.fact.uid, entry);
-    this.uidByKey.set(key, workload.fact.uid);
     this.announce(entry);
     new ControllerWatch(this.context, this.shared, entry.controller).start();
   }

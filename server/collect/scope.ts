@@ -1,38 +1,16 @@
-import { setMaxListeners } from 'node:events';
+import { onAbort } from '../cluster/deadline';
 
 /** A scope that ends with its parent. Unlike `AbortSignal.any`, it leaves nothing behind if it ends first. */
 export function childScope(parent: AbortSignal): AbortController {
   const child = new AbortController();
-  setMaxListeners(0, child.signal);
   const forget = onAbort(parent, () => child.abort());
   onAbort(child.signal, forget);
   return child;
 }
 
-/** Calls back at once if the signal has already fired. Returns a function that unsubscribes. */
-export function onAbort(signal: AbortSignal, callback: () => void): () => void {
-  if (signal.aborted) callback();
-  else signal.addEventListener('abort', callback, { once: true });
-  return () => signal.removeEventListener('abort', callback);
-}
-
 export function every(intervalMs: number, signal: AbortSignal, callback: () => void): void {
   const timer = setInterval(callback, intervalMs);
   onAbort(signal, () => clearInterval(timer));
-}
-
-/** Resolves early, without throwing, on abort. */
-export function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(() => {
-      forget();
-      resolve();
-    }, ms);
-    const forget = onAbort(signal, () => {
-      clearTimeout(timer);
-      resolve();
-    });
-  });
 }
 
 /** Things that start with their first user and stop with their last. */

@@ -1,5 +1,5 @@
+import { onAbort } from '../cluster/deadline';
 import { SURVEY_PATIENCE_MS } from './limits';
-import { onAbort } from './scope';
 
 /** Ends one piece of awaited work. Further calls do nothing. */
 export type Release = () => void;

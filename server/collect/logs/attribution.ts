@@ -3,8 +3,8 @@ import { containerFacts } from '../../../lib/kube/container';
 import type { Raw } from '../../../lib/kube/raw';
 import type { ContainerFact } from '../../../lib/observations/facts';
 import type { ClusterClient } from '../../cluster/contracts';
+import { pause } from '../../cluster/deadline';
 import type { Run } from '../run';
-import { pause } from '../scope';
 import { resourcePath } from '../watches/watch';
 
 /** The kubelet serves logs by position, not by container ID. */

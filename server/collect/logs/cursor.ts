@@ -15,43 +15,42 @@ export function stampedLine(raw: string): StampedLine | null {
   return match && !Number.isNaN(at) ? { at, text: raw.slice(match[0].length), raw } : null;
 }
 
-/** Enough for a second of any log that is read whole; a flood beyond it has gaps anyway. */
-const MAX_REMEMBERED_LINES = 20_000;
-
-/** How far a log has been read. `sinceTime` counts in whole seconds, so the last second comes again. */
+/** How far a log has been read. `sinceTime` counts in whole seconds, so some lines come again. */
 export class LogCursor {
-  private second: number | null = null;
-  private lastSecondsLines = new Map<string, number>();
+  private last: StampedLine | null = null;
+  /** Standard output and error are stamped apart, so the last line may not be the newest. */
+  private newestAt = -Infinity;
+  /** How often each line was read in the last line's millisecond. */
+  private readonly counts = new Map<string, number>();
 
   get sinceTime(): string | undefined {
-    return this.second === null ? undefined : new Date(this.second).toISOString().replace('.000Z', 'Z');
+    return this.last === null ? undefined : new Date(this.last.at).toISOString().replace(/\.\d+Z$/, 'Z');
   }
 
-  has(line: StampedLine): boolean {
-    return this.lastSecondsLines.has(line.raw);
+  hasPassed(line: StampedLine): boolean {
+    return line.at < this.newestAt || this.counts.has(line.raw);
   }
 
   /** Starts on one answer. The function that it returns says whether a line is new, and moves past it. */
   resume(): (line: StampedLine) => boolean {
-    const since = this.second ?? -Infinity;
-    const repeats = new Map(this.lastSecondsLines);
+    const { last, newestAt } = this;
+    // All is old up to the last line read, even lines that were skipped the first time.
+    let sightingsLeft = last === null ? 0 : (this.counts.get(last.raw) ?? 0);
     return (line) => {
-      if (line.at < since) return false;
-      const expected = repeats.get(line.raw) ?? 0;
-      if (expected > 0) repeats.set(line.raw, expected - 1);
-      else this.pass(line);
-      return expected === 0;
+      if (sightingsLeft > 0 && line.at <= newestAt) {
+        if (line.raw === last?.raw) sightingsLeft--;
+        return false;
+      }
+      sightingsLeft = 0;
+      this.pass(line);
+      return true;
     };
   }
 
-  private pass({ at, raw }: StampedLine): void {
-    const second = Math.floor(at / 1000) * 1000;
-    if (this.second === null || second > this.second) {
-      this.second = second;
-      this.lastSecondsLines = new Map();
-    }
-    if (second === this.second && this.lastSecondsLines.size < MAX_REMEMBERED_LINES) {
-      this.lastSecondsLines.set(raw, (this.lastSecondsLines.get(raw) ?? 0) + 1);
-    }
+  private pass(line: StampedLine): void {
+    if (line.at !== this.last?.at) this.counts.clear();
+    this.counts.set(line.raw, (this.counts.get(line.raw) ?? 0) + 1);
+    this.last = line;
+    this.newestAt = Math.max(this.newestAt, line.at);
   }
 }

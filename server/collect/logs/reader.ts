@@ -3,6 +3,7 @@ import { parseLogLine } from '../../../lib/parse/log/line';
 import { readMilestone } from '../../../lib/parse/log/milestones';
 import type { Milestone } from '../../../lib/parse/log/record';
 import { createLineRedactor } from '../../../lib/parse/redact';
+import { pause } from '../../cluster/deadline';
 import type { Context } from '../context';
 import { LOGS } from '../limits';
 import type { Run } from '../run';
@@ -51,6 +52,7 @@ export class LogReader {
       if (Date.now() - window.startedAt > LOGS.flood.windowMs) window = { startedAt: Date.now(), bytes: 0 };
       window.bytes += sizeOf(lines);
       if (window.bytes > LOGS.flood.bytes) return 'flooding';
+      await pause(LOGS.batchMs, signal);
     }
     return 'ended';
   }
@@ -61,8 +63,8 @@ export class LogReader {
 
   /** Makes sure that an answer belongs to this run, and says whether lines are missing before it. */
   private async place([first]: StampedLine[], slot: Slot, signal: AbortSignal): Promise<boolean> {
-    // Repeating a line that was already read proves both whose log it is and that nothing was skipped.
-    if (!first || this.cursor.has(first)) return false;
+    // Overlap with what was read proves both that this is no later run and that nothing was skipped.
+    if (!first || this.cursor.hasPassed(first)) return false;
     if (!(await isLogOfRun(this.context.client, this.run, { slot, firstLineAt: first.at }, signal))) {
       throw new WrongRun('The kubelet served the log of another run.');
     }

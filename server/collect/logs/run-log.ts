@@ -1,11 +1,12 @@
 import type { Milestone } from '../../../lib/parse/log/record';
+import { pause } from '../../cluster/deadline';
 import { ApiError } from '../../cluster/errors';
 import type { Priority } from '../budget';
 import type { Context } from '../context';
 import { reasonOf } from '../failure';
 import { LOGS, TICK_MS } from '../limits';
 import type { Run } from '../run';
-import { childScope, pause } from '../scope';
+import { childScope } from '../scope';
 import type { Release } from '../survey';
 import { slotOf } from './attribution';
 import { LogReader, WrongRun } from './reader';

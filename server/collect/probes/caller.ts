@@ -74,19 +74,14 @@ export class Caller {
       } catch (error) {
         this.slow =
           error instanceof PodUnreachable && (error.kind === 'timeout' || error.kind === 'too-large');
-        if (error instanceof PodUnreachable) this.noteMissing(error.missingPermissions, namespace);
+        for (const resource of error instanceof PodUnreachable ? error.missingPermissions : []) {
+          context.blindSpots.forbidden({ resource, namespace }, run.controller.signal);
+        }
         throw error;
       } finally {
         this.slow ||= performance.now() - startedAt >= PROBES.slowMs;
       }
     });
-  }
-
-  private noteMissing(permissions: readonly string[], namespace: string): void {
-    for (const resource of ['pods/proxy', 'pods/portforward'] as const) {
-      if (!permissions.some((permission) => permission.includes(resource))) continue;
-      this.context.blindSpots.forbidden({ resource, namespace }, this.run.controller.signal);
-    }
   }
 }
 

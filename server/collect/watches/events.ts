@@ -5,9 +5,9 @@ import { possibleOwners, workloadOfEvent, type WorkloadName } from '../../../lib
 import type { PodSummary } from '../../../lib/kube/pod';
 import type { Raw } from '../../../lib/kube/raw';
 import type { ControllerKey, EventFact } from '../../../lib/observations/facts';
+import { onAbort } from '../../cluster/deadline';
 import type { Context, Controller } from '../context';
 import { MAX_STRAY_EVENTS } from '../limits';
-import { onAbort } from '../scope';
 import { watchResource } from './watch';
 
 /** A controller's interest in the events about one object. */

@@ -3,9 +3,10 @@ import type { V1Node } from '@kubernetes/client-node';
 import { nodeFact } from '../../../lib/kube/node';
 import type { Raw } from '../../../lib/kube/raw';
 import type { NodeFact } from '../../../lib/observations/facts';
+import { onAbort } from '../../cluster/deadline';
 import type { Context } from '../context';
 import { MAX_NODE_WATCHES } from '../limits';
-import { childScope, onAbort, Shared } from '../scope';
+import { childScope, Shared } from '../scope';
 import { watchResource } from './watch';
 
 /** Reports the nodes that host controllers' pods: with a watch on each while they are few. */

@@ -1,8 +1,8 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import { summarizePod, type PodSummary } from '../../../lib/kube/pod';
 import type { Raw } from '../../../lib/kube/raw';
+import { onAbort } from '../../cluster/deadline';
 import type { Context } from '../context';
-import { onAbort } from '../scope';
 import { watchResource } from './watch';
 
 export interface PodListener {

@@ -1,8 +1,10 @@
+import { pause } from '../../cluster/deadline';
 import { ApiError } from '../../cluster/errors';
 import { listAndWatch } from '../../cluster/list-watch';
 import type { Access, Resource } from '../blind-spots';
 import type { Context } from '../context';
 import { reasonOf } from '../failure';
+import { TICK_MS } from '../limits';
 
 export interface Deleted {
   uid: string;
@@ -47,9 +49,13 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
     release();
   }
 
-  function recover(): void {
-    if (failures > 0) context.blindSpots.clear(access);
+  async function recover(): Promise<void> {
+    const before = failures;
+    // The list may be allowed and the watch that follows it refused, which must not flicker.
+    await pause(TICK_MS, signal);
+    if (failures !== before || signal.aborted) return;
     failures = 0;
+    context.blindSpots.clear(access);
   }
 
   function onError(error: unknown): void {
@@ -74,7 +80,7 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
     },
     onSynced(): void {
       if (signal.aborted) return;
-      recover();
+      if (failures > 0) void recover();
       settle('listed');
     },
     onError,
