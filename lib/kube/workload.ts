@@ -88,7 +88,7 @@ function countsOf(kind: WorkloadKind, object: RawWorkload): Counts {
     };
   }
   // A StatefulSet counts with the same fields, and has no deadline.
-  const { spec, status } = object as Raw<V1Deployment>;
+  const { spec, status }: Raw<V1Deployment> = object;
   return {
     desired: spec?.replicas ?? 1,
     ready: status?.readyReplicas ?? 0,
