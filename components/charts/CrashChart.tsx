@@ -66,7 +66,7 @@ function CrashMark({
   const ground = yScale?.(0) ?? 0;
   const height = Math.max(leastBarPixels, ground - (yScale?.(crash.ranMs ?? 0) ?? 0));
   const right = x(endedAt);
-  const width = Math.max(leastBarPixels, right - x(endedAt - (crash.ranMs ?? 0)) - 1);
+  const width = Math.max(leastBarPixels, right - x(endedAt - (crash.ranMs ?? 0)) - 3);
   const retry = x(endedAt + (attempt.backOffMs ?? 0));
   return (
     <g cursor="pointer" onClick={() => onChoose(attempt.id)}>
@@ -98,9 +98,9 @@ function CrashMark({
         height={height}
         rx={2}
         fill={causeColour(cause)}
-        fillOpacity={0.85}
-        stroke={focused ? 'var(--text)' : 'var(--surface)'}
-        strokeWidth={focused ? 1.5 : 0.5}
+        fillOpacity={focused ? 0.85 : 0.4}
+        stroke={causeColour(cause)}
+        strokeWidth={1.5}
       />
     </g>
   );
@@ -211,9 +211,7 @@ export const CrashChart = memo(function CrashChart({ detail, onChoose }: CrashCh
         <>
           <CauseLegend counts={countCauses(crashes.map((crash) => crash.cause))} />
           <Runs crashes={crashes} detail={detail} onChoose={onChoose} />
-          <Caption>
-            Each bar is a crashed run, as tall as it lasted. The dotted line after it is the back-off.
-          </Caption>
+          <Caption>Each bar is a crashed run, as tall as it lasted. Dotted lines are back-offs.</Caption>
         </>
       )}
     </Panel>

@@ -1,6 +1,6 @@
 import { NativeSelect } from '@mantine/core';
 import { useSearchParams } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import {
   Area,
   CartesianGrid,
@@ -171,11 +171,15 @@ function Queue({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNo
 export function QueueChart({ queues, axis }: { queues: Based<QueueDetail[]>; axis: TimeAxis }): ReactNode {
   const chosen = useSearchParams().get('queue');
   const all = queues.value ?? [];
-  const queue = all.find(({ name }) => name === chosen) ?? all[0];
-  const options = all.map(({ name, depth }) => ({
-    value: name,
-    label: `${name} (${depth.value === null ? 'unknown' : formatCount(depth.value)})`,
-  }));
+  // The queues come fullest first, and the chart must not switch whenever another takes the lead.
+  const [fullestAtFirst] = useState(all[0]?.name);
+  const queue = all.find(({ name }) => name === (chosen ?? fullestAtFirst)) ?? all[0];
+  const options = all
+    .toSorted((a, b) => a.name.localeCompare(b.name))
+    .map(({ name, depth }) => ({
+      value: name,
+      label: `${name} (${depth.value === null ? 'unknown' : formatCount(depth.value)})`,
+    }));
   return (
     <Panel
       title="Queue depth against its limit"

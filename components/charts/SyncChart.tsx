@@ -59,8 +59,12 @@ function SourceRow({ lane, axis, end }: { lane: SourceLane; axis: TimeAxis; end:
 }
 
 function Steps({ steps, axis, end }: { steps: SyncDetail['steps']; axis: TimeAxis; end: number }): ReactNode {
+  const [first] = steps;
   const last = steps.at(-1);
-  const points = last ? [...steps, { ...last, at: Math.max(end, last.at) }] : [];
+  const points =
+    first && last
+      ? [{ at: first.at, started: 0, synced: 0 }, ...steps, { ...last, at: Math.max(end, last.at) }]
+      : [];
   const ticks = countTicks(Math.max(1, ...steps.map((step) => step.started)), 3);
   const series = { type: 'stepAfter', isAnimationActive: false, dot: false, activeDot: false } as const;
   return (

@@ -53,7 +53,7 @@ function CursorLine({
               <Time at={at} /> · +{formatDuration(at - axis.from)}
             </>
           }
-          rows={unobserved ? [...rows, { label: 'whyz took no readings then', value: '' }] : rows}
+          rows={unobserved ? [...rows, { label: 'No readings for this time', value: '' }] : rows}
         />
       )}
     </div>

@@ -4,22 +4,25 @@ import type { AttemptDetail } from '../../lib/view/detail';
 import { phaseLabels, type Deadline, type Phase, type Verdict } from '../../lib/view/entry';
 import { Panel, PanelNote } from '../shared/Panel';
 import { describeDeadline, isNear } from '../shared/time';
-import { VerdictIcon } from '../shared/verdict';
+import { isAtWork, VerdictIcon } from '../shared/verdict';
 import { SpanMark } from './Lane';
 import { Caption, type TooltipRow } from './parts';
 import { percentOf } from './scale';
-import type { TimeAxis } from './time-axis';
+import { startupBegin, type TimeAxis } from './time-axis';
 import { TimeFrame } from './TimeFrame';
 import styles from './Timeline.module.css';
 
-function phaseTone({ id, outcome }: Phase): Verdict {
-  if (outcome === 'failed') return 'failing';
-  if (id === 'working') return 'healthy';
-  return outcome === 'running' ? 'starting' : 'unknown';
+function phaseTone(phase: Phase): Verdict {
+  if (phase.outcome === 'failed') return 'failing';
+  if (phase.outcome === 'done') return 'unknown';
+  return isAtWork(phase) ? 'healthy' : 'starting';
 }
 
 function phaseLength(phase: Phase, axis: TimeAxis): string {
-  const length = formatDuration(Math.max(0, (phase.endedAt ?? axis.present) - phase.startedAt));
+  const ms = (phase.endedAt ?? axis.present) - phase.startedAt;
+  // Kubernetes keeps whole seconds, so no length at all only means a short one.
+  if (ms <= 0) return '< 1 s';
+  const length = formatDuration(ms);
   return phase.basis === 'inferred' ? `≈ ${length}` : length;
 }
 
@@ -97,13 +100,13 @@ function DeadlineRow({
   );
 }
 
-function ReadyMark({ at, axis }: { at: number; axis: TimeAxis }): ReactNode {
+function ReadyMark({ at, begin, axis }: { at: number; begin: number; axis: TimeAxis }): ReactNode {
   if (at < axis.from || at > axis.to) return null;
   const left = percentOf(at, axis);
   return (
     <div className={styles.overlay}>
       <div className={styles.ready} style={{ left: `${left}%` }} data-mark="ready" data-flipped={left > 50}>
-        <span>Ready at {formatDuration(at - axis.from)}</span>
+        <span>Ready after {formatDuration(at - begin)}</span>
       </div>
     </div>
   );
@@ -122,17 +125,17 @@ export function Timeline({
   const inferences = [
     ...phases
       .filter((phase) => phase.basis === 'inferred')
-      .map((phase) => `${phaseLabels[phase.id]}: ${phase.from}`),
+      .map((phase) => `${phaseLabels[phase.id]} is inferred from ${phase.from}.`),
     ...deadlines
       .filter((deadline) => deadline.basis === 'inferred')
-      .map((deadline) => `${deadline.label}: ${deadline.from}`),
+      .map((deadline) => `${deadline.label} comes from ${deadline.from}.`),
   ];
   const describe = (at: number): TooltipRow[] =>
     phases
       .filter((phase) => phase.startedAt <= at && at <= (phase.endedAt ?? axis.present))
       .flatMap((phase) => [
         { label: phaseLabels[phase.id], value: phaseLength(phase, axis) },
-        { label: phase.from, value: '' },
+        { label: `From ${phase.from}`, value: '' },
       ]);
 
   return (
@@ -159,10 +162,10 @@ export function Timeline({
               />
             ))}
           </ul>
-          {readyAt !== null && <ReadyMark at={readyAt} axis={axis} />}
+          {readyAt !== null && <ReadyMark at={readyAt} begin={startupBegin(attempt)} axis={axis} />}
         </TimeFrame>
       )}
-      {inferences.length > 0 && <Caption>Inferred (≈, dashed) or assumed. {inferences.join(' · ')}</Caption>}
+      {inferences.length > 0 && <Caption>{inferences.join(' ')}</Caption>}
     </Panel>
   );
 }

@@ -1,4 +1,5 @@
 import type { AttemptDetail, Span } from '../../lib/view/detail';
+import type { PhaseId } from '../../lib/view/entry';
 import { durationTicks } from './scale';
 
 const maxTickSteps = 8;
@@ -13,14 +14,22 @@ export interface TimeAxis extends Span {
   unobserved: Span[];
 }
 
+/** The window of a long run covers only its recent past, so the start may lie before it. */
+export function startupBegin(attempt: AttemptDetail): number {
+  return Math.min(attempt.window.from, attempt.phases[0]?.startedAt ?? Infinity);
+}
+
 /** When the start was over, one way or the other. Null while it is under way. */
 export function startupEnd(attempt: AttemptDetail): number | null {
-  return attempt.phases.find((phase) => phase.id === 'working')?.startedAt ?? attempt.endedAt;
+  const startOf = (id: PhaseId): number | undefined =>
+    attempt.phases.find((phase) => phase.id === id)?.startedAt;
+  const atWork = startOf('working') ?? startOf('workers');
+  return atWork === undefined ? attempt.endedAt : Math.max(atWork, attempt.readyAt ?? atWork);
 }
 
 /** The axis that an attempt's charts share. It ends on a tick, so that it grows in steps and not with each second. */
 export function attemptAxis(attempt: AttemptDetail, now: number, startupOnly: boolean): TimeAxis {
-  const { from } = attempt.window;
+  const from = startupOnly ? startupBegin(attempt) : attempt.window.from;
   const present = Math.max(from, attempt.window.to ?? now);
   const comingUp = attempt.deadlines
     .filter((deadline) => deadline.stoppedAt === null && deadline.id !== 'back-off')
@@ -28,5 +37,12 @@ export function attemptAxis(attempt: AttemptDetail, now: number, startupOnly: bo
     .filter((dueAt) => dueAt - from <= (present - from) * deadlineReach);
   const end = startupOnly ? (startupEnd(attempt) ?? present) : Math.max(present, ...comingUp);
   const ticks = durationTicks(Math.max(100, (end - from) * 1.02), maxTickSteps);
-  return { from, to: from + (ticks.at(-1) ?? 0), ticks, present, unobserved: attempt.unobserved };
+  const beforeWindow = from < attempt.window.from ? [{ from, to: attempt.window.from }] : [];
+  return {
+    from,
+    to: from + (ticks.at(-1) ?? 0),
+    ticks,
+    present,
+    unobserved: [...beforeWindow, ...attempt.unobserved],
+  };
 }

@@ -7,7 +7,7 @@ import { CursorProvider } from '../charts/cursor';
 import { QueueChart } from '../charts/QueueChart';
 import { ReadyzStrips } from '../charts/ReadyzStrips';
 import { SyncChart } from '../charts/SyncChart';
-import { attemptAxis, startupEnd } from '../charts/time-axis';
+import { attemptAxis, startupBegin, startupEnd } from '../charts/time-axis';
 import { Timeline } from '../charts/Timeline';
 import { Tag } from '../shared/Tag';
 import { replaceParams } from '../shared/url';
@@ -28,8 +28,9 @@ export function AttemptCharts({
   attempt: AttemptDetail;
 }): ReactNode {
   const now = useNow();
-  const { from, to } = attempt.window;
-  const canZoom = (startupEnd(attempt) ?? Infinity) - from < ((to ?? now) - from) * zoomBelowShare;
+  const from = startupBegin(attempt);
+  const canZoom =
+    (startupEnd(attempt) ?? Infinity) - from < ((attempt.window.to ?? now) - from) * zoomBelowShare;
   const startupOnly = useSearchParams().get('range') === 'startup' && canZoom;
   const axis = attemptAxis(attempt, now, startupOnly);
   const { exit } = attempt;
@@ -43,8 +44,8 @@ export function AttemptCharts({
         <p>
           {attempt.pod}
           {exit && ` · exit ${exit.code}${exit.reason ? ` (${exit.reason})` : ''}`} · charts start at{' '}
-          <Time at={from} precision="full" />
-          {attempt.unobserved.length > 0 && (
+          <Time at={axis.from} precision="full" />
+          {axis.unobserved.length > 0 && (
             <>
               {' '}
               · <i className={styles.hatch} /> not observed
@@ -58,7 +59,7 @@ export function AttemptCharts({
             value={startupOnly ? 'startup' : 'run'}
             onChange={(range) => replaceParams({ range: range === 'startup' ? range : null })}
             data={[
-              { value: 'run', label: 'Whole run' },
+              { value: 'run', label: from < attempt.window.from ? 'Recent' : 'Whole run' },
               { value: 'startup', label: 'Startup' },
             ]}
           />
@@ -71,7 +72,7 @@ export function AttemptCharts({
           <ReadyzStrips checks={attempt.checks} axis={axis} />
         </div>
         <div className={styles.column}>
-          <QueueChart queues={attempt.queues} axis={axis} />
+          <QueueChart key={attempt.id} queues={attempt.queues} axis={axis} />
           <CrashChart detail={detail} onChoose={chooseAttempt} />
         </div>
       </div>

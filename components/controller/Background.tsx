@@ -34,7 +34,12 @@ function signalItem({ signal, available, route, why, remedy }: SignalStatus): Re
   return (
     <>
       <b>{signalLabels[signal]}</b> {status}
-      {remedy && <Step step={remedy} />}
+      {remedy && (
+        <details>
+          <summary>How to make it visible</summary>
+          <Step step={remedy} />
+        </details>
+      )}
     </>
   );
 }
@@ -81,7 +86,10 @@ export function Background({ detail }: { detail: ControllerDetail }): ReactNode 
           </span>
         ))}
       />
-      <Group title="Why whyz watches it" items={detail.pickedBecause} />
+      <Group
+        title="Why whyz watches it"
+        items={detail.pickedBecause.length > 0 ? [detail.pickedBecause.join(' ')] : []}
+      />
     </section>
   );
 }

@@ -19,16 +19,14 @@ import { EventRow, GapRow, LineRow } from './LogRows';
 import { revealLine } from './navigation';
 
 const nearEndPixels = 24;
+const contextPixels = 88;
 
-function evidenceLines(
-  { cause, warnings }: ControllerDetail,
-  attempt: AttemptDetail,
-): Set<number | undefined> {
+function evidenceLines({ cause, warnings }: ControllerDetail, attempt: AttemptDetail): Set<number> {
   const findings = [
     attempt.cause,
     ...[cause, ...warnings].filter((finding) => finding?.attempt === attempt.id),
   ];
-  return new Set(findings.flatMap((finding) => finding?.evidence.map(({ line }) => line) ?? []));
+  return new Set(findings.flatMap((finding) => finding?.evidence.flatMap(({ line }) => line ?? []) ?? []));
 }
 
 export function LogPanel({
@@ -62,6 +60,15 @@ export function LogPanel({
   useLayoutEffect(() => {
     if (following.current && scroller.current) scroller.current.scrollTop = scroller.current.scrollHeight;
   }, [rows, raw]);
+
+  // A run that is over opens on its evidence: its last lines are mostly the noise of shutting down.
+  const opensOnEvidence = attempt.endedAt !== null && lines.some((line) => evidence.has(line.number));
+  useLayoutEffect(() => {
+    const row = scroller.current?.querySelector<HTMLElement>('[data-evidence=true]');
+    if (!opensOnEvidence || !row) return;
+    following.current = false;
+    scroller.current?.scrollTo({ top: row.offsetTop - contextPixels });
+  }, [opensOnEvidence]);
 
   useEffect(() => {
     if (hasTarget && revealLine(target)) following.current = false;

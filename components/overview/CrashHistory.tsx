@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis, type BarShapeProps } from 'recharts';
+import { formatDuration } from '../../lib/text/format';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { causeLabels, type CauseId } from '../../lib/view/finding';
 import { CauseLegend } from '../charts/CauseLegend';
@@ -10,7 +11,7 @@ import { Panel } from '../shared/Panel';
 import { formatTime } from '../shared/time';
 import { Time, useZone } from '../shared/zone';
 import { useStream } from '../stream/hooks';
-import { bucketCrashes, bucketMs, type CrashBucket } from './crash-buckets';
+import { bucketCrashes, bucketLength, type CrashBucket } from './crash-buckets';
 
 const title = 'Crashes by cause, last hour';
 
@@ -22,7 +23,7 @@ interface CrashHistoryProps {
 }
 
 function middle(bucket: CrashBucket): number {
-  return bucket.from + bucketMs / 2;
+  return (bucket.from + bucket.to) / 2;
 }
 
 function BucketTooltip({ bucket }: { bucket: CrashBucket | undefined }): ReactNode {
@@ -32,16 +33,18 @@ function BucketTooltip({ bucket }: { bucket: CrashBucket | undefined }): ReactNo
     value: String(count),
     colour: causeColour(cause),
   }));
-  return <TooltipCard title={<Time at={bucket.from} precision="minute" />} rows={rows} />;
+  return <TooltipCard title={<Time at={bucket.from} />} rows={rows} />;
 }
 
 export function CrashHistory({ crashes, observedSince, chosen, onChoose }: CrashHistoryProps): ReactNode {
   const { zone } = useZone();
-  const minute = useStream((view) => Math.floor(view.now / bucketMs) * bucketMs);
-  const buckets = bucketCrashes(crashes, minute);
+  const knownSince = crashes.reduce((oldest, crash) => Math.min(oldest, crash.at), observedSince ?? 0);
+  const bucketMs = useStream((view) => bucketLength(view.now - knownSince));
+  const latest = useStream((view) => Math.floor(view.now / bucketMs) * bucketMs);
+  const buckets = bucketCrashes(crashes, latest, bucketMs);
   const counts = countCauses(buckets.flatMap((bucket) => bucket.causes));
-  const hour = { from: buckets[0]?.from ?? minute, to: minute + bucketMs };
-  const joinedAt = observedSince !== null && observedSince > hour.from ? observedSince : null;
+  const shown = { from: buckets[0]?.from ?? latest, to: latest + bucketMs };
+  const joinedAt = observedSince !== null && observedSince > shown.from ? observedSince : null;
 
   if (counts.length === 0) {
     return (
@@ -68,7 +71,11 @@ export function CrashHistory({ crashes, observedSince, chosen, onChoose }: Crash
     <Panel
       title={title}
       testId="crash-history"
-      summary="per minute"
+      summary={
+        bucketMs < 60_000
+          ? `showing the last ${formatDuration(shown.to - shown.from)}, per ${formatDuration(bucketMs)}`
+          : 'per minute'
+      }
       actions={<CauseLegend counts={counts} chosen={chosen} onChoose={onChoose} />}
     >
       <BarChart
@@ -87,12 +94,12 @@ export function CrashHistory({ crashes, observedSince, chosen, onChoose }: Crash
           dataKey={middle}
           height={20}
           allowDataOverflow
-          domain={[hour.from, hour.to]}
-          ticks={clockTicks(hour, zone)}
+          domain={[shown.from, shown.to]}
+          ticks={clockTicks(shown, zone)}
           tickFormatter={(at: number) => formatTime(at, zone, 'minute')}
         />
         <YAxis {...axisStyle} width={30} ticks={ticks} interval={0} domain={[0, ticks.at(-1) ?? 1]} />
-        {joinedAt !== null && <Unobserved span={{ from: hour.from, to: joinedAt }} />}
+        {joinedAt !== null && <Unobserved span={{ from: shown.from, to: joinedAt }} />}
         <Tooltip
           isAnimationActive={false}
           cursor={false}

@@ -1,9 +1,17 @@
 import { expect, it } from 'vitest';
-import { bucketCrashes, bucketMs } from './crash-buckets';
+import { bucketCrashes, bucketLength } from './crash-buckets';
+
+const bucketMs = 60_000;
+
+it('narrows the buckets only as far as still covers everything known', () => {
+  expect([60_000, 295_001, 885_001, Infinity].map(bucketLength)).toEqual([5000, 15_000, 60_000, 60_000]);
+});
 
 it('drops crashes older than an hour, and keeps one from a clock that runs ahead', () => {
   const crashes = [40, 41, 100, 103].map((minute) => ({ at: minute * bucketMs, cause: 'panic' as const }));
-  const filled = bucketCrashes(crashes, 100.5 * bucketMs).filter((bucket) => bucket.causes.length > 0);
+  const filled = bucketCrashes(crashes, 100.5 * bucketMs, bucketMs).filter(
+    (bucket) => bucket.causes.length > 0,
+  );
   expect(filled.map(({ from, causes }) => [from / bucketMs, causes.length])).toEqual([
     [41, 1],
     [100, 2],

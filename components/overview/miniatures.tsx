@@ -7,6 +7,7 @@ import {
   type SyncProgress,
 } from '../../lib/view/entry';
 import { formatCount } from '../charts/scale';
+import { isAtWork } from '../shared/verdict';
 import styles from './miniatures.module.css';
 
 const phaseIds = Object.keys(phaseLabels) as PhaseId[];
@@ -17,7 +18,7 @@ export function PhaseBar({ phases, sync }: { phases: Phase[]; sync: SyncProgress
   const last = phases.at(-1);
   if (last === undefined) return null;
   const reached = phaseIds.indexOf(last.id);
-  const outcome = last.id === 'working' && last.outcome === 'running' ? 'working' : last.outcome;
+  const outcome = isAtWork(last) && last.outcome === 'running' ? 'working' : last.outcome;
   return (
     <>
       <span className={styles.phases} role="img" aria-label={`${phaseLabels[last.id]}: ${last.outcome}`}>
@@ -38,7 +39,8 @@ export function PhaseBar({ phases, sync }: { phases: Phase[]; sync: SyncProgress
 
 export function QueueSparkline({ queue }: { queue: QueueSummary }): ReactNode {
   const depth = queue.depth.value;
-  if (depth === null) return null;
+  const idle = depth === 0 && queue.recent.every((items) => items === 0);
+  if (depth === null || idle) return null;
   const hardLimit = queue.limit.value?.kind === 'hard' ? queue.limit.value.items : null;
   const top = Math.max(1, hardLimit ?? 0, ...queue.recent);
   const y = (items: number): number => 1 + (spark.height - 3) * (1 - items / top);

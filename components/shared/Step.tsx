@@ -17,7 +17,9 @@ export function Command({ command }: { command: string }): ReactNode {
 
   return (
     <div className={styles.command}>
-      <pre ref={text}>{command}</pre>
+      <pre ref={text}>
+        {command.split(/(\s+)/).map((word, index) => (word.trim() ? <span key={index}>{word}</span> : word))}
+      </pre>
       <ActionIcon
         variant="subtle"
         color="gray"

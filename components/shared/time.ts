@@ -34,7 +34,8 @@ export function isNear(deadline: Deadline, now: number): boolean {
 
 export function describeDeadline(deadline: Deadline, now: number): string {
   const budget = formatSeconds(deadline.dueAt - deadline.startedAt);
-  if (deadline.id !== 'back-off') return `${formatSeconds(usedMs(deadline, now))} of ${budget} used`;
+  const formatUsed = deadline.stoppedAt === null ? formatSeconds : formatDuration;
+  if (deadline.id !== 'back-off') return `${formatUsed(usedMs(deadline, now))} of ${budget} used`;
   if (deadline.stoppedAt !== null) return `waited ${formatSeconds(deadline.stoppedAt - deadline.startedAt)}`;
   return deadline.dueAt - now < 500 ? 'retry due' : `retry in ${formatSeconds(deadline.dueAt - now)}`;
 }

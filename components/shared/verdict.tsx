@@ -7,7 +7,7 @@ import {
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { plural } from '../../lib/text/format';
-import type { ControllerEntry, Verdict } from '../../lib/view/entry';
+import type { ControllerEntry, Phase, Verdict } from '../../lib/view/entry';
 
 export const verdictLabels: Record<Verdict, string> = {
   failing: 'failing',
@@ -38,6 +38,11 @@ export function VerdictIcon({
   const Icon = icons[verdict];
   const naming = labelled ? { role: 'img', 'aria-label': verdictLabels[verdict] } : { 'aria-hidden': true };
   return <Icon size={size} data-tone={verdict} style={{ color: 'var(--tone)' }} {...naming} />;
+}
+
+/** These phases are where a good start ends up, so staying in one is not waiting. */
+export function isAtWork({ id }: Phase): boolean {
+  return id === 'workers' || id === 'working';
 }
 
 /** Says how many of the restarts whyz really read. Null when there were none. */

@@ -50,7 +50,7 @@ export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
   if (first === undefined) return null;
   return (
     <Notice tone="at-risk" icon={IconEyeOff} testId="blind-spots">
-      <details>
+      <details open={spots.length === 1}>
         <summary>
           <strong>Part of the picture is missing:</strong> {first.problem}
           {spots.length > 1 && ` (and ${spots.length - 1} more)`}
@@ -58,7 +58,7 @@ export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
         <ul>
           {spots.map((spot) => (
             <li key={spot.id}>
-              <strong>{spot.problem}</strong>
+              {spots.length > 1 && <strong>{spot.problem}</strong>}
               <p>Hidden: {spot.hides}</p>
               {spot.remedy && <Step step={spot.remedy} />}
             </li>
