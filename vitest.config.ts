@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // Lab tests mostly wait for real timeouts, so more of them than cores can run at once.
+    maxWorkers: 3,
     projects: [
       {
         test: {
@@ -12,7 +14,12 @@ export default defineConfig({
         },
       },
       {
-        test: { name: 'browser', include: ['lab/browser/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+        test: {
+          name: 'browser',
+          include: ['lab/browser/**/*.test.ts'],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        },
       },
       {
         test: {

@@ -46,7 +46,10 @@ export function LogPanel({
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
 
-  const merged = useMemo(() => mergeLog(lines, attempt.events), [lines, attempt.events]);
+  const merged = useMemo(
+    () => mergeLog(lines, attempt.events).filter((row) => raw || row.kind !== 'line' || !row.line.trace),
+    [lines, attempt.events, raw],
+  );
   const rows =
     search === ''
       ? merged

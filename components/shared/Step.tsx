@@ -25,7 +25,7 @@ export function Command({ command }: { command: string }): ReactNode {
         color="gray"
         size={26}
         onClick={copy}
-        aria-label={clipboard.copied ? 'Copied' : 'Copy command'}
+        aria-label={clipboard.copied ? 'Copied' : 'Copy'}
       >
         {clipboard.copied ? <IconCheck size={15} /> : <IconCopy size={15} />}
       </ActionIcon>
@@ -38,6 +38,7 @@ export function Step({ step }: { step: NextStep }): ReactNode {
     <div className={styles.step}>
       <p>{step.text}</p>
       {step.command && <Command command={step.command} />}
+      {step.snippet && <Command command={step.snippet} />}
     </div>
   );
 }

@@ -76,7 +76,9 @@ async function buildControllers(): Promise<void> {
   console.error("Building the lab's controllers…");
   const startedAt = new Date();
   mkdirSync(CONTROLLER_BINARIES, { recursive: true });
-  await run('go', ['build', '-trimpath', '-o', `${CONTROLLER_BINARIES}/`, './cmd/...'], { cwd: CONTROLLER_SOURCES });
+  await run('go', ['build', '-trimpath', '-o', `${CONTROLLER_BINARIES}/`, './cmd/...'], {
+    cwd: CONTROLLER_SOURCES,
+  });
   // Dated at the start, so that an edit made during the build counts as newer.
   writeFileSync(stamp, '');
   utimesSync(stamp, startedAt, startedAt);

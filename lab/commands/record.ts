@@ -43,7 +43,7 @@ async function runInside(): Promise<number> {
 
 /** Watches from before the scenarios exist, so that every start is seen as it happens. */
 async function record(lab: Lab): Promise<Recording> {
-  const connection = loadCluster({ kubeconfig: lab.kubeconfig, env: {} });
+  const connection = loadCluster({ kubeconfig: lab.kubeconfig, env: process.env });
   if (!connection) throw new Error("The lab's kubeconfig names no cluster.");
   const feed = new LiveFeed();
   const observations: Observation[] = [];

@@ -5,15 +5,16 @@ import type { Deadline } from '../view/entry';
 import type { AttemptFacts } from './attempt';
 import type { Election } from './election';
 import { unnamedSources } from './lanes';
-import { probeBudgetMs, probeFailure, type ProbeKill } from './probe-kill';
+import { earliestKillMs, probeFailure, type ProbeKill } from './probe-kill';
 import type { Sync } from './sync';
 
 const libraryDefaultTimeoutMs = 120_000;
 
 /** How long a sync that timed out was allowed to take. */
-export function timedOutAfterMs(sync: Sync): number | null {
-  if (sync.timeout?.at == null || sync.startedAt === null) return null;
-  return Math.round((sync.timeout.at - sync.startedAt) / 1000) * 1000;
+export function timedOutAfterMs({ timeout, lanes, startedAt }: Sync): number | null {
+  const loop = timeout?.milestone?.kind === 'sync-timed-out' ? timeout.milestone.loop : null;
+  const since = lanes.find((lane) => loop !== null && lane.loop === loop)?.startedAt ?? startedAt;
+  return timeout?.at == null || since === null ? null : Math.round((timeout.at - since) / 1000) * 1000;
 }
 
 /** Null where nothing suggests that the wait has a timeout: client-go's own has none. */
@@ -75,10 +76,10 @@ function probeDeadline(facts: AttemptFacts, probeKill: ProbeKill | null): Deadli
   );
   if (!probeKill && !failedLately && !(neverAnswered && samePort)) return null;
 
-  const dueAt = startedAt + probeBudgetMs(spec);
+  const dueAt = startedAt + earliestKillMs(spec);
   if (!probeKill && facts.until > dueAt + 60_000) return null;
   const label = probe === 'startup' ? 'Startup probe budget' : 'Liveness probe budget';
-  const from = 'the probe’s delay, period and failure threshold';
+  const from = 'the earliest that the probe’s delay, period and failure threshold allow a kill';
   return { id: `${probe}-probe`, label, startedAt, dueAt, stoppedAt: facts.endedAt, basis: 'measured', from };
 }
 

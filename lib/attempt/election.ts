@@ -1,3 +1,4 @@
+import { holderIsNodeOf, holderIsPod } from '../kube/ownership';
 import type { KeptLine } from '../model/kept-log';
 import type { LeaseFact, PodFact } from '../observations/facts';
 import type { AttemptFacts } from './attempt';
@@ -19,9 +20,26 @@ export interface LeaseContext {
 /** Longer than the default lease plus a retry: a lone candidate would have won by now. */
 const presumedStandbyAfterMs = 20_000;
 
-export function holdsLease(pod: PodFact, lease: LeaseFact): boolean {
-  const hostname = lease.holder?.split('_')[0];
-  return hostname === pod.name || (pod.hostNetwork && hostname === pod.node);
+export const aboutElection = /lease|resource lock|leader election/i;
+
+export function holdsLease(pod: PodFact, { holder }: LeaseFact): boolean {
+  return holder !== null && (holderIsPod(holder, pod) || holderIsNodeOf(holder, pod));
+}
+
+/** Twice its duration allows for clocks that differ, and for renewals that whyz does not relay. */
+export function hasLapsed({ renewedAt, durationMs }: LeaseFact, now: number): boolean {
+  return renewedAt !== null && durationMs !== null && now - renewedAt > 2 * durationMs + 5000;
+}
+
+function isPresumedStandby(
+  { lines, until, startedAt }: AttemptFacts,
+  started: KeptLine | undefined,
+): boolean {
+  const failsLately = ({ record, at }: KeptLine): boolean =>
+    record.level === 'error' &&
+    aboutElection.test(record.message) &&
+    until - (at ?? until) <= presumedStandbyAfterMs;
+  return until - (started?.at ?? startedAt ?? until) > presumedStandbyAfterMs && !lines.some(failsLately);
 }
 
 function leaseNamedIn(line: KeptLine | undefined, leases: LeaseFact[]): LeaseFact | undefined {
@@ -51,7 +69,10 @@ export function readElection(facts: AttemptFacts, context: LeaseContext): Electi
     return { ...election, role: 'leader', acquiredAt: acquired?.at ?? (byLease ? lease.acquiredAt : null) };
   }
   const anotherLeads = lease
-    ? Boolean(lease.holder) && !inOwnName && !context.gonePods.some((gone) => holdsLease(gone, lease))
-    : facts.until - (started?.at ?? facts.startedAt ?? facts.until) > presumedStandbyAfterMs;
+    ? Boolean(lease.holder) &&
+      !inOwnName &&
+      !hasLapsed(lease, facts.until) &&
+      !context.gonePods.some((gone) => holdsLease(gone, lease))
+    : isPresumedStandby(facts, started);
   return { ...election, role: anotherLeads ? 'standby' : 'waiting', acquiredAt: null };
 }

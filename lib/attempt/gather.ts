@@ -9,7 +9,10 @@ import type { ContainerFact } from '../observations/facts';
 import type { AttemptFacts } from './attempt';
 
 /** Events are rate-limited to one in five minutes, so one that old may still describe a run. */
-const eventReachMs = 300_000;
+export const eventReachMs = 300_000;
+
+/** What a runtime reports for a container that it lost track of, as after a reboot. */
+const nodeRestarted = ['Unknown', 'ContainerStatusUnknown'];
 
 function eventsOf(controller: ControllerState, owner: string): SeenEvent[] {
   return [...(controller.events.get(owner)?.values() ?? [])].sort(
@@ -40,7 +43,7 @@ function endOf(pod: PodState, run: Run, next: Run | undefined): number | null {
 }
 
 function isCrash(pod: PodState, container: ContainerFact, run: Run): boolean {
-  if (!run.end) return false;
+  if (!run.end || nodeRestarted.includes(run.end.reason ?? '')) return false;
   if (container.role === 'init' && run.end.exitCode === 0) return false;
   const askedToStopAt = pod.fact.deletingSince ?? Infinity;
   return (run.end.finishedAt ?? run.endSeenAt ?? 0) + 1000 <= askedToStopAt;
@@ -50,7 +53,12 @@ function isCrash(pod: PodState, container: ContainerFact, run: Run): boolean {
 function waitsAnew(pod: PodState, container: ContainerFact, runs: Run[]): boolean {
   const { state } = container;
   if (state.kind !== 'waiting' || pod.goneAt !== null) return false;
-  return runs.length === 0 || /Image|Config|^CreateContainerError$/.test(state.reason ?? '');
+  const last = runs.at(-1);
+  return (
+    !last ||
+    (last.end !== null && !isCrash(pod, container, last)) ||
+    /Image|Config|^CreateContainerError$/.test(state.reason ?? '')
+  );
 }
 
 /** A container's runs, oldest first, and then its present wait if it has one. */

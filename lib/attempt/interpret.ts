@@ -14,11 +14,20 @@ export interface AttemptContext extends LeaseContext {
 /** How long a process that says nothing about its start must stay up to count as working. */
 const stableAfterMs = 10_000;
 
+/** Some controllers keep their standbys out of a Service by a check that only the leader passes. */
+function isUnreadyByDesign({ run }: AttemptFacts): boolean {
+  const reading = run?.readyz.latest;
+  const failing =
+    reading?.checks.filter((check) => !check.ok).map(({ name, reason }) => `${name} ${reason}`) ?? [];
+  const answers = failing.length > 0 ? failing : [reading?.body ?? ''];
+  return answers.every((answer) => /leader|elect|standby/i.test(answer));
+}
+
 function progressOf(facts: AttemptFacts, election: Election | null, sync: Sync): Progress {
   if (!facts.run) return 'waiting';
   if (facts.endedAt !== null) return 'ended';
+  if (election?.role === 'standby' && (facts.ready || isUnreadyByDesign(facts))) return 'standby';
   if (!facts.ready || election?.role === 'waiting') return 'starting';
-  if (election?.role === 'standby') return 'standby';
   if (sync.state !== 'unseen') return sync.state === 'synced' ? 'working' : 'starting';
   const since = Math.max(facts.startedAt ?? 0, election?.acquiredAt ?? 0);
   return facts.until - since >= stableAfterMs ? 'working' : 'starting';

@@ -9,11 +9,13 @@ export interface Lane extends SourceLane {
   failure: KeptLine | null;
   /** Known only from a reflector's own lines: nothing says that the start waits for it. */
   incidental: boolean;
+  /** The latest line of a hand-written wait, whose end may never be logged. */
+  openEndedWait: KeptLine | null;
 }
 
 export function newLane(loop: string | null, source: string, at: number, incidental: boolean): Lane {
   const unset = { failingSince: null, listedAt: null, syncedAt: null, error: null, failure: null };
-  return { loop, source, state: 'pending', startedAt: at, incidental, ...unset };
+  return { loop, source, state: 'pending', startedAt: at, incidental, openEndedWait: null, ...unset };
 }
 
 export function markSynced(lane: Lane, at: number): void {
@@ -34,14 +36,23 @@ function startSource(lanes: Lane[], loop: string | null, source: string, at: num
   else lanes.push(newLane(loop, source, at, loop === null));
 }
 
-function startWait(lanes: Lane[], loop: string | null, at: number): void {
-  const underWay = lanes.some((lane) => lane.loop === loop && !lane.incidental && lane.state !== 'synced');
-  const isResync = loop !== null && lanes.some((lane) => lane.loop === loop);
-  if (!underWay && !isResync) lanes.push(newLane(loop, unnamedSources, at, false));
+/** client-go's helper always logs the end of its wait. */
+function promisesEnd({ record, text }: KeptLine, loop: string | null): boolean {
+  return (
+    /^Waiting for caches to sync\b/.test(record.message) &&
+    (loop !== null || text.includes('shared_informer.go'))
+  );
 }
 
-function lanesOfKind(lanes: Lane[], source: string, at: number): Lane[] {
-  startSource(lanes, null, source, at);
+function startWait(lanes: Lane[], loop: string | null, line: KeptLine, at: number): void {
+  const earlier = lanes.findLast((lane) => lane.loop === loop && !lane.incidental);
+  const isNew = !earlier || (loop === null && earlier.state === 'synced');
+  const lane = isNew ? newLane(loop, unnamedSources, at, false) : earlier;
+  if (isNew) lanes.push(lane);
+  if (lane.source === unnamedSources && !promisesEnd(line, loop)) lane.openEndedWait = line;
+}
+
+function openLanes(lanes: Lane[], source: string): Lane[] {
   return lanes.filter((lane) => lane.source === source && lane.state !== 'synced');
 }
 
@@ -62,24 +73,29 @@ function finishLoop(lanes: Lane[], loop: string | null, at: number): void {
 /** A lane for each source that the log names, in the order in which they started. */
 export function lanesFromLog(lines: KeptLine[]): Lane[] {
   const lanes: Lane[] = [];
+  const working = new Set<string>();
   let at = 0;
   for (const line of lines) {
     at = line.at ?? at;
     const { milestone } = line;
     switch (milestone?.kind) {
       case 'source-started':
-        startSource(lanes, milestone.loop, milestone.source, at);
+        // A watch added to a running loop gets no second `Starting workers`.
+        if (!working.has(milestone.loop ?? '')) startSource(lanes, milestone.loop, milestone.source, at);
         break;
       case 'sync-started':
-        startWait(lanes, milestone.loop, at);
+        startWait(lanes, milestone.loop, line, at);
         break;
       case 'source-listed':
-        for (const lane of lanesOfKind(lanes, milestone.source, at)) {
+        startSource(lanes, null, milestone.source, at);
+        for (const lane of openLanes(lanes, milestone.source)) {
           Object.assign(lane, { state: 'listed', listedAt: lane.listedAt ?? at, error: null, failure: null });
         }
         break;
       case 'source-failing':
-        for (const lane of lanesOfKind(lanes, milestone.source, at)) {
+        if (openLanes(lanes, milestone.source).length === 0)
+          lanes.push(newLane(null, milestone.source, at, true));
+        for (const lane of openLanes(lanes, milestone.source)) {
           lane.failingSince ??= at;
           Object.assign(lane, { state: 'failing', error: milestone.error, failure: line });
         }
@@ -87,6 +103,7 @@ export function lanesFromLog(lines: KeptLine[]): Lane[] {
       case 'sync-finished':
       case 'workers-started':
         finishLoop(lanes, milestone.loop, at);
+        if (milestone.loop) working.add(milestone.loop);
         break;
     }
   }

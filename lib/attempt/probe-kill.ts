@@ -1,6 +1,7 @@
 import type { SeenEvent } from '../model/state';
 import type { ProbeFact } from '../observations/facts';
 import type { AttemptFacts } from './attempt';
+import { eventReachMs } from './gather';
 
 export type KillingProbe = 'liveness' | 'startup';
 
@@ -21,6 +22,11 @@ const killExitCodes = [0, 137, 143];
 /** From the start until the failure that ends the run, if every probe fails. */
 export function probeBudgetMs(probe: ProbeFact): number {
   return probe.initialDelayMs + probe.periodMs * probe.failureThreshold;
+}
+
+/** The first probe may come at once after the delay, and then the last comes a period sooner. */
+export function earliestKillMs(probe: ProbeFact): number {
+  return Math.max(probeBudgetMs(probe) - probe.periodMs, probe.timeoutMs);
 }
 
 export function probeFailure(facts: AttemptFacts, probe: KillingProbe | 'readiness'): SeenEvent | null {
@@ -47,8 +53,11 @@ export function readProbeKill(facts: AttemptFacts): ProbeKill | null {
     // Events are rate-limited, so a later kill may have left no event of its own.
     const spec = container?.probes[probe];
     const livedMs = endedAt - (startedAt ?? endedAt);
-    const livedLongEnough = spec != null && livedMs + slackMs >= probeBudgetMs(spec) - spec.periodMs;
-    if ((killing ?? failure) && livedLongEnough && killExitCodes.includes(run.end.exitCode)) {
+    const livedLongEnough = spec != null && livedMs + slackMs >= earliestKillMs(spec);
+    const lately =
+      endedAt - (failure?.lastAt ?? killing?.lastAt ?? -Infinity) <=
+      eventReachMs + (spec ? probeBudgetMs(spec) : 0);
+    if ((killing ?? failure) && lately && livedLongEnough && killExitCodes.includes(run.end.exitCode)) {
       return { probe, killing, failure, certain: false };
     }
   }

@@ -18,6 +18,12 @@ export interface Sync {
 /** A failing reflector retries at least once a minute, so an older error has stopped. */
 export const errorLifetimeMs = 75_000;
 
+const openEndedWaitMs = 10_000;
+
+function isFresh(line: KeptLine | null, { until }: AttemptFacts): boolean {
+  return line !== null && until - (line.at ?? until) <= errorLifetimeMs;
+}
+
 /** The API server library's `informer-sync` check names the informers that it still waits for. */
 function addLanesFromReadyz(lanes: Lane[], run: Run): void {
   const own: Lane[] = [];
@@ -35,70 +41,66 @@ function addLanesFromReadyz(lanes: Lane[], run: Run): void {
   }
 }
 
-function settleByMetrics(lanes: Lane[], run: Run): boolean {
-  let settled = false;
-  for (const lane of lanes) {
-    const workedAt = lane.loop === null ? undefined : run.metrics.workSeenAt.get(lane.loop);
-    if (workedAt === undefined || lane.state === 'synced') continue;
+/** Ends a wait that the log left open, if something else shows that it ended, and says what. */
+function settle(lane: Lane, facts: AttemptFacts): string | null {
+  const workedAt = lane.loop === null ? undefined : facts.run?.metrics.workSeenAt.get(lane.loop);
+  if (workedAt !== undefined) {
     markSynced(lane, workedAt);
-    settled = true;
+    return 'reconciles in its metrics';
   }
-  return settled;
+  const wait = lane.openEndedWait;
+  if (
+    !wait ||
+    !facts.ready ||
+    facts.lines.some((line) => line.milestone?.kind === 'source-failing' && isFresh(line, facts))
+  )
+    return null;
+  const next = facts.lines.find((line) => line.number > wait.number && line.milestone === null);
+  if (next?.at == null || next.record.level === 'error') return null;
+  markSynced(lane, next.at);
+  return 'its log moving on, and its being Ready';
 }
 
-/** Hand-written waits often log no end. One is over once the process has moved on and is Ready. */
-function settleByMovingOn(lanes: Lane[], facts: AttemptFacts): boolean {
-  const open = lanes.filter((lane) => lane.state !== 'synced');
-  const [wait] = open;
-  if (!facts.ready || !wait || open.length > 1 || wait.loop !== null || wait.incidental) return false;
-  const lastWait = facts.lines.findLast((line) => line.milestone?.kind === 'sync-started');
-  if (!lastWait || /^Waiting for caches to sync\b/.test(lastWait.record.message)) return false;
-  const next = facts.lines.find((line) => line.number > lastWait.number && line.milestone === null);
-  if (next?.at == null || next.record.level === 'error') return false;
-  markSynced(wait, next.at);
-  return true;
+/** True for an open lane of a Ready process that says nothing about the present. */
+function isOutdated(lane: Lane, facts: AttemptFacts, survivedTimeout: boolean): boolean {
+  if (lane.state === 'synced' || isFresh(lane.failure, facts)) return false;
+  if (lane.incidental) return lane.failure !== null;
+  if (!facts.ready) return false;
+  const endMayBeUnread = facts.run?.logHasGap === true || facts.run?.signals.log?.available === false;
+  const endMayBeUnlogged = lane.openEndedWait !== null && facts.until - lane.startedAt > openEndedWaitMs;
+  return endMayBeUnread || endMayBeUnlogged || survivedTimeout;
 }
 
 export function readSync(facts: AttemptFacts): Sync {
-  const { run, lines, until } = facts;
-  const lanes = lanesFromLog(lines).filter(
-    (lane) => !(lane.incidental && lane.failure?.at != null && until - lane.failure.at > errorLifetimeMs),
-  );
-  if (run) addLanesFromReadyz(lanes, run);
-  const byMetrics = run !== null && settleByMetrics(lanes, run);
-  const byMovingOn = settleByMovingOn(lanes, facts);
+  const { run, lines } = facts;
+  const gaveUp = lines.find((line) => line.milestone?.kind === 'sync-timed-out') ?? null;
+  const survivedTimeout =
+    gaveUp !== null && !isFresh(gaveUp, facts) && (facts.ready || facts.endedAt !== null);
+  const timeout = survivedTimeout ? null : gaveUp;
+
+  const logged = lanesFromLog(lines);
+  if (run) addLanesFromReadyz(logged, run);
+  const inferences = logged.map((lane) => (lane.state === 'synced' ? null : settle(lane, facts)));
+  const outdated = logged.filter((lane) => isOutdated(lane, facts, survivedTimeout));
+  const lanes = logged.filter((lane) => !outdated.includes(lane));
 
   const awaited = lanes.filter((lane) => !lane.incidental);
-  const pending = awaited.some((lane) => lane.state !== 'synced');
-  const ends = lines.filter(
+  const firstEnd = lines.find(
     ({ milestone }) => milestone?.kind === 'workers-started' || milestone?.kind === 'sync-finished',
   );
-  const timeout = lines.find((line) => line.milestone?.kind === 'sync-timed-out') ?? null;
-  // With part of the log unread, the line that ended the wait may simply have been missed.
-  const endMayBeMissed =
-    pending && facts.ready && run?.logHasGap === true && !lanes.some((lane) => lane.failure);
-  if (endMayBeMissed || (awaited.length === 0 && ends.length === 0)) {
-    const seen = endMayBeMissed ? [] : lanes;
-    return {
-      lanes: seen,
-      state: 'unseen',
-      startedAt: seen[0]?.startedAt ?? null,
-      finishedAt: null,
-      inferredFrom: null,
-      timeout,
-    };
+  const startedAt = lanes.length > 0 ? Math.min(...lanes.map((lane) => lane.startedAt)) : null;
+  const unfinished = { lanes, startedAt, finishedAt: null, inferredFrom: null, timeout };
+  if (awaited.some((lane) => lane.state !== 'synced')) return { ...unfinished, state: 'pending' };
+  if (outdated.some((lane) => !lane.incidental) || (awaited.length === 0 && !firstEnd)) {
+    const failing = lanes.filter((lane) => lane.incidental);
+    return { ...unfinished, state: 'unseen', lanes: failing, startedAt: failing[0]?.startedAt ?? null };
   }
-
-  const finishes = awaited.length > 0 ? awaited.map((lane) => lane.syncedAt ?? 0) : [ends[0]?.at ?? 0];
+  const finishedAt =
+    awaited.length > 0 ? Math.max(...awaited.map((lane) => lane.syncedAt ?? 0)) : (firstEnd?.at ?? 0);
   return {
-    lanes,
-    state: pending ? 'pending' : 'synced',
-    startedAt: lanes.length > 0 ? Math.min(...lanes.map((lane) => lane.startedAt)) : null,
-    finishedAt: pending ? null : Math.max(...finishes),
-    inferredFrom:
-      (byMetrics && 'reconciles in its metrics') ||
-      (byMovingOn && 'its log moving on, and its being Ready') ||
-      null,
-    timeout,
+    ...unfinished,
+    state: 'synced',
+    finishedAt,
+    inferredFrom: inferences.find((from) => from !== null) ?? null,
   };
 }

@@ -2,7 +2,7 @@ import type { Attempt, AttemptFacts } from '../attempt/attempt';
 import { timedOutAfterMs } from '../attempt/deadlines';
 import { gatherContainer, gatherMissingPods } from '../attempt/gather';
 import { interpret, type AttemptContext } from '../attempt/interpret';
-import type { ControllerState, PodState } from '../model/state';
+import type { ClusterState, ControllerState, PodState } from '../model/state';
 import { diagnose, warn } from '../rules/diagnose';
 import type { CauseId, Finding, WarningId } from '../view/finding';
 
@@ -21,6 +21,8 @@ export interface Lineage {
   attempts: Judged[];
   /** Its pod still counts towards the workload. */
   live: boolean;
+  /** Its node has stopped reporting, so its status is only the last one heard. */
+  lost: boolean;
 }
 
 /** How long to wait for a crashed run's log before judging it by its status alone. */
@@ -49,8 +51,15 @@ function isLive({ fact, goneAt }: PodState): boolean {
   );
 }
 
+function isLost({ fact }: PodState, { nodes }: ClusterState): boolean {
+  return (
+    nodes.get(fact.node ?? '')?.ready?.status === 'Unknown' ||
+    fact.conditions.some(({ reason }) => reason === 'NodeNotReady')
+  );
+}
+
 /** Runs the rules over every attempt of a controller. */
-export function assess(controller: ControllerState, now: number): Lineage[] {
+export function assess(cluster: ClusterState, controller: ControllerState, now: number): Lineage[] {
   const pods = [...controller.pods.values()];
   const leases = [...controller.leases.values()];
   const gonePods = pods.filter((pod) => pod.goneAt !== null).map((pod) => pod.fact);
@@ -73,7 +82,7 @@ export function assess(controller: ControllerState, now: number): Lineage[] {
         if (timeout) timeouts.set(pod.fact.revision, timeout);
         return judged;
       });
-      return { pod, attempts, live: isLive(pod) };
+      return { pod, attempts, live: isLive(pod), lost: isLost(pod, cluster) };
     }),
   );
   if (pods.filter(isLive).length < controller.workload.desired) {
@@ -82,7 +91,7 @@ export function assess(controller: ControllerState, now: number): Lineage[] {
       { ...leaseContext, earlierTimeoutMs: null },
       now,
     );
-    lineages.push({ pod: null, attempts: [missing], live: true });
+    lineages.push({ pod: null, attempts: [missing], live: true, lost: false });
   }
   return lineages.filter((lineage) => lineage.attempts.length > 0);
 }

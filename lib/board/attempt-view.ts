@@ -85,6 +85,11 @@ function plainEvent({ uid, about, type, reason, message, count, firstAt, lastAt 
   return { uid, about, type, reason, message, count, firstAt, lastAt };
 }
 
+/** Routine events repeat for every run, and their latest time belongs to the latest. */
+function isOwn({ type, lastAt }: SeenEvent, { endedAt, isLatest }: Attempt): boolean {
+  return type === 'Warning' || isLatest || endedAt === null || (lastAt ?? 0) <= endedAt;
+}
+
 export function attemptDetailOf(judged: Judged, workloadEvents: SeenEvent[], outages: Span[]): AttemptDetail {
   const { attempt } = judged;
   const window = windowOf(attempt);
@@ -104,13 +109,14 @@ export function attemptDetailOf(judged: Judged, workloadEvents: SeenEvent[], out
     queues: attempt.queues,
     checks: checksOf(attempt),
     signals: signalsOf(attempt.run),
-    events: [...new Set([...meanwhile, ...attempt.events])]
+    events: [...new Set([...meanwhile, ...attempt.events.filter((event) => isOwn(event, attempt))])]
       .sort((a, b) => (a.lastAt ?? 0) - (b.lastAt ?? 0))
       .map(plainEvent),
   };
 }
 
-export function logEntryOf({ number, at, text, record, milestone }: KeptLine): LogEntry {
-  const isStep = milestone !== null && milestone.kind !== 'probe-echo' && milestone.kind !== 'source-failing';
-  return { number, at, level: record.level, text, readable: readableLine(record), milestone: isStep };
+export function logEntryOf({ number, at, text, record, milestone, trace }: KeptLine): LogEntry {
+  const isStep = milestone !== null && !['probe-echo', 'source-failing', 'shutdown'].includes(milestone.kind);
+  const readable = record.encoding === 'plain' ? record.message : readableLine(record);
+  return { number, at, level: record.level, text, readable, milestone: isStep, ...(trace && { trace }) };
 }

@@ -208,16 +208,14 @@ describe('what whyz cannot see', () => {
   test('a failed scrape is a gap with its reason, not the last depth', () => {
     const story = new Story();
     const pod = story.pod().start().metrics({ depth: 7 });
-    story
-      .wait(1)
-      .observe({
-        type: 'signal-lost',
-        controller: story.key,
-        run: pod.run,
-        signal: 'metrics',
-        why: 'timed out',
-        remedy: null,
-      });
+    story.wait(1).observe({
+      type: 'signal-lost',
+      controller: story.key,
+      run: pod.run,
+      signal: 'metrics',
+      why: 'timed out',
+      remedy: null,
+    });
     expect(story.entry().queues[0]?.depth).toMatchObject({ basis: 'unknown', why: 'timed out' });
     expect(story.detail().focus?.queues.value?.[0]?.samples.map(({ depth }) => depth)).toEqual([7, null]);
   });

@@ -81,7 +81,7 @@ export class Board {
     if (earlier?.version === version && Math.abs(now - earlier.assessment.now) < lifetime) return earlier;
 
     // While the cluster is out of reach nothing new is known, so the rules' clock stops too.
-    const lineages = assess(controller, Math.min(now, this.cluster.outage?.since ?? now));
+    const lineages = assess(this.cluster, controller, Math.min(now, this.cluster.outage?.since ?? now));
     const assessment = {
       cluster: this.cluster,
       controller,

@@ -4,7 +4,7 @@ import { unknown } from '../view/basis';
 import type { ControllerEntry, Deadline, FailingCheck, QueueSummary, Verdict } from '../view/entry';
 import type { Finding, PlacedFinding, WarningId } from '../view/finding';
 import type { Judged, Lineage } from './assess';
-import { healthyHeadline, isProven, startingHeadline } from './headline';
+import { healthyHeadline, isProven, lostHeadline, startingHeadline } from './headline';
 import { isUnderWay, type Standing } from './standing';
 import { syncProgress } from './sync-view';
 
@@ -67,6 +67,8 @@ function conclude(
   if (blind) return ['unknown', cause ? `Last seen failing: ${cause.summary}` : blind];
   if (cause) return ['failing', cause.summary];
   if (warning) return ['at-risk', warning.summary];
+  const lost = standings.filter((standing) => standing.lost);
+  if (lost.length > 0) return ['unknown', lostHeadline(lost)];
   const underWay = standings.find(isUnderWay);
   return underWay
     ? ['starting', startingHeadline(underWay.current.attempt)]
@@ -100,6 +102,8 @@ export function entryOf(assessment: Assessment): ControllerEntry {
   const attempts = standings.map(({ current }) => current.attempt);
   const [foremost] = attempts;
   const blamed = standings[0]?.blamed;
+  // Until a restart gets as far as its sync, the run that failed says more.
+  const telling = blamed && foremost?.sync.lanes.length === 0 ? blamed.attempt : foremost;
   const cause = blamed?.cause ? place(blamed.cause, blamed, all) : null;
   const warnings = currentWarnings(standings, all);
   const [verdict, headline] = conclude(assessment, cause, warnings[0]);
@@ -128,8 +132,8 @@ export function entryOf(assessment: Assessment): ControllerEntry {
         its && now - attempt.until <= hourMs ? { at: attempt.until, cause: its.id } : [],
       )
       .sort((a, b) => a.at - b.at),
-    phases: foremost?.phases ?? [],
-    sync: foremost ? syncProgress(foremost) : unknown('It has no pods.'),
+    phases: telling?.phases ?? [],
+    sync: telling ? syncProgress(telling) : unknown('It has no pods.'),
     deadline: nextDeadline(foremost),
     failingChecks: failingChecks(attempts).slice(0, limits.checks),
     queues: queueSummaries(attempts),

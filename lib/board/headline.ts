@@ -45,6 +45,12 @@ export function isProven({ current: { attempt } }: Standing): boolean {
   return attempt.sync.state === 'synced' || (attempt.run?.metrics.workSeenAt.size ?? 0) > 0;
 }
 
+export function lostHeadline(lost: Standing[]): string {
+  const nodes = [...new Set(lost.map(({ current }) => current.attempt.pod?.node ?? ''))];
+  const pods = new Set(lost.map(({ current }) => current.attempt.pod?.uid)).size;
+  return `${nodes.length === 1 ? 'Node' : 'Nodes'} ${listOf(nodes)} stopped reporting, so whyz cannot see ${plural(pods, 'pod')}`;
+}
+
 export function healthyHeadline(standings: Standing[]): string {
   if (standings.length === 0) return 'No pods are wanted';
   const attempts = standings.map(({ current }) => current.attempt);
@@ -58,7 +64,10 @@ export function healthyHeadline(standings: Standing[]): string {
     return `${lanes.length > 0 ? `Working: ${plural(lanes.length, 'source')} synced` : 'Working'}${beside}`;
   }
   if (standbys > 0 && !attempts.some((attempt) => attempt.election?.role === 'leader')) {
-    return 'Standby: another process holds the lease';
+    const seen = attempts.some((attempt) => attempt.election?.lease);
+    return seen
+      ? 'Standby: another process holds the lease'
+      : 'Probably a standby: it waits for a lease that whyz cannot see';
   }
   return `Ready${beside}; whyz cannot see its sync`;
 }

@@ -8,30 +8,40 @@ export interface Standing {
   blamed: Judged | null;
   /** Its latest crash, if the verdict must wait for that log. */
   unexplainedCrash: boolean;
+  lost: boolean;
 }
 
 /** The kubelet forgets a crash loop after this long. */
 const stableRunMs = 600_000;
 
+function lifetimeOf({ startedAt, until }: Attempt): number {
+  return until - (startedAt ?? until);
+}
+
 /** A crash loop is over once a run gets further, or lives clearly longer, than the one before. */
-function hasRecovered(current: Attempt, crash: Attempt): boolean {
-  const lived = crash.until - (crash.startedAt ?? crash.until);
+function hasRecovered(current: Attempt, crash: Attempt, before: Attempt | undefined): boolean {
+  const lived = lifetimeOf(crash);
   if (lived >= stableRunMs) return true;
   if (current.progress === 'ended') return !current.crashed;
   if (current.progress !== 'working' && current.progress !== 'standby') return false;
   if (crash.sync.state === 'pending' && current.sync.state === 'synced') return true;
-  const isLoop = (current.run?.restart ?? 0) > 1;
-  const age = current.until - (current.startedAt ?? current.until);
-  return age >= (isLoop ? lived * 1.2 + 5000 : 5000);
+  // With the run before unseen, only a short life after an earlier restart suggests a loop.
+  const isLoop = before
+    ? before.crashed && lifetimeOf(before) < stableRunMs
+    : (crash.run?.restart ?? 0) > 0 && lived < 180_000;
+  return lifetimeOf(current) >= (isLoop ? lived * 1.2 + 5000 : 5000);
 }
 
-export function standingOf({ attempts }: Lineage): Standing | null {
+export function standingOf({ attempts, lost }: Lineage): Standing | null {
   const current = attempts.at(-1);
   if (!current) return null;
-  if (current.cause) return { current, blamed: current, unexplainedCrash: false };
-  const crash = attempts.findLast((judged) => judged.attempt.crashed && judged.cause);
-  const blamed = crash && !hasRecovered(current.attempt, crash.attempt) ? crash : null;
-  return { current, blamed, unexplainedCrash: !blamed && current.attempt.crashed };
+  if (lost) return { current, blamed: null, unexplainedCrash: false, lost };
+  if (current.cause) return { current, blamed: current, unexplainedCrash: false, lost };
+  const index = attempts.findLastIndex((judged) => judged.attempt.crashed && judged.cause);
+  const crash = attempts[index];
+  const blamed =
+    crash && !hasRecovered(current.attempt, crash.attempt, attempts[index - 1]?.attempt) ? crash : null;
+  return { current, blamed, unexplainedCrash: !blamed && current.attempt.crashed, lost };
 }
 
 /** True for the container that does the controlling, as far as its log tells. */
@@ -39,7 +49,8 @@ function controls({ election, sync }: Attempt): boolean {
   return election !== null || sync.lanes.length > 0 || sync.state !== 'unseen';
 }
 
-export function isUnderWay({ current, unexplainedCrash }: Standing): boolean {
+export function isUnderWay({ current, unexplainedCrash, lost }: Standing): boolean {
+  if (lost) return false;
   return (
     unexplainedCrash || current.attempt.progress === 'starting' || current.attempt.progress === 'waiting'
   );

@@ -2,7 +2,7 @@ import { controllerKey, type EventFact, type WorkloadFact } from '../observation
 import type { Observation } from '../observations/observation';
 import { foldPod, foldPodGone } from './fold-pod';
 import { foldSignal } from './fold-signal';
-import { forgetOldRuns } from './retention';
+import { forgetOldRuns, forgetUnusedNodes } from './retention';
 import { workloadEvents, type ClusterState, type ControllerState, type SeenEvent } from './state';
 
 const limits = { eventsPerObject: 50, eventTimes: 40, outages: 50 };
@@ -33,6 +33,7 @@ export function fold(cluster: ClusterState, observation: Observation): void {
       return;
     case 'node':
       cluster.nodes.set(observation.node.name, observation.node);
+      forgetUnusedNodes(cluster);
       return;
     case 'workload':
       foldWorkload(cluster, observation.workload);

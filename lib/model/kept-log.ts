@@ -6,6 +6,8 @@ import type { LogRecord, Milestone } from '../parse/log/record';
 export interface KeptLine extends LogLine {
   record: LogRecord;
   milestone: Milestone | null;
+  /** Part of the stack that a logger appends to each error. */
+  trace: boolean;
   /** How often a complaint like this one had been logged by this line, and when first. */
   repeats: number;
   firstAt: number | null;
@@ -16,7 +18,10 @@ const limits = { head: 150, tail: 150, milestones: 600, complaints: 100, dump: 4
 const startsDump = /^(?:panic: |fatal error: |SIG[A-Z]{3,4}: )/;
 const soundsBad = /error|fail|fatal|forbidden|unable|cannot|denied|refused|exception/i;
 
+const goFrame = /^(?:\t\S{1,500}:\d{1,9}(?: |$)|[\w./-]{1,300}\.[\w(]\S{0,300}(?:\(.{0,400}\))?$)/;
+
 export function isComplaint(record: LogRecord): boolean {
+  if (record.encoding === 'plain' && goFrame.test(record.message)) return false;
   if (record.level === 'error' || record.level === 'fatal' || record.level === 'warning') return true;
   return record.error !== null || (record.level === null && soundsBad.test(record.message));
 }
@@ -35,6 +40,7 @@ export class KeptLog {
   private dump: KeptLine[] = [];
   private merged: KeptLine[] | null = [];
   private lastNumber = 0;
+  private mayTrace = false;
 
   append(line: LogLine): void {
     if (line.number <= this.lastNumber) return;
@@ -42,7 +48,17 @@ export class KeptLog {
     this.merged = null;
     const record = parseLogLine(line.text, line.at);
     const at = line.at ?? record.time;
-    const kept: KeptLine = { ...line, at, record, milestone: readMilestone(record), repeats: 1, firstAt: at };
+    const trace = this.mayTrace && record.encoding === 'plain' && goFrame.test(record.message);
+    this.mayTrace = trace || record.encoding === 'zap-console';
+    const kept: KeptLine = {
+      ...line,
+      at,
+      record,
+      trace,
+      milestone: readMilestone(record),
+      repeats: 1,
+      firstAt: at,
+    };
 
     if (this.head.length < limits.head) this.head.push(kept);
     else if (this.tail.push(kept) > limits.tail) this.tail.shift();

@@ -1,4 +1,4 @@
-import type { ControllerState, PodState, Run } from './state';
+import type { ClusterState, ControllerState, PodState, Run } from './state';
 
 /** For each controller, besides the runs that its pods' statuses still name. */
 export const pastRunsKept = 40;
@@ -31,4 +31,12 @@ export function forgetOldRuns(controller: ControllerState): void {
     controller.pods.delete(uid);
     controller.events.delete(uid);
   }
+}
+
+/** Nodes come and go with an autoscaler. Looking only now and then keeps this cheap. */
+export function forgetUnusedNodes({ nodes, controllers }: ClusterState): void {
+  if (nodes.size % 256 !== 0) return;
+  const pods = [...controllers.values()].flatMap((controller) => [...controller.pods.values()]);
+  const used = new Set(pods.map((pod) => pod.fact.node));
+  for (const name of nodes.keys()) if (!used.has(name)) nodes.delete(name);
 }

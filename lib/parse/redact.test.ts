@@ -205,3 +205,11 @@ describe('createLineRedactor', () => {
     ]);
   });
 });
+
+it.each([
+  '&Container{Env:[]EnvVar{EnvVar{Name:DB_PASSWORD,Value:hunter2xx,ValueFrom:nil,},},}',
+  'curl -u admin:hunter2xx https://example.com',
+  'redis-server --requirepass hunter2xx',
+])('hides the password in %s', (text) => {
+  expect(redact(text)).toBe(text.replace('hunter2xx', '[redacted]'));
+});

@@ -1,11 +1,13 @@
 import type { Attempt } from '../attempt/attempt';
+import { aboutElection } from '../attempt/election';
 import { errorLifetimeMs } from '../attempt/sync';
 import { isComplaint, type KeptLine } from '../model/kept-log';
 import { panicOf } from './kit/panic-of';
 import { statementOf, type Statement } from './kit/statement';
 
 const stopNoise = /after stop sequence|context canceled/i;
-const aboutElection = /lease|resource lock|leader election/i;
+/** Errors that the libraries retry: they never end a process. */
+const retried = /^Reconciler error/;
 
 /** Last words that report giving up on something else, whose own error came earlier. */
 const givingUp =
@@ -45,16 +47,22 @@ export function lastWords(attempt: Attempt): KeptLine[] {
 function suspectsOfCrash(attempt: Attempt): Statement[] {
   const panic = panicOf(attempt);
   if (panic && !givingUp.test(panic.message)) return [{ line: panic.line, text: panic.message }];
-  const words = lastWords(attempt).map(statementOf);
-  const gaveUp =
-    attempt.sync.timeout !== null || panic !== null || words.some(({ text }) => givingUp.test(text));
-  const diedOfItsWords = words.length > 0 && !gaveUp && !attempt.probeKill;
-  if (diedOfItsWords) return words;
-  // Errors that a working controller lived with do not explain its sudden end.
+  const killed = attempt.probeKill !== null || attempt.run?.end?.exitCode === 137;
+  const [final] = killed
+    ? []
+    : lastWords(attempt)
+        .map(statementOf)
+        .filter(({ text }) => !retried.test(text));
+  const gaveUp = attempt.sync.timeout !== null || panic !== null || (final && givingUp.test(final.text));
+  if (final && !gaveUp) return [final];
+
+  // Errors that a working controller lived with do not explain its end.
   const wasWorking = attempt.sync.state === 'synced';
-  return standingErrors(attempt)
-    .map(statementOf)
-    .filter(({ text }) => !wasWorking || aboutElection.test(text));
+  const standing = standingErrors(attempt).map(statementOf);
+  if (wasWorking) return standing.filter(({ text }) => aboutElection.test(text));
+  return gaveUp
+    ? standing
+    : standing.filter(({ line }) => line.milestone?.kind === 'source-failing' || line.repeats > 1);
 }
 
 function hasStuckWorker({ run }: Attempt): boolean {
@@ -64,14 +72,20 @@ function hasStuckWorker({ run }: Attempt): boolean {
   );
 }
 
+/** A kind that failed from the start, and that the controller went to work without. */
+function isOptional({ firstAt }: KeptLine, attempt: Attempt): boolean {
+  const { sync, run } = attempt;
+  if (hasStuckWorker(attempt)) return false;
+  if (sync.finishedAt !== null) return (firstAt ?? 0) < sync.finishedAt;
+  return (run?.metrics.workSeenAt.size ?? 0) > 0;
+}
+
 /** A live process is blamed only for an error that persists and that is seen to hold it up. */
 function holdsUp(line: KeptLine, attempt: Attempt): boolean {
   const age = attempt.until - (line.at ?? attempt.until);
   if (age > errorLifetimeMs) return false;
   const ofSource = line.milestone?.kind === 'source-failing';
-  if (attempt.progress === 'working') {
-    return ofSource && line.repeats >= 3 && (attempt.sync.state === 'unseen' || hasStuckWorker(attempt));
-  }
+  if (attempt.progress === 'working') return ofSource && line.repeats >= 3 && !isOptional(line, attempt);
   if (ofSource) return line.repeats >= 2 || age >= 5000;
   if (line.repeats < 2) return false;
   return (

@@ -118,4 +118,6 @@ export interface LogEntry {
   /** The message, error and fields without the encoding's framing. */
   readable: string;
   milestone: boolean;
+  /** Part of the stack that a logger appends to each error. */
+  trace?: boolean;
 }

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { Observation } from '../../lib/observations/observation';
 import { event, lease, maybeNumber, maybeText, node, pod, time, workload } from './fact-schemas';
 
-const remedy = z.object({ text: z.string(), command: z.string().optional() }).nullable();
+const remedy = z
+  .object({ text: z.string(), command: z.string().optional(), snippet: z.string().optional() })
+  .nullable();
 const route = z.enum(['pod-ip', 'proxy', 'port-forward']);
 
 const spot = z.object({

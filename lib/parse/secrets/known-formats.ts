@@ -23,6 +23,8 @@ const URL_PASSWORD =
   /(:\/\/[^\s:/"'\\]{0,128}:)(?!\d{1,5}[/?,])[^\s"'\\]{1,256}?@(?![^\s"'\\,?]{0,64}@(?!sha\d{3}:)|sha\d{3}:)/g;
 const URL_TOKEN = /(:\/\/)[\w-]{20,256}@(?!sha\d{3}:)/g;
 const DSN_PASSWORD = /(\w:)[^\s:"'\\]{1,128}@(?=(?:tcp|unix)\()/g;
+const USER_FLAG =
+  /((?:^|\s)(?:-u|--user)[ =]['"]?[A-Za-z][\w.@-]{0,63}:)(?!serviceaccount:|\d{1,6}\b|\$)[^\s'"\\]{1,256}/g;
 const WEBHOOK_PATH = /(hooks\.slack\.com\/services\/)[\w/]+/g;
 
 /** "bearer token is invalid" and "Basic authentication" are prose. */
@@ -41,5 +43,5 @@ export function redactKnownFormats(text: string): string {
     for (const pattern of [URL_PASSWORD, URL_TOKEN, DSN_PASSWORD])
       result = result.replace(pattern, `$1${REDACTED}@`);
   }
-  return result.replace(WEBHOOK_PATH, `$1${REDACTED}`);
+  return result.replace(USER_FLAG, `$1${REDACTED}`).replace(WEBHOOK_PATH, `$1${REDACTED}`);
 }

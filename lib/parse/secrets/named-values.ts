@@ -16,7 +16,7 @@ const MAX_NAME_LENGTH = 64;
 const QUOTE = String.raw`\\{0,7}["']`;
 /** The first separator is that of `{"name": "DB_PASSWORD", "value": …}`. */
 const NAME_END = new RegExp(
-  String.raw`(${NAME_ENDINGS})(${QUOTE})?(,?\s{1,40}value: |,\s{0,40}${QUOTE}value${QUOTE}: ?| = |=| ?:[ \t]{0,60}| )`,
+  String.raw`(${NAME_ENDINGS})(${QUOTE})?(,?\s{1,40}value: |, ?Value:|,\s{0,40}${QUOTE}value${QUOTE}: ?| = |=| ?:[ \t]{0,60}| )`,
   'gi',
 );
 const AUTH_SCHEME = /(?:Bearer|Basic|Token|Negotiate|ApiKey) (?=[^\s"'\\])/iy;

@@ -4,7 +4,7 @@ export const REDACTED = '[redacted]';
 export const NAME_ENDINGS =
   'pass(?:word|wd|phrase)?|pwd|token|secret(?:[_-]?id)?|credentials?|key(?:[_-]?data)?|auth(?:orization)?|cookie|sig(?:nature)?|dockerconfigjson';
 
-const PASSWORD = /pass(?:word|wd|phrase)$|(?:^|_)pass$|_pwd$/;
+const PASSWORD = /pass(?:word|wd|phrase)$|(?:^|_|require|master|key|store)pass$|_pwd$/;
 const CREDENTIAL =
   /(?:token|secret(?:_?id)?|credentials?|authorization|cookie|dockerconfigjson|key_?data)$|(?:^|_)auth$|^(?:sig|x_\w{1,10}_signature)$/;
 /** A bare `key` is usually a queue's or a label's. */

@@ -1,5 +1,5 @@
 import type { Attempt } from '../../attempt/attempt';
-import { probeFailure } from '../../attempt/probe-kill';
+import { probeBudgetMs, probeFailure } from '../../attempt/probe-kill';
 import { inStateSince } from '../../model/readyz-history';
 import { listOf } from '../../text/format';
 import { readLog } from '../kit/commands';
@@ -14,14 +14,36 @@ function unreadySince({ pod, startedAt, ready }: Attempt): number {
   return ready || startedAt === null ? Infinity : Math.max(startedAt, condition?.changedAt ?? 0);
 }
 
-function fromProbeEvent(attempt: Attempt): Diagnosis | null {
+/** The pod's own probes say how long its authors expect a start to take. */
+function graceOf({ container, run, sync }: Attempt): number {
+  const { startup, readiness } = container?.probes ?? {};
+  const usual = sync.state === 'pending' ? graceMs.syncing : graceMs.plain;
+  if (run?.readyAt != null) return usual;
+  const startupAsksReadiness = startup && (!startup.http || startup.http.path === readiness?.http?.path);
+  return Math.max(
+    usual + (readiness?.initialDelayMs ?? 0),
+    startupAsksReadiness ? probeBudgetMs(startup) : 0,
+  );
+}
+
+function withoutAnswer(attempt: Attempt): Diagnosis | null {
+  const since = unreadySince(attempt);
+  if (
+    attempt.container?.role === 'init' ||
+    attempt.until - since < Math.max(graceMs.syncing, graceOf(attempt))
+  )
+    return null;
   const event = probeFailure(attempt, 'readiness');
-  if (!event || attempt.until - unreadySince(attempt) < graceMs.syncing) return null;
+  const signal = attempt.run?.signals.readyz;
+  const why = event?.message ?? (signal?.available === false ? signal.why : null);
   return {
-    summary: `Its readiness probe keeps failing, and whyz cannot ask it why: ${event.message}`,
+    summary: `It stays unready, and whyz cannot ask it why${why ? `: ${why}` : ''}`,
     subject: 'readiness probe',
     confidence: 'likely',
-    evidence: [eventEvidence(event)],
+    evidence: [
+      ...(event ? [eventEvidence(event)] : []),
+      evidence('status', 'The container is not Ready', since),
+    ],
     nextSteps: [readLog(attempt, 'Look for the reason in its log:')],
   };
 }
@@ -29,15 +51,15 @@ function fromProbeEvent(attempt: Attempt): Diagnosis | null {
 export const checkFailing: CauseRule = {
   id: 'check-failing',
   fromOutcome(attempt): Diagnosis | null {
-    const { run, sync, deadlines, until } = attempt;
-    if (!run || attempt.endedAt !== null) return null;
+    const { run, deadlines, until } = attempt;
+    if (!run || attempt.endedAt !== null || attempt.progress === 'standby') return null;
     if (deadlines.some((deadline) => deadline.stoppedAt === null && deadline.dueAt > until)) return null;
     const reading = run.readyz.latest;
-    if (!reading) return fromProbeEvent(attempt);
+    if (!reading) return withoutAnswer(attempt);
     if (reading.ok) return null;
 
     const since = Math.min(inStateSince(run.readyz.overall, 'failing') ?? until, unreadySince(attempt));
-    if (until - since < (sync.state === 'pending' ? graceMs.syncing : graceMs.plain)) return null;
+    if (until - since < graceOf(attempt)) return null;
     const failing = reading.checks.filter((check) => !check.ok);
     // An answer such as 401 or 404 from a Ready pod means that we asked wrongly, not that it is unwell.
     if (failing.length === 0 && attempt.ready) return null;

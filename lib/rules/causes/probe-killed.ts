@@ -34,7 +34,7 @@ export const probeKilled: CauseRule = {
     const neverPassed =
       spec != null && !hadStarted && lived !== null && lived <= probeBudgetMs(spec) + 35_000;
     const why = neverPassed
-      ? ` before it had started: the probe allows ${formatDuration(probeBudgetMs(spec))}`
+      ? ` before it had started: the probe allows at most ${formatDuration(probeBudgetMs(spec))}`
       : failure
         ? `: ${failure.message.replace(/^.{0,60}probe (?:failed|errored): /, '')}`
         : '';

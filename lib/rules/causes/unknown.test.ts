@@ -26,3 +26,14 @@ test('a pod that is merely being created has no cause', () => {
   story.pod();
   expect(story.wait(60).entry()).toMatchObject({ verdict: 'starting', cause: null });
 });
+
+test('the stack that a logger appends is not its last word', () => {
+  const story = new Story();
+  const stack = ['k8s.io/apimachinery/pkg/util/runtime.logError', '\t/src/runtime/errors.go:252'];
+  story
+    .pod()
+    .start()
+    .log('2026-03-14T03:00:00Z\tERROR\tsetup\tgiving up\t{"error": "no moon"}', ...stack)
+    .exit(1);
+  expect(story.entry().cause?.summary).toBe('Exited with code 1 after: giving up: no moon');
+});

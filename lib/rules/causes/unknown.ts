@@ -1,16 +1,11 @@
 import type { Attempt } from '../../attempt/attempt';
 import { abridge } from '../../text/format';
-import type { Evidence } from '../../view/finding';
 import { describe, readLog } from '../kit/commands';
-import { eventEvidence, evidence, logEvidence } from '../kit/evidence';
+import { evidence, logEvidence } from '../kit/evidence';
+import { obstaclesOf } from '../kit/obstacles';
 import { statementOf } from '../kit/statement';
 import type { CauseRule, Diagnosis } from '../rule';
 import { lastWords } from '../suspects';
-
-const routineWaits = ['ContainerCreating', 'PodInitializing'];
-
-/** Warnings about a pod often clear within seconds. */
-const patienceMs = 15_000;
 
 function fromCrash(attempt: Attempt): Diagnosis {
   const [words] = lastWords(attempt);
@@ -34,23 +29,13 @@ function fromCrash(attempt: Attempt): Diagnosis {
   };
 }
 
-function obstacles({ container, events, until }: Attempt): Evidence[] {
-  const state = container?.state;
-  const blocked = state?.kind === 'waiting' && state.reason !== null && !routineWaits.includes(state.reason);
-  const warnings = events.filter(
-    (event) => event.type === 'Warning' && until - (event.firstAt ?? 0) >= patienceMs,
-  );
-  return [
-    ...(blocked ? [evidence('status', [state.reason, state.message].filter(Boolean).join(': '))] : []),
-    ...warnings.slice(-2).reverse().map(eventEvidence),
-  ];
-}
-
 export const unknownCause: CauseRule = {
   id: 'unknown',
   fromOutcome(attempt): Diagnosis | null {
     if (attempt.crashed) return fromCrash(attempt);
-    const found = attempt.progress === 'waiting' ? obstacles(attempt) : [];
+    const found = obstaclesOf(attempt)
+      .slice(0, 3)
+      .map((obstacle) => obstacle.evidence);
     if (!found[0]) return null;
     return {
       summary: `No process has started. ${found[0].text}`,

@@ -44,9 +44,11 @@ export function writeEntry(page: Page, entry: ControllerEntry, now: number): voi
 }
 
 export function writeSteps(page: Page, steps: NextStep[]): void {
-  steps.forEach(({ text, command }, index) => {
+  steps.forEach(({ text, command, snippet }, index) => {
     page.prose(leadOf('Next', index), text);
-    if (command) page.command(' '.repeat(leadOf('', 0).length + 2), command);
+    for (const block of [command, snippet]) {
+      if (block) page.command(' '.repeat(leadOf('', 0).length + 2), block);
+    }
   });
 }
 
@@ -71,7 +73,7 @@ function factsOf({
   return [
     cause && `${cause.id} (${cause.confidence})`,
     `${ready}/${desired} ready`,
-    restarts + examined > 0 && `${plural(restarts, 'restart')}, ${examined} examined`,
+    restarts + examined > 0 && `${plural(restarts, 'restart')}, ${plural(examined, 'run')} examined`,
     judgedByReadiness && 'judged by readiness',
   ].filter((fact) => typeof fact === 'string');
 }

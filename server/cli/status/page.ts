@@ -25,9 +25,10 @@ export class Page {
     });
   }
 
-  /** Never wrapped, so that it can be copied. Its later lines keep their own indentation. */
+  /** Never wrapped, so that it can be copied. */
   command(indent: string, command: string): void {
-    this.lines.push(indent + this.painted(withoutControls(command), 'cyan'));
+    for (const line of withoutControls(command).split('\n'))
+      this.lines.push(indent + this.painted(line, 'cyan'));
   }
 
   gap(): void {

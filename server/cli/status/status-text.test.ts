@@ -65,7 +65,7 @@ prod-eu: 1 failing · 2 healthy
 
 ✕ FAILING db/Deployment/db-operator
   It may not list configmaps.
-  rbac-denied (certain) · 0/2 ready · 47 restarts, 1 examined
+  rbac-denied (certain) · 0/2 ready · 47 restarts, 1 run examined
   Pod      - db-operator-1 (container manager), and 1 other pod
   Evidence - log line 12: configmaps is forbidden
   Checks   - informer-sync fails: not synced

@@ -34,6 +34,6 @@ export function tokenRemedy({ pod }: Run): NextStep {
   return {
     text: `Make a token that may only read /metrics, and pass --metrics-token-file ${READER}.token.`,
     // Each step runs even if an earlier one finds its object already there, so it also renews the token.
-    command: steps.join('; '),
+    command: steps.join('\n'),
   };
 }
