@@ -1,11 +1,15 @@
 import type { KeptLine } from '../model/kept-log';
-import type { Run, SeenEvent } from '../model/state';
+import type { Answers, Run, SeenEvent } from '../model/state';
 import type { ContainerFact, PodFact, Settings, WorkloadFact } from '../observations/facts';
 import type { Based } from '../view/basis';
 import type { QueueDetail } from '../view/detail';
 import type { Deadline, Phase } from '../view/entry';
 import type { Election } from './election';
+import type { Silence, StuckWorkers } from './hang';
+import type { Idle } from './idle';
+import type { LostWrite } from './lost-write';
 import type { ProbeKill } from './probe-kill';
+import type { Stacks } from './stacks';
 import type { Sync } from './sync';
 
 /** What is known of one run of one container, or of its wait for a run. Any part may be missing. */
@@ -41,6 +45,12 @@ export interface Attempt extends AttemptFacts {
   sync: Sync;
   progress: Progress;
   probeKill: ProbeKill | null;
+  silence: Silence | null;
+  stuckWorkers: StuckWorkers | null;
+  stacks: Stacks | null;
+  idle: Idle | null;
+  lostWrite: LostWrite | null;
+  answers: Answers;
   phases: Phase[];
   deadlines: Deadline[];
   queues: Based<QueueDetail[]>;

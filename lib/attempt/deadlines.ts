@@ -62,25 +62,31 @@ function syncDeadline(facts: AttemptFacts, signs: Signs): Deadline | null {
 /** A probe's budget runs only while the probe is failing from the very start. */
 function probeDeadline(facts: AttemptFacts, probeKill: ProbeKill | null): Deadline | null {
   const { container, run, startedAt } = facts;
-  if (!container || !run || startedAt === null || run.readyAt !== null) return null;
+  if (!container || !run || startedAt === null) return null;
   const probe = probeKill?.probe ?? (container.probes.startup ? 'startup' : 'liveness');
   const spec = container.probes[probe];
   if (!spec) return null;
 
-  const neverAnswered =
-    run.readyz.overall.length > 0 && run.readyz.overall.every((span) => span.state === 'no-answer');
-  const samePort =
-    spec.http !== null && spec.http.port === (container.probes.readiness?.http ?? spec.http).port;
-  const failedLately = probeFailure(facts, probe)?.times.some(
-    (at) => at > startedAt && facts.until - at <= 2 * spec.periodMs,
-  );
-  if (!probeKill && !failedLately && !(neverAnswered && samePort)) return null;
-
+  const failures =
+    probeFailure(facts, probe)?.times.filter((at) => at > startedAt && at <= facts.until) ?? [];
   const dueAt = startedAt + earliestKillMs(spec);
-  if (!probeKill && facts.until > dueAt + 60_000) return null;
+  let stoppedAt = facts.endedAt;
+  if (run.readyAt !== null) {
+    // The last failure before Ready is the least that the start is known to have used.
+    const { readyAt } = run;
+    stoppedAt = failures.findLast((at) => at <= readyAt && at <= dueAt) ?? null;
+    if (stoppedAt === null) return null;
+  } else if (!probeKill) {
+    const neverAnswered =
+      run.readyz.overall.length > 0 && run.readyz.overall.every((span) => span.state === 'no-answer');
+    const samePort =
+      spec.http !== null && spec.http.port === (container.probes.readiness?.http ?? spec.http).port;
+    const failedLately = failures.some((at) => facts.until - at <= 2 * spec.periodMs);
+    if ((!failedLately && !(neverAnswered && samePort)) || facts.until > dueAt + 60_000) return null;
+  }
   const label = probe === 'startup' ? 'Startup probe budget' : 'Liveness probe budget';
   const from = 'the earliest that the probe’s delay, period and failure threshold allow a kill';
-  return { id: `${probe}-probe`, label, startedAt, dueAt, stoppedAt: facts.endedAt, basis: 'measured', from };
+  return { id: `${probe}-probe`, label, startedAt, dueAt, stoppedAt, basis: 'measured', from };
 }
 
 function backOffDeadline({ run, endedAt, isLatest }: AttemptFacts): Deadline | null {

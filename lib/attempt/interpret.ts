@@ -1,14 +1,21 @@
+import type { Answers, NodeState } from '../model/state';
 import type { Attempt, AttemptFacts, Progress } from './attempt';
 import { readDeadlines } from './deadlines';
 import { readElection, type Election, type LeaseContext } from './election';
+import { readSilence, readStuckWorkers } from './hang';
+import { readIdle } from './idle';
+import { readLostWrite } from './lost-write';
 import { readPhases } from './phases';
 import { readProbeKill } from './probe-kill';
 import { readQueues } from './queues';
+import { readStacks } from './stacks';
 import { readSync, type Sync } from './sync';
 
 export interface AttemptContext extends LeaseContext {
   /** The sync timeout that an earlier run of this revision was seen to hit. */
   earlierTimeoutMs: number | null;
+  node: NodeState | null;
+  answers: Answers;
 }
 
 /** How long a process that says nothing about its start must stay up to count as working. */
@@ -37,13 +44,20 @@ export function interpret(facts: AttemptFacts, context: AttemptContext): Attempt
   const election = readElection(facts, context);
   const sync = readSync(facts);
   const probeKill = readProbeKill(facts);
+  const idle = readIdle(facts, election, sync, context.node);
   return {
     ...facts,
     election,
     sync,
     probeKill,
     progress: progressOf(facts, election, sync),
-    phases: readPhases(facts, election, sync),
+    silence: readSilence(facts, election, sync),
+    stuckWorkers: readStuckWorkers(facts),
+    stacks: readStacks(facts),
+    idle,
+    lostWrite: readLostWrite(facts),
+    answers: context.answers,
+    phases: readPhases(facts, election, sync, idle),
     deadlines: readDeadlines(facts, {
       election,
       sync,

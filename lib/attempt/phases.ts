@@ -2,6 +2,7 @@ import type { PodFact } from '../observations/facts';
 import type { Phase, PhaseId } from '../view/entry';
 import type { AttemptFacts } from './attempt';
 import type { Election } from './election';
+import type { Idle } from './idle';
 import type { Sync } from './sync';
 
 /** The start of a phase. It lasts until the next mark. */
@@ -38,7 +39,9 @@ function podMarks(facts: AttemptFacts): Mark[] {
   return marks.filter((mark) => mark.at != null && mark.at <= (facts.startedAt ?? Infinity));
 }
 
-function firstWorkMark(facts: AttemptFacts, sync: Sync): Mark {
+function firstWorkMark(facts: AttemptFacts, sync: Sync, idle: Idle | null): Mark {
+  if (idle?.waiting.kind === 'node')
+    return { id: 'working', at: idle.to, from: 'its node turning Ready just after', inferred: true };
   const text = facts.settings.firstWork;
   if (text) {
     const line = facts.lines.find((candidate) => candidate.text.includes(text));
@@ -51,7 +54,7 @@ function firstWorkMark(facts: AttemptFacts, sync: Sync): Mark {
   return { id: 'working', at, from: 'the first scrape that showed a reconcile', inferred: true };
 }
 
-function processMarks(facts: AttemptFacts, election: Election | null, sync: Sync): Mark[] {
+function processMarks(facts: AttemptFacts, election: Election | null, sync: Sync, idle: Idle | null): Mark[] {
   const leads = election === null || election.role === 'leader';
   const sourcesFirst =
     election?.startedAt != null && sync.startedAt !== null && sync.startedAt < election.startedAt;
@@ -80,15 +83,20 @@ function processMarks(facts: AttemptFacts, election: Election | null, sync: Sync
       inferred: true,
     });
   }
-  if (sync.state !== 'pending') marks.push(firstWorkMark(facts, sync));
+  if (sync.state !== 'pending') marks.push(firstWorkMark(facts, sync, idle));
   return marks;
 }
 
 /** The phases that there is evidence for, in order and without gaps. */
-export function readPhases(facts: AttemptFacts, election: Election | null, sync: Sync): Phase[] {
+export function readPhases(
+  facts: AttemptFacts,
+  election: Election | null,
+  sync: Sync,
+  idle: Idle | null,
+): Phase[] {
   const marks = [
     ...podMarks(facts).sort((a, b) => (a.at ?? 0) - (b.at ?? 0)),
-    ...processMarks(facts, election, sync),
+    ...processMarks(facts, election, sync, idle),
   ];
   const phases: Phase[] = [];
   for (const { id, at, from, inferred } of marks) {

@@ -71,6 +71,28 @@ function isOutdated(lane: Lane, facts: AttemptFacts, survivedTimeout: boolean): 
   return endMayBeUnread || endMayBeUnlogged || survivedTimeout;
 }
 
+/**
+ * From controller-runtime 0.20 each source of a loop reports its own timeout, and all do so before the
+ * manager stops. One that reported none had synced, at a time that was not logged.
+ */
+function settleByNotTimingOut(lanes: Lane[], lines: KeptLine[]): void {
+  const reports = lines.flatMap(({ milestone, record }) =>
+    milestone?.kind === 'sync-timed-out' && 'source' in record.fields ? milestone : [],
+  );
+  if (
+    !lines.some(({ milestone }) => milestone?.kind === 'shutdown') ||
+    reports.some(({ source }) => source === null)
+  )
+    return;
+  // The first loop to give up cancels the others, so only its reports are complete.
+  const loop = reports[0]?.loop;
+  for (const lane of lanes) {
+    const reported = reports.some(({ source }) => source === lane.source);
+    if (loop && lane.loop === loop && lane.state === 'pending' && !reported && /^[A-Z]/.test(lane.source))
+      lane.state = 'synced';
+  }
+}
+
 export function readSync(facts: AttemptFacts): Sync {
   const { run, lines } = facts;
   const gaveUp = lines.find((line) => line.milestone?.kind === 'sync-timed-out') ?? null;
@@ -80,6 +102,7 @@ export function readSync(facts: AttemptFacts): Sync {
 
   const logged = lanesFromLog(lines);
   if (run) addLanesFromReadyz(logged, run);
+  if (timeout) settleByNotTimingOut(logged, lines);
   const inferences = logged.map((lane) => (lane.state === 'synced' ? null : settle(lane, facts)));
   const outdated = logged.filter((lane) => isOutdated(lane, facts, survivedTimeout));
   const lanes = logged.filter((lane) => !outdated.includes(lane));

@@ -19,6 +19,11 @@ export function adviceFor(attempts: Attempt[]): NextStep[] {
       text: 'It was Ready before its caches had synced, so a rollout can succeed while nothing reconciles. Make a readiness check wait for sync.',
     });
   }
+  if (attempts.some(({ progress, sync }) => progress === 'standby' && sync.lanes.length === 0)) {
+    advice.push({
+      text: 'Its standbys start no informers until they lead, so their being Ready proves nothing about sync.',
+    });
+  }
   if (main?.probes.liveness && !main.probes.startup) {
     const budget = formatDuration(probeBudgetMs(main.probes.liveness));
     advice.push({

@@ -53,7 +53,7 @@ function isLive({ fact, goneAt }: PodState): boolean {
 
 function isLost({ fact }: PodState, { nodes }: ClusterState): boolean {
   return (
-    nodes.get(fact.node ?? '')?.ready?.status === 'Unknown' ||
+    nodes.get(fact.node ?? '')?.fact.ready?.status === 'Unknown' ||
     fact.conditions.some(({ reason }) => reason === 'NodeNotReady')
   );
 }
@@ -64,7 +64,8 @@ export function assess(cluster: ClusterState, controller: ControllerState, now: 
   const leases = [...controller.leases.values()];
   const gonePods = pods.filter((pod) => pod.goneAt !== null).map((pod) => pod.fact);
   const reborn = new Set(pods.filter((pod) => pod.goneAt === null).map((pod) => pod.fact.name));
-  const leaseContext = {
+  const context = {
+    answers: controller.answers,
     leases,
     gonePods: gonePods.filter((pod) => !reborn.has(pod.name) && !pod.hostNetwork),
   };
@@ -75,7 +76,11 @@ export function assess(cluster: ClusterState, controller: ControllerState, now: 
       const attempts = gatherContainer(controller, pod, container, now).map((facts) => {
         const judged = judge(
           facts,
-          { ...leaseContext, earlierTimeoutMs: timeouts.get(pod.fact.revision) ?? null },
+          {
+            ...context,
+            node: cluster.nodes.get(pod.fact.node ?? '') ?? null,
+            earlierTimeoutMs: timeouts.get(pod.fact.revision) ?? null,
+          },
           now,
         );
         const timeout = judged.attempt.probeKill ? null : timedOutAfterMs(judged.attempt.sync);
@@ -88,7 +93,7 @@ export function assess(cluster: ClusterState, controller: ControllerState, now: 
   if (pods.filter(isLive).length < controller.workload.desired) {
     const missing = judge(
       gatherMissingPods(controller, now),
-      { ...leaseContext, earlierTimeoutMs: null },
+      { ...context, node: null, earlierTimeoutMs: null },
       now,
     );
     lineages.push({ pod: null, attempts: [missing], live: true, lost: false });

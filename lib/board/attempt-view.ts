@@ -14,6 +14,7 @@ import type {
   Span,
 } from '../view/detail';
 import type { Judged } from './assess';
+import { highlightsOf } from './highlights';
 import { syncDetail } from './sync-view';
 
 /** How much of a long-running attempt's recent past the charts show. */
@@ -38,6 +39,7 @@ export function summaryOf(judged: Judged): AttemptSummary {
     exit: run?.end ? { code: run.end.exitCode, reason: run.end.reason } : null,
     backOffMs: run?.backOffMs ?? null,
     cause: judged.cause,
+    warnings: judged.warnings,
   };
 }
 
@@ -75,7 +77,7 @@ function checksOf({ run, endedAt }: Attempt): Based<CheckStrip[]> {
 }
 
 function signalsOf(run: Run | null): SignalStatus[] {
-  return (['log', 'readyz', 'metrics'] as const).flatMap((signal) => {
+  return (['log', 'readyz', 'metrics', 'pprof'] as const).flatMap((signal) => {
     const state = run?.signals[signal];
     return state ? { signal, route: null, why: null, remedy: null, ...state } : [];
   });
@@ -98,6 +100,7 @@ export function attemptDetailOf(judged: Judged, workloadEvents: SeenEvent[], out
   );
   return {
     ...summaryOf(judged),
+    ...highlightsOf(judged),
     image: attempt.container?.image ?? '',
     node: attempt.pod?.node ?? null,
     window,

@@ -1,11 +1,19 @@
 import type { Attention } from '../observations/observation';
 import { isUnderWay, type Standing } from './standing';
 
+/** Trouble that follows a sound start mostly shows this soon. */
+const youngMs = 60_000;
+
 function attentionFor(standing: Standing): Attention {
   const { attempt, warnings } = standing.current;
   if (standing.blamed || isUnderWay(standing)) return 'urgent';
   const hasBacklog = attempt.queues.value?.some((queue) => (queue.depth.value ?? 0) > 0) ?? false;
-  return warnings.length > 0 || hasBacklog ? 'active' : 'steady';
+  const isBusy =
+    attempt.run?.metrics.latest?.queues.some((queue) => (queue.longestRunningSeconds ?? 0) > 1) ?? false;
+  const isYoung = attempt.endedAt === null && attempt.until - (attempt.startedAt ?? 0) < youngMs;
+  return warnings.some(({ happenedAt }) => happenedAt == null) || hasBacklog || isBusy || isYoung
+    ? 'active'
+    : 'steady';
 }
 
 /** The pods that deserve more than the steady pace, by uid. */

@@ -30,7 +30,7 @@ describe('a start', () => {
       },
       deadline: { id: 'cache-sync', basis: 'inferred', dueAt: story.now + 117_000 },
     });
-    story.wait(2);
+    story.wait(1);
     pod.log(workersStarted('backup'));
     expect(story.entry()).toMatchObject({ verdict: 'healthy', judgedByReadiness: false, deadline: null });
     expect(story.detail().focus?.sync.value?.steps.map(({ synced }) => synced)).toEqual([0, 2, 3]);

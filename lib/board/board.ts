@@ -2,15 +2,18 @@ import { fold } from '../model/fold';
 import { emptyCluster, type ControllerState } from '../model/state';
 import type { ControllerKey } from '../observations/facts';
 import type { Attention, Observation } from '../observations/observation';
+import type { Question } from '../observations/questions';
 import type { ControllerDetail, LogEntry } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
 import { compareEntries } from '../view/order';
 import type { ClusterStatus } from '../view/source';
 import { assess } from './assess';
+import type { Assessment } from './assessment';
 import { logEntryOf } from './attempt-view';
 import { attentionByPod } from './attention';
 import { detailOf } from './detail-view';
-import { entryOf, type Assessment } from './entry-view';
+import { entryOf } from './entry-view';
+import { questionsOf } from './questions';
 import { rankStandings } from './standing';
 
 interface Reading {
@@ -22,7 +25,7 @@ interface Reading {
 }
 
 /** Rules also depend on the time, so a reading goes stale even when nothing was observed. */
-const refreshMs = { healthy: 5000, otherwise: 500 };
+const refreshMs = { healthy: 2000, otherwise: 500 };
 
 /** The model and its views: observations go in, and what the screens show comes out. */
 export class Board {
@@ -72,6 +75,11 @@ export class Board {
   attention(key: ControllerKey, podUid: string, now: number): Attention {
     const controller = this.cluster.controllers.get(key);
     return (controller && this.read(controller, now).attention.get(podUid)) ?? 'steady';
+  }
+
+  questions(key: ControllerKey, now: number): Question[] {
+    const controller = this.cluster.controllers.get(key);
+    return controller ? questionsOf(this.read(controller, now).assessment.standings) : [];
   }
 
   private read(controller: ControllerState, now: number): Reading {

@@ -3,8 +3,9 @@ import type { ControllerDetail, PodSummary } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
 import { adviceFor } from './advice';
 import type { Judged, Lineage } from './assess';
+import { allAttempts, type Assessment } from './assessment';
 import { attemptDetailOf, summaryOf } from './attempt-view';
-import type { Assessment } from './entry-view';
+import { handoverOf } from './handovers';
 
 function podSummaryOf(pod: PodState, lineages: Lineage[]): PodSummary {
   const { name, node, revision, containers, conditions } = pod.fact;
@@ -22,11 +23,6 @@ function podSummaryOf(pod: PodState, lineages: Lineage[]): PodSummary {
     role: role === 'leader' || role === 'standby' ? role : null,
     gone: pod.goneAt !== null,
   };
-}
-
-export function allAttempts({ lineages }: Assessment): Judged[] {
-  const startOf = ({ attempt }: Judged): number => attempt.startedAt ?? Number.MAX_SAFE_INTEGER;
-  return lineages.flatMap((lineage) => lineage.attempts).sort((a, b) => startOf(a) - startOf(b));
 }
 
 export function detailOf(
@@ -60,6 +56,12 @@ export function detailOf(
     advice: adviceFor(all.map(({ attempt }) => attempt)),
     pods: pods.map((pod) => podSummaryOf(pod, byPod.get(pod) ?? [])),
     leases: [...controller.leases.values()],
+    handovers: controller.leaderChanges.map((change) =>
+      handoverOf(
+        change,
+        all.map(({ attempt }) => attempt),
+      ),
+    ),
     attempts: all.filter(({ attempt }) => attempt.pod !== null).map(summaryOf),
     focus: focus ? attemptDetailOf(focus, events, outages) : null,
   };

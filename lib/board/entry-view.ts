@@ -1,50 +1,30 @@
 import type { Attempt } from '../attempt/attempt';
-import type { ClusterState, ControllerState } from '../model/state';
 import { unknown } from '../view/basis';
 import type { ControllerEntry, Deadline, FailingCheck, QueueSummary, Verdict } from '../view/entry';
-import type { Finding, PlacedFinding, WarningId } from '../view/finding';
-import type { Judged, Lineage } from './assess';
+import type { Finding } from '../view/finding';
+import type { Judged } from './assess';
+import type { Assessment } from './assessment';
 import { healthyHeadline, isProven, lostHeadline, startingHeadline } from './headline';
-import { isUnderWay, type Standing } from './standing';
+import { place } from './place';
+import { isUnderWay } from './standing';
 import { syncProgress } from './sync-view';
-
-/** All that a controller's views are drawn from. */
-export interface Assessment {
-  cluster: ClusterState;
-  controller: ControllerState;
-  lineages: Lineage[];
-  standings: Standing[];
-  now: number;
-}
+import { currentWarnings } from './warnings';
 
 const hourMs = 3_600_000;
 const limits = { queues: 10, checks: 20 };
 
-function place<Id extends string>(
-  finding: Finding<Id>,
-  { attempt }: Judged,
-  all: Judged[],
-): PlacedFinding<Id> {
-  const isSame = (other: Finding | null): boolean =>
-    other?.id === finding.id && other.subject === finding.subject;
-  const alike = all.filter((judged) => isSame(judged.cause) || judged.warnings.some(isSame));
-  return {
-    ...finding,
-    pod: attempt.pod?.name ?? null,
-    container: attempt.container?.name ?? null,
-    attempt: attempt.id,
-    attempts: alike.length,
-    pods: new Set(alike.flatMap((judged) => judged.attempt.pod?.uid ?? [])).size,
-  };
-}
-
-function currentWarnings(standings: Standing[], all: Judged[]): PlacedFinding<WarningId>[] {
-  const byId = new Map<WarningId, PlacedFinding<WarningId>>();
-  for (const { current } of standings) {
-    for (const warning of current.warnings)
-      if (!byId.has(warning.id)) byId.set(warning.id, place(warning, current, all));
-  }
-  return [...byId.values()];
+function placeCause({ attempt, cause }: Judged, all: Judged[]): ControllerEntry['cause'] {
+  const alike = all.filter(
+    (other) => other.cause?.id === cause?.id && other.cause?.subject === cause?.subject,
+  );
+  return (
+    cause &&
+    place(
+      cause,
+      attempt,
+      alike.map((judged) => judged.attempt),
+    )
+  );
 }
 
 function whyBlind({ cluster, controller }: Assessment): string | null {
@@ -104,8 +84,8 @@ export function entryOf(assessment: Assessment): ControllerEntry {
   const blamed = standings[0]?.blamed;
   // Until a restart gets as far as its sync, the run that failed says more.
   const telling = blamed && foremost?.sync.lanes.length === 0 ? blamed.attempt : foremost;
-  const cause = blamed?.cause ? place(blamed.cause, blamed, all) : null;
-  const warnings = currentWarnings(standings, all);
+  const cause = blamed ? placeCause(blamed, all) : null;
+  const warnings = currentWarnings(assessment);
   const [verdict, headline] = conclude(assessment, cause, warnings[0]);
   const examined = all.filter((judged) => judged.examined);
   const isStandbyOnly =

@@ -1,5 +1,6 @@
 import type { Attempt } from '../attempt/attempt';
 import type { Lane } from '../attempt/lanes';
+import { arrivalRate } from '../attempt/slow-sync';
 import { abridge } from '../text/format';
 import { inferred, measured, unknown, type Based } from '../view/basis';
 import type { SyncDetail } from '../view/detail';
@@ -48,20 +49,42 @@ export function syncProgress(attempt: Attempt): Based<SyncProgress> {
   });
 }
 
+function objectsOf({ answers }: Attempt, source: string): Based<number> | null {
+  const answer = answers.objectCounts.get(source);
+  if (!answer) return null;
+  return answer.count === null
+    ? unknown(answer.unavailable ?? 'It could not be counted.')
+    : measured(answer.count, 'the API server, across all namespaces');
+}
+
 export function syncDetail(attempt: Attempt): Based<SyncDetail> {
   return based(attempt, (lanes) => {
-    const moments = new Set(lanes.flatMap((lane) => [lane.startedAt, lane.syncedAt ?? lane.startedAt]));
+    // A source that merely did not time out is known to have synced only from then on.
+    const knownSyncedAt = (lane: Lane): number | null =>
+      lane.syncedAt ?? (lane.state === 'synced' ? (attempt.sync.timeout?.at ?? null) : null);
+    const moments = new Set(lanes.flatMap((lane) => [lane.startedAt, knownSyncedAt(lane) ?? lane.startedAt]));
     return {
       lanes: lanes.map((lane) => {
         const { loop, source, state, startedAt, failingSince, listedAt, syncedAt } = lane;
-        return { loop, source, state, startedAt, failingSince, listedAt, syncedAt, error: shortError(lane) };
+        return {
+          loop,
+          source,
+          state,
+          startedAt,
+          failingSince,
+          listedAt,
+          syncedAt,
+          error: shortError(lane),
+          objects: objectsOf(attempt, source),
+        };
       }),
+      arrivingPerSecond: arrivalRate(attempt, attempt.sync),
       steps: [...moments]
         .sort((a, b) => a - b)
         .map((at) => ({
           at,
           started: lanes.filter((lane) => lane.startedAt <= at).length,
-          synced: lanes.filter((lane) => lane.syncedAt !== null && lane.syncedAt <= at).length,
+          synced: lanes.filter((lane) => (knownSyncedAt(lane) ?? Infinity) <= at).length,
         })),
     };
   });

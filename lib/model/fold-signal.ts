@@ -31,7 +31,7 @@ export function foldSignal(
         why: observation.why,
         remedy: observation.remedy,
       };
-      if (observation.signal === 'log') return;
+      if (observation.signal === 'log' || observation.signal === 'pprof') return;
       run.polledSince ??= at;
       if (observation.signal === 'metrics') addMissedScrape(run.metrics, at);
       // A remedy means that the obstacle is on our side, which says nothing about the pod.

@@ -1,9 +1,17 @@
-import { controllerKey, type EventFact, type WorkloadFact } from '../observations/facts';
+import { controllerKey, type EventFact, type NodeFact, type WorkloadFact } from '../observations/facts';
 import type { Observation } from '../observations/observation';
+import { foldAnswer } from './fold-answer';
+import { foldLease } from './fold-lease';
 import { foldPod, foldPodGone } from './fold-pod';
 import { foldSignal } from './fold-signal';
 import { forgetOldRuns, forgetUnusedNodes } from './retention';
-import { workloadEvents, type ClusterState, type ControllerState, type SeenEvent } from './state';
+import {
+  emptyController,
+  workloadEvents,
+  type ClusterState,
+  type ControllerState,
+  type SeenEvent,
+} from './state';
 
 const limits = { eventsPerObject: 50, eventTimes: 40, outages: 50 };
 
@@ -32,8 +40,7 @@ export function fold(cluster: ClusterState, observation: Observation): void {
       cluster.blindSpots.delete(observation.id);
       return;
     case 'node':
-      cluster.nodes.set(observation.node.name, observation.node);
-      forgetUnusedNodes(cluster);
+      foldNode(cluster, observation.node);
       return;
     case 'workload':
       foldWorkload(cluster, observation.workload);
@@ -48,6 +55,17 @@ export function fold(cluster: ClusterState, observation: Observation): void {
   }
 }
 
+function foldNode(cluster: ClusterState, fact: NodeFact): void {
+  const message = fact.ready?.status === 'False' ? (fact.ready.message ?? '') : '';
+  const earlier = cluster.nodes.get(fact.name)?.networkNotReady ?? null;
+  const stillApplies = fact.ready?.status === 'True' ? earlier : null;
+  forgetUnusedNodes(cluster);
+  cluster.nodes.set(fact.name, {
+    fact,
+    networkNotReady: /NetworkPluginNotReady|NetworkReady=false/.test(message) ? message : stillApplies,
+  });
+}
+
 function foldWorkload(cluster: ClusterState, workload: WorkloadFact): void {
   const key = controllerKey(workload);
   const known = cluster.controllers.get(key);
@@ -55,14 +73,7 @@ function foldWorkload(cluster: ClusterState, workload: WorkloadFact): void {
     known.workload = workload;
     known.version++;
   } else {
-    cluster.controllers.set(key, {
-      key,
-      workload,
-      pods: new Map(),
-      events: new Map(),
-      leases: new Map(),
-      version: 0,
-    });
+    cluster.controllers.set(key, emptyController(key, workload));
   }
 }
 
@@ -84,7 +95,13 @@ function foldIntoController(
       foldEvent(controller, observation.event);
       return;
     case 'lease':
-      controller.leases.set(`${observation.lease.namespace}/${observation.lease.name}`, observation.lease);
+      foldLease(controller, observation.lease, observation.at);
+      return;
+    case 'stacks':
+    case 'object-count':
+    case 'permission':
+    case 'waiting-pods':
+      foldAnswer(controller, observation);
       return;
     default: {
       const run = controller.pods.get(observation.run.podUid)?.runs.get(observation.run.id);

@@ -13,7 +13,7 @@ export interface KeptLine extends LogLine {
   firstAt: number | null;
 }
 
-const limits = { head: 150, tail: 150, milestones: 600, complaints: 100, dump: 400 };
+const limits = { head: 150, tail: 150, milestones: 600, complaints: 100, dump: 1500 };
 
 const startsDump = /^(?:panic: |fatal error: |SIG[A-Z]{3,4}: )/;
 const soundsBad = /error|fail|fatal|forbidden|unable|cannot|denied|refused|exception/i;

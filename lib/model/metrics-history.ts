@@ -2,6 +2,8 @@ import type { MetricsReading, QueueReading } from '../observations/readings';
 
 export interface QueueSample extends Pick<QueueReading, 'depth' | 'adds' | 'workCount' | 'workSeconds'> {
   at: number;
+  /** A worker held an item. */
+  working: boolean;
 }
 
 export interface MetricsHistory {
@@ -36,10 +38,12 @@ export function addMetrics(history: MetricsHistory, at: number, reading: Metrics
   if (history.latestAt !== null && at <= history.latestAt) return;
   history.latest = reading;
   history.latestAt = at;
-  for (const { name, depth, adds, workCount, workSeconds } of reading.queues) {
+  for (const { name, depth, adds, workCount, workSeconds, longestRunningSeconds, loop } of reading.queues) {
+    const active = reading.loops.find((candidate) => candidate.name === (loop ?? name))?.activeWorkers;
+    const working = (active ?? 0) > 0 || (longestRunningSeconds ?? 0) > 0;
     if (!history.queues.has(name) && history.queues.size < limits.queues) history.queues.set(name, []);
     const samples = history.queues.get(name);
-    if (samples) addSample(samples, { at, depth, adds, workCount, workSeconds });
+    if (samples) addSample(samples, { at, depth, adds, workCount, workSeconds, working });
   }
   for (const loop of reading.loops) {
     const worked = (loop.activeWorkers ?? 0) > 0 || (loop.reconciles ?? 0) > 0;
@@ -52,6 +56,6 @@ export function addMetrics(history: MetricsHistory, at: number, reading: Metrics
 export function addMissedScrape(history: MetricsHistory, at: number): void {
   for (const samples of history.queues.values()) {
     if (samples.at(-1)?.depth === null) continue;
-    addSample(samples, { at, depth: null, adds: null, workCount: null, workSeconds: null });
+    addSample(samples, { at, depth: null, adds: null, workCount: null, workSeconds: null, working: false });
   }
 }

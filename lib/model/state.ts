@@ -8,6 +8,8 @@ import type {
   WorkloadFact,
 } from '../observations/facts';
 import type { BlindSpot, NextStep, Route, SignalName } from '../observations/observation';
+import type { AnswerOf } from '../observations/questions';
+import type { Goroutine } from '../parse/go-stack';
 import type { Span } from '../view/detail';
 import { KeptLog } from './kept-log';
 import { emptyMetricsHistory, type MetricsHistory } from './metrics-history';
@@ -42,6 +44,7 @@ export interface Run {
   signals: Partial<Record<SignalName, SignalState>>;
   /** When whyz first asked its endpoints anything. */
   polledSince: number | null;
+  stacks: { at: number; goroutines: Goroutine[] } | null;
 }
 
 /** An event, with each time at which it is known to have happened. */
@@ -55,6 +58,26 @@ export interface PodState {
   runs: Map<string, Run>;
 }
 
+/** The latest answer to each question. */
+export interface Answers {
+  objectCounts: Map<string, AnswerOf<'object-count'>>;
+  permissions: Map<string, AnswerOf<'permission'>>;
+  waitingPods: Map<string, AnswerOf<'waiting-pods'>>;
+}
+
+export interface LeaderChange {
+  from: string;
+  to: string;
+  lastRenewedAt: number;
+  acquiredAt: number;
+}
+
+export interface NodeState {
+  fact: NodeFact;
+  /** What the kubelet said when it last reported its network plugin as not ready. */
+  networkNotReady: string | null;
+}
+
 export interface ControllerState {
   key: ControllerKey;
   workload: WorkloadFact;
@@ -62,6 +85,9 @@ export interface ControllerState {
   /** By the uid of the pod that they are about; the workload's own are under `workloadEvents`. */
   events: Map<string, Map<string, SeenEvent>>;
   leases: Map<string, LeaseFact>;
+  lastHeld: Map<string, LeaseFact>;
+  leaderChanges: LeaderChange[];
+  answers: Answers;
   /** Grows with every observation, so that views know when to look again. */
   version: number;
 }
@@ -76,7 +102,7 @@ export interface ClusterState {
   surveyed: boolean;
   workloadsSeen: number;
   blindSpots: Map<string, BlindSpot>;
-  nodes: Map<string, NodeFact>;
+  nodes: Map<string, NodeState>;
   controllers: Map<ControllerKey, ControllerState>;
 }
 
@@ -91,6 +117,24 @@ export function emptyCluster(): ClusterState {
     blindSpots: new Map(),
     nodes: new Map(),
     controllers: new Map(),
+  };
+}
+
+export function emptyAnswers(): Answers {
+  return { objectCounts: new Map(), permissions: new Map(), waitingPods: new Map() };
+}
+
+export function emptyController(key: ControllerKey, workload: WorkloadFact): ControllerState {
+  return {
+    key,
+    workload,
+    pods: new Map(),
+    events: new Map(),
+    leases: new Map(),
+    lastHeld: new Map(),
+    leaderChanges: [],
+    answers: emptyAnswers(),
+    version: 0,
   };
 }
 
@@ -111,5 +155,6 @@ export function emptyRun(id: string, container: string, restart: number): Run {
     metrics: emptyMetricsHistory(),
     signals: {},
     polledSince: null,
+    stacks: null,
   };
 }

@@ -159,3 +159,10 @@ export interface NodeFact {
   kernel: string | null;
   kubeletVersion: string | null;
 }
+
+/** One run of one container. `id` is its container ID. */
+export interface RunRef {
+  podUid: string;
+  container: string;
+  id: string;
+}

@@ -1,4 +1,5 @@
-import type { ControllerKey, EventFact, LeaseFact, NodeFact, PodFact, WorkloadFact } from './facts';
+import type { ControllerKey, EventFact, LeaseFact, NodeFact, PodFact, RunRef, WorkloadFact } from './facts';
+import type { Answer } from './questions';
 import type { LogLine, MetricsReading, ReadyzReading } from './readings';
 
 /** Something that a person can do. whyz only suggests it. */
@@ -9,14 +10,7 @@ export interface NextStep {
   snippet?: string;
 }
 
-/** One run of one container. `id` is its container ID. */
-export interface RunRef {
-  podUid: string;
-  container: string;
-  id: string;
-}
-
-export type SignalName = 'readyz' | 'metrics' | 'log';
+export type SignalName = 'readyz' | 'metrics' | 'log' | 'pprof';
 
 export type Route = 'pod-ip' | 'proxy' | 'port-forward';
 
@@ -67,6 +61,7 @@ type Fact =
     } & AboutRun)
   | ({ type: 'readyz'; reading: ReadyzReading; route: Route } & AboutRun)
   | ({ type: 'metrics'; reading: MetricsReading; route: Route } & AboutRun)
+  | (Answer & AboutController)
   | ({ type: 'signal-lost'; signal: SignalName; why: string; remedy: NextStep | null } & AboutRun);
 
 /** Everything that whyz learns. `at` is when it learned it; every text is already redacted. */

@@ -4,7 +4,7 @@ import { truncate } from '../text/format';
 import type { CauseId, Finding, WarningId } from '../view/finding';
 import { outcomeEvidence } from './kit/evidence';
 import { causeRules, warningRules } from './registry';
-import type { CauseRule, Diagnosis } from './rule';
+import type { CauseRule, Diagnosis, History } from './rule';
 import { suspectsOf } from './suspects';
 
 const limits = { summary: 240, subject: 120, evidence: 6 };
@@ -21,6 +21,8 @@ function toFinding<Id extends string>(id: Id, diagnosis: Diagnosis): Finding<Id>
     confidence: diagnosis.confidence,
     evidence: distinct.slice(0, limits.evidence),
     nextSteps: diagnosis.nextSteps,
+    ...(diagnosis.stack && { stack: diagnosis.stack }),
+    ...(diagnosis.happenedAt != null && { happenedAt: diagnosis.happenedAt }),
   };
 }
 
@@ -51,7 +53,18 @@ export function diagnose(attempt: Attempt): Finding<CauseId> | null {
 
 export function warn(attempt: Attempt): Finding<WarningId>[] {
   return warningRules.flatMap((rule) => {
-    const diagnosis = rule.forAttempt(attempt);
+    const diagnosis = rule.forAttempt?.(attempt);
     return diagnosis ? [toFinding(rule.id, diagnosis)] : [];
+  });
+}
+
+export function warnOfHistory(
+  history: History,
+): { finding: Finding<WarningId>; about: Attempt; alike?: Attempt[] }[] {
+  return warningRules.flatMap((rule) => {
+    const warning = rule.forController?.(history);
+    return warning
+      ? [{ finding: toFinding(rule.id, warning), about: warning.about, alike: warning.alike }]
+      : [];
   });
 }

@@ -15,7 +15,27 @@ export interface CauseRule {
   fromOutcome?(attempt: Attempt): Diagnosis | null;
 }
 
+export type Warning = Diagnosis;
+
+/** All of a controller's attempts, oldest first. */
+export interface History {
+  attempts: { attempt: Attempt; cause: Finding<CauseId> | null }[];
+  /** The attempt that matters most now; null when no pod is wanted. */
+  foremost: Attempt | null;
+  /** That of its newest pod. */
+  revision: string | null;
+  now: number;
+}
+
+export interface ControllerWarning extends Warning {
+  /** The attempt that holds its evidence. */
+  about: Attempt;
+  /** Every attempt that it counts. */
+  alike?: Attempt[];
+}
+
 export interface WarningRule {
   id: WarningId;
-  forAttempt(attempt: Attempt): Diagnosis | null;
+  forAttempt?(attempt: Attempt): Warning | null;
+  forController?(history: History): ControllerWarning | null;
 }

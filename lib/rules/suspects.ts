@@ -13,7 +13,6 @@ const retried = /^Reconciler error/;
 const givingUp =
   /caches? (?:to be synced|to sync|did not sync)|sync caches|leader ?election lost|timed out waiting/i;
 
-const stuckWorkerSeconds = 30;
 const lastWordsCount = 3;
 
 function complaints(lines: KeptLine[]): KeptLine[] {
@@ -65,17 +64,10 @@ function suspectsOfCrash(attempt: Attempt): Statement[] {
     : standing.filter(({ line }) => line.milestone?.kind === 'source-failing' || line.repeats > 1);
 }
 
-function hasStuckWorker({ run }: Attempt): boolean {
-  return (
-    run?.metrics.latest?.queues.some((queue) => (queue.longestRunningSeconds ?? 0) >= stuckWorkerSeconds) ??
-    false
-  );
-}
-
 /** A kind that failed from the start, and that the controller went to work without. */
 function isOptional({ firstAt }: KeptLine, attempt: Attempt): boolean {
   const { sync, run } = attempt;
-  if (hasStuckWorker(attempt)) return false;
+  if (attempt.stuckWorkers) return false;
   if (sync.finishedAt !== null) return (firstAt ?? 0) < sync.finishedAt;
   return (run?.metrics.workSeenAt.size ?? 0) > 0;
 }

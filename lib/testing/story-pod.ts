@@ -1,5 +1,5 @@
-import type { ContainerFact, EventFact, PodFact } from '../observations/facts';
-import type { RunRef } from '../observations/observation';
+import type { ContainerFact, EventFact, PodFact, RunRef } from '../observations/facts';
+
 import type { LoopReading, QueueReading } from '../observations/readings';
 import { containerFact, podFact } from './facts';
 import type { Story } from './story';

@@ -1,9 +1,12 @@
 import type { EventFact, LeaseFact } from '../observations/facts';
 import type { NextStep, Route, SignalName } from '../observations/observation';
+import type { WaitingPod } from '../observations/questions';
 import type { LogLevel } from '../parse/log/record';
 import type { Based } from './basis';
 import type { ControllerEntry, Deadline, Phase, QueueSummary } from './entry';
-import type { CauseId, Finding } from './finding';
+import type { CauseId, Finding, StackView, WarningId } from './finding';
+
+export type { StackView };
 
 export interface Span {
   from: number;
@@ -28,6 +31,7 @@ export interface AttemptSummary {
   /** The kubelet's delay after this run, where whyz saw it. */
   backOffMs: number | null;
   cause: Finding<CauseId> | null;
+  warnings: Finding<WarningId>[];
 }
 
 export interface SourceLane {
@@ -42,7 +46,10 @@ export interface SourceLane {
 }
 
 export interface SyncDetail {
-  lanes: SourceLane[];
+  /** `objects` is the kind's count in the whole cluster; null until a slow sync makes whyz ask. */
+  lanes: (SourceLane & { objects: Based<number> | null })[];
+  /** Items that handlers were still adding to its queues, per second, at the end of a sync that is not over. */
+  arrivingPerSecond: number | null;
   /** A step at each change. */
   steps: { at: number; started: number; synced: number }[];
 }
@@ -66,6 +73,18 @@ export interface SignalStatus {
   remedy: NextStep | null;
 }
 
+/** A change of leader. Nobody reconciled from `lastRenewedAt` until `workersAt`. */
+export interface Handover {
+  /** Pod names where known, otherwise the lease's identities. */
+  from: string;
+  to: string;
+  lastRenewedAt: number;
+  acquiredAt: number;
+  /** Null if the new leader has no workers yet, died first, or does not log them. */
+  workersAt: number | null;
+  outcome: 'working' | 'starting' | 'crashed' | 'unseen';
+}
+
 export interface AttemptDetail extends AttemptSummary {
   image: string;
   node: string | null;
@@ -76,6 +95,13 @@ export interface AttemptDetail extends AttemptSummary {
   phases: Phase[];
   readyAt: number | null;
   deadlines: Deadline[];
+  /** Stretches that a finding is about: "Idle", "Silent", "Ready but not synced". A null end is still open. */
+  gaps: { label: string; from: number; to: number | null }[];
+  /** Moments that a finding is about: "Node Ready", "Stack taken", "Event dropped". */
+  marks: { label: string; at: number }[];
+  stack: StackView | null;
+  /** The pods on its node that waited while it was idle; null when it was not. */
+  waiters: Based<{ node: string; pods: WaitingPod[]; total: number }> | null;
   sync: Based<SyncDetail>;
   queues: Based<QueueDetail[]>;
   checks: Based<CheckStrip[]>;
@@ -102,6 +128,8 @@ export interface ControllerDetail extends ControllerEntry {
   advice: NextStep[];
   pods: PodSummary[];
   leases: LeaseFact[];
+  /** Oldest first. */
+  handovers: Handover[];
   /** Oldest first. */
   attempts: AttemptSummary[];
   /** The attempt asked for, or else the one that matters most. Null when there is no pod. */

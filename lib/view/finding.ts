@@ -10,21 +10,40 @@ export const causeLabels = {
   'oom-killed': 'Out of memory',
   'probe-killed': 'Killed by probe',
   unknown: 'Cause unknown',
+  'queue-full': 'Queue full',
+  'startup-hang': 'Hung',
 } as const;
 
 export const warningLabels = {
   'queue-near-limit': 'Queue near its limit',
+  'near-deadline': 'Near a deadline',
+  'no-leader': 'Nobody is reconciling',
+  'ready-before-synced': 'Ready before synced',
+  'idle-after-sync': 'Idle while work waited',
+  'startup-race': 'Startup race',
+  'lost-write': 'Write lost',
 } as const;
 
 export type CauseId = keyof typeof causeLabels;
 export type WarningId = keyof typeof warningLabels;
 
 export interface Evidence {
-  source: 'log' | 'status' | 'event' | 'readyz' | 'metrics';
+  source: 'log' | 'status' | 'event' | 'readyz' | 'metrics' | 'stack' | 'node' | 'lease' | 'cluster';
   text: string;
   /** For a log: the line's number in the attempt's log. */
   line?: number;
   at?: number;
+}
+
+/** The goroutine that panicked, or that is blocked. */
+export interface StackView {
+  /** "Panicked goroutine", "Blocked on a channel send". */
+  title: string;
+  /** Where and when whyz got it. */
+  from: string;
+  /** Innermost first. */
+  frames: { function: string; place: string | null; application: boolean }[];
+  createdBy: { function: string; place: string | null } | null;
 }
 
 export interface Finding<Id extends string = CauseId | WarningId> {
@@ -36,6 +55,9 @@ export interface Finding<Id extends string = CauseId | WarningId> {
   confidence: 'certain' | 'likely';
   evidence: Evidence[];
   nextSteps: NextStep[];
+  stack?: StackView;
+  /** For a warning about something that is over: when it ended. */
+  happenedAt?: number | null;
 }
 
 /** A finding with the place that its evidence comes from, and how widely it was seen. */

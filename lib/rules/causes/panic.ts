@@ -1,14 +1,10 @@
-import { isApplicationFrame, shortFunction, type Frame } from '../../parse/go-stack';
+import { describeFrame } from '../../attempt/stacks';
+import { isApplicationFrame, type Frame } from '../../parse/go-stack';
 import { truncate } from '../../text/format';
-import { onWorkload, readLog, step } from '../kit/commands';
-import { logEvidence } from '../kit/evidence';
+import { readLog, rollBack } from '../kit/commands';
+import { logEvidence, stackView } from '../kit/evidence';
 import { panicOf } from '../kit/panic-of';
 import type { CauseRule, Diagnosis } from '../rule';
-
-function describeFrame(frame: Frame): string {
-  const file = frame.file?.split('/').at(-1);
-  return `${shortFunction(frame.function)}${file ? ` (${file}:${frame.line})` : ''}`;
-}
 
 export const panic: CauseRule = {
   id: 'panic',
@@ -29,16 +25,14 @@ export const panic: CauseRule = {
       summary: `${kind}${place ? ` in ${truncate(describeFrame(place), 100)}` : ''}: ${crash.message}`,
       subject: place ? describeFrame(place) : null,
       confidence: 'certain',
+      stack: crash.goroutine ? stackView(crash.goroutine, 'Panicked goroutine', attempt) : undefined,
       evidence: [
         logEvidence(crash.line, `${crash.kind}: ${crash.message}`),
         ...quote(place, 'at'),
         ...quote(creator, 'goroutine created by'),
       ],
       nextSteps: [
-        step(
-          'This is a bug in the controller. If it came with a new version, go back:',
-          onWorkload(attempt, ['rollout', 'undo']),
-        ),
+        rollBack(attempt, 'This is a bug in the controller. If it came with a new version, go back:'),
         readLog(attempt, 'Send the whole stack to its maintainers:'),
       ],
     };

@@ -42,3 +42,8 @@ export function patchContainer(attempt: Attempt, change: object): string | null 
   const patch = { spec: { template: { spec: { [list]: [{ name: container.name, ...change }] } } } };
   return onWorkload(attempt, ['patch'], '-p', JSON.stringify(patch));
 }
+
+export function rollBack(attempt: Attempt, text: string): NextStep {
+  const command = onWorkload(attempt, ['rollout', 'undo']);
+  return command === null ? { text: text.replace(/:$/, '.') } : { text, command };
+}

@@ -1,13 +1,4 @@
-/** A refusal by the API server's authorizer. */
-export interface Denial {
-  user: string;
-  verb: string;
-  /** May carry a subresource: `pods/status`. */
-  resource: string;
-  group: string;
-  /** Null at the cluster scope. */
-  namespace: string | null;
-}
+import type { Denial } from '../../observations/questions';
 
 // Servers before 1.12 write `cannot list pods.apps at the cluster scope`.
 const denial =

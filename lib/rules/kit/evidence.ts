@@ -1,9 +1,11 @@
 import type { Attempt } from '../../attempt/attempt';
+import { describeFrame, placeOf, type Stacks } from '../../attempt/stacks';
 import type { KeptLine } from '../../model/kept-log';
 import type { EventFact } from '../../observations/facts';
+import { isApplicationFrame, shortFunction, type Goroutine } from '../../parse/go-stack';
 import { oneLine } from '../../text/clean';
 import { abridge, formatDuration } from '../../text/format';
-import type { Evidence } from '../../view/finding';
+import type { Evidence, StackView } from '../../view/finding';
 import { statementOf } from './statement';
 
 const longestEvidence = 420;
@@ -19,6 +21,34 @@ export function logEvidence(line: KeptLine, text: string = statementOf(line).tex
 export function eventEvidence(event: EventFact): Evidence {
   const count = event.count > 1 ? ` (${event.count} times)` : '';
   return evidence('event', `${event.reason}: ${event.message}${count}`, event.lastAt);
+}
+
+/** Names the goroutine's first application frame. */
+export function stackEvidence(stacks: Stacks, goroutine: Goroutine, lead: string): Evidence[] {
+  const frame = goroutine.frames.find(isApplicationFrame);
+  if (!frame) return [];
+  const line = stacks.lines?.[frame.index];
+  const text = `${lead} ${describeFrame(frame)}`;
+  return [line ? logEvidence(line, text) : evidence('stack', text, stacks.at)];
+}
+
+export function stackView(
+  { frames, createdBy }: Goroutine,
+  title: string,
+  stacks: Pick<Stacks, 'lines'>,
+): StackView {
+  return {
+    title,
+    from: stacks.lines ? 'its log' : 'its pprof endpoint',
+    frames: frames
+      .slice(0, 20)
+      .map((frame) => ({
+        function: shortFunction(frame.function),
+        place: placeOf(frame),
+        application: isApplicationFrame(frame),
+      })),
+    createdBy: createdBy && { function: shortFunction(createdBy.function), place: placeOf(createdBy) },
+  };
 }
 
 export function livedMs({ startedAt, until }: Attempt): number | null {

@@ -1,6 +1,7 @@
 import type { NextStep } from '../../observations/observation';
+import type { Denial } from '../../observations/questions';
 import { shellCommand } from '../../text/shell';
-import { qualifiedResource, serviceAccountOf, type Denial } from './denial';
+import { qualifiedResource, serviceAccountOf } from './denial';
 
 /** One refused verb stands for the set that the same job needs. */
 function verbsNeeded({ verb, resource }: Denial): string[] {

@@ -1,0 +1,27 @@
+import type { KeptLine } from '../model/kept-log';
+import type { AttemptFacts } from './attempt';
+
+/** An event that client-go's recorder gave up on. */
+export interface LostWrite {
+  dropped: KeptLine;
+  /** The failure before it that was still retried. */
+  retried: KeptLine | null;
+}
+
+const gaveUp =
+  /^(?:Server rejected event|Unable to write event.{0,4000}retry limit exceeded|unable to record event: too many queued)/is;
+const willRetry = /^Unable to write event.{0,4000}may retry after sleeping/is;
+
+/** Nobody needs an event in a namespace that is on its way out. */
+const namespaceGoing = /because it is being terminated|namespaces \\?"[^"]{1,64}" not found/;
+
+export function readLostWrite({ lines }: AttemptFacts): LostWrite | null {
+  const dropped = lines.findLast(
+    ({ record, text }) => gaveUp.test(record.message) && !namespaceGoing.test(text),
+  );
+  if (!dropped) return null;
+  const retried = lines.findLast(
+    ({ record, number }) => number < dropped.number && willRetry.test(record.message),
+  );
+  return { dropped, retried: retried ?? null };
+}

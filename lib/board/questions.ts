@@ -1,0 +1,59 @@
+import type { Attempt } from '../attempt/attempt';
+import { shareUsed } from '../attempt/hang';
+import { unnamedSources } from '../attempt/lanes';
+import type { Question } from '../observations/questions';
+import { parseDenial } from '../rules/kit/denial';
+import { statementOf } from '../rules/kit/statement';
+import type { Judged } from './assess';
+import type { Standing } from './standing';
+
+const slowSyncMs = 3000;
+const longSilenceMs = 15_000;
+const mostQuestions = 30;
+
+/** The one dump is best taken late, when a hang is plain, but before a deadline ends the run. */
+function seemsHung({ attempt, cause }: Judged): boolean {
+  const { silence, stuckWorkers, deadlines, until } = attempt;
+  if (cause) return cause.id === 'queue-full' || cause.id === 'startup-hang';
+  if (stuckWorkers) return true;
+  if (!silence) return false;
+  const running = deadlines.filter(({ stoppedAt }) => stoppedAt === null);
+  const isClose = running.some((deadline) => shareUsed(deadline, until) >= 0.6);
+  return isClose || until - silence.since >= longSilenceMs;
+}
+
+function kindsToCount({ sync, until, progress }: Attempt): string[] {
+  const tookMs = (sync.finishedAt ?? until) - (sync.startedAt ?? until);
+  if (tookMs < slowSyncMs || progress === 'standby' || until - (sync.finishedAt ?? until) > 3_600_000)
+    return [];
+  return sync.lanes
+    .map((lane) => lane.source)
+    .filter((source) => source !== unnamedSources && /^[A-Z]/.test(source));
+}
+
+function questionsAbout(judged: Judged): Question[] {
+  const { run, pod, endedAt, idle, lostWrite } = judged.attempt;
+  const wantsStacks = run && pod && endedAt === null && !run.stacks && seemsHung(judged);
+  const denial = lostWrite && parseDenial(statementOf(lostWrite.dropped).text);
+  return [
+    ...(wantsStacks
+      ? [{ type: 'stacks', run: { podUid: pod.uid, container: run.container, id: run.id } } as const]
+      : []),
+    ...(denial ? [{ type: 'permission', denial } as const] : []),
+    ...(idle?.waiting.kind === 'node'
+      ? [{ type: 'waiting-pods', node: idle.waiting.node, from: idle.from, to: idle.to } as const]
+      : []),
+    ...kindsToCount(judged.attempt).map((source) => ({ type: 'object-count', source }) as const),
+  ];
+}
+
+/** What would help to explain a controller now. */
+export function questionsOf(standings: Standing[]): Question[] {
+  const all = standings.flatMap(({ current, blamed }) =>
+    [...new Set([current, blamed ?? current])].flatMap(questionsAbout),
+  );
+  return [...new Map(all.map((question) => [JSON.stringify(question), question])).values()].slice(
+    0,
+    mostQuestions,
+  );
+}

@@ -1,0 +1,88 @@
+import type { Attempt } from '../../attempt/attempt';
+import { blockedSender, describeFrame } from '../../attempt/stacks';
+import { isApplicationFrame } from '../../parse/go-stack';
+import type { QueueSample } from '../../model/metrics-history';
+import { evidence, stackEvidence, stackView } from '../kit/evidence';
+import type { CauseRule, Diagnosis } from '../rule';
+
+/** A busy queue can touch its limit; one that is past its start gets longer to show that it moves. */
+const fullForMs = { starting: 4000, working: 10_000 };
+
+interface FullQueue {
+  name: string;
+  limit: number;
+  since: number;
+  /** Its own counters show that nothing was taken off. */
+  provenStill: boolean;
+}
+
+/** The unbroken run of readings at the limit with which the samples end. */
+function readingsAtLimit(samples: QueueSample[], limit: number): QueueSample[] {
+  const read = samples.filter(({ depth }) => depth !== null);
+  const last = read.at(-1);
+  return read.slice(
+    read.findLastIndex(({ depth, workCount }) => (depth ?? 0) < limit || workCount !== last?.workCount) + 1,
+  );
+}
+
+function fullQueue({ queues, run, progress, sync }: Attempt): FullQueue | null {
+  for (const { name, limit } of queues.value ?? []) {
+    if (limit.value?.kind !== 'hard') continue;
+    const readings = readingsAtLimit(run?.metrics.queues.get(name) ?? [], limit.value.items);
+    const [first, last] = [readings[0], readings.at(-1)];
+    if (!first || !last || last.at - first.at < fullForMs[progress === 'working' ? 'working' : 'starting'])
+      continue;
+    // A workqueue has no reader until its caches have synced, and that is the thing to explain.
+    if (sync.state === 'pending' && last.workCount !== null) continue;
+    return { name, limit: limit.value.items, since: first.at, provenStill: last.workCount !== null };
+  }
+  return null;
+}
+
+const nextSteps = [
+  {
+    text: 'Restarting will not help: it fills the queue again. Raise the queue’s capacity, or reduce what is put in at start.',
+  },
+  {
+    text: 'To fix it for good, start the queue’s consumer before its producer, or use an unbounded workqueue.',
+  },
+];
+
+export const queueFull: CauseRule = {
+  id: 'queue-full',
+  fromOutcome(attempt): Diagnosis | null {
+    const { stacks, silence, stuckWorkers, container } = attempt;
+    const queue = fullQueue(attempt);
+    const isHung = queue !== null || silence !== null || stuckWorkers !== null || stacks?.lines != null;
+    const sender = stacks && isHung ? blockedSender(stacks, queue !== null) : null;
+    const frame = sender?.frames.find(isApplicationFrame);
+    const where = container ? ` in container ${container.name}` : '';
+    const proof = stacks && sender ? stackEvidence(stacks, sender, 'Blocked on a channel send in') : [];
+    const stack = stacks && sender ? stackView(sender, 'Blocked on a channel send', stacks) : undefined;
+
+    if (queue) {
+      const readings = evidence(
+        'metrics',
+        `Depth has been at the limit of ${queue.limit} in every reading since then`,
+        queue.since,
+      );
+      return {
+        summary: `Queue ${queue.name}${where} is full at ${queue.limit}, and nothing is taken off it`,
+        subject: queue.name,
+        confidence: queue.provenStill || sender ? 'certain' : 'likely',
+        evidence: [readings, ...proof],
+        nextSteps,
+        stack,
+      };
+    }
+    if (!frame) return null;
+    return {
+      summary: `A queue${where} is full: ${describeFrame(frame)} is blocked on a channel send`,
+      subject: describeFrame(frame),
+      confidence: 'likely',
+      evidence: proof,
+      nextSteps,
+      stack,
+    };
+  },
+};

@@ -1,0 +1,121 @@
+import type { Attempt } from '../../attempt/attempt';
+import { describeFrame, essentialGoroutines } from '../../attempt/stacks';
+import type { NextStep } from '../../observations/observation';
+import { isApplicationFrame } from '../../parse/go-stack';
+import { abridge, formatDuration } from '../../text/format';
+import type { Evidence } from '../../view/finding';
+import { kubectl } from '../kit/commands';
+import { eventEvidence, evidence, logEvidence, stackEvidence, stackView } from '../kit/evidence';
+import { allowLongerStart } from '../kit/longer-start';
+import type { CauseRule, Diagnosis } from '../rule';
+
+/** With no probe to end it, a hang is told from a slow start only by how long it lasts. */
+const hungAfterMs = { silent: 60_000, syncing: 150_000, worker: 60_000 };
+
+/** After such a line, silence is a server waiting for requests. */
+const soundsStarted = /listening|serving|\bstarted\b|starting server|\bready\b/i;
+
+interface Hang {
+  what: string;
+  evidence: Evidence[];
+}
+
+function silentStart(attempt: Attempt): Hang | null {
+  const { silence, probeKill, sync, run, until, startedAt, deadlines } = attempt;
+  if (!silence || attempt.container?.role === 'init' || run?.readyz.latest?.checks.some((check) => !check.ok))
+    return null;
+  const silentMs = until - silence.since;
+  const { lastLine } = silence;
+  if (attempt.endedAt !== null) {
+    // A probe that got an answer, or a process that was serving, is not hung.
+    const answered =
+      /statuscode/.test(probeKill?.failure?.message ?? '') ||
+      run?.readyz.overall.some(({ state }) => state !== 'no-answer');
+    if (
+      !probeKill ||
+      !lastLine ||
+      answered ||
+      sync.state === 'synced' ||
+      silentMs < (until - (startedAt ?? until)) / 2
+    )
+      return null;
+  } else {
+    if (deadlines.some(({ stoppedAt, dueAt }) => stoppedAt === null && dueAt > until)) return null;
+    if (silentMs < (sync.state === 'pending' ? hungAfterMs.syncing : hungAfterMs.silent)) return null;
+  }
+  if (lastLine && sync.state !== 'pending' && soundsStarted.test(lastLine.record.message)) return null;
+
+  const length = probeKill ? ` for ${formatDuration(silentMs)}` : '';
+  const after = lastLine ? ` after “${abridge(lastLine.record.message, 80)}”` : '';
+  return {
+    what: `went silent${length}${after}${probeKill ? `, until its ${probeKill.probe} probe killed it` : ', and has not finished starting'}`,
+    evidence: [
+      lastLine
+        ? logEvidence(lastLine, `Its last line: ${lastLine.record.message}`)
+        : evidence('log', 'It has logged nothing', silence.since),
+      ...(probeKill?.failure ? [eventEvidence(probeKill.failure)] : []),
+    ],
+  };
+}
+
+function stuckWorker({ stuckWorkers, endedAt }: Attempt): Hang | null {
+  if (endedAt !== null || !stuckWorkers?.neverFinished || stuckWorkers.forMs < hungAfterMs.worker)
+    return null;
+  return {
+    what: `has never finished an item of queue ${stuckWorkers.queue}: its workers do not return`,
+    evidence: [
+      evidence(
+        'metrics',
+        `No item is done, and one has been in work for ${formatDuration(stuckWorkers.forMs)}`,
+      ),
+    ],
+  };
+}
+
+function howToGetTheStack(attempt: Attempt): NextStep[] {
+  const { pod, container, run } = attempt;
+  const text =
+    'Get its stack while it hangs. SIGQUIT makes a Go process log it and exit, and whyz reads it from there';
+  const quit = ['--image=busybox', `--target=${container?.name}`, '--', 'kill', '-QUIT', '1'];
+  const pprof = run?.signals.pprof;
+  return [
+    pod && container
+      ? { text: `${text}:`, command: kubectl(attempt, 'debug', pod.name, ...quit) }
+      : { text: `${text}.` },
+    pprof?.available === false && pprof.remedy
+      ? pprof.remedy
+      : { text: 'Or serve pprof early in its start, and whyz takes the stack itself.' },
+  ];
+}
+
+export const startupHang: CauseRule = {
+  id: 'startup-hang',
+  fromOutcome(attempt): Diagnosis | null {
+    const { stacks, container, probeKill } = attempt;
+    const quitWhileStarting = stacks?.lines != null && attempt.sync.state !== 'synced';
+    const hang =
+      silentStart(attempt) ??
+      stuckWorker(attempt) ??
+      (quitWhileStarting ? { what: 'had not finished starting when SIGQUIT ended it', evidence: [] } : null);
+    if (!hang) return null;
+    const [goroutine] = stacks ? essentialGoroutines(stacks) : [];
+    const frame = goroutine?.frames.find(isApplicationFrame);
+    const state = goroutine?.state ? ` (${goroutine.state})` : '';
+    return {
+      summary: `${container ? `Container ${container.name}` : 'It'} ${hang.what}${frame ? `; it waits in ${describeFrame(frame)}` : ''}`,
+      subject: frame ? describeFrame(frame) : (container?.name ?? null),
+      confidence: 'likely',
+      evidence: [
+        ...(stacks && goroutine ? stackEvidence(stacks, goroutine, `Waiting${state} in`) : []),
+        ...hang.evidence,
+      ],
+      nextSteps: [
+        ...(frame
+          ? [{ text: `Find what ${describeFrame(frame)} waits for, and why it never comes.` }]
+          : howToGetTheStack(attempt)),
+        ...(probeKill ? [allowLongerStart(attempt, probeKill.probe)] : []),
+      ],
+      stack: stacks && goroutine ? stackView(goroutine, `Waiting${state}`, stacks) : undefined,
+    };
+  },
+};

@@ -1,0 +1,104 @@
+import type { Attempt } from '../../attempt/attempt';
+import { unnamedSources } from '../../attempt/lanes';
+import { arrivalRate, timeoutsBySource } from '../../attempt/slow-sync';
+import { busyHandler } from '../../attempt/stacks';
+import { shortKind } from '../../parse/log/kind-name';
+import { listOf } from '../../text/format';
+import type { Evidence } from '../../view/finding';
+import { evidence, logEvidence, stackEvidence } from './evidence';
+import { statementOf } from './statement';
+
+/** Which kind holds a sync up, and whether by its list or by its event handler. */
+export interface SyncBlame {
+  kind: string | null;
+  stage: 'list' | 'handler' | null;
+  /** The library itself says so. */
+  stated: boolean;
+  evidence: Evidence[];
+}
+
+const unlisted = /failed waiting for (\S{1,200}) Informer to sync/;
+
+function byList({ sync, lines }: Attempt): SyncBlame | null {
+  const failing = sync.lanes.find((lane) => lane.failure);
+  if (failing?.failure)
+    return { kind: failing.source, stage: 'list', stated: true, evidence: [logEvidence(failing.failure)] };
+  for (const line of lines) {
+    const type = unlisted.exec(statementOf(line).text)?.[1];
+    if (type) return { kind: shortKind(type), stage: 'list', stated: true, evidence: [logEvidence(line)] };
+  }
+  return null;
+}
+
+function handlerSigns(attempt: Attempt): Evidence[] {
+  const { sync, stacks } = attempt;
+  const rate = arrivalRate(attempt, sync) ?? 0;
+  const handler = stacks && busyHandler(stacks);
+  const done = [
+    ...new Set(
+      sync.lanes
+        .filter((lane) => lane.state === 'synced' && lane.syncedAt === null)
+        .map((lane) => lane.source),
+    ),
+  ];
+  return [
+    ...(done.length > 0
+      ? [
+          evidence(
+            'log',
+            `${listOf(done)} did not time out, and each source waits for every list: so all lists were in`,
+          ),
+        ]
+      : []),
+    ...(rate >= 0.5
+      ? [
+          evidence(
+            'metrics',
+            `Handlers were still adding ${Number(rate.toPrecision(2))} items a second to its queue`,
+          ),
+        ]
+      : []),
+    ...(stacks && handler ? stackEvidence(stacks, handler, 'An event handler was in') : []),
+  ];
+}
+
+export function blameSync(attempt: Attempt): SyncBlame {
+  const { sync, lines } = attempt;
+  const stated = lines.find(
+    ({ milestone }) => milestone?.kind === 'sync-timed-out' && milestone.stage === 'handler',
+  );
+  const list = stated ? null : byList(attempt);
+  if (list) return list;
+
+  // Every source waits for the whole cache, so when several time out none of them stands out.
+  const pending = new Set(
+    sync.lanes
+      .filter((lane) => lane.state !== 'synced' && lane.source !== unnamedSources)
+      .map((lane) => lane.source),
+  );
+  const named = (stated ?? sync.timeout)?.milestone;
+  const source =
+    named?.kind === 'sync-timed-out' && (stated || timeoutsBySource(lines).size <= 1) ? named.source : null;
+  const kind = source ?? (pending.size === 1 ? [...pending][0] : null) ?? null;
+  const signs = handlerSigns(attempt);
+  const wasListed = sync.lanes.some((lane) => lane.source === kind && lane.state === 'listed');
+  const stage = stated || wasListed || signs.length > 0 ? 'handler' : null;
+  return {
+    kind,
+    stage,
+    stated: stated !== undefined,
+    evidence: [...(stated ? [logEvidence(stated)] : []), ...signs],
+  };
+}
+
+/** "The cluster holds 1,012 ConfigMap and 1,000 Cluster objects", largest first. */
+export function countEvidence({ sync, answers }: Attempt): Evidence[] {
+  const counts = [...new Set(sync.lanes.map((lane) => lane.source))]
+    .flatMap((source) => {
+      const count = answers.objectCounts.get(source)?.count;
+      return count == null ? [] : { source, count };
+    })
+    .sort((a, b) => b.count - a.count)
+    .map(({ source, count }) => `${count.toLocaleString('en-US')} ${source}`);
+  return counts.length > 0 ? [evidence('cluster', `The cluster holds ${listOf(counts, 4)} objects`)] : [];
+}

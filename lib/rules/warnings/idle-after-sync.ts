@@ -1,0 +1,71 @@
+import type { Attempt } from '../../attempt/attempt';
+import type { Idle } from '../../attempt/idle';
+import { formatDuration, listOf, plural } from '../../text/format';
+import type { Evidence } from '../../view/finding';
+import { evidence, logEvidence } from '../kit/evidence';
+import type { Warning, WarningRule } from '../rule';
+
+function whatWaited(
+  { waiting }: Idle,
+  { answers, until }: Attempt,
+): { subject: string; clause: string; proof: Evidence[] } {
+  if (waiting.kind === 'first-work')
+    return { subject: 'first work', clause: 'before its first work', proof: [] };
+  if (waiting.kind === 'queue') {
+    const proof = [
+      evidence('metrics', `${plural(waiting.depth, 'item')} queued, and no worker had taken one`),
+    ];
+    return { subject: waiting.queue, clause: `while queue ${waiting.queue} held work`, proof };
+  }
+  const { pods = [], total = 0 } = answers.waitingPods.get(waiting.node) ?? {};
+  const waits = pods.map(
+    (pod) =>
+      `${pod.namespace}/${pod.name}${pod.until === null ? '' : ` (${formatDuration((pod.until ?? until) - pod.since)})`}`,
+  );
+  return {
+    subject: waiting.node,
+    clause: `while node ${waiting.node}${total > 0 ? ` and ${plural(total, 'pod')}` : ''} waited for its network`,
+    proof: [
+      ...(waiting.message ? [evidence('node', `NotReady: ${waiting.message}`)] : []),
+      ...(waiting.readyAt === null
+        ? []
+        : [evidence('node', `${waiting.node} turned Ready`, waiting.readyAt)]),
+      ...(total > 0 ? [evidence('cluster', `Waiting to start: ${listOf(waits)}`)] : []),
+    ],
+  };
+}
+
+export const idleAfterSync: WarningRule = {
+  id: 'idle-after-sync',
+  forAttempt(attempt): Warning | null {
+    const { idle } = attempt;
+    if (!idle) return null;
+    const { subject, clause, proof } = whatWaited(idle, attempt);
+    const start = idle.afterSync ? 'after its caches had synced' : 'after starting';
+    const idled =
+      idle.to === null ? 'It has been idle' : `It sat idle for ${formatDuration(idle.to - idle.from)}`;
+    return {
+      summary: `${idled} ${start}, ${clause}`,
+      subject,
+      confidence: 'likely',
+      evidence: [
+        evidence(
+          'log',
+          idle.afterSync ? 'Its caches were synced, and its start was over' : 'Its last start-up line',
+          idle.from,
+        ),
+        ...(idle.firstWork ? [logEvidence(idle.firstWork)] : []),
+        ...proof,
+      ],
+      nextSteps: [
+        {
+          text: 'The likely reason: its first pass ran before the cache had synced and found nothing, and it then waited a full period.',
+        },
+        {
+          text: 'Wait for the cache (WaitForCacheSync) before the first pass, or run a pass on each event as well as on the timer.',
+        },
+      ],
+      happenedAt: idle.to,
+    };
+  },
+};

@@ -1,0 +1,84 @@
+import type { Attempt } from '../../attempt/attempt';
+import { denialKey } from '../../model/fold-answer';
+import type { Denial } from '../../observations/questions';
+import { abridge, formatDuration } from '../../text/format';
+import { onWorkload, step } from '../kit/commands';
+import { describeDenial, parseDenial } from '../kit/denial';
+import { evidence, logEvidence } from '../kit/evidence';
+import { grantSteps } from '../kit/grant';
+import { statementOf } from '../kit/statement';
+import type { Warning, WarningRule } from '../rule';
+
+const waitFirst = {
+  text: 'Have it wait until the API server answers, and its permissions exist, before it reports.',
+};
+
+function reportAgain(attempt: Attempt): Warning['nextSteps'][number] {
+  return step(
+    'The event is gone. If it reports only at start or rarely, restart it to report again:',
+    onWorkload(attempt, ['rollout', 'restart']),
+  );
+}
+
+function byDenial(
+  attempt: Attempt,
+  denial: Denial,
+  droppedAt: number | null,
+): Pick<Warning, 'summary' | 'evidence' | 'nextSteps'> {
+  const answer = attempt.answers.permissions.get(denialKey(denial));
+  if (answer?.allowed !== true) {
+    const now = answer?.allowed === false ? '. That permission is still missing' : '';
+    const unchecked = answer?.unavailable
+      ? [evidence('cluster', `whyz cannot tell whether it is allowed by now: ${answer.unavailable}`)]
+      : [];
+    return {
+      summary: `An event was dropped for good: ${describeDenial(denial)}${now}`,
+      evidence:
+        answer?.allowed === false ? [evidence('cluster', 'No role binding grants it now')] : unchecked,
+      nextSteps: [...grantSteps(denial).slice(0, 2), reportAgain(attempt)],
+    };
+  }
+  const { binding, createdAt = null } = answer.grantedBy ?? {};
+  // A binding's time has whole seconds, so one made in the same second can seem older.
+  const lateMs =
+    createdAt !== null && droppedAt !== null && createdAt > droppedAt - 1000
+      ? Math.max(0, createdAt - droppedAt)
+      : null;
+  const late =
+    lateMs === null ? '' : lateMs < 1000 ? ', made moments later' : `, made ${formatDuration(lateMs)} later`;
+  return {
+    summary: `An event was dropped for good: it came before the permission to ${denial.verb} ${denial.resource}, which has been granted since`,
+    evidence: [
+      evidence(
+        'cluster',
+        `Allowed now${binding ? ` by ${binding}` : ''}${late}`,
+        lateMs === null ? null : createdAt,
+      ),
+    ],
+    nextSteps: [reportAgain(attempt), waitFirst],
+  };
+}
+
+export const lostWrite: WarningRule = {
+  id: 'lost-write',
+  forAttempt(attempt): Warning | null {
+    if (!attempt.lostWrite) return null;
+    const { dropped, retried } = attempt.lostWrite;
+    const { text } = statementOf(dropped);
+    const denial = parseDenial(text);
+    const finding = denial
+      ? byDenial(attempt, denial, dropped.at)
+      : {
+          summary: `An event was dropped for good: ${abridge(dropped.record.error ?? text, 180)}`,
+          evidence: [],
+          nextSteps: [reportAgain(attempt), waitFirst],
+        };
+    return {
+      ...finding,
+      subject: denial?.resource ?? 'events',
+      confidence: 'certain',
+      evidence: [...(retried ? [logEvidence(retried)] : []), logEvidence(dropped), ...finding.evidence],
+      happenedAt: dropped.at,
+    };
+  },
+};

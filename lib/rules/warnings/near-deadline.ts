@@ -1,0 +1,64 @@
+import type { Attempt } from '../../attempt/attempt';
+import { shareUsed } from '../../attempt/hang';
+import { unnamedSources } from '../../attempt/lanes';
+import { formatDuration, listOf } from '../../text/format';
+import type { Deadline } from '../../view/entry';
+import { evidence } from '../kit/evidence';
+import { allowLongerStart } from '../kit/longer-start';
+import { blameSync, countEvidence } from '../kit/sync-blame';
+import type { Warning, WarningRule } from '../rule';
+
+export const nearShare = 0.7;
+
+function waitingOn({ sync }: Attempt): string {
+  const pending = sync.lanes.filter((lane) => lane.state !== 'synced');
+  const loops = [...new Set(pending.flatMap((lane) => lane.loop ?? []))];
+  const kinds = [...new Set(pending.map((lane) => lane.source))].filter(
+    (source) => source !== unnamedSources,
+  );
+  return kinds.length > 0
+    ? `: ${loops.length > 0 ? `loop ${listOf(loops)}` : 'it'} still waits on ${listOf(kinds, 4)}`
+    : '';
+}
+
+function describe(attempt: Attempt, deadline: Deadline): Warning {
+  const { id, startedAt, dueAt, stoppedAt, basis, from } = deadline;
+  const allowed = `${basis === 'inferred' ? 'assumed ' : ''}${formatDuration(dueAt - startedAt)}`;
+  const isSync = id === 'cache-sync';
+  const [what, limit] = isSync ? ['Cache sync', 'timeout'] : ['Its start', deadline.label.toLowerCase()];
+  return {
+    summary:
+      stoppedAt === null
+        ? `${what} has used most of its ${allowed} ${limit}${isSync ? waitingOn(attempt) : ''}`
+        : `${what} took ${formatDuration(stoppedAt - startedAt)} of its ${allowed} ${limit}: a little slower, and it will crash-loop`,
+    subject: deadline.label.toLowerCase(),
+    confidence: basis === 'measured' ? 'certain' : 'likely',
+    evidence: [
+      evidence(
+        isSync ? 'log' : 'status',
+        `The clock started then. The limit of ${formatDuration(dueAt - startedAt)} is from ${from}`,
+        startedAt,
+      ),
+      ...(isSync ? [...blameSync(attempt).evidence, ...countEvidence(attempt)] : []),
+    ],
+    nextSteps: isSync
+      ? [
+          {
+            text: 'Raise its cache-sync timeout now, before the cluster grows. Then narrow its watches, or make its event handlers cheaper.',
+          },
+        ]
+      : [allowLongerStart(attempt, id === 'startup-probe' ? 'startup' : 'liveness')],
+    happenedAt: stoppedAt,
+  };
+}
+
+export const nearDeadline: WarningRule = {
+  id: 'near-deadline',
+  forAttempt(attempt): Warning | null {
+    if (attempt.crashed || attempt.sync.timeout) return null;
+    const near = attempt.deadlines.find(
+      (deadline) => deadline.id !== 'back-off' && shareUsed(deadline, attempt.until) >= nearShare,
+    );
+    return near ? describe(attempt, near) : null;
+  },
+};

@@ -1,0 +1,54 @@
+import type { Attempt } from '../../attempt/attempt';
+import { formatDuration } from '../../text/format';
+import { evidence } from '../kit/evidence';
+import type { Warning, WarningRule } from '../rule';
+
+/** Nearly every scaffolded controller is Ready a moment before it has synced. */
+const windowThatMattersMs = 5000;
+
+/** The time in which it was Ready and in charge, but not synced. */
+export function unsyncedWindow({
+  run,
+  sync,
+  election,
+  endedAt,
+  until,
+}: Attempt): { from: number; to: number | null } | null {
+  const readyAt = run?.readyAt ?? null;
+  if (readyAt === null || sync.state === 'unseen' || sync.startedAt === null || sync.inferredFrom)
+    return null;
+  if (election && election.role !== 'leader') return null;
+  const from = Math.max(readyAt, sync.startedAt, election?.acquiredAt ?? 0);
+  const to = sync.finishedAt ?? sync.timeout?.at ?? endedAt;
+  return (to ?? until) - from >= windowThatMattersMs ? { from, to } : null;
+}
+
+export const readyBeforeSynced: WarningRule = {
+  id: 'ready-before-synced',
+  forAttempt(attempt): Warning | null {
+    const window = unsyncedWindow(attempt);
+    if (!window) return null;
+    const { from, to } = window;
+    const role = attempt.election ? 'Ready and leading' : 'Ready';
+    return {
+      summary:
+        to === null
+          ? `It is ${role}, but its caches have not synced: Kubernetes counts it as up while it does no work`
+          : `It was ${role} for ${formatDuration(to - from)} without synced caches, and did no work in that time`,
+      subject: 'readiness probe',
+      confidence: 'certain',
+      evidence: [
+        evidence('status', 'The pod turned Ready', attempt.run?.readyAt),
+        attempt.sync.finishedAt === null
+          ? evidence('log', 'Its sources started, and no end of the sync follows', attempt.sync.startedAt)
+          : evidence('log', 'Its sync ended', attempt.sync.finishedAt),
+      ],
+      nextSteps: [
+        {
+          text: 'Make a readiness check wait for cache sync, and warm the standbys, so that a rollout keeps the old pods until the new ones work.',
+        },
+      ],
+      happenedAt: to,
+    };
+  },
+};

@@ -1,0 +1,53 @@
+import { formatDuration } from '../../text/format';
+import { livedMs } from '../kit/evidence';
+import type { ControllerWarning, WarningRule } from '../rule';
+
+/** Later than this, a panic is no longer about the order of start-up. */
+const duringStartMs = 15_000;
+
+export const startupRace: WarningRule = {
+  id: 'startup-race',
+  forController({ attempts, revision }): ControllerWarning | null {
+    const ofRevision = attempts.filter(({ attempt }) => attempt.run && attempt.pod?.revision === revision);
+    const early = ofRevision.filter(
+      ({ attempt, cause }) => cause?.id === 'panic' && (livedMs(attempt) ?? Infinity) <= duringStartMs,
+    );
+    const latest = early.toSorted((a, b) => a.attempt.until - b.attempt.until).at(-1);
+    if (!latest?.cause) return null;
+
+    const { cause } = latest;
+    const starts = ofRevision.filter(
+      ({ attempt }) => attempt.container?.name === latest.attempt.container?.name,
+    );
+    const alike = early.filter((judged) => judged.cause?.subject === cause.subject);
+    const longest = Math.max(...alike.map(({ attempt }) => livedMs(attempt) ?? 0));
+    // The same code must also have got past that point, or it is a plain crash loop.
+    const survived = starts.some(
+      ({ attempt }) =>
+        !attempt.crashed && attempt.run?.readyAt != null && (livedMs(attempt) ?? 0) > longest + 2000,
+    );
+    if (!survived) return null;
+
+    const within = formatDuration(Math.max(1, Math.ceil(longest / 1000)) * 1000);
+    const place =
+      cause.subject === null ? '' : `, ${alike.length > 1 ? 'at the same place:' : 'at'} ${cause.subject}`;
+    return {
+      about: latest.attempt,
+      alike: alike.map(({ attempt }) => attempt),
+      summary: `${alike.length} of ${starts.length} starts of this revision died within ${within} of starting${place}`,
+      subject: cause.subject,
+      confidence: 'likely',
+      evidence: cause.evidence,
+      nextSteps: [
+        {
+          text: 'Restarts hide it, so it will strike again. Something that this code needs is probably set up after its goroutine starts.',
+        },
+        {
+          text: 'Start that goroutine only once set-up is done, and send this stack to the controller’s maintainers.',
+        },
+      ],
+      stack: cause.stack,
+      happenedAt: latest.attempt.until,
+    };
+  },
+};
