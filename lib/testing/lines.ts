@@ -55,3 +55,18 @@ export function goPanic(message: string, place: string = 'apply'): string {
     '\t/src/events/queue.go:31 +0x85',
   ].join('\n');
 }
+
+/** A dump as pprof or SIGQUIT gives it, with the main goroutine in this state inside application code. */
+export function goroutineDump(state: string): string[] {
+  return [
+    `goroutine 1 [${state}, 2 minutes]:`,
+    'example.com/db/watcher.(*Watcher).Enqueue(0xc0001a2000)',
+    '\t/src/watcher/watcher.go:88 +0x1c',
+    'main.main()',
+    '\t/src/main.go:40 +0x85',
+    '',
+    'goroutine 7 [chan send]:',
+    'example.com/db/audit.leak()',
+    '\t/src/audit/audit.go:12 +0x1c',
+  ];
+}

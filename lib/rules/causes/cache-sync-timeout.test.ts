@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sourceStarted, syncTimedOut, watchFailed } from '../../testing/lines';
+import { error, info, sourceStarted, syncTimedOut, watchFailed } from '../../testing/lines';
 import { Story } from '../../testing/story';
 
 function timeOut(before: string[], after: string[]) {
@@ -22,4 +22,25 @@ test('it names the kind and the time allowed', () => {
 test('a kind whose list failed is blamed before the kind in the message', () => {
   const cause = timeOut([watchFailed('ConfigMap', 'stream error: INTERNAL_ERROR')], [syncTimedOut('Job')]);
   expect(cause).toMatchObject({ id: 'cache-sync-timeout', subject: 'ConfigMap' });
+});
+
+test('when the loop’s other sources did not time out, the lists were in and the handler is at fault', () => {
+  const cause = timeOut([], [syncTimedOut('ConfigMap'), info('Stopping and waiting for caches')]);
+  expect(cause?.summary).toContain('on ConfigMap after 2m in loop cluster: its event handler is too slow');
+});
+
+test('when all time out, only an informer that never listed is named', () => {
+  const all = [syncTimedOut('Job'), syncTimedOut('ConfigMap'), info('Stopping and waiting for caches')];
+  expect(timeOut([], all)).toMatchObject({
+    subject: 'cluster',
+    summary: 'Cache sync timed out after 2m in loop cluster',
+  });
+  const unlisted = error(
+    'failed to get informer from cache',
+    'Timeout: failed waiting for *v1.ConfigMap Informer to sync',
+  );
+  expect(timeOut([], [...all, unlisted])).toMatchObject({
+    subject: 'ConfigMap',
+    summary: expect.stringContaining('its list did not finish'),
+  });
 });

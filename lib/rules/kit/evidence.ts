@@ -40,13 +40,11 @@ export function stackView(
   return {
     title,
     from: stacks.lines ? 'its log' : 'its pprof endpoint',
-    frames: frames
-      .slice(0, 20)
-      .map((frame) => ({
-        function: shortFunction(frame.function),
-        place: placeOf(frame),
-        application: isApplicationFrame(frame),
-      })),
+    frames: frames.slice(0, 20).map((frame) => ({
+      function: shortFunction(frame.function),
+      place: placeOf(frame),
+      application: isApplicationFrame(frame),
+    })),
     createdBy: createdBy && { function: shortFunction(createdBy.function), place: placeOf(createdBy) },
   };
 }

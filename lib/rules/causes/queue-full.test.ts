@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest';
+import { parseGoroutines } from '../../parse/go-stack';
+import { probeFact } from '../../testing/facts';
+import { goroutineDump, info, sourceStarted, workersStarted } from '../../testing/lines';
+import { Story } from '../../testing/story';
+
+const probes = { startup: null, liveness: probeFact({ initialDelayMs: 10_000 }), readiness: null };
+const kill = 'Container manager failed liveness probe, will be restarted';
+
+test('gauges warn first, then name the queue, and the probe kill stays the effect', () => {
+  const story = new Story();
+  const pod = story.pod('a', { probes }).start();
+  const read = (depth: number) => {
+    story.wait(2);
+    pod.metrics({ name: 'pods', depth, capacity: 100 }, null);
+  };
+  read(85);
+  expect(story.entry()).toMatchObject({ verdict: 'at-risk', warnings: [{ id: 'queue-near-limit' }] });
+  [100, 100, 100].forEach(read);
+  expect(story.entry().cause).toMatchObject({ id: 'queue-full', subject: 'pods' });
+  pod.event('Killing', kill, 'Normal').exit(137);
+  expect(story.entry().cause).toMatchObject({ id: 'queue-full', container: 'manager' });
+});
+
+test('a queue at its limit whose items are being finished is not full', () => {
+  const story = new Story({ settings: { queueLimits: [{ queue: null, limit: 100 }] } });
+  const pod = story.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
+  for (let workCount = 1; workCount < 20; workCount++) {
+    story.wait(2);
+    pod.metrics({ depth: 100, workCount });
+  }
+  expect(story.entry()).toMatchObject({ verdict: 'at-risk', cause: null });
+});
+
+function dumped(state: string) {
+  const story = new Story();
+  const pod = story.pod('a', { probes }).start().log(info('Listing daemon pods'));
+  story.wait(2);
+  expect(story.board.questions(story.key, story.now)).toEqual([]);
+  story.wait(14);
+  expect(story.board.questions(story.key, story.now)).toEqual([{ type: 'stacks', run: pod.run }]);
+  story.observe({
+    type: 'stacks',
+    controller: story.key,
+    run: pod.run,
+    goroutines: parseGoroutines(goroutineDump(state)),
+    total: 2,
+  });
+  story.wait(5);
+  pod.event('Killing', kill, 'Normal').exit(137);
+  return story.entry().cause;
+}
+
+test('a dump is asked for before the kill, and names the blocked sender', () => {
+  expect(dumped('chan send')).toMatchObject({
+    id: 'queue-full',
+    confidence: 'likely',
+    subject: 'watcher.(*Watcher).Enqueue (watcher.go:88)',
+  });
+});
+
+test('a leaked sender beside a main goroutine that waits for a lock is no full queue', () => {
+  expect(dumped('sync.Mutex.Lock')).toMatchObject({
+    id: 'startup-hang',
+    subject: 'watcher.(*Watcher).Enqueue (watcher.go:88)',
+  });
+});
+
+test('the dump that SIGQUIT leaves in the log is read too', () => {
+  const story = new Story();
+  const pod = story.pod().start().log(info('Listing daemon pods'));
+  story.wait(20);
+  pod.log('SIGQUIT: quit', 'PC=0x47 m=0 sigcode=0', '', ...goroutineDump('chan send')).exit(2);
+  expect(story.entry().cause).toMatchObject({ id: 'queue-full', evidence: [{ line: 6 }, {}] });
+});

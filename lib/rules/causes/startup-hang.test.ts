@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { probeFact } from '../../testing/facts';
+import { electionStarted, info, sourceStarted, workersStarted } from '../../testing/lines';
+import { Story } from '../../testing/story';
+
+function killedAfter(line: string) {
+  const story = new Story();
+  const pod = story
+    .pod('a', { probes: { startup: null, liveness: probeFact(), readiness: null } })
+    .start()
+    .log(info(line));
+  story.wait(14);
+  pod.event('Unhealthy', 'Liveness probe failed: connection refused');
+  pod.event('Killing', 'Container manager failed liveness probe, will be restarted', 'Normal').exit(137);
+  return story.entry().cause;
+}
+
+test('silence until the kill is a hang, with how to get the stack and no invented queue', () => {
+  const cause = killedAfter('Listing daemon pods');
+  expect(cause?.id).toBe('startup-hang');
+  expect(cause?.summary).toBe(
+    'Container manager went silent for 14 s after “Listing daemon pods”, until its liveness probe killed it',
+  );
+  expect(cause?.nextSteps[0]?.command).toContain('--target=manager -- kill -QUIT 1');
+});
+
+test('a server that went quiet after it began to listen was killed by a wrong probe', () => {
+  expect(killedAfter('Listening on :9000')?.id).toBe('probe-killed');
+});
+
+test('a Ready pod whose workers never return is hung, unless it has finished work before', () => {
+  const verdictAfter = (workCount: number) => {
+    const story = new Story();
+    const pod = story.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
+    story.wait(90);
+    pod.metrics({ depth: 3, workCount, longestRunningSeconds: 89 }, { activeWorkers: 2 });
+    return story.entry().cause?.id ?? null;
+  };
+  expect([verdictAfter(0), verdictAfter(12)]).toEqual(['startup-hang', null]);
+});
+
+test('a standby’s silence is no hang', () => {
+  const story = new Story();
+  story.pod('b').start().ready().log(electionStarted);
+  story.wait(600).lease('a_1');
+  expect(story.entry()).toMatchObject({ verdict: 'healthy', warnings: [] });
+  expect(story.board.questions(story.key, story.now)).toEqual([]);
+});

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { error, forbidden, workersStarted } from '../../testing/lines';
+import { Story } from '../../testing/story';
+
+const refused = error(
+  'Unable to write event (may retry after sleeping)',
+  'dial tcp 10.0.0.1:443: connect: connection refused',
+);
+const rejected = (why: string) => error('Server rejected event (will not retry!)', why);
+
+function reporting(...lines: string[]) {
+  const story = new Story();
+  story
+    .pod()
+    .start()
+    .ready()
+    .log(workersStarted(), ...lines);
+  return story;
+}
+
+test.each([
+  [true, 'has been granted since'],
+  [false, 'still missing'],
+])('refused, forbidden, dropped; allowed by now: %s', (allowed, words) => {
+  const story = reporting(refused, rejected(forbidden('events', 'create', 'in the namespace "default"')));
+  const [question] = story.board.questions(story.key, story.now);
+  if (question?.type !== 'permission') throw new Error('It did not ask about the permission.');
+  story.observe({ ...question, controller: story.key, allowed, grantedBy: null, unavailable: null });
+  const [warning] = story.entry().warnings;
+  expect(warning).toMatchObject({
+    id: 'lost-write',
+    subject: 'events',
+    summary: expect.stringContaining(words),
+  });
+  expect(warning?.evidence.slice(0, 2).map(({ line }) => line)).toEqual([2, 3]);
+});
+
+test('a retry that succeeded, and a write into a namespace that is going, raise nothing', () => {
+  const going = rejected(
+    'events "x" is forbidden: unable to create new content in namespace old because it is being terminated',
+  );
+  expect(reporting(refused, going).entry().warnings).toEqual([]);
+});
