@@ -34,6 +34,8 @@ export function SpanMark({ span, axis, tone, look = 'solid', ...data }: SpanMark
 
 interface LaneProps extends DataAttributes {
   name: string;
+  /** Stands beside the name. */
+  aside?: ReactNode;
   icon: ReactNode;
   status: string;
   error: string | null;
@@ -42,7 +44,7 @@ interface LaneProps extends DataAttributes {
 }
 
 /** A named strip of time. The name stands above the strip, where long ones have room. */
-export function Lane({ name, icon, status, error, children, ...data }: LaneProps): ReactNode {
+export function Lane({ name, aside, icon, status, error, children, ...data }: LaneProps): ReactNode {
   return (
     <li className={styles.lane} {...data}>
       <p className={styles.heading}>
@@ -50,6 +52,7 @@ export function Lane({ name, icon, status, error, children, ...data }: LaneProps
         <span className={styles.name} title={name}>
           {name}
         </span>
+        {aside && <span className={styles.aside}>{aside}</span>}
         <span className={styles.status}>{status}</span>
       </p>
       <svg className={styles.strip} aria-hidden>

@@ -11,7 +11,7 @@ import { VerdictIcon } from '../shared/verdict';
 import { Lane, LaneGroup, SpanMark } from './Lane';
 import { groupLanes, laneHistory } from './lanes';
 import { axisStyle, Caption, type TooltipRow } from './parts';
-import { countTicks } from './scale';
+import { countTicks, formatCount } from './scale';
 import type { TimeAxis } from './time-axis';
 import { TimeFrame, valueAxisWidth } from './TimeFrame';
 
@@ -30,10 +30,29 @@ function laneStatus(lane: SourceLane, end: number): string {
   return lane.state === 'listed' ? 'listed, not yet synced' : `pending for ${length}`;
 }
 
-function SourceRow({ lane, axis, end }: { lane: SourceLane; axis: TimeAxis; end: number }): ReactNode {
+function ObjectCount({ objects }: { objects: Based<number> }): ReactNode {
+  if (objects.basis === 'unknown') return <span title={objects.why}>count unknown</span>;
+  return (
+    <span title={objects.from} data-mark="objects">
+      {objects.basis === 'inferred' && '≈ '}
+      {formatCount(objects.value)} {objects.value === 1 ? 'object' : 'objects'}
+    </span>
+  );
+}
+
+function SourceRow({
+  lane,
+  axis,
+  end,
+}: {
+  lane: SyncDetail['lanes'][number];
+  axis: TimeAxis;
+  end: number;
+}): ReactNode {
   return (
     <Lane
       name={lane.source}
+      aside={lane.objects && <ObjectCount objects={lane.objects} />}
       icon={<VerdictIcon verdict={tones[lane.state]} size={14} />}
       status={laneStatus(lane, end)}
       error={lane.state === 'failing' ? lane.error : null}
@@ -108,7 +127,7 @@ function Steps({ steps, axis, end }: { steps: SyncDetail['steps']; axis: TimeAxi
 
 function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis; end: number }): ReactNode {
   const [all, setAll] = useState(false);
-  const { lanes, steps } = sync.value;
+  const { lanes, steps, arrivingPerSecond } = sync.value;
   if (lanes.length === 0) return <PanelNote>No source has been started in this attempt.</PanelNote>;
 
   function describe(at: number): TooltipRow[] {
@@ -139,6 +158,18 @@ function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis
         <MoreButton expanded={all} onToggle={() => setAll(!all)}>
           Show all {lanes.length} sources
         </MoreButton>
+      )}
+      {arrivingPerSecond !== null && arrivingPerSecond > 0 && (
+        <p data-mark="arriving">
+          Handlers were still queueing{' '}
+          <strong>
+            {arrivingPerSecond < 10
+              ? Number(arrivingPerSecond.toPrecision(2))
+              : formatCount(arrivingPerSecond)}{' '}
+            items a second
+          </strong>{' '}
+          at the last reading.
+        </p>
       )}
       <Caption>
         Sources synced (solid) out of sources started (dashed).{' '}

@@ -1,16 +1,21 @@
-import type { ReactNode } from 'react';
-import { formatDuration } from '../../lib/text/format';
+import { useState, type ReactNode } from 'react';
+import { formatDuration, plural } from '../../lib/text/format';
 import type { AttemptDetail } from '../../lib/view/detail';
-import { phaseLabels, type Deadline, type Phase, type Verdict } from '../../lib/view/entry';
+import { phaseLabels, type Phase, type Verdict } from '../../lib/view/entry';
+import { MoreButton } from '../shared/MoreButton';
 import { Panel, PanelNote } from '../shared/Panel';
-import { describeDeadline, isNear } from '../shared/time';
+import { Unavailable } from '../shared/Unavailable';
 import { isAtWork, VerdictIcon } from '../shared/verdict';
+import { DeadlineRow } from './DeadlineRow';
+import { GapRow, MomentRow, WaiterRow } from './FindingRows';
 import { SpanMark } from './Lane';
 import { Caption, type TooltipRow } from './parts';
 import { percentOf } from './scale';
 import { startupBegin, type TimeAxis } from './time-axis';
 import { TimeFrame } from './TimeFrame';
 import styles from './Timeline.module.css';
+
+const waitersAtFirst = 5;
 
 function phaseTone(phase: Phase): Verdict {
   if (phase.outcome === 'failed') return 'failing';
@@ -50,56 +55,6 @@ function PhaseRow({ phase, axis }: { phase: Phase; axis: TimeAxis }): ReactNode 
   );
 }
 
-function DeadlineRow({
-  deadline,
-  axis,
-  now,
-}: {
-  deadline: Deadline;
-  axis: TimeAxis;
-  now: number;
-}): ReactNode {
-  const tone = isNear(deadline, now) ? 'at-risk' : 'unknown';
-  const used = { from: deadline.startedAt, to: Math.min(deadline.stoppedAt ?? now, deadline.dueAt) };
-  const dueOnAxis = deadline.dueAt >= axis.from && deadline.dueAt <= axis.to;
-  const due = percentOf(deadline.dueAt, axis);
-  const textSide = due > 50 ? { right: `calc(${100 - due}% + 6px)` } : { left: `calc(${due}% + 6px)` };
-  return (
-    <li
-      className={`${styles.row} ${styles.deadline}`}
-      data-tone={tone}
-      data-mark="deadline"
-      data-deadline={deadline.id}
-      title={deadline.from}
-    >
-      <p className={styles.label}>
-        <span>{deadline.label}</span>
-        {deadline.basis === 'inferred' && <b>assumed</b>}
-      </p>
-      <div className={styles.budget}>
-        <span style={textSide}>
-          {describeDeadline(deadline, now)}
-          {deadline.dueAt > axis.to && ' →'}
-        </span>
-        <svg aria-hidden>
-          <SpanMark
-            axis={axis}
-            span={{ from: deadline.startedAt, to: deadline.dueAt }}
-            tone={tone}
-            look="track"
-          />
-          <SpanMark axis={axis} span={used} tone={tone} />
-        </svg>
-      </div>
-      {dueOnAxis && (
-        <div className={styles.overlay}>
-          <i className={styles.dueLine} style={{ left: `${due}%` }} data-mark="deadline-line" />
-        </div>
-      )}
-    </li>
-  );
-}
-
 function ReadyMark({ at, begin, axis }: { at: number; begin: number; axis: TimeAxis }): ReactNode {
   if (at < axis.from || at > axis.to) return null;
   const left = percentOf(at, axis);
@@ -121,7 +76,10 @@ export function Timeline({
   axis: TimeAxis;
   now: number;
 }): ReactNode {
-  const { phases, deadlines, readyAt } = attempt;
+  const { phases, deadlines, readyAt, gaps, marks, waiters } = attempt;
+  const [allWaiters, setAllWaiters] = useState(false);
+  const waiting = waiters?.value?.pods ?? [];
+  const begin = startupBegin(attempt);
   const inferences = [
     ...phases
       .filter((phase) => phase.basis === 'inferred')
@@ -140,7 +98,7 @@ export function Timeline({
 
   return (
     <Panel title="Startup timeline" testId="timeline" summary={readyAt === null && 'Not seen Ready'}>
-      {phases.length + deadlines.length === 0 ? (
+      {phases.length + deadlines.length + gaps.length + marks.length === 0 ? (
         <PanelNote>whyz has no evidence of how this start went.</PanelNote>
       ) : (
         <TimeFrame
@@ -153,6 +111,14 @@ export function Timeline({
             {phases.map((phase) => (
               <PhaseRow key={`${phase.id} ${phase.startedAt}`} phase={phase} axis={axis} />
             ))}
+            {gaps.map((gap) => (
+              <GapRow key={`${gap.label} ${gap.from}`} gap={gap} axis={axis} />
+            ))}
+            {marks
+              .toSorted((a, b) => a.at - b.at)
+              .map((mark, index) => (
+                <MomentRow key={index} mark={mark} begin={begin} axis={axis} />
+              ))}
             {deadlines.map((deadline) => (
               <DeadlineRow
                 key={`${deadline.id} ${deadline.startedAt}`}
@@ -162,9 +128,29 @@ export function Timeline({
               />
             ))}
           </ul>
-          {readyAt !== null && <ReadyMark at={readyAt} begin={startupBegin(attempt)} axis={axis} />}
+          {waiters?.value && waiting.length > 0 && (
+            <div data-testid="waiters">
+              <h3 className={styles.subheading}>
+                <span>
+                  {plural(waiters.value.total, 'pod')} waited on node {waiters.value.node}
+                </span>
+              </h3>
+              <ul>
+                {waiting.slice(0, allWaiters ? undefined : waitersAtFirst).map((pod) => (
+                  <WaiterRow key={`${pod.namespace}/${pod.name}`} pod={pod} axis={axis} />
+                ))}
+              </ul>
+            </div>
+          )}
+          {readyAt !== null && <ReadyMark at={readyAt} begin={begin} axis={axis} />}
         </TimeFrame>
       )}
+      {waiting.length > waitersAtFirst && (
+        <MoreButton expanded={allWaiters} onToggle={() => setAllWaiters(!allWaiters)}>
+          Show the {waiting.length} pods that waited longest
+        </MoreButton>
+      )}
+      {waiters?.basis === 'unknown' && <Unavailable title="Waiting pods unknown" value={waiters} />}
       {inferences.length > 0 && <Caption>{inferences.join(' ')}</Caption>}
     </Panel>
   );

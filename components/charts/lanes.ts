@@ -4,16 +4,16 @@ type LaneState = SourceLane['state'];
 
 const worstFirst: LaneState[] = ['failing', 'pending', 'listed', 'synced'];
 
-export interface LoopLanes {
+export interface LoopLanes<Lane> {
   loop: string | null;
   /** Over all of the loop's sources, shown or not. */
   synced: number;
   started: number;
-  lanes: SourceLane[];
+  lanes: Lane[];
 }
 
 /** The `most` worst lanes by control loop, the loop in most trouble first. */
-export function groupLanes(lanes: SourceLane[], most: number): LoopLanes[] {
+export function groupLanes<Lane extends SourceLane>(lanes: Lane[], most: number): LoopLanes<Lane>[] {
   const shown = lanes
     .toSorted((a, b) => worstFirst.indexOf(a.state) - worstFirst.indexOf(b.state))
     .slice(0, most);

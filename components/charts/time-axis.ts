@@ -5,6 +5,8 @@ import { durationTicks } from './scale';
 const maxTickSteps = 8;
 /** A deadline further off than this many times the attempt's age would squeeze the start into a sliver. */
 const deadlineReach = 5;
+/** Likewise for a pod that waited on, in lengths of the start. */
+const waiterReach = 2;
 
 export interface TimeAxis extends Span {
   /** Distances from `from`. */
@@ -19,12 +21,20 @@ export function startupBegin(attempt: AttemptDetail): number {
   return Math.min(attempt.window.from, attempt.phases[0]?.startedAt ?? Infinity);
 }
 
-/** When the start was over, one way or the other. Null while it is under way. */
+/** When the start, and what its findings point at, was over. Null while it is under way. */
 export function startupEnd(attempt: AttemptDetail): number | null {
   const startOf = (id: PhaseId): number | undefined =>
     attempt.phases.find((phase) => phase.id === id)?.startedAt;
   const atWork = startOf('working') ?? startOf('workers');
-  return atWork === undefined ? attempt.endedAt : Math.max(atWork, attempt.readyAt ?? atWork);
+  const moments = [...attempt.gaps.map((gap) => gap.to ?? Infinity), ...attempt.marks.map((mark) => mark.at)];
+  // A process that logs no workers still has a start worth seeing, when a finding marks it out.
+  const over = atWork ?? attempt.endedAt ?? (moments.length > 0 ? attempt.readyAt : null);
+  if (over === null) return null;
+  const end = Math.max(over, attempt.readyAt ?? over, ...moments);
+  if (end === Infinity) return attempt.endedAt;
+  const reach = end + (end - startupBegin(attempt)) * waiterReach;
+  const released = (attempt.waiters?.value?.pods ?? []).map((pod) => pod.until ?? end);
+  return Math.max(end, ...released.filter((at) => at <= reach));
 }
 
 /** The axis that an attempt's charts share. It ends on a tick, so that it grows in steps and not with each second. */

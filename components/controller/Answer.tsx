@@ -1,20 +1,14 @@
 import type { ReactNode } from 'react';
 import { plural } from '../../lib/text/format';
 import type { ControllerDetail } from '../../lib/view/detail';
-import { causeLabels, warningLabels, type PlacedFinding } from '../../lib/view/finding';
+import type { PlacedFinding } from '../../lib/view/finding';
 import { Countdown } from '../shared/Countdown';
-import { ReadinessTag, Tag } from '../shared/Tag';
+import { findingLabels, leadFinding } from '../shared/findings';
+import { ReadinessTag } from '../shared/Tag';
 import { describeRestarts, VerdictIcon, verdictLabels } from '../shared/verdict';
 import styles from './Answer.module.css';
 import { FindingBody } from './FindingBody';
-
-function Confidence({ finding }: { finding: PlacedFinding }): ReactNode {
-  const hint =
-    finding.confidence === 'certain'
-      ? 'The evidence states this.'
-      : 'The evidence points to this, but does not prove it.';
-  return <Tag hint={hint}>{finding.confidence}</Tag>;
-}
+import { Confidence, FoldedFinding } from './FoldedFinding';
 
 function Counts({
   detail,
@@ -55,9 +49,7 @@ function Counts({
 /** What is wrong, how sure that is, and what to do. */
 export function Answer({ detail }: { detail: ControllerDetail }): ReactNode {
   const { cause, warnings, verdict } = detail;
-  const leadWarning = cause === null && verdict === 'at-risk' ? warnings[0] : undefined;
-  const lead = cause ?? leadWarning;
-  const label = cause ? causeLabels[cause.id] : leadWarning && warningLabels[leadWarning.id];
+  const lead = leadFinding(detail);
   const focusId = detail.focus?.id ?? null;
   return (
     <section
@@ -72,7 +64,7 @@ export function Answer({ detail }: { detail: ControllerDetail }): ReactNode {
         <p className={styles.verdict}>
           <VerdictIcon verdict={verdict} size={18} />
           <strong>{verdictLabels[verdict]}</strong>
-          {label && <span>· {label}</span>}
+          {lead && <span>· {findingLabels[lead.id]}</span>}
           {lead && <Confidence finding={lead} />}
           {detail.judgedByReadiness && <ReadinessTag />}
         </p>
@@ -81,15 +73,9 @@ export function Answer({ detail }: { detail: ControllerDetail }): ReactNode {
       </header>
       {lead && <FindingBody finding={lead} focusId={focusId} />}
       {warnings
-        .filter((warning) => warning !== leadWarning)
+        .filter((warning) => warning !== lead)
         .map((warning, index) => (
-          <details key={`${warning.id} ${index}`} className={styles.warning} data-warning={warning.id}>
-            <summary>
-              <VerdictIcon verdict="at-risk" size={14} /> <strong>{warningLabels[warning.id]}.</strong>{' '}
-              {warning.summary} <Confidence finding={warning} />
-            </summary>
-            <FindingBody finding={warning} focusId={focusId} />
-          </details>
+          <FoldedFinding key={`${warning.id} ${index}`} finding={warning} focusId={focusId} />
         ))}
     </section>
   );

@@ -1,6 +1,6 @@
 import { SegmentedControl } from '@mantine/core';
 import { useSearchParams } from 'next/navigation';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import type { AttemptDetail, ControllerDetail } from '../../lib/view/detail';
 import { CrashChart } from '../charts/CrashChart';
 import { CursorProvider } from '../charts/cursor';
@@ -9,6 +9,7 @@ import { ReadyzStrips } from '../charts/ReadyzStrips';
 import { SyncChart } from '../charts/SyncChart';
 import { attemptAxis, startupBegin, startupEnd } from '../charts/time-axis';
 import { Timeline } from '../charts/Timeline';
+import { leadFinding } from '../shared/findings';
 import { Tag } from '../shared/Tag';
 import { replaceParams } from '../shared/url';
 import { Time } from '../shared/zone';
@@ -16,24 +17,42 @@ import { useNow } from '../stream/hooks';
 import { attemptLooks, describeOutcome } from './attempt-state';
 import styles from './AttemptCharts.module.css';
 import { chooseAttempt } from './navigation';
+import { proofOf, startMatters, type Proof } from './proof';
+import { StackPanel } from './StackPanel';
 
 /** Zooming in on the start is offered once it takes less than this share of the run. */
 const zoomBelowShare = 0.5;
 
+/** A finding that comes and goes, as in a crash loop, leaves its proof in place. */
+function useProof(detail: ControllerDetail): Proof {
+  const lead = leadFinding(detail);
+  const wanted = lead && proofOf(lead);
+  const [proof, setProof] = useState(wanted ?? 'timeline');
+  if (wanted && wanted !== proof) setProof(wanted);
+  return proof;
+}
+
+/** The proof of the lead finding comes first, then the timeline, `children` and the other panels. */
 export function AttemptCharts({
   detail,
   attempt,
+  children,
 }: {
   detail: ControllerDetail;
   attempt: AttemptDetail;
+  children: ReactNode;
 }): ReactNode {
   const now = useNow();
   const from = startupBegin(attempt);
   const canZoom =
     (startupEnd(attempt) ?? Infinity) - from < ((attempt.window.to ?? now) - from) * zoomBelowShare;
-  const startupOnly = useSearchParams().get('range') === 'startup' && canZoom;
+  const range = useSearchParams().get('range') ?? (startMatters(attempt) ? 'startup' : 'run');
+  const startupOnly = range === 'startup' && canZoom;
   const axis = attemptAxis(attempt, now, startupOnly);
   const { exit } = attempt;
+  const proof = useProof(detail);
+  const stack = attempt.stack && <StackPanel key={`stack ${attempt.id}`} stack={attempt.stack} />;
+  const queue = <QueueChart key={attempt.id} queues={attempt.queues} axis={axis} />;
   return (
     <CursorProvider>
       <div className={styles.heading} data-testid="focus" data-attempt={attempt.id}>
@@ -57,7 +76,7 @@ export function AttemptCharts({
             size="xs"
             aria-label="Time range"
             value={startupOnly ? 'startup' : 'run'}
-            onChange={(range) => replaceParams({ range: range === 'startup' ? range : null })}
+            onChange={(chosen) => replaceParams({ range: chosen })}
             data={[
               { value: 'run', label: from < attempt.window.from ? 'Recent' : 'Whole run' },
               { value: 'startup', label: 'Startup' },
@@ -65,14 +84,18 @@ export function AttemptCharts({
           />
         )}
       </div>
+      {proof === 'queue' && queue}
+      {proof === 'stack' && stack}
       <Timeline attempt={attempt} axis={axis} now={now} />
+      {children}
+      {proof !== 'stack' && stack}
       <div className={styles.grid}>
         <div className={styles.column}>
           <SyncChart sync={attempt.sync} axis={axis} endedAt={attempt.endedAt} />
           <ReadyzStrips checks={attempt.checks} axis={axis} />
         </div>
         <div className={styles.column}>
-          <QueueChart key={attempt.id} queues={attempt.queues} axis={axis} />
+          {proof !== 'queue' && queue}
           <CrashChart detail={detail} onChoose={chooseAttempt} />
         </div>
       </div>

@@ -10,9 +10,11 @@ import { Connecting, NoSuchController, NoSuchPage } from '../shell/screens';
 import { useOpenController, useStream } from '../stream/hooks';
 import { Answer } from './Answer';
 import { AttemptCharts } from './AttemptCharts';
+import { AttemptFindings } from './AttemptFindings';
 import { Attempts } from './Attempts';
 import { Background } from './Background';
 import styles from './ControllerScreen.module.css';
+import { Handovers } from './Handovers';
 import { LogPanel } from './LogPanel';
 
 const noLines: LogEntry[] = [];
@@ -59,6 +61,13 @@ function Controller({ id, attempt }: { id: string; attempt: string | null }): Re
 
   const { detail, log } = open;
   const { focus } = detail;
+  const history = (
+    <>
+      <Attempts detail={detail} pinned={attempt !== null} />
+      {focus?.id === attempt && <AttemptFindings attempt={focus} />}
+      <Handovers handovers={detail.handovers} />
+    </>
+  );
   return (
     <>
       <Title detail={detail} />
@@ -70,8 +79,13 @@ function Controller({ id, attempt }: { id: string; attempt: string | null }): Re
           {focus && ' The one that matters most now is shown instead.'}
         </Notice>
       )}
-      <Attempts detail={detail} pinned={attempt !== null} />
-      {focus && <AttemptCharts detail={detail} attempt={focus} />}
+      {focus ? (
+        <AttemptCharts key={id} detail={detail} attempt={focus}>
+          {history}
+        </AttemptCharts>
+      ) : (
+        history
+      )}
       {focus && (
         <LogPanel
           key={focus.id}

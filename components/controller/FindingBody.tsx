@@ -1,6 +1,6 @@
 import { IconArrowDown } from '@tabler/icons-react';
 import type { MouseEvent, ReactNode } from 'react';
-import type { Evidence, PlacedFinding } from '../../lib/view/finding';
+import type { Evidence, Finding } from '../../lib/view/finding';
 import { Step } from '../shared/Step';
 import { hrefWith, pushParams } from '../shared/url';
 import { Time } from '../shared/zone';
@@ -13,6 +13,10 @@ const sourceLabels: Record<Evidence['source'], string> = {
   event: 'Event',
   readyz: '/readyz',
   metrics: 'Metrics',
+  stack: 'Stack',
+  node: 'Node',
+  lease: 'Lease',
+  cluster: 'Cluster',
 };
 
 function LineLink({
@@ -45,7 +49,8 @@ export function FindingBody({
   finding,
   focusId,
 }: {
-  finding: PlacedFinding;
+  /** `attempt` is the one whose log the evidence cites. */
+  finding: Finding & { attempt: string | null };
   focusId: string | null;
 }): ReactNode {
   return (

@@ -2,6 +2,7 @@ import Link from 'next/link';
 import { memo, type ReactNode } from 'react';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { Countdown } from '../shared/Countdown';
+import { findingLabels, leadFinding } from '../shared/findings';
 import { ReadinessTag, Tag } from '../shared/Tag';
 import { controllerHref } from '../shared/url';
 import { describeRestarts, VerdictIcon } from '../shared/verdict';
@@ -9,7 +10,10 @@ import styles from './ControllerRow.module.css';
 import { PhaseBar, QueueSparkline } from './miniatures';
 
 export const ControllerRow = memo(function ControllerRow({ entry }: { entry: ControllerEntry }): ReactNode {
-  const finding = entry.cause ?? (entry.verdict === 'at-risk' ? entry.warnings[0] : undefined);
+  const finding = leadFinding(entry);
+  const further = entry.warnings.filter(
+    ({ id }, index, all) => id !== finding?.id && all.findIndex((other) => other.id === id) === index,
+  );
   const restarts = describeRestarts(entry);
   const [queue] = entry.queues;
   return (
@@ -33,6 +37,15 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
         <p className={styles.headline}>
           {entry.headline} {finding?.confidence === 'likely' && <Tag>likely</Tag>}
           {entry.judgedByReadiness && <ReadinessTag />}
+          {finding && further.length > 0 && (
+            <span className={styles.further} data-testid="further-warnings">
+              {further.map(({ id, summary }) => (
+                <Tag key={id} tone="at-risk" hint={summary}>
+                  {findingLabels[id]}
+                </Tag>
+              ))}
+            </span>
+          )}
         </p>
         <div className={styles.facts}>
           <div>

@@ -8,8 +8,7 @@ import {
 import type { ReactNode } from 'react';
 import { Tag } from '../shared/Tag';
 import { formatSeconds } from '../shared/time';
-import { Time } from '../shared/zone';
-import { useNow, useStream } from '../stream/hooks';
+import { useStream } from '../stream/hooks';
 import type { StreamView } from '../stream/store';
 import styles from './Header.module.css';
 
@@ -32,7 +31,6 @@ function StaleTag(): ReactNode {
 }
 
 function RecordingTag(): ReactNode {
-  const now = useNow();
   const playing = useStream(
     (view) =>
       view.source?.recording != null &&
@@ -42,10 +40,7 @@ function RecordingTag(): ReactNode {
   const Icon = playing ? IconPlayerPlayFilled : IconPlayerPauseFilled;
   return (
     <Tag>
-      <Icon size={10} aria-hidden /> Recording{' '}
-      <span className={styles.playhead}>
-        <Time at={now} />
-      </span>
+      <Icon size={10} aria-hidden /> Recording
     </Tag>
   );
 }

@@ -2,11 +2,12 @@
 
 import { createTheme, MantineProvider } from '@mantine/core';
 import { Suspense, type ReactNode } from 'react';
+import { PlaybackBar } from '../playback/PlaybackBar';
 import { ZoneProvider } from '../shared/zone';
 import { isStale } from '../stream/clock';
 import { useConnection, useStream } from '../stream/hooks';
 import { Header } from './Header';
-import { BlindSpots, RecordingNotice, StaleNotice } from './notices';
+import { BlindSpots, StaleNotice } from './notices';
 import { ClusterUnreachable, Connecting, ServerUnreachable } from './screens';
 import styles from './Shell.module.css';
 
@@ -34,13 +35,18 @@ function Content({ children }: { children: ReactNode }): ReactNode {
   return (
     <>
       {stale && <StaleNotice source={source} serverLost={lost} />}
-      {source.recording && <RecordingNotice recording={source.recording} />}
       <BlindSpots spots={source.blindSpots} />
       <div className={styles.page} data-stale={stale}>
         <Suspense>{children}</Suspense>
       </div>
     </>
   );
+}
+
+/** Outside `Content`, because a seek may land before there was any. */
+function Playback(): ReactNode {
+  const recording = useStream((view) => view.source?.recording);
+  return recording && <PlaybackBar recording={recording} />;
 }
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
@@ -50,6 +56,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       <ZoneProvider>
         <Header />
         <main className={styles.main}>
+          <Playback />
           <Content>{children}</Content>
         </main>
       </ZoneProvider>

@@ -1,7 +1,7 @@
-import { IconEyeOff, IconMovie, IconPlugConnectedX } from '@tabler/icons-react';
+import { IconEyeOff, IconPlugConnectedX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { BlindSpot } from '../../lib/observations/observation';
-import type { Playback, SourceStatus } from '../../lib/view/source';
+import type { SourceStatus } from '../../lib/view/source';
 import { Notice } from '../shared/Notice';
 import { Step } from '../shared/Step';
 import { Time } from '../shared/zone';
@@ -22,25 +22,6 @@ export function StaleNotice({
         This is how things stood at <Time at={frozenAt} />. Retrying.
       </p>
       {!serverLost && source.error && <code>{source.error}</code>}
-    </Notice>
-  );
-}
-
-export function RecordingNotice({ recording }: { recording: Playback }): ReactNode {
-  return (
-    <Notice tone="unknown" icon={IconMovie} testId="recording-notice">
-      {recording.demo ? (
-        <p>
-          <strong>This is a demo recording, not your cluster.</strong> To watch your own, run{' '}
-          <code>whyz --kubeconfig FILE</code> or set <code>KUBECONFIG</code>.
-        </p>
-      ) : (
-        <p>
-          <strong>This is a recording, not a live cluster.</strong> It runs from{' '}
-          <Time at={recording.startsAt} precision="full" /> to <Time at={recording.endsAt} precision="full" />
-          .
-        </p>
-      )}
     </Notice>
   );
 }

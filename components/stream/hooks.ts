@@ -35,3 +35,6 @@ export function useOpenController(key: ControllerKey, attempt: string | null): O
   useEffect(() => store.close, []);
   return useStream((view) => (view.open?.key === key ? view.open : null));
 }
+
+/** Moves this page, and no other, through a recording. */
+export const steer = store.steer;

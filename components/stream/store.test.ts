@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import type { SourceStatus } from '../../lib/view/source';
 import { source } from '../testing/samples';
 import { silenceLimitMs } from './connection';
 import { createStreamStore } from './store';
@@ -22,11 +23,14 @@ class FakeSocket {
   close() {
     this.readyState = 3;
   }
-  accept() {
+  accept(status = source()) {
     this.readyState = 1;
     this.onopen?.();
+    this.snapshot(1, status);
+  }
+  snapshot(now: number, status: SourceStatus) {
     this.onmessage?.({
-      data: JSON.stringify({ type: 'snapshot', now: 1, source: source(), controllers: [] }),
+      data: JSON.stringify({ type: 'snapshot', now, source: status, controllers: [] }),
     });
   }
 }
@@ -77,4 +81,41 @@ it('waits longer after each failure', () => {
 it('leaves no socket or timer behind', () => {
   start().running.abort();
   expect([sockets[0]?.readyState, vi.getTimerCount()]).toEqual([3, 0]);
+});
+
+const recorded = (speed: number) => source({ recording: { demo: true, startsAt: 0, endsAt: 9000, speed } });
+
+it('holds back a drag’s seeks until the last one was answered', () => {
+  const { store } = start();
+  sockets[0]?.accept(recorded(0));
+  for (const at of [100, 200, 300]) store.steer({ at });
+  expect(store.read().wanted).toEqual({ at: 300 });
+  expect(sockets[0]?.sent).toHaveLength(1);
+  sockets[0]?.snapshot(100, recorded(0));
+  sockets[0]?.snapshot(300, recorded(0));
+  expect(sockets[0]?.sent).toMatchObject([{ at: 100 }, { at: 300 }]);
+  expect(store.read().wanted).toEqual({});
+});
+
+function reconnectTo(status: SourceStatus) {
+  const { store } = start();
+  sockets[0]?.accept(recorded(1));
+  sockets[0]?.snapshot(5000, recorded(0));
+  sockets[0]?.onclose?.();
+  vi.advanceTimersByTime(500);
+  sockets[1]?.accept(status);
+  return store;
+}
+
+it('returns to its place in a recording, without showing the opening moment', () => {
+  const store = reconnectTo(recorded(1));
+  expect(sockets[1]?.sent).toEqual([{ type: 'playback', at: 5000, speed: 0 }]);
+  expect(store.read().now).toBe(5000);
+  sockets[1]?.snapshot(5000, recorded(0));
+  expect(store.read()).toMatchObject({ link: 'open', now: 5000 });
+});
+
+it('forgets its place when the server comes back live', () => {
+  expect(reconnectTo(source()).read()).toMatchObject({ link: 'open', now: 1 });
+  expect(sockets[1]?.sent).toEqual([]);
 });

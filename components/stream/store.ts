@@ -1,7 +1,9 @@
 import type { ControllerKey } from '../../lib/observations/facts';
+import type { PlaybackRequest } from '../../lib/stream/messages';
 import { dataTime, staleAge } from './clock';
 import { keepConnected, type Send } from './connection';
 import { initialState, reduceStream, type StreamAction, type StreamState } from './state';
+import { Steering } from './steering';
 
 const tickMs = 1000;
 
@@ -9,6 +11,8 @@ export interface StreamView extends StreamState {
   /** On the server's clock. */
   now: number;
   staleForMs: number | null;
+  /** Asked of a recording, and not answered yet. */
+  wanted: PlaybackRequest;
 }
 
 export interface StreamStore {
@@ -18,19 +22,26 @@ export interface StreamStore {
   start: (url: string, signal: AbortSignal) => void;
   open: (key: ControllerKey, attempt: string | null) => void;
   close: () => void;
+  steer: (request: PlaybackRequest) => void;
 }
 
-export const initialView: StreamView = { ...initialState, now: 0, staleForMs: null };
+export const initialView: StreamView = { ...initialState, now: 0, staleForMs: null, wanted: {} };
 
 export function createStreamStore(): StreamStore {
   const listeners = new Set<() => void>();
   let state = initialState;
   let view = initialView;
   let send: Send | null = null;
+  const steering = new Steering((message) => send?.(message));
 
   function publish(): void {
     const localNow = Date.now();
-    view = { ...state, now: dataTime(state, localNow), staleForMs: staleAge(state, localNow) };
+    view = {
+      ...state,
+      now: dataTime(state, localNow),
+      staleForMs: staleAge(state, localNow),
+      wanted: steering.wanted,
+    };
     for (const listener of listeners) listener();
   }
 
@@ -56,8 +67,13 @@ export function createStreamStore(): StreamStore {
         url,
         {
           onOpen: requestOpenController,
-          onMessage: (message) => dispatch({ type: 'message', message, localAt: Date.now() }),
-          onLost: () => dispatch({ type: 'lost' }),
+          onMessage: (message) => {
+            if (steering.admits(message, state)) dispatch({ type: 'message', message, localAt: Date.now() });
+          },
+          onLost: () => {
+            steering.lost();
+            dispatch({ type: 'lost' });
+          },
         },
         signal,
       );
@@ -65,6 +81,10 @@ export function createStreamStore(): StreamStore {
     open: (key, attempt) => {
       dispatch({ type: 'open', key, attempt });
       requestOpenController();
+    },
+    steer: (request) => {
+      steering.request(request);
+      publish();
     },
     close: () => {
       dispatch({ type: 'close' });

@@ -28,6 +28,11 @@ afterEach(async () => {
 
 async function visit(path: string, width?: number): Promise<Page> {
   opened = await openPage(browser, whyz.url + path, width);
+  // A page starts at the opening moment, while the API that the tests consult has played on.
+  const { now, source } = await whyz.report();
+  const slider = opened.page.getByRole('slider');
+  await slider.fill(String(Math.floor((now - (source.recording?.startsAt ?? 0)) / 1000)));
+  await slider.blur();
   return opened.page;
 }
 

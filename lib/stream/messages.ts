@@ -19,4 +19,17 @@ export type ServerMessage = { now: number } & (
   | { type: 'heartbeat' }
 );
 
-export type ClientMessage = { type: 'open'; key: ControllerKey; attempt: string | null } | { type: 'close' };
+/** The speeds on offer, in recorded seconds per real second. */
+export const playbackSpeeds = [0.5, 1, 2, 4, 8, 16] as const;
+
+/** What is left out stays as it is. A speed of 0 pauses. */
+export interface PlaybackRequest {
+  at?: number;
+  speed?: number;
+}
+
+export type ClientMessage =
+  | { type: 'open'; key: ControllerKey; attempt: string | null }
+  | { type: 'close' }
+  /** A recording answers with a snapshot; a live cluster ignores it. */
+  | ({ type: 'playback' } & PlaybackRequest);

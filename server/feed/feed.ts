@@ -1,5 +1,6 @@
 import type { ControllerKey } from '../../lib/observations/facts';
 import type { Board } from '../../lib/board/board';
+import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { SourceStatus } from '../../lib/view/source';
 
 /** What is known at one time. */
@@ -15,4 +16,8 @@ export interface Feed {
   current(): Moment;
   /** Says that someone is looking at the controller, until the returned function is called. */
   holdOpen(key: ControllerKey): () => void;
+  /** Recordings only: a feed for one viewer alone, at the opening moment. */
+  fork?(): Feed;
+  /** Recordings only. It costs nothing until the feed is next read. */
+  steer?(request: PlaybackRequest): void;
 }

@@ -42,9 +42,9 @@ describe('the player', () => {
 
   it('seeks both ways, within the recording', () => {
     const { player, after } = play(false);
-    player.seek(Infinity, 0);
+    player.steer({ at: Infinity, speed: 0 });
     expect(after(0)).toMatchObject({ now: startsAt + 60_000, cause: 'oom-killed' });
-    player.seek(0, 2);
+    player.steer({ at: 0, speed: 2 });
     expect(after(1000)).toMatchObject({ now: startsAt + 2000, cause: undefined });
   });
 });

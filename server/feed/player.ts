@@ -1,4 +1,5 @@
 import { Board } from '../../lib/board/board';
+import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { Recording } from '../recording/format';
 import type { Feed, Moment } from './feed';
 
@@ -9,6 +10,8 @@ import type { Feed, Moment } from './feed';
 export class Player implements Feed {
   private board = new Board();
   private applied = 0;
+  /** The position at which the board was last read. */
+  private boardAt = -Infinity;
   private position: number;
   private speed = 1;
   private lastRead: number;
@@ -22,16 +25,19 @@ export class Player implements Feed {
     this.lastRead = realClock();
   }
 
+  fork(): Player {
+    return new Player(this.recording, this.demo, this.realClock);
+  }
+
+  steer({ at, speed }: PlaybackRequest): void {
+    this.advance();
+    this.seek(at ?? this.position, speed ?? this.speed);
+  }
+
   /** Goes to a time, and on from there at `speed` recorded seconds a second. */
   seek(time: number, speed: number = this.speed): void {
     const { startsAt, endsAt } = this.recording.header;
-    const target = Math.min(Math.max(time, startsAt), endsAt);
-    // A board cannot forget, so going back takes a new one.
-    if (target < this.position) {
-      this.board = new Board();
-      this.applied = 0;
-    }
-    this.position = target;
+    this.position = Math.min(Math.max(time, startsAt), endsAt);
     this.speed = speed;
     this.lastRead = this.realClock();
   }
@@ -55,13 +61,21 @@ export class Player implements Feed {
 
   private advance(): void {
     const { opensAt, endsAt } = this.recording.header;
-    const next = this.position + (this.realClock() - this.lastRead) * this.speed;
-    if (next <= endsAt) this.seek(next);
-    else if (this.demo) this.seek(opensAt);
-    else this.seek(endsAt, 0);
+    const realNow = this.realClock();
+    this.position += (realNow - this.lastRead) * this.speed;
+    this.lastRead = realNow;
+    if (this.position <= endsAt) return;
+    this.position = this.demo ? opensAt : endsAt;
+    if (!this.demo) this.speed = 0;
   }
 
   private applyDueObservations(): void {
+    // A board cannot forget, so going back takes a new one.
+    if (this.position < this.boardAt) {
+      this.board = new Board();
+      this.applied = 0;
+    }
+    this.boardAt = this.position;
     const { observations } = this.recording;
     let next = observations[this.applied];
     while (next && next.at <= this.position) {

@@ -1,14 +1,10 @@
-import type { ServerMessage } from '../../lib/stream/messages';
-import type { Feed, Moment } from '../feed/feed';
-import { reportOf } from '../feed/report';
-import { ChangeTracker } from './change-tracker';
-import { Viewer, type Batch, type Outlet } from './viewer';
+import type { Feed } from '../feed/feed';
+import { Channel } from './channel';
+import { Viewer, type Outlet } from './viewer';
 
 /** Everyone who watches one feed. It has no sockets or timers of its own. */
 export class Audience {
-  private readonly viewers = new Set<Viewer>();
-  private readonly tracker = new ChangeTracker();
-  private board: Moment['board'] | null = null;
+  private readonly channels = new Map<Feed, Channel>();
 
   constructor(
     private readonly feed: Feed,
@@ -16,42 +12,33 @@ export class Audience {
   ) {}
 
   get size(): number {
-    return this.viewers.size;
+    return [...this.channels.values()].reduce((sum, channel) => sum + channel.viewers.size, 0);
   }
 
   /** The viewer gets its snapshot with the next batch. */
   join(outlet: Outlet): Viewer {
-    const viewer = new Viewer(outlet, this.feed);
-    this.viewers.add(viewer);
+    const feed = this.feed.fork?.() ?? this.feed;
+    const channel = this.channels.get(feed) ?? new Channel(feed);
+    const viewer = new Viewer(outlet, feed);
+    channel.viewers.add(viewer);
+    this.channels.set(feed, channel);
     return viewer;
   }
 
   leave(viewer: Viewer): void {
     viewer.handle({ type: 'close' });
-    this.viewers.delete(viewer);
+    const viewers = this.channels.get(viewer.feed)?.viewers;
+    viewers?.delete(viewer);
+    if (viewers?.size === 0) this.channels.delete(viewer.feed);
   }
 
   sendBatch(realNow: number): void {
-    if (this.viewers.size === 0) return;
-    this.guarded(() => {
-      const batch = this.nextBatch();
-      for (const viewer of this.viewers) this.guarded(() => viewer.deliver(batch, realNow));
-    });
-  }
-
-  private nextBatch(): Batch {
-    const moment = this.feed.current();
-    const report = reportOf(moment);
-    const changes = this.tracker.changesIn(report);
-    const startedOver = moment.board !== this.board;
-    this.board = moment.board;
-    let snapshot: string | undefined;
-    return {
-      moment,
-      startedOver,
-      changes: changes && !startedOver ? JSON.stringify(changes) : null,
-      snapshot: () => (snapshot ??= JSON.stringify({ type: 'snapshot', ...report } satisfies ServerMessage)),
-    };
+    for (const channel of this.channels.values()) {
+      this.guarded(() => {
+        const batch = channel.nextBatch();
+        for (const viewer of channel.viewers) this.guarded(() => viewer.deliver(batch, realNow));
+      });
+    }
   }
 
   /** One controller that cannot be drawn must not end the stream for everyone. */

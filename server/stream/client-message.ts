@@ -1,11 +1,16 @@
 import { z } from 'zod';
-import type { ClientMessage } from '../../lib/stream/messages';
+import { playbackSpeeds, type ClientMessage } from '../../lib/stream/messages';
 
 export const maxClientMessageBytes = 4096;
 
 const schema: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('open'), key: z.string(), attempt: z.string().nullable() }),
   z.object({ type: z.literal('close') }),
+  z.object({
+    type: z.literal('playback'),
+    at: z.number().optional(),
+    speed: z.literal([0, ...playbackSpeeds]).optional(),
+  }),
 ]);
 
 /** Null for anything that the protocol does not allow. */

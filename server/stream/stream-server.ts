@@ -51,7 +51,7 @@ export class StreamServer {
     socket.on('message', (data, isBinary) => {
       const message = !isBinary && Buffer.isBuffer(data) ? parseClientMessage(data.toString()) : null;
       if (message) viewer.handle(message);
-      else socket.close(policyViolation, 'Expected an "open" or "close" message.');
+      else socket.close(policyViolation, 'Expected an "open", "close" or "playback" message.');
     });
     // Pongs would pile up for a client that sends but does not read, so they obey the same limit.
     socket.on('ping', (data) => {

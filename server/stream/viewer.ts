@@ -30,11 +30,17 @@ export class Viewer {
 
   constructor(
     private readonly outlet: Outlet,
-    private readonly feed: Feed,
+    readonly feed: Feed,
   ) {}
 
-  /** What was opened goes out with the next batch. */
+  /** What was asked for goes out with the next batch. */
   handle(message: ClientMessage): void {
+    if (message.type === 'playback') {
+      if (!this.feed.steer) return;
+      this.feed.steer(message);
+      this.needsSnapshot = true;
+      return;
+    }
     this.open?.release();
     this.open = null;
     if (message.type === 'close') return;

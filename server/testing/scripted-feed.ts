@@ -82,6 +82,7 @@ export class ScriptedFeed implements Feed {
       advice: [],
       pods: [],
       leases: [],
+      handovers: [],
       attempts: [],
       focus,
     };

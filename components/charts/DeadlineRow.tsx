@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react';
+import type { Deadline } from '../../lib/view/entry';
+import { describeDeadline, isNear } from '../shared/time';
+import { SpanMark } from './Lane';
+import { percentOf } from './scale';
+import type { TimeAxis } from './time-axis';
+import styles from './Timeline.module.css';
+
+export function DeadlineRow({
+  deadline,
+  axis,
+  now,
+}: {
+  deadline: Deadline;
+  axis: TimeAxis;
+  now: number;
+}): ReactNode {
+  const tone = isNear(deadline, now) ? 'at-risk' : 'unknown';
+  const used = { from: deadline.startedAt, to: Math.min(deadline.stoppedAt ?? now, deadline.dueAt) };
+  const dueOnAxis = deadline.dueAt >= axis.from && deadline.dueAt <= axis.to;
+  const due = percentOf(deadline.dueAt, axis);
+  const textSide = due > 50 ? { right: `calc(${100 - due}% + 6px)` } : { left: `calc(${due}% + 6px)` };
+  return (
+    <li
+      className={`${styles.row} ${styles.deadline}`}
+      data-tone={tone}
+      data-mark="deadline"
+      data-deadline={deadline.id}
+      title={deadline.from}
+    >
+      <p className={styles.label}>
+        <span>{deadline.label}</span>
+        {deadline.basis === 'inferred' && <b>assumed</b>}
+      </p>
+      <div className={styles.budget}>
+        <span style={textSide}>
+          {describeDeadline(deadline, now)}
+          {deadline.dueAt > axis.to && ' →'}
+        </span>
+        <svg aria-hidden>
+          <SpanMark
+            axis={axis}
+            span={{ from: deadline.startedAt, to: deadline.dueAt }}
+            tone={tone}
+            look="track"
+          />
+          <SpanMark axis={axis} span={used} tone={tone} />
+        </svg>
+      </div>
+      {dueOnAxis && (
+        <div className={styles.overlay}>
+          <i className={styles.dueLine} style={{ left: `${due}%` }} data-mark="deadline-line" />
+        </div>
+      )}
+    </li>
+  );
+}

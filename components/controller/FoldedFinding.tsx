@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import type { Finding } from '../../lib/view/finding';
+import { isCause } from '../shared/causes';
+import { findingLabels } from '../shared/findings';
+import { Tag } from '../shared/Tag';
+import { VerdictIcon } from '../shared/verdict';
+import styles from './Answer.module.css';
+import { FindingBody } from './FindingBody';
+
+export function Confidence({ finding }: { finding: Finding }): ReactNode {
+  const hint =
+    finding.confidence === 'certain'
+      ? 'The evidence states this.'
+      : 'The evidence points to this, but does not prove it.';
+  return <Tag hint={hint}>{finding.confidence}</Tag>;
+}
+
+/** One line, which opens on the evidence and the next steps. */
+export function FoldedFinding({
+  finding,
+  focusId,
+}: {
+  finding: Finding & { attempt: string | null };
+  focusId: string | null;
+}): ReactNode {
+  const cause = isCause(finding.id);
+  return (
+    <details
+      className={styles.warning}
+      data-cause={cause ? finding.id : undefined}
+      data-warning={cause ? undefined : finding.id}
+    >
+      <summary>
+        <VerdictIcon verdict={cause ? 'failing' : 'at-risk'} size={14} />{' '}
+        <strong>{findingLabels[finding.id]}.</strong> {finding.summary} <Confidence finding={finding} />
+      </summary>
+      <FindingBody finding={finding} focusId={focusId} />
+    </details>
+  );
+}

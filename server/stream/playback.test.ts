@@ -1,0 +1,87 @@
+import { describe, expect, it, vi } from 'vitest';
+import { Board } from '../../lib/board/board';
+import type { ServerMessage } from '../../lib/stream/messages';
+import type { Feed } from '../feed/feed';
+import { Player } from '../feed/player';
+import { sampleKey, sampleRecording, startsAt } from '../testing/sample-recording';
+import { ScriptedFeed } from '../testing/scripted-feed';
+import { Audience } from './audience';
+import { parseClientMessage } from './client-message';
+
+function theatre(live?: Feed) {
+  let real = 0;
+  const audience = new Audience(live ?? new Player(sampleRecording(), false, () => real), (error) => {
+    throw error;
+  });
+  const join = () => {
+    const sent: ServerMessage[] = [];
+    const viewer = audience.join({ bufferedAmount: 0, send: (text) => void sent.push(JSON.parse(text)) });
+    return { viewer, take: () => sent.splice(0) };
+  };
+  return { audience, join, wait: (ms: number) => audience.sendBatch((real += ms)) };
+}
+
+describe('playback', () => {
+  it('starts each viewer at the opening moment, and moves only the one who asks', () => {
+    const { audience, join, wait } = theatre();
+    const first = join();
+    wait(25_000);
+    const second = join();
+    wait(0);
+    expect(first.take()).toMatchObject([{ now: startsAt + 35_000 }]);
+    expect(second.take()).toMatchObject([{ now: startsAt + 10_000 }]);
+
+    second.viewer.handle({ type: 'playback', speed: 0 });
+    wait(4000);
+    expect(first.take().at(-1)?.now).toBe(startsAt + 39_000);
+    expect(second.take()).toMatchObject([{ type: 'snapshot', now: startsAt + 10_000 }]);
+    audience.leave(first.viewer);
+    expect(audience.size).toBe(1);
+  });
+
+  it('takes the open controller along, both ways', () => {
+    const { join, wait } = theatre();
+    const { viewer, take } = join();
+    viewer.handle({ type: 'open', key: sampleKey, attempt: null });
+    const causeAt = (offset: number) => {
+      viewer.handle({ type: 'playback', at: startsAt + offset, speed: 0 });
+      wait(100);
+      const detail = take().find((message) => message.type === 'detail')?.detail;
+      return detail && (detail.cause?.id ?? 'none');
+    };
+    expect([5000, 40_000, 29_000].map(causeAt)).toEqual(['none', 'oom-killed', 'none']);
+  });
+
+  it('folds the recording once for a whole drag', () => {
+    const { join, wait } = theatre();
+    const { viewer, take } = join();
+    wait(40_000);
+    take();
+    const apply = vi.spyOn(Board.prototype, 'apply');
+    for (let second = 50; second >= 5; second--)
+      viewer.handle({ type: 'playback', at: startsAt + second * 1000 });
+    wait(0);
+    expect(take()).toMatchObject([{ type: 'snapshot', now: startsAt + 5000 }]);
+    expect(apply).toHaveBeenCalledTimes(3);
+    apply.mockRestore();
+  });
+
+  it('is ignored for a live cluster', () => {
+    const { join, wait } = theatre(new ScriptedFeed());
+    const { viewer, take } = join();
+    wait(0);
+    take();
+    viewer.handle({ type: 'playback', at: 0, speed: 0 });
+    wait(100);
+    expect(take()).toEqual([]);
+  });
+
+  it.each(['"speed":-1', '"speed":17', '"speed":"2"', '"at":null', '"at":1e999'])('refuses %s', (field) => {
+    expect(parseClientMessage(`{"type":"playback",${field}}`)).toBeNull();
+  });
+
+  it.each([{ at: 5 }, { speed: 0 }, { at: 5, speed: 0.5 }])('accepts %j', (request) => {
+    const message = { type: 'playback', ...request };
+    expect(parseClientMessage(JSON.stringify(message))).toEqual(message);
+  });
+});
