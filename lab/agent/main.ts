@@ -1,6 +1,8 @@
 // A stand-in for the kubelet, for every Node with the agent's label. docs/lab.md lists where it differs.
+import { rmSync } from 'node:fs';
 import { ApiClient } from '../cluster/api';
-import { AGENT_LABEL } from '../cluster/layout';
+import { AGENT_LABEL, labPath } from '../cluster/layout';
+import { NetworkPlugin } from './network-plugin';
 import { keepNodeAlive, type StoredNode } from './node';
 import type { BoundPod } from './pod';
 import { PodRunner } from './pod-runner';
@@ -8,7 +10,7 @@ import { startKubeletServer } from './server';
 import { follow } from './watch';
 
 const api = new ApiClient();
-const nodes = new Map<string, AbortController>();
+const nodes = new Map<string, { serving: AbortController; network: NetworkPlugin }>();
 const runners = new Map<string, PodRunner>();
 /** Pods on nodes that are not ours, or that we have not heard of yet. */
 const unclaimed = new Map<string, BoundPod>();
@@ -16,23 +18,27 @@ const unclaimed = new Map<string, BoundPod>();
 function nodeUpdated(node: StoredNode): void {
   if (nodes.has(node.metadata.name)) return;
   const serving = new AbortController();
-  nodes.set(node.metadata.name, serving);
-  void keepNodeAlive(api, node, serving.signal);
+  const network = new NetworkPlugin(node.metadata);
+  nodes.set(node.metadata.name, { serving, network });
+  void keepNodeAlive(api, node, network, serving.signal);
   for (const pod of unclaimed.values()) podUpdated(pod);
 }
 
 function nodeDeleted({ metadata: { name } }: StoredNode): void {
-  nodes.get(name)?.abort();
+  nodes.get(name)?.serving.abort();
   nodes.delete(name);
+  // A later node of this name is a new machine.
+  rmSync(labPath('nodes', name), { recursive: true, force: true, maxRetries: 3 });
 }
 
 function podUpdated(pod: BoundPod): void {
   const { uid } = pod.metadata;
   const runner = runners.get(uid);
   if (runner) return runner.update(pod);
-  if (!nodes.has(pod.spec.nodeName)) return void unclaimed.set(uid, pod);
+  const node = nodes.get(pod.spec.nodeName);
+  if (!node) return void unclaimed.set(uid, pod);
   unclaimed.delete(uid);
-  runners.set(uid, new PodRunner(api, pod));
+  runners.set(uid, new PodRunner(api, pod, node.network));
 }
 
 function podDeleted(pod: BoundPod): void {

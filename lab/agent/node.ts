@@ -2,6 +2,7 @@ import type { V1Node } from '@kubernetes/client-node';
 import { isNotFound, type ApiClient } from '../cluster/api';
 import { BRIDGE_ADDRESS, KUBELET_PORT } from '../cluster/layout';
 import { messageOf } from '../sandbox/programs';
+import { NETWORK_NOT_READY, type NetworkPlugin } from './network-plugin';
 import { pause } from './time';
 
 export type StoredNode = V1Node & { metadata: { name: string; uid: string } };
@@ -11,32 +12,41 @@ const LEASES = '/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases';
 const RENEW_MS = 30_000;
 const RETRY_MS = 1000;
 
-/** Reports the node Ready, then renews its lease until cancelled. */
-export async function keepNodeAlive(api: ApiClient, node: StoredNode, signal: AbortSignal): Promise<void> {
-  let reported = false;
-  for (let wait = 0; await pause(wait, signal);) {
+/** Reports the node's status, again when its network comes up, and renews its lease until cancelled. */
+export async function keepNodeAlive(
+  api: ApiClient,
+  node: StoredNode,
+  network: NetworkPlugin,
+  signal: AbortSignal,
+): Promise<void> {
+  const bootedAt = new Date();
+  let reported: boolean | undefined;
+  while (!signal.aborted) {
     try {
-      if (!reported)
-        await api.patch(`/api/v1/nodes/${node.metadata.name}/status`, { status: statusOf(node) });
-      reported = true;
+      const ready = network.isReady();
+      if (ready !== reported)
+        await api.patch(`/api/v1/nodes/${node.metadata.name}/status`, {
+          status: statusOf(node, ready, bootedAt),
+        });
+      reported = ready;
       await renewLease(api, node);
-      wait = RENEW_MS;
+      await (ready ? pause(RENEW_MS, signal) : network.wait(RENEW_MS, signal));
     } catch (error) {
       console.error(`Node ${node.metadata.name}: ${messageOf(error)}`);
-      wait = RETRY_MS;
+      await pause(RETRY_MS, signal);
     }
   }
 }
 
 /** Capacity and `nodeInfo` that the Node was created with are kept. */
-function statusOf({ metadata, status }: StoredNode): object {
+function statusOf({ metadata, status }: StoredNode, ready: boolean, bootedAt: Date): object {
   const now = new Date();
   const condition = (type: string, value: string, reason: string): object => ({
     type,
     status: value,
     reason,
     lastHeartbeatTime: now,
-    lastTransitionTime: now,
+    lastTransitionTime: type === 'Ready' ? now : bootedAt,
   });
   const capacity = {
     cpu: '64',
@@ -66,7 +76,9 @@ function statusOf({ metadata, status }: StoredNode): object {
       condition('MemoryPressure', 'False', 'KubeletHasSufficientMemory'),
       condition('DiskPressure', 'False', 'KubeletHasNoDiskPressure'),
       condition('PIDPressure', 'False', 'KubeletHasSufficientPID'),
-      condition('Ready', 'True', 'KubeletReady'),
+      ready
+        ? { ...condition('Ready', 'True', 'KubeletReady'), message: 'kubelet is posting ready status' }
+        : { ...condition('Ready', 'False', 'KubeletNotReady'), message: NETWORK_NOT_READY },
     ],
   };
 }

@@ -2,16 +2,18 @@ import { rm } from 'node:fs/promises';
 import { isNotFound, type ApiClient } from '../cluster/api';
 import { messageOf } from '../sandbox/programs';
 import { ContainerRunner } from './container';
+import { NETWORK_NOT_READY, type NetworkPlugin } from './network-plugin';
 import { isSidecar, PodContext, type BoundPod } from './pod';
 import { createPodNetwork } from './pod-network';
 import { StatusWriter, type PodProgress } from './pod-status';
 import { aborted, parseDuration, pause } from './time';
-import { setUpVolumes } from './volumes';
+import { setUpVolumes, unregisteredVolumes } from './volumes';
 
 const FIRST_MOUNT_RETRY_MS = 500;
 const LONGEST_MOUNT_RETRY_MS = 122_000;
 const VOLUME_REFRESH_MS = 20_000;
 const NETWORK_RETRY_MS = 10_000;
+const PLUGIN_RETRY_MS = 2000;
 
 /** Takes one pod from binding to deletion. */
 export class PodRunner {
@@ -21,7 +23,11 @@ export class PodRunner {
   private readonly deleting = new AbortController();
   private releaseNetwork: (() => void) | undefined;
 
-  constructor(api: ApiClient, pod: BoundPod) {
+  constructor(
+    api: ApiClient,
+    pod: BoundPod,
+    private readonly plugin: NetworkPlugin,
+  ) {
     this.context = new PodContext(api, pod, () => void this.status.publish());
     const init = (pod.spec.initContainers ?? []).map((spec) => new ContainerRunner(this.context, spec, true));
     const main = pod.spec.containers.map((spec) => new ContainerRunner(this.context, spec, false));
@@ -49,7 +55,8 @@ export class PodRunner {
   private async run(): Promise<void> {
     const { signal } = this.deleting;
     if (!this.context.isScripted) void this.status.publish();
-    if ((await this.mountVolumes(signal)) && (await this.connect(signal))) {
+    const [mounted] = await Promise.all([this.mountVolumes(signal), this.waitForPlugin(signal)]);
+    if (mounted && (await this.connect(signal))) {
       void this.refreshVolumes(signal);
       await Promise.race([this.runContainers(), aborted(signal)]);
     }
@@ -59,9 +66,21 @@ export class PodRunner {
     await this.remove();
   }
 
+  private lacksPlugin(): boolean {
+    return !this.context.pod.spec.hostNetwork && !this.plugin.isReady();
+  }
+
+  private async waitForPlugin(signal: AbortSignal): Promise<void> {
+    while (this.lacksPlugin() && !signal.aborted) {
+      this.context.events.record('Warning', 'NetworkNotReady', `network is not ready: ${NETWORK_NOT_READY}`);
+      await this.plugin.wait(PLUGIN_RETRY_MS, signal);
+    }
+  }
+
   private async mountVolumes(signal: AbortSignal): Promise<boolean> {
     for (let delay = FIRST_MOUNT_RETRY_MS; !signal.aborted; delay *= 2) {
-      const failures = await setUpVolumes(this.context);
+      const held = this.lacksPlugin() ? unregisteredVolumes(this.context) : [];
+      const failures = held.length > 0 ? held : await setUpVolumes(this.context);
       if (failures.length === 0) return true;
       for (const failure of failures) this.context.events.record('Warning', 'FailedMount', failure);
       await pause(

@@ -20,10 +20,24 @@ export async function setUpVolumes(context: PodContext): Promise<string[]> {
     try {
       await setUpVolume(context, volume);
     } catch (error) {
-      failures.push(`MountVolume.SetUp failed for volume "${volume.name}" : ${messageOf(error)}`);
+      failures.push(mountFailure(volume, messageOf(error)));
     }
   }
   return failures;
+}
+
+/** The kubelet reads a pod's ConfigMaps and Secrets only once the pod may have a network. Until then, these fail. */
+export function unregisteredVolumes({ pod }: PodContext): string[] {
+  return (pod.spec.volumes ?? []).flatMap((volume) => {
+    const [source] = projectionsOf(volume).flatMap(({ configMap, secret }) => configMap ?? secret ?? []);
+    return source
+      ? mountFailure(volume, `object "${pod.metadata.namespace}"/"${source.name}" not registered`)
+      : [];
+  });
+}
+
+function mountFailure(volume: V1Volume, cause: string): string {
+  return `MountVolume.SetUp failed for volume "${volume.name}" : ${cause}`;
 }
 
 /** Volumes of our making, which a container cannot write to. */

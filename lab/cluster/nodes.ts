@@ -1,6 +1,10 @@
 import type { V1Node } from '@kubernetes/client-node';
 import { AGENT_LABEL } from './layout';
 
+/** A Node on which this label is "true" is NotReady until its `CNI_FOLDER` holds a configuration. */
+export const NEEDS_CNI_LABEL = 'lab.whyz/needs-cni';
+export const CNI_FOLDER = '/etc/cni/net.d';
+
 /** A Node for the agent to serve. The agent derives its `nodeInfo` from the labels. */
 export function labNode(name: string, labels: Record<string, string> = {}): V1Node {
   return {

@@ -4,7 +4,7 @@ import type { Lab } from '../../cluster/lab';
 /** A workload in a known condition. It owns its namespace: give each its own to run them side by side. */
 export interface Scenario {
   namespace: string;
-  kind: 'Deployment';
+  kind: 'Deployment' | 'DaemonSet';
   name: string;
   /** Resolves once the objects exist, not once the pods run. */
   install(lab: Lab): Promise<void>;

@@ -1,4 +1,4 @@
-import type { V1Container, V1Probe, V1Volume } from '@kubernetes/client-node';
+import type { V1Container, V1PodSpec, V1Probe, V1Volume } from '@kubernetes/client-node';
 import type { Identity, Manifest } from './scenario';
 
 export interface Workload extends Identity {
@@ -9,20 +9,36 @@ export interface Workload extends Identity {
   volumes?: V1Volume[];
   annotations?: Record<string, string>;
   podAnnotations?: Record<string, string>;
+  /** Further fields of the pod, such as where it may run. */
+  podSpec?: Partial<V1PodSpec>;
 }
 
 export function deployment(workload: Workload): Manifest {
+  return manifestOf('Deployment', workload, { replicas: workload.replicas ?? 1 });
+}
+
+export function daemonSet(workload: Omit<Workload, 'replicas'>): Manifest {
+  return manifestOf('DaemonSet', workload, {});
+}
+
+function manifestOf(kind: string, workload: Workload, spec: object): Manifest {
   const { namespace, name, labels, annotations, containers, volumes, serviceAccountName } = workload;
   return {
     apiVersion: 'apps/v1',
-    kind: 'Deployment',
+    kind,
     metadata: { namespace, name, labels, annotations },
     spec: {
-      replicas: workload.replicas ?? 1,
+      ...spec,
       selector: { matchLabels: labels },
       template: {
         metadata: { labels, annotations: workload.podAnnotations },
-        spec: { serviceAccountName, containers, volumes, terminationGracePeriodSeconds: 10 },
+        spec: {
+          serviceAccountName,
+          containers,
+          volumes,
+          terminationGracePeriodSeconds: 10,
+          ...workload.podSpec,
+        },
       },
     },
   };
