@@ -48,6 +48,8 @@ export interface Operator extends Identity {
   podAnnotations?: Record<string, string>;
   /** Replaces fields of the manager container, such as its probes. */
   container?: Partial<V1Container>;
+  /** Listed before the manager, and then no annotation says which container is the main one. */
+  sidecars?: V1Container[];
 }
 
 export type OperatorOptions = Partial<Operator>;

@@ -49,7 +49,7 @@ export function operatorAccess(operator: Operator, withheld?: BuiltInKind): Mani
 
 /** Labels, probes and limits are those of a kubebuilder scaffold. */
 export function operatorDeployment(operator: Operator): Manifest {
-  const { namespace, name, replicas, annotations, maxBackoff } = operator;
+  const { namespace, name, replicas, annotations, maxBackoff, sidecars = [] } = operator;
   return deployment({
     namespace,
     name,
@@ -58,11 +58,12 @@ export function operatorDeployment(operator: Operator): Manifest {
     serviceAccountName: name,
     labels: { 'control-plane': 'controller-manager', 'app.kubernetes.io/name': name },
     podAnnotations: {
-      'kubectl.kubernetes.io/default-container': 'manager',
+      ...(sidecars.length > 0 ? {} : { 'kubectl.kubernetes.io/default-container': 'manager' }),
       ...(maxBackoff === undefined ? {} : { 'lab.whyz/max-backoff': maxBackoff }),
       ...operator.podAnnotations,
     },
     containers: [
+      ...sidecars,
       {
         name: 'manager',
         image: `registry.example/${namespace}/${name}:v${operator.version}`,

@@ -22,6 +22,11 @@ type Status struct {
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 }
 
+// ConfigRef names the object, in the same namespace, that holds this resource's settings.
+func (r *Resource) ConfigRef() string {
+	return r.Spec["configRef"]
+}
+
 func (r *Resource) clone() Resource {
 	out := *r
 	r.ObjectMeta.DeepCopyInto(&out.ObjectMeta)

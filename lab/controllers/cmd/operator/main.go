@@ -3,12 +3,14 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"os"
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 
+	"whyz/lab/controllers/internal/daemons"
 	"whyz/lab/controllers/internal/logging"
 	"whyz/lab/controllers/internal/loop"
 	"whyz/lab/controllers/internal/manager"
@@ -26,6 +28,7 @@ func main() {
 		settings startup.Settings
 		preload  startup.Preload
 		checks   readiness.Options
+		tracking daemons.Options
 	)
 	logs.BindFlags(flag.CommandLine)
 	serving.BindFlags(flag.CommandLine)
@@ -33,6 +36,7 @@ func main() {
 	settings.BindFlags(flag.CommandLine)
 	preload.BindFlags(flag.CommandLine)
 	checks.BindFlags(flag.CommandLine)
+	tracking.BindFlags(flag.CommandLine)
 	flag.Parse()
 	ctrl.SetLogger(logs.Logger())
 
@@ -42,6 +46,16 @@ func main() {
 	exitOn(err, "Failed to start manager")
 
 	settings.Apply(setupLog)
+
+	if tracking.Enabled() {
+		tracker, err := tracking.NewTracker(mgr.GetConfig())
+		exitOn(err, "Failed to create the daemon tracker")
+		if tracking.InReconcile {
+			loops.Prepare = tracker.Sync
+		} else {
+			exitOn(tracker.Sync(context.Background()), "Failed to find daemon pods")
+		}
+	}
 
 	for _, spec := range loops.Specs {
 		exitOn(loops.Register(mgr, spec), "Failed to create controller", "controller", spec.Kind)

@@ -2,6 +2,7 @@
 package loop
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -22,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	v1 "whyz/lab/controllers/api/v1"
+	"whyz/lab/controllers/internal/references"
 )
 
 var builtIn = map[string]client.Object{
@@ -44,10 +46,15 @@ type Spec struct {
 // Options holds the flags that describe the control loops.
 type Options struct {
 	Specs []Spec
+	// Prepare, if set, precedes each reconcile.
+	Prepare func(context.Context) error
 
-	group    string
-	workTime time.Duration
-	resync   time.Duration
+	group      string
+	workTime   time.Duration
+	resync     time.Duration
+	readOnly   bool
+	referenced client.Object
+	references references.Options
 }
 
 // BindFlags adds the flags.
@@ -56,6 +63,16 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.Func("reconcile", "A control loop, as Kind or Kind:OwnedKind,OwnedKind. Repeatable.", o.addSpec)
 	flags.DurationVar(&o.workTime, "work-time", 50*time.Millisecond, "Mean time that one reconcile takes.")
 	flags.DurationVar(&o.resync, "resync-period", 0, "Reconcile each resource again after this long; 0 never does.")
+	flags.BoolVar(&o.readOnly, "read-only", false, "Write no status, which spares the API server when resources are many.")
+	flags.Func("watch-referenced", "A built-in kind that resources name in spec.configRef.", o.setReferenced)
+	o.references.BindFlags(flags)
+}
+
+func (o *Options) setReferenced(kind string) error {
+	if o.referenced = builtIn[kind]; o.referenced == nil {
+		return fmt.Errorf("cannot watch the kind %q", kind)
+	}
+	return nil
 }
 
 func (o *Options) addSpec(value string) error {
@@ -95,7 +112,25 @@ func (o *Options) Register(mgr ctrl.Manager, spec Spec) error {
 	for _, owned := range spec.Owns {
 		loop = loop.Owns(owned)
 	}
-	return loop.Complete(&Reconciler{Client: mgr.GetClient(), Prototype: prototype, WorkTime: o.workTime, Resync: o.resync})
+	if o.referenced != nil {
+		list, err := mgr.GetScheme().New(o.version().WithKind(spec.Kind + "List"))
+		if err != nil {
+			return err
+		}
+		referrers, err := o.references.Handler(mgr, prototype, list.(client.ObjectList))
+		if err != nil {
+			return err
+		}
+		loop = loop.Watches(o.referenced, referrers)
+	}
+	return loop.Complete(&Reconciler{
+		Client:    mgr.GetClient(),
+		Prototype: prototype,
+		WorkTime:  o.workTime,
+		Resync:    o.resync,
+		ReadOnly:  o.readOnly,
+		Prepare:   o.Prepare,
+	})
 }
 
 // newObject falls back to unstructured for a kind that has no Go type.

@@ -19,10 +19,18 @@ type Reconciler struct {
 	Prototype client.Object
 	WorkTime  time.Duration
 	Resync    time.Duration
+	ReadOnly  bool
+	// Prepare, if set, precedes each reconcile.
+	Prepare func(context.Context) error
 }
 
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	if r.Prepare != nil {
+		if err := r.Prepare(ctx); err != nil {
+			return ctrl.Result{}, err
+		}
+	}
 	object := r.Prototype.DeepCopyObject().(client.Object)
 	if err := r.Get(ctx, request.NamespacedName, object); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
@@ -39,6 +47,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 }
 
 func (r *Reconciler) recordGeneration(ctx context.Context, object client.Object) error {
+	if r.ReadOnly {
+		return nil
+	}
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 	if err != nil {
 		return err

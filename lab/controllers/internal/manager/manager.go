@@ -7,9 +7,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"whyz/lab/controllers/internal/readiness"
 )
 
 // Options holds the listener, election and controller flags.
@@ -25,6 +28,11 @@ type Options struct {
 	retryPeriod      time.Duration
 	cacheSyncTimeout time.Duration
 	workers          int
+	warmup           bool
+	namespace        string
+	earlyMetrics     bool
+	earlyPprof       bool
+	throttle         throttle
 }
 
 // BindFlags adds the flags, with the defaults of the scaffold and the library.
@@ -40,15 +48,32 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.DurationVar(&o.retryPeriod, "leader-elect-retry-period", 2*time.Second, "Pause between election calls.")
 	flags.DurationVar(&o.cacheSyncTimeout, "cache-sync-timeout", 2*time.Minute, "How long a control loop waits for its sources.")
 	flags.IntVar(&o.workers, "max-concurrent-reconciles", 1, "Workers for each control loop.")
+	flags.BoolVar(&o.warmup, "warm-standby", false, "Sync before the election, and be Ready only afterwards.")
+	flags.StringVar(&o.namespace, "watch-namespace", "", "The one namespace to cache; all when empty.")
+	flags.BoolVar(&o.earlyMetrics, "early-metrics", false, "Serve metrics, over plain HTTP, before the manager starts.")
+	flags.BoolVar(&o.earlyPprof, "early-pprof", false, "Serve pprof before the manager starts.")
+	flags.Func("throttle", "Slow one resource's lists and watches, as resource=bytes in a second.", o.throttle.set)
 }
 
 // New binds the probe port at once, though nothing answers on it until the manager starts.
 func New(o Options, scheme *runtime.Scheme) (ctrl.Manager, error) {
+	if err := o.serveEarly(); err != nil {
+		return nil, err
+	}
+	connection := ctrl.GetConfigOrDie()
+	if o.throttle.resource != "" {
+		connection.Wrap(o.throttle.wrap)
+	}
+	var caching cache.Options
+	if o.namespace != "" {
+		caching.DefaultNamespaces = map[string]cache.Config{o.namespace: {}}
+	}
 	metrics := metricsserver.Options{BindAddress: o.metricsAddress, SecureServing: o.metricsSecure}
 	if o.metricsSecure {
 		metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
 	}
-	return ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{
+	mgr, err := ctrl.NewManager(connection, ctrl.Options{
+		Cache:                  caching,
 		Scheme:                 scheme,
 		Metrics:                metrics,
 		HealthProbeBindAddress: o.probeAddress,
@@ -61,6 +86,12 @@ func New(o Options, scheme *runtime.Scheme) (ctrl.Manager, error) {
 		Controller: config.Controller{
 			CacheSyncTimeout:        o.cacheSyncTimeout,
 			MaxConcurrentReconciles: o.workers,
+			EnableWarmup:            &o.warmup,
 		},
 	})
+	if err != nil || !o.warmup {
+		return mgr, err
+	}
+	gate := &readiness.WarmupGate{Manager: mgr}
+	return gate, mgr.AddReadyzCheck("warm-up", gate.Check)
 }
