@@ -20,6 +20,8 @@ export interface EndpointSearch {
 
 const PROBE_FLAG = /^health(z|-probe)?-((bind|listen)-)?(addr|address|port)$/;
 const METRICS_FLAG = /^(metrics|diagnostics|prometheus)-((bind|listen|serve)-)?(addr|address|port)$/;
+const PPROF_ADDRESS_FLAG = /^(pprof|profiler|profiling)-((bind|listen)-)?(addr|address)$/;
+const PPROF_PORT_FLAG = /^(pprof|profiler|profiling)-((bind|listen)-)?port$/;
 const USUAL_TLS_PORTS = new Set([443, 8443]);
 
 /** Where to ask for readiness, best first. */
@@ -67,6 +69,19 @@ export function metricsCandidates(search: EndpointSearch): Candidate[] | 'off' {
   return probe && isPrimary(search) ? [guess(search, { ...probe, path: '/metrics' })] : [];
 }
 
+/** Where `/debug/pprof` is served. It is never guessed, since a dump is not free. */
+export function pprofCandidate(search: EndpointSearch, loggedAddress: string | null): Candidate | null {
+  const { args, ports } = search.container;
+  const bound = pprofAddress(args) ?? parseAddress(loggedAddress ?? '');
+  const declared = search.pod.fact.settings.pprof ?? search.workloadSettings.pprof;
+  const port = (bound ?? ports.find(({ name }) => /pprof|^profil/.test(name ?? '')))?.port;
+  const found: Endpoint | null = port === undefined ? null : { scheme: 'http', port, path: '/debug/pprof' };
+  const endpoint = declared && (declared.port === port || serves(search, declared.port)) ? declared : found;
+  if (!endpoint) return null;
+  const known = candidate(search, endpoint);
+  return bound?.port === endpoint.port && bound.loopback ? { ...known, loopback: true } : known;
+}
+
 export function isPrimary({ pod, container }: EndpointSearch): boolean {
   return container.name === pod.primaryContainer;
 }
@@ -105,7 +120,19 @@ function metricsOn(port: number, args: string[], portName: string | null = null)
 }
 
 function boundAddresses(args: string[]): (ListenAddress | null)[] {
-  return [flagAddress(args, PROBE_FLAG), flagAddress(args, METRICS_FLAG), securePort(args)];
+  return [
+    flagAddress(args, PROBE_FLAG),
+    flagAddress(args, METRICS_FLAG),
+    securePort(args),
+    pprofAddress(args),
+  ];
+}
+
+/** Some give the host and the port in two flags. */
+function pprofAddress(args: string[]): ListenAddress | null {
+  const port = flagAddress(args, PPROF_PORT_FLAG)?.port;
+  if (port === undefined) return flagAddress(args, PPROF_ADDRESS_FLAG) ?? flagAddress(args, /^pprof$/);
+  return { port, loopback: isLoopback(flagValue(args, PPROF_ADDRESS_FLAG) ?? '') };
 }
 
 function flagAddress(args: string[], flag: RegExp): ListenAddress | null {

@@ -8,6 +8,8 @@ export interface SourceFlags {
   namespace?: string[];
   all?: boolean;
   metricsTokenFile?: string;
+  config?: string;
+  stacks?: boolean;
   reach?: Route[];
   demo?: boolean;
   replay?: string;
@@ -24,7 +26,7 @@ export interface StatusFlags extends SourceFlags {
 
 export const defaultPort = 7333;
 const routes: Route[] = ['pod-ip', 'proxy', 'port-forward'];
-const clusterOnly = ['kubeconfig', 'context', 'all', 'metricsTokenFile', 'reach'];
+const clusterOnly = ['kubeconfig', 'context', 'all', 'config', 'stacks', 'metricsTokenFile', 'reach'];
 
 /** Where the data comes from. Every command that reads a cluster or a recording takes these. */
 export function sourceOptions(): Option[] {
@@ -33,6 +35,8 @@ export function sourceOptions(): Option[] {
     new Option('--context <name>', 'the kubeconfig context to use').argParser(notEmpty),
     new Option('-n, --namespace <name>', 'only this namespace; repeatable').argParser(addNamespace),
     new Option('--all', 'take every workload for a controller'),
+    new Option('--config <file>', 'settings for workloads that you cannot annotate').argParser(notEmpty),
+    new Option('--no-stacks', 'never take a goroutine dump from a hung pod'),
     new Option('--metrics-token-file <file>', 'a token that may only read /metrics').argParser(notEmpty),
     new Option('--reach <route>', `reach pods only by ${routes.join(', ')}; repeatable`).argParser(addRoute),
     new Option('--demo', 'use the recording that ships with whyz').conflicts([...clusterOnly, 'replay']),

@@ -27,14 +27,18 @@ export async function openSource(
 ): Promise<RecordedSource | ClusterSource | null> {
   if (flags.demo || flags.replay) return openRecording(flags, invocation);
 
-  const { kubeconfig, context, metricsTokenFile } = flags;
+  const { kubeconfig, context, metricsTokenFile, stacks } = flags;
+  const config = flags.config ? await (await import('./config/read')).readConfig(flags.config) : [];
   if (metricsTokenFile) await checkTokenFile(metricsTokenFile);
   const { loadCluster } = await import('../cluster/kubeconfig');
   const connection = loadCluster({ kubeconfig, context, env: invocation.env });
   if (!connection) return null;
 
   const [namespaces, all] = [flags.namespace ?? [], flags.all ?? false];
-  return { kind: 'cluster', scope: { connection, namespaces, all, metricsTokenFile, routes: flags.reach } };
+  return {
+    kind: 'cluster',
+    scope: { connection, namespaces, all, config, stacks, metricsTokenFile, routes: flags.reach },
+  };
 }
 
 /** The file in `replay`, or else the demo. */

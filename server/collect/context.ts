@@ -2,6 +2,7 @@ import type { PodSummary } from '../../lib/kube/pod';
 import type { WorkloadSummary } from '../../lib/kube/workload';
 import type { ControllerKey } from '../../lib/observations/facts';
 import type { Attention, Observation } from '../../lib/observations/observation';
+import type { Question } from '../../lib/observations/questions';
 import type { ClusterClient, PodReacher } from '../cluster/contracts';
 import type { BlindSpots } from './blind-spots';
 import type { Budget } from './budget';
@@ -19,6 +20,8 @@ export interface Context {
   metricsTokenFile: string | null;
   report: Report;
   attention(controller: ControllerKey, podUid: string): Attention;
+  questions(controller: ControllerKey): Question[];
+  takesStacks: boolean;
   blindSpots: BlindSpots;
   survey: Survey;
   probeBudget: Budget;

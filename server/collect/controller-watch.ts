@@ -3,6 +3,7 @@ import { parseLeaseName } from '../../lib/kube/lease';
 import { ownsPod } from '../../lib/kube/ownership';
 import type { PodSummary } from '../../lib/kube/pod';
 import { selectorQuery } from '../../lib/kube/selector';
+import { Inquiry, type Experts } from './answers/inquiry';
 import type { Context, Controller } from './context';
 import { MAX_NAMED_LEASES, TICK_MS } from './limits';
 import { PodExaminer } from './pod-examiner';
@@ -19,6 +20,7 @@ export interface SharedWatches {
   events: Shared<EventWatch>;
   leases: Shared<LeaseWatch>;
   nodes: NodeWatch;
+  experts: Experts;
 }
 
 /** Follows one controller's pods, and ties their events, leases and nodes to it. */
@@ -51,8 +53,13 @@ export class ControllerWatch {
     shared.pods
       .use(JSON.stringify(query), controller.signal, (signal) => new PodWatch(context, query, signal))
       .listen({ upsert: (pod) => this.upsert(pod), remove: (uid) => this.remove(uid) }, controller.signal);
+    const inquiry = new Inquiry(context, shared.experts, controller, (run) =>
+      this.examined.get(run.podUid)?.examiner.dumpStacks(run.id),
+    );
+    context.survey.beforeComplete(() => inquiry.tick(), controller.signal);
     every(TICK_MS, controller.signal, () => {
       for (const { examiner } of this.examined.values()) examiner.tick();
+      inquiry.tick();
     });
   }
 

@@ -1,3 +1,4 @@
+import { withConfig } from '../../lib/kube/configured';
 import { judgeWorkload } from '../../lib/kube/judgement';
 import type { WorkloadSummary } from '../../lib/kube/workload';
 import { pause } from '../cluster/deadline';
@@ -32,7 +33,8 @@ export class Discovery {
 
   start(): void {
     const { context, selection, signal } = this;
-    const upsert = (workload: WorkloadSummary): void => {
+    const upsert = (found: WorkloadSummary): void => {
+      const workload = withConfig(found, selection.config ?? []);
       this.workloads.set(workload.fact.uid, workload);
       this.judge(workload);
     };
@@ -66,7 +68,9 @@ export class Discovery {
   private reasonsToWatch(workload: WorkloadSummary): string[] | null {
     if (this.selection.only) return ['It was asked for by name.'];
     if (workload.watch === true) return ['It is annotated whyz/watch=true.'];
-    if (workload.watch === false) return null;
+    const watch = workload.watch ?? workload.fact.settings.watch;
+    if (watch === true) return ['The --config file gives it whyz/watch=true.'];
+    if (watch === false) return null;
     const reasons = this.access && judgeWorkload(workload, this.access.evidenceFor(workload));
     if (reasons) {
       this.onceJudged.add(workload.fact.uid);

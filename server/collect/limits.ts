@@ -58,3 +58,23 @@ export const LOGS = {
   /** For the log of an ended run that the kubelet says it does not have. */
   maxRefusals: 3,
 };
+
+export const ANSWERS = {
+  /** A question that pauses for less than this is not a new one. */
+  rememberMs: 90 * SECOND,
+  /** For each controller. */
+  maxOpen: { 'object-count': 40, permission: 20, 'waiting-pods': 10 },
+  stacks: {
+    request: { timeoutMs: 5 * SECOND, maxBytes: 8 * MEGABYTE },
+    maxForFullDump: 2000,
+    maxStacks: 50,
+    maxFrames: 30,
+    /** Tries on successive ticks, before they slow down. */
+    promptTries: 5,
+    retryMs: 30 * SECOND,
+  },
+  objectCount: { refreshMs: 60 * SECOND, discoveryMs: 600 * SECOND },
+  /** It is worked out from watches, and costs no request. */
+  permission: { refreshMs: SECOND },
+  waitingPods: { refreshMs: 4 * SECOND, followMs: 300 * SECOND, maxPods: 20 },
+};

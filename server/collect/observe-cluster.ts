@@ -1,5 +1,6 @@
 import type { ControllerKey } from '../../lib/observations/facts';
 import type { Attention, Observation } from '../../lib/observations/observation';
+import type { Question } from '../../lib/observations/questions';
 import type { ClusterClient, PodReacher } from '../cluster/contracts';
 import { BlindSpots } from './blind-spots';
 import { Budget } from './budget';
@@ -20,6 +21,10 @@ export interface ObserveOptions extends Selection {
   emit(observation: Observation): void;
   /** Asked about once a second for each pod. */
   attention(controller: ControllerKey, podUid: string): Attention;
+  /** Asked about once a second for each controller. An answer is kept current while its question is asked. */
+  questions?(controller: ControllerKey): Question[];
+  /** False forbids goroutine dumps. */
+  stacks?: boolean;
   signal: AbortSignal;
 }
 
@@ -35,6 +40,8 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
     metricsTokenFile: options.metricsTokenFile,
     report,
     attention: (controller, podUid) => options.attention(controller, podUid),
+    questions: (controller) => options.questions?.(controller) ?? [],
+    takesStacks: options.stacks ?? true,
     blindSpots: new BlindSpots(report),
     survey: new Survey(() => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }), signal),
     probeBudget: new Budget(PROBES.budget),

@@ -2,6 +2,7 @@ import type { PodSummary } from '../../lib/kube/pod';
 import type { ContainerFact } from '../../lib/observations/facts';
 import type { Milestone } from '../../lib/parse/log/record';
 import { onAbort } from '../cluster/deadline';
+import { StackDump } from './answers/stacks';
 import type { Context, Controller } from './context';
 import { RunLog } from './logs/run-log';
 import { MetricsProbe } from './probes/metrics';
@@ -13,6 +14,7 @@ import { childScope } from './scope';
 interface Examination {
   run: Run;
   log: RunLog;
+  dump?: StackDump;
   probes: { readyz: Poller; metrics: Poller; scope: AbortController } | null;
 }
 
@@ -58,6 +60,11 @@ export class PodExaminer {
     }
   }
 
+  dumpStacks(runId: string): void {
+    const examination = this.examinations.get(runId);
+    if (examination) (examination.dump ??= new StackDump(this.context, examination.run)).ask();
+  }
+
   private advance(): void {
     const attention = this.context.attention(this.controller.key, this.pod.fact.uid);
     for (const [id, examination] of this.examinations) {
@@ -87,6 +94,7 @@ export class PodExaminer {
       state,
       attention: 'active',
       loggedMetricsAddress: null,
+      loggedPprofAddress: null,
       podSignal: signal,
     };
     const log = new RunLog(this.context, run, (milestone) => this.learn(examination, milestone));
@@ -111,6 +119,8 @@ export class PodExaminer {
       if (milestone.address === null || run.loggedMetricsAddress !== null) return;
       run.loggedMetricsAddress = milestone.address;
       probes?.metrics.pollUnlessAnswering();
+    } else if (milestone.kind === 'server-started' && milestone.server === 'pprof') {
+      run.loggedPprofAddress ??= milestone.address;
     }
   }
 }

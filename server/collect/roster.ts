@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { WorkloadSummary } from '../../lib/kube/workload';
 import { controllerKey } from '../../lib/observations/facts';
+import { ObjectCounts } from './answers/object-count';
+import { Permissions } from './answers/permission';
 import type { Context, Controller } from './context';
 import { ControllerWatch, type SharedWatches } from './controller-watch';
 import { childScope, Shared } from './scope';
@@ -22,12 +24,14 @@ export class Roster {
     takesAll: boolean,
     private readonly signal: AbortSignal,
   ) {
+    const permissions = new Permissions(context, signal);
     this.shared = {
       wholeNamespaces: takesAll,
       pods: new Shared(signal),
       events: new Shared(signal),
       leases: new Shared(signal),
       nodes: new NodeWatch(context, signal),
+      experts: { permissions, objectCounts: new ObjectCounts(context, permissions, signal) },
     };
   }
 

@@ -1,6 +1,6 @@
 import type { PodSummary } from '../../lib/kube/pod';
-import type { ContainerFact, RunningState, TerminatedState } from '../../lib/observations/facts';
-import type { Attention, RunRef } from '../../lib/observations/observation';
+import type { ContainerFact, RunningState, RunRef, TerminatedState } from '../../lib/observations/facts';
+import type { Attention } from '../../lib/observations/observation';
 import type { Controller } from './context';
 
 /** One run of one container, as last seen. Its examiner keeps the fields current. */
@@ -12,6 +12,7 @@ export interface Run {
   state: RunningState | TerminatedState;
   attention: Attention;
   loggedMetricsAddress: string | null;
+  loggedPprofAddress: string | null;
   /** Fires when the pod is gone. */
   readonly podSignal: AbortSignal;
 }

@@ -7,6 +7,7 @@ export type Release = () => void;
 /** Notices the moment when the first picture of the cluster is complete. */
 export class Survey {
   private readonly awaited = { list: 0, look: 0 };
+  private readonly lastCalls = new Set<() => void>();
   private finished = false;
   private check: NodeJS.Immediate | undefined;
   private patience: NodeJS.Timeout | undefined;
@@ -35,9 +36,17 @@ export class Survey {
     return release;
   }
 
+  /** Called whenever nothing is awaited any more, for work that the picture so far gives rise to. */
+  beforeComplete(lastCall: () => void, signal: AbortSignal): void {
+    if (this.finished) return;
+    this.lastCalls.add(lastCall);
+    onAbort(signal, () => this.lastCalls.delete(lastCall));
+  }
+
   private review(): void {
     this.check = undefined;
     if (this.awaited.list > 0) return;
+    if (this.awaited.look === 0) for (const lastCall of this.lastCalls) lastCall();
     if (this.awaited.look === 0) this.complete();
     else this.patience ??= setTimeout(() => this.complete(), SURVEY_PATIENCE_MS);
   }
@@ -49,6 +58,7 @@ export class Survey {
 
   private finish(): void {
     this.finished = true;
+    this.lastCalls.clear();
     clearImmediate(this.check);
     clearTimeout(this.patience);
   }

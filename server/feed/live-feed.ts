@@ -1,5 +1,6 @@
 import type { ControllerKey } from '../../lib/observations/facts';
 import type { Attention, Observation } from '../../lib/observations/observation';
+import type { Question } from '../../lib/observations/questions';
 import { Board } from '../../lib/board/board';
 import type { Feed, Moment } from './feed';
 
@@ -16,6 +17,10 @@ export class LiveFeed implements Feed {
     const deserved = this.board.attention(key, podUid, Date.now());
     if (deserved !== 'steady') return deserved;
     return [...this.holds].some((hold) => hold.key === key) ? 'active' : 'steady';
+  }
+
+  questions(key: ControllerKey): Question[] {
+    return this.board.questions(key, Date.now());
   }
 
   current(): Moment {

@@ -1,3 +1,4 @@
+import type { ConfiguredWorkload } from '../../lib/kube/configured';
 import type { Observation, Route } from '../../lib/observations/observation';
 import { createClient } from '../cluster/client';
 import type { ClusterConnection } from '../cluster/kubeconfig';
@@ -11,6 +12,9 @@ export interface ClusterWatch {
   namespaces: string[];
   all: boolean;
   only?: { kind: string | null; name: string };
+  config?: ConfiguredWorkload[];
+  /** False forbids goroutine dumps. */
+  stacks?: boolean;
   routes?: Route[];
   metricsTokenFile?: string;
   /** Called once the feed has taken the observation in. */
@@ -27,6 +31,7 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
     client: createClient(connection),
     reacher: createReacher(connection, { routes }),
     attention: (key, podUid) => feed.attention(key, podUid),
+    questions: (key) => feed.questions(key),
     emit: (observation) => {
       feed.apply(observation);
       onObservation(observation);

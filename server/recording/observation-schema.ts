@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Observation } from '../../lib/observations/observation';
+import { objectCount, permission, stacks, waitingPods } from './answer-schemas';
 import { event, lease, maybeNumber, maybeText, node, pod, time, workload } from './fact-schemas';
 
 const remedy = z
@@ -75,9 +76,13 @@ const schema = z.discriminatedUnion('type', [
   aboutRun.extend({ type: z.literal('log'), lines, afterGap: z.boolean(), caughtUp: z.boolean() }),
   aboutRun.extend({ type: z.literal('readyz'), reading: readyz, route }),
   aboutRun.extend({ type: z.literal('metrics'), reading: metrics, route }),
+  aboutRun.extend(stacks),
+  aboutController.extend(objectCount),
+  aboutController.extend(permission),
+  aboutController.extend(waitingPods),
   aboutRun.extend({
     type: z.literal('signal-lost'),
-    signal: z.enum(['readyz', 'metrics', 'log']),
+    signal: z.enum(['readyz', 'metrics', 'log', 'pprof']),
     why: z.string(),
     remedy,
   }),

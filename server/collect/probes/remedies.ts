@@ -2,10 +2,10 @@ import type { NextStep } from '../../../lib/observations/observation';
 import { shellCommand } from '../../../lib/text/shell';
 import type { Run } from '../run';
 
-const EXAMPLES = { readyz: ':8081/readyz', metrics: ':8080/metrics' };
+const EXAMPLES = { readyz: ':8081/readyz', metrics: ':8080/metrics', pprof: ':8082' };
 const READER = 'whyz-metrics';
 
-export function annotateRemedy({ controller }: Run, signal: 'readyz' | 'metrics'): NextStep {
+export function annotateRemedy({ controller }: Run, signal: keyof typeof EXAMPLES): NextStep {
   const { namespace, kind, name } = controller.workload.fact;
   const annotation = `whyz/${signal}`;
   return {
@@ -14,6 +14,13 @@ export function annotateRemedy({ controller }: Run, signal: 'readyz' | 'metrics'
       ...['kubectl', 'annotate', '--overwrite', '-n', namespace, `${kind.toLowerCase()}/${name}`],
       `${annotation}=${EXAMPLES[signal]}`,
     ),
+  };
+}
+
+export function pprofRemedy(run: Run): NextStep {
+  return {
+    ...annotateRemedy(run, 'pprof'),
+    text: 'Serve pprof before the work that hangs (PprofBindAddress in controller-runtime), and give its port in the whyz/pprof annotation.',
   };
 }
 

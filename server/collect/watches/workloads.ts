@@ -1,4 +1,5 @@
 import type { V1Pod } from '@kubernetes/client-node';
+import type { ConfiguredWorkload } from '../../../lib/kube/configured';
 import type { Raw } from '../../../lib/kube/raw';
 import {
   isLonePod,
@@ -17,6 +18,8 @@ export interface Selection {
   all: boolean;
   /** Takes just this workload, controller or not. */
   only?: { kind: string | null; name: string };
+  /** Settings for workloads that lack the annotations. */
+  config?: ConfiguredWorkload[];
 }
 
 export interface WorkloadListener {
