@@ -6,7 +6,12 @@ import { Step } from '../shared/Step';
 import { Time } from '../shared/zone';
 import styles from './Background.module.css';
 
-const signalLabels: Record<SignalName, string> = { readyz: '/readyz', metrics: 'Metrics', log: 'Log' };
+const signalLabels: Record<SignalName, string> = {
+  readyz: '/readyz',
+  metrics: 'Metrics',
+  log: 'Log',
+  pprof: 'Goroutine dump',
+};
 const routeLabels: Record<Route, string> = {
   'pod-ip': 'by pod IP',
   proxy: 'through the API server’s proxy',
