@@ -14,6 +14,7 @@ import { startRelay } from '../sandbox/relay';
 import { assertLabRequirements } from '../sandbox/requirements';
 import { enterPrefix, isInsideSandbox, sandboxDir, startSandbox } from '../sandbox/sandbox';
 import { installScenarios } from '../scenarios';
+import { installIncidents } from '../scenarios/incidents';
 
 const WHYZ = join(PROJECT_ROOT, 'dist/whyz.js');
 const SOCKET = 'dashboard.sock';
@@ -47,6 +48,7 @@ async function runInside(port: number): Promise<number> {
   const lab = await startLab();
   console.log('Installing the scenarios…');
   await installScenarios(lab);
+  await installIncidents(lab);
 
   // The same port on both sides, so that the Host and Origin that whyz checks are its own.
   const address = `http://${HOST}:${port}`;

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { controllerKey } from '../../lib/observations/facts';
 import type { Observation } from '../../lib/observations/observation';
-import { formatBytes, formatDuration, plural } from '../../lib/text/format';
+import { formatBytes, plural } from '../../lib/text/format';
 import { loadCluster } from '../../server/cluster/kubeconfig';
 import { LiveFeed } from '../../server/feed/live-feed';
 import { watchCluster } from '../../server/feed/watch-cluster';
@@ -15,14 +15,16 @@ import { writeRecording } from '../../server/recording/write';
 import type { Lab } from '../cluster/lab';
 import { startLab } from '../cluster/start';
 import { prepareTools } from '../cluster/tools';
+import { until } from '../cluster/wait';
 import { messageOf } from '../sandbox/programs';
 import { assertLabRequirements } from '../sandbox/requirements';
 import { isInsideSandbox, startSandbox } from '../sandbox/sandbox';
-import { installScenarios } from '../scenarios';
+import * as scenarios from '../scenarios';
+import { incidentFindings, installIncidents } from '../scenarios/incidents';
 
-const lengthMs = 180_000;
-/** By then the broken scenarios have crashed a few times, so the demo opens on something to see. */
-const opensAfterMs = 75_000;
+/** How long the five findings stand together before the demo opens, and how long it plays from there. */
+const settleMs = 20_000;
+const playsForMs = 90_000;
 
 async function runOnHost(): Promise<number> {
   await assertLabRequirements();
@@ -33,7 +35,7 @@ async function runOnHost(): Promise<number> {
 async function runInside(): Promise<number> {
   console.log('Starting the control plane…');
   const lab = await startLab();
-  console.log(`Recording for ${formatDuration(lengthMs)}…`);
+  console.log('Recording, for about four minutes…');
   const recording = await record(lab);
   await writeRecording(demoPath, recording);
   const size = formatBytes(statSync(demoPath).size);
@@ -55,16 +57,55 @@ async function record(lab: Lab): Promise<Recording> {
 
   const finished = new AbortController();
   const startsAt = Date.now();
-  const endsAt = startsAt + lengthMs;
-  await Promise.all([
-    watchCluster(feed, { connection, namespaces: [], all: false, onObservation, signal: finished.signal }),
-    installScenarios(lab),
-    sleep(lengthMs).then(() => finished.abort()),
-  ]);
-  return {
-    header: { cluster: connection.name, startsAt, endsAt, opensAt: startsAt + opensAfterMs },
-    observations,
+  const watching = watchCluster(feed, {
+    connection,
+    namespaces: [],
+    all: false,
+    onObservation,
+    signal: finished.signal,
+  });
+  const opensAt = await play(lab, feed);
+  finished.abort();
+  await watching;
+  return { header: { cluster: connection.name, startsAt, endsAt: Date.now(), opensAt }, observations };
+}
+
+/** Runs the demo's story, and returns the moment at which it should open. */
+async function play(lab: Lab, feed: LiveFeed): Promise<number> {
+  const { soundController, loopbackMetrics, kubeControllerManager, kubeScheduler, coreDns, webApplication } =
+    scenarios;
+  for (const sound of [
+    soundController,
+    loopbackMetrics,
+    kubeControllerManager,
+    kubeScheduler,
+    coreDns,
+    webApplication,
+  ]) {
+    await sound().install(lab);
+  }
+  await installIncidents(lab);
+
+  const showsAllFive = (): boolean => {
+    const { board, now } = feed.current();
+    const shown: string[] = board
+      .entries(now)
+      .flatMap(({ cause, warnings }) => (cause ?? warnings[0])?.id ?? []);
+    return incidentFindings.every((id) => shown.includes(id));
   };
+  await until('all five findings', showsAllFive, 180_000);
+  await sleep(settleMs);
+  await until('all five findings to stand', showsAllFive);
+  const opensAt = Date.now();
+
+  // Something new happens while one watches: a controller breaks, and is repaired.
+  await sleep(playsForMs / 9);
+  const broken = scenarios.missingPermission();
+  await broken.install(lab);
+  await sleep(playsForMs / 2);
+  await broken.repair(lab);
+  await sleep(opensAt + playsForMs - Date.now());
+  return opensAt;
 }
 
 try {

@@ -56,7 +56,12 @@ function forNode(facts: AttemptFacts, sync: Sync, node: NodeState | null): Idle 
   const to = firstWork?.at ?? readyAt;
   // A kubelet takes up to 5 s to notice the configuration, so without a line to end it the gap must be longer.
   if ((to ?? until) - from < shortestIdleMs + (firstWork ? 0 : 10_000)) return null;
-  const waiting = { kind: 'node', node: node.fact.name, readyAt, message: node.networkNotReady } as const;
+  const waiting = {
+    kind: 'node',
+    node: node.fact.name,
+    readyAt: readyAt && Math.max(readyAt, to ?? 0),
+    message: node.networkNotReady,
+  } as const;
   return { from, to, afterSync: sync.finishedAt !== null, firstWork, waiting };
 }
 
