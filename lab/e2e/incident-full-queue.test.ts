@@ -31,9 +31,10 @@ const gauges = [
   { queue: 'daemon_queue', limit: 100, scenario: usual('fq-gauges', {}) },
   { queue: 'disk_inbox', limit: 32, scenario: configured },
 ];
+// whyz takes one dump of a run, so even on a busy machine the queue must be full by then.
 const pprof = [
-  usual('fq-pprof', { visibility: 'pprof' }),
-  other('fq-pprof-2', { visibility: 'pprof', logFormat: 'zap-json' }),
+  usual('fq-pprof', { visibility: 'pprof', fillSeconds: 2 }),
+  other('fq-pprof-2', { visibility: 'pprof', fillSeconds: 2, logFormat: 'zap-json' }),
 ];
 const silent = [
   usual('fq-none', { visibility: 'none' }),
