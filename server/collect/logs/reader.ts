@@ -15,7 +15,7 @@ import { followLog, readHead, readTail, sizeOf, type LogRequest } from './reques
 export class WrongRun extends Error {}
 
 /** Only lines that may name a lease or the metrics address are worth parsing here. */
-const MAY_GUIDE_COLLECTION = /lease|metrics/i;
+const MAY_GUIDE_COLLECTION = /lease|metrics|pprof/i;
 
 /** Turns the kubelet's answers into one run's `log` observations, with each line once and in order. */
 export class LogReader {

@@ -17,6 +17,8 @@ export class FakeCluster implements ClusterClient {
   readonly streams = new Map<PassThrough, ApiRequest>();
   /** By the last segment of the path. */
   readonly failures = new Map<string, ApiError>();
+  /** Fixed answers, by path. */
+  readonly documents = new Map<string, unknown>();
   /** What the kubelet serves, whatever the pod's status says. */
   logs = { current: [] as string[], previous: [] as string[] };
   private readonly objects = new Map<string, { resource: string; object: Stored }>();
@@ -46,6 +48,7 @@ export class FakeCluster implements ClusterClient {
 
   async json<Body>(request: ApiRequest): Promise<Body> {
     await this.admit(request);
+    if (this.documents.has(request.path)) return this.documents.get(request.path) as Body;
     const items = [...this.objects.values()]
       .filter(({ resource, object }) => matches(request, resource, object))
       .map(({ object }) => object);

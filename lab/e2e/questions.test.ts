@@ -1,0 +1,93 @@
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { serviceAccountUser } from '../../lib/kube/rbac';
+import type { Question } from '../../lib/observations/questions';
+import { createClient } from '../../server/cluster/client';
+import { loadCluster } from '../../server/cluster/kubeconfig';
+import { observeCluster } from '../../server/collect/observe-cluster';
+import { Recorder } from '../../server/collect/testing/recorder';
+import { createReacher } from '../../server/reach/reacher';
+import { connectLab } from '../cluster/lab';
+import { soundController } from '../scenarios';
+import { allow, grant } from '../scenarios/builders/access';
+
+const lab = connectLab();
+const PATIENTLY = { timeout: 120_000, interval: 250 };
+
+const operator = soundController({
+  namespace: 'questions',
+  pprof: true,
+  replicas: 1,
+  loops: [{ kind: 'Parcel', owns: [], resources: 7 }],
+});
+const { namespace, name } = operator;
+const lateGrant = grant(operator, 'late', [allow('', ['nodes/status'], ['patch'])]);
+
+function observe(questions: (seen: Recorder) => Question[]) {
+  const connection = loadCluster({ kubeconfig: lab.kubeconfig, env: {} })!;
+  const seen = new Recorder();
+  const stop = new AbortController();
+  const stopped = observeCluster({
+    client: createClient(connection),
+    reacher: createReacher(connection),
+    namespaces: [namespace],
+    all: false,
+    metricsTokenFile: null,
+    emit: seen.emit,
+    attention: () => 'urgent',
+    questions: () => questions(seen),
+    signal: stop.signal,
+  });
+  onTestFinished(() => {
+    stop.abort();
+    return stopped;
+  });
+  return seen;
+}
+
+beforeAll(async () => {
+  await operator.install(lab);
+  await lab.kubectl(['rollout', 'status', '-n', namespace, `deploy/${name}`, '--timeout=120s']);
+});
+
+afterAll(async () => {
+  await lab.remove(lateGrant);
+  await operator.remove(lab);
+});
+
+test('the survey ends with a dump, the counts and the pods that waited', async () => {
+  const seen = observe((soFar) => [
+    ...['Parcel', 'Namespace', 'Secret'].map((source): Question => ({ type: 'object-count', source })),
+    ...soFar.of('readyz').map(({ run }): Question => ({ type: 'stacks', run })),
+    ...soFar
+      .of('node')
+      .map(({ node }): Question => ({ type: 'waiting-pods', node: node.name, from: 0, to: null })),
+  ]);
+  await vi.waitFor(() => expect(seen.of('surveyed')).toHaveLength(1), PATIENTLY);
+
+  const [dump, second] = seen.of('stacks');
+  expect(second).toBeUndefined();
+  expect(dump?.total).toBeGreaterThan(10);
+  expect(dump?.goroutines.map(({ state }) => state)).toContain('chan receive');
+  expect(dump?.goroutines.flatMap(({ frames }) => frames.map((frame) => frame.function))).toContain(
+    'main.main',
+  );
+
+  const counts = Object.fromEntries(seen.of('object-count').map(({ source, count }) => [source, count]));
+  expect(counts).toEqual({ Parcel: 7, Namespace: expect.any(Number), Secret: null });
+  expect(seen.of('waiting-pods')[0]?.pods).toContainEqual(
+    expect.objectContaining({ namespace, until: expect.any(Number) }),
+  );
+});
+
+test('a permission is answered again when it is granted, and when it is revoked', async () => {
+  const user = serviceAccountUser(namespace, name);
+  const denial = { user, verb: 'patch', resource: 'nodes/status', group: '', namespace: null };
+  const seen = observe(() => [{ type: 'permission', denial }]);
+  const answers = () => seen.of('permission').map(({ allowed }) => allowed);
+  await vi.waitFor(() => expect(answers()).toEqual([false]), PATIENTLY);
+  await lab.apply(lateGrant);
+  await vi.waitFor(() => expect(answers()).toEqual([false, true]), { timeout: 5000 });
+  expect(seen.of('permission')[1]?.grantedBy?.binding).toBe(`ClusterRoleBinding ${namespace}-${name}-late`);
+  await lab.remove(lateGrant);
+  await vi.waitFor(() => expect(answers()).toEqual([false, true, false]), { timeout: 5000 });
+});
