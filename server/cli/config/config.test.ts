@@ -32,6 +32,7 @@ test.each([
   ['100', '[1]', /^line 7: whyz\/queue-limit is a list/],
   ['whyz/watch', 'watch', /^line 6: watch is "true", but/],
   ['whyz/watch', 'whyz/wach', /^line 6: whyz\/wach is "true", but there is no such/],
+  ['db', 'null', /^line 2: namespace is "null"/],
   ['deploy', 'Job', /^line 3: kind is "Job"/],
   ['kind', 'knid', /^line 3: knid is "deploy", but/],
   ['    name: operator\n', '', /^line 2: name is missing/],

@@ -65,7 +65,7 @@ function workloadsIn(root: unknown): ConfiguredWorkload[] {
 }
 
 function nameAt(path: Path, value: unknown): string {
-  if (typeof value === 'string' && objectName.test(value.trim())) return value.trim();
+  if (typeof value === 'string' && !isBlank(value) && objectName.test(value.trim())) return value.trim();
   throw unexpected(path, value, 'a name of lower-case letters, digits, "-" and "."');
 }
 

@@ -10,7 +10,9 @@ export async function readConfig(path: string): Promise<ConfiguredWorkload[]> {
   try {
     const info = await stat(path);
     if (info.isCharacterDevice() || info.size > maxBytes) throw new Error('it is not a file of up to 1 MiB');
-    return parseConfig(decode(await readFile(path)));
+    const text = decode(await readFile(path));
+    if (text.trim() === '') throw new Error('it is empty');
+    return parseConfig(text);
   } catch (error) {
     throw new CommandError(`Cannot read --config ${path}: ${reasonOf(error).replace(/\.$/, '')}.`);
   }
