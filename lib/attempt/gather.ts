@@ -44,7 +44,8 @@ function endOf(pod: PodState, run: Run, next: Run | undefined): number | null {
 
 function isCrash(pod: PodState, container: ContainerFact, run: Run): boolean {
   if (!run.end || nodeRestarted.includes(run.end.reason ?? '')) return false;
-  if (container.role === 'init' && run.end.exitCode === 0) return false;
+  const wasStopped = pod.fact.deletingSince !== null && run.restart === container.restartCount;
+  if (run.end.exitCode === 0 && (container.role === 'init' || wasStopped)) return false;
   const askedToStopAt = pod.fact.deletingSince ?? Infinity;
   return (run.end.finishedAt ?? run.endSeenAt ?? 0) + 1000 <= askedToStopAt;
 }

@@ -85,7 +85,10 @@ export function entryOf(assessment: Assessment): ControllerEntry {
   // Until a restart gets as far as its sync, the run that failed says more.
   const telling = blamed && foremost?.sync.lanes.length === 0 ? blamed.attempt : foremost;
   const cause = blamed ? placeCause(blamed, all) : null;
-  const warnings = currentWarnings(assessment);
+  // A full queue is near its limit too, and need not say so.
+  const warnings = currentWarnings(assessment).filter(
+    ({ subject }) => cause?.id !== 'queue-full' || subject !== cause.subject,
+  );
   const [verdict, headline] = conclude(assessment, cause, warnings[0]);
   const examined = all.filter((judged) => judged.examined);
   const isStandbyOnly =

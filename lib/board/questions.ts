@@ -18,8 +18,8 @@ function seemsHung({ attempt, cause }: Judged): boolean {
   if (stuckWorkers) return true;
   if (!silence) return false;
   const running = deadlines.filter(({ stoppedAt }) => stoppedAt === null);
-  const isClose = running.some((deadline) => shareUsed(deadline, until) >= 0.6);
-  return isClose || until - silence.since >= longSilenceMs;
+  const isClose = running.some((deadline) => shareUsed(deadline, until) >= 0.75);
+  return isClose || until - silence.since >= (running.length > 0 ? 3 : 1) * longSilenceMs;
 }
 
 function kindsToCount({ sync, until, progress }: Attempt): string[] {

@@ -29,7 +29,9 @@ function hasRecovered(current: Attempt, crash: Attempt, before: Attempt | undefi
   const isLoop = before
     ? before.crashed && lifetimeOf(before) < stableRunMs
     : (crash.run?.restart ?? 0) > 0 && lived < 180_000;
-  return lifetimeOf(current) >= (isLoop ? lived * 1.2 + 5000 : 5000);
+  // Waiting for the lease proves nothing about what killed it as the leader.
+  const isUntried = current.progress === 'standby' && crash.election?.role === 'leader';
+  return lifetimeOf(current) >= (isLoop || isUntried ? lived * 1.2 + 5000 : 5000);
 }
 
 export function standingOf({ attempts, lost }: Lineage): Standing | null {

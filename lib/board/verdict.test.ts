@@ -5,6 +5,8 @@ import {
   error,
   forbidden,
   info,
+  leaseAcquired,
+  syncTimedOut,
   sourceStarted,
   watchFailed,
   workersStarted,
@@ -171,4 +173,13 @@ test.each([
     .log(...lines)
     .exit(exitCode);
   expect(story.entry().cause?.id).toBe('unknown');
+});
+
+test('a replica that crashed as the leader has not recovered by becoming a standby', () => {
+  const story = new Story();
+  const pod = story.pod('a').start().log(electionStarted, leaseAcquired, sourceStarted('Pod'));
+  story.wait(15);
+  pod.log(syncTimedOut('Pod')).exit(1).start().ready().log(electionStarted);
+  story.wait(12).lease('b_1');
+  expect(story.entry().cause?.id).toBe('cache-sync-timeout');
 });

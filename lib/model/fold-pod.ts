@@ -4,7 +4,9 @@ import { emptyRun, type ControllerState, type PodState, type Run } from './state
 
 export function foldPod(controller: ControllerState, fact: PodFact, at: number): void {
   const pod = controller.pods.get(fact.uid) ?? { fact, goneAt: null, runs: new Map<string, Run>() };
-  pod.fact = fact;
+  // The kubelet's final delete moves the deletion time up to the present.
+  const asked = [pod.fact.deletingSince, fact.deletingSince].filter((time) => time !== null);
+  pod.fact = asked.length > 0 ? { ...fact, deletingSince: Math.min(...asked) } : fact;
   controller.pods.set(fact.uid, pod);
   for (const container of fact.containers) foldContainer(pod, container, at);
 }

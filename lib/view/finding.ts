@@ -17,7 +17,7 @@ export const causeLabels = {
 export const warningLabels = {
   'queue-near-limit': 'Queue near its limit',
   'near-deadline': 'Near a deadline',
-  'no-leader': 'Nobody is reconciling',
+  'no-leader': 'No working leader',
   'ready-before-synced': 'Ready before synced',
   'idle-after-sync': 'Idle while work waited',
   'startup-race': 'Startup race',
