@@ -35,6 +35,8 @@ export interface AttemptFacts {
   ready: boolean;
   /** No later run of its container is known. */
   isLatest: boolean;
+  /** It is known from saved text, so it is no use waiting for more. */
+  saved: boolean;
 }
 
 export type Progress = 'waiting' | 'starting' | 'standby' | 'working' | 'ended';

@@ -14,6 +14,14 @@ export const eventReachMs = 300_000;
 /** What a runtime reports for a container that it lost track of, as after a reboot. */
 const nodeRestarted = ['Unknown', 'ContainerStatusUnknown'];
 
+export interface Clock {
+  now: number;
+  saved: boolean;
+}
+
+/** A saved log may be in another time zone than the status that is read with it. */
+const sameClockMs = 600_000;
+
 function eventsOf(controller: ControllerState, owner: string): SeenEvent[] {
   return [...(controller.events.get(owner)?.values() ?? [])].sort(
     (a, b) => (a.lastAt ?? 0) - (b.lastAt ?? 0),
@@ -67,7 +75,7 @@ export function gatherContainer(
   controller: ControllerState,
   pod: PodState,
   container: ContainerFact,
-  now: number,
+  { now, saved }: Clock,
 ): AttemptFacts[] {
   const { workload } = controller;
   const events = eventsOf(controller, pod.fact.uid);
@@ -82,7 +90,10 @@ export function gatherContainer(
 
   const attempts = runs.map((run, index): AttemptFacts => {
     const next = runs[index + 1];
-    const endedAt = endOf(pod, run, next);
+    const lastLineAt = saved ? (run.log.lines().findLast(({ at }) => at !== null)?.at ?? null) : null;
+    const end = endOf(pod, run, next);
+    const endedAt =
+      end !== null && lastLineAt !== null && Math.abs(end - lastLineAt) > sameClockMs ? lastLineAt : end;
     return {
       ...shared,
       id: run.id,
@@ -91,7 +102,8 @@ export function gatherContainer(
       events: eventsAround(events, container.name, run, next?.startedAt ?? Infinity),
       startedAt: run.startedAt,
       endedAt,
-      until: endedAt ?? now,
+      until: endedAt ?? (run.untold ? lastLineAt : null) ?? now,
+      saved,
       crashed: isCrash(pod, container, run),
       ready: endedAt === null && container.ready,
       isLatest: !next && !waits && pod.goneAt === null,
@@ -101,18 +113,22 @@ export function gatherContainer(
   const id = `${pod.fact.uid}/${container.name}`;
   return [
     ...attempts,
-    { ...noProcess(id, now), ...shared, events: eventsAround(events, container.name, null, Infinity) },
+    {
+      ...noProcess(id, { now, saved }),
+      ...shared,
+      events: eventsAround(events, container.name, null, Infinity),
+    },
   ];
 }
 
 /** The wait for pods that the workload should have and does not. */
-export function gatherMissingPods(controller: ControllerState, now: number): AttemptFacts {
+export function gatherMissingPods(controller: ControllerState, clock: Clock): AttemptFacts {
   const { workload } = controller;
   const events = eventsOf(controller, workloadEvents);
-  return { ...noProcess(workload.uid, now), workload, settings: workload.settings, events };
+  return { ...noProcess(workload.uid, clock), workload, settings: workload.settings, events };
 }
 
-function noProcess(id: string, now: number): AttemptFacts {
+function noProcess(id: string, { now, saved }: Clock): AttemptFacts {
   const nothing = { workload: null, pod: null, container: null, run: null, startedAt: null, endedAt: null };
   return {
     ...nothing,
@@ -121,6 +137,7 @@ function noProcess(id: string, now: number): AttemptFacts {
     lines: [],
     events: [],
     until: now,
+    saved,
     crashed: false,
     ready: false,
     isLatest: true,

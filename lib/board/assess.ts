@@ -35,7 +35,7 @@ function judge(facts: AttemptFacts, context: AttemptContext, now: number): Judge
   const logRead = run !== null && (run.logReadAt ?? -1) >= (run.endSeenAt ?? 0);
   const logOnItsWay =
     !logRead && run?.signals.log?.available !== false && now - (run?.endSeenAt ?? 0) < logPatienceMs;
-  if (crashed && logOnItsWay && cause?.id === 'unknown')
+  if (crashed && logOnItsWay && !facts.saved && cause?.id === 'unknown')
     return { attempt, cause: null, warnings: [], examined: false };
   return {
     attempt,
@@ -69,11 +69,12 @@ export function assess(cluster: ClusterState, controller: ControllerState, now: 
     leases,
     gonePods: gonePods.filter((pod) => !reborn.has(pod.name) && !pod.hostNetwork),
   };
+  const clock = { now, saved: cluster.saved };
   const timeouts = new Map<string | null, number>();
 
   const lineages = pods.flatMap((pod) =>
     pod.fact.containers.map((container): Lineage => {
-      const attempts = gatherContainer(controller, pod, container, now).map((facts) => {
+      const attempts = gatherContainer(controller, pod, container, clock).map((facts) => {
         const judged = judge(
           facts,
           {
@@ -92,7 +93,7 @@ export function assess(cluster: ClusterState, controller: ControllerState, now: 
   );
   if (pods.filter(isLive).length < controller.workload.desired) {
     const missing = judge(
-      gatherMissingPods(controller, now),
+      gatherMissingPods(controller, clock),
       { ...context, node: null, earlierTimeoutMs: null },
       now,
     );

@@ -1,5 +1,5 @@
 import { fold } from '../model/fold';
-import { emptyCluster, type ControllerState } from '../model/state';
+import { emptyCluster, type ClusterState, type ControllerState } from '../model/state';
 import type { ControllerKey } from '../observations/facts';
 import type { Attention, Observation } from '../observations/observation';
 import type { Question } from '../observations/questions';
@@ -29,9 +29,10 @@ const refreshMs = { healthy: 2000, otherwise: 500 };
 
 /** The model and its views: observations go in, and what the screens show comes out. */
 export class Board {
-  private readonly cluster = emptyCluster();
   private readonly readings = new WeakMap<ControllerState, Reading>();
   private clusterVersion = 0;
+
+  constructor(private readonly cluster: ClusterState = emptyCluster()) {}
 
   apply(observation: Observation): void {
     fold(this.cluster, observation);

@@ -44,6 +44,8 @@ export interface Run {
   signals: Partial<Record<SignalName, SignalState>>;
   /** When whyz first asked its endpoints anything. */
   polledSince: number | null;
+  /** Only its saved log is known: whether it ended is for the log to tell. */
+  untold: boolean;
   stacks: { at: number; goroutines: Goroutine[] } | null;
 }
 
@@ -95,6 +97,8 @@ export interface ControllerState {
 export const workloadEvents = '';
 
 export interface ClusterState {
+  /** It was read from saved text: nothing more will arrive, and no time will pass. */
+  saved: boolean;
   name: string | null;
   observedSince: number | null;
   outage: { since: number; reason: string } | null;
@@ -108,6 +112,7 @@ export interface ClusterState {
 
 export function emptyCluster(): ClusterState {
   return {
+    saved: false,
     name: null,
     observedSince: null,
     outage: null,
@@ -155,6 +160,7 @@ export function emptyRun(id: string, container: string, restart: number): Run {
     metrics: emptyMetricsHistory(),
     signals: {},
     polledSince: null,
+    untold: false,
     stacks: null,
   };
 }

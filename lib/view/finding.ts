@@ -12,6 +12,25 @@ export const causeLabels = {
   unknown: 'Cause unknown',
   'queue-full': 'Queue full',
   'startup-hang': 'Hung',
+  'apiserver-unreachable': 'API server unreachable',
+  'api-discovery-failed': 'API discovery failed',
+  'leader-election-lost': 'Lease lost',
+  'bad-config': 'Bad configuration',
+  'tls-cert': 'Certificate problem',
+  'port-in-use': 'Port in use',
+  'exec-failed': 'Cannot execute',
+  'permission-denied': 'Denied by the OS',
+  'resource-exhausted': 'Resource exhausted',
+  'dependency-unreachable': 'Dependency unreachable',
+  'credentials-rejected': 'Credentials rejected',
+  'node-unsupported': 'Node unsupported',
+  'exited-cleanly': 'Exited cleanly',
+  'image-pull': 'Image not pulled',
+  'config-missing': 'Config missing',
+  'mount-failed': 'Mount failed',
+  unschedulable: 'Unschedulable',
+  'network-not-ready': 'Pod network not ready',
+  'pod-rejected': 'Pod rejected',
 } as const;
 
 export const warningLabels = {
@@ -32,6 +51,8 @@ export interface Evidence {
   text: string;
   /** For a log: the line's number in the attempt's log. */
   line?: number;
+  /** For saved text: the file that `line` is in. */
+  file?: string;
   at?: number;
 }
 

@@ -52,7 +52,7 @@ export const checkFailing: CauseRule = {
   id: 'check-failing',
   fromOutcome(attempt): Diagnosis | null {
     const { run, deadlines, until } = attempt;
-    if (!run || attempt.endedAt !== null || attempt.progress === 'standby') return null;
+    if (!run || run.untold || attempt.endedAt !== null || attempt.progress === 'standby') return null;
     if (deadlines.some((deadline) => deadline.stoppedAt === null && deadline.dueAt > until)) return null;
     const reading = run.readyz.latest;
     if (!reading) return withoutAnswer(attempt);

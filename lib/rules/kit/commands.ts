@@ -10,11 +10,11 @@ export function kubectl({ workload, pod }: Attempt, ...words: string[]): string 
 
 /** `deployment/NAME`; null for a static pod, which no command can change. */
 export function workloadRef({ workload }: Attempt): string | null {
-  return workload && workload.kind !== 'Pod' ? `${workload.kind.toLowerCase()}/${workload.name}` : null;
+  return workload?.name && workload.kind !== 'Pod' ? `${workload.kind.toLowerCase()}/${workload.name}` : null;
 }
 
 export function step(text: string, command: string | null): NextStep {
-  return command === null ? { text } : { text, command };
+  return command === null ? { text: text.replace(/:$/, '.') } : { text, command };
 }
 
 export function onWorkload(attempt: Attempt, verb: string[], ...flags: string[]): string | null {
@@ -24,26 +24,43 @@ export function onWorkload(attempt: Attempt, verb: string[], ...flags: string[])
 
 export function readLog(attempt: Attempt, text: string): NextStep {
   const { pod, container, endedAt } = attempt;
-  if (!pod || !container) return { text };
-  const previous = endedAt !== null && container.lastState !== null ? ['--previous'] : [];
-  return { text, command: kubectl(attempt, 'logs', pod.name, '-c', container.name, ...previous) };
+  if (!pod?.name) return step(text, null);
+  const previous = endedAt !== null && container?.lastState ? ['--previous'] : [];
+  return {
+    text,
+    command: kubectl(
+      attempt,
+      'logs',
+      pod.name,
+      ...(container?.name ? ['-c', container.name] : []),
+      ...previous,
+    ),
+  };
 }
 
 export function describe(attempt: Attempt, text: string): NextStep {
   const { pod } = attempt;
-  return step(text, pod ? kubectl(attempt, 'describe', 'pod', pod.name) : onWorkload(attempt, ['describe']));
+  return step(
+    text,
+    pod?.name ? kubectl(attempt, 'describe', 'pod', pod.name) : onWorkload(attempt, ['describe']),
+  );
 }
 
 /** A strategic merge patch of the attempt's container. */
 export function patchContainer(attempt: Attempt, change: object): string | null {
   const { container } = attempt;
-  if (!container) return null;
+  if (!container?.name) return null;
   const list = container.role === 'main' ? 'containers' : 'initContainers';
   const patch = { spec: { template: { spec: { [list]: [{ name: container.name, ...change }] } } } };
   return onWorkload(attempt, ['patch'], '-p', JSON.stringify(patch));
 }
 
 export function rollBack(attempt: Attempt, text: string): NextStep {
-  const command = onWorkload(attempt, ['rollout', 'undo']);
-  return command === null ? { text: text.replace(/:$/, '.') } : { text, command };
+  return step(text, onWorkload(attempt, ['rollout', 'undo']));
+}
+
+/** "container manager", or "the container" where saved text does not name it. */
+export function containerLabel({ container }: Attempt): string {
+  const kind = container?.role === 'init' ? 'init container' : 'container';
+  return container?.name ? `${kind} ${container.name}` : `the ${kind}`;
 }

@@ -60,7 +60,7 @@ export function outcomeEvidence(attempt: Attempt): Evidence[] {
   const lived = livedMs(attempt);
   const after = lived === null ? '' : lived < 1000 ? ' within a second' : ` after ${formatDuration(lived)}`;
   const reason = run.end.reason && run.end.reason !== 'Error' ? ` (${run.end.reason})` : '';
-  const who = container ? `Container ${container.name}` : 'It';
+  const who = container?.name ? `Container ${container.name}` : 'It';
   return [
     ...(sync.timeout ? [logEvidence(sync.timeout)] : []),
     ...(probeKill?.killing ? [eventEvidence(probeKill.killing)] : []),

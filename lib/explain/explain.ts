@@ -1,0 +1,127 @@
+import { Board } from '../board/board';
+import { schemaVersion } from '../stream/messages';
+import type { ControllerDetail, LogEntry } from '../view/detail';
+import type { CauseId, Evidence, PlacedFinding } from '../view/finding';
+import { compareEntries } from '../view/order';
+import { assemble, type Assembly } from './assemble';
+import type { Explained, ExplanationWithLogs } from './explanation';
+import type { SavedFile } from './saved';
+import { timelineOf } from './timeline';
+
+/** Text is saved at one instant, which may fall between two crashes. */
+const recentCrashMs = 3_600_000;
+
+/** A log of more kept lines than this may have lost some of its middle. */
+const completeLogLines = 300;
+
+function recentCrash({ attempts }: ControllerDetail, now: number): PlacedFinding<CauseId> | null {
+  const crash = attempts.findLast(
+    ({ cause, endedAt }) => cause && cause.id !== 'unknown' && now - (endedAt ?? now) <= recentCrashMs,
+  );
+  if (!crash?.cause) return null;
+  return {
+    ...crash.cause,
+    pod: crash.pod,
+    container: crash.container,
+    attempt: crash.id,
+    attempts: 1,
+    pods: 1,
+  };
+}
+
+function located<Found extends PlacedFinding>(
+  finding: Found,
+  files: SavedFile[],
+  { logFileOf }: Assembly,
+): Found {
+  const locate = (evidence: Evidence): Evidence => {
+    if (evidence.source === 'log')
+      return evidence.line === undefined
+        ? evidence
+        : { ...evidence, file: logFileOf.get(finding.attempt ?? '') };
+    const places = files.map(({ name, objects }) => ({
+      file: name,
+      line: objects?.lineOf(evidence.text) ?? undefined,
+    }));
+    return { ...evidence, ...places.find(({ line }) => line !== undefined) };
+  };
+  return {
+    ...finding,
+    pod: finding.pod || null,
+    container: finding.container || null,
+    evidence: finding.evidence.map(locate),
+  };
+}
+
+/** Without a cause, saved text shows either a finished start or nothing either way. */
+function conclusion(
+  detail: ControllerDetail,
+  cause: PlacedFinding | null,
+): Pick<Explained, 'verdict' | 'headline'> {
+  if (cause)
+    return detail.cause
+      ? detail
+      : { verdict: 'at-risk', headline: `It is running again. Its last run: ${cause.summary}` };
+  if (detail.verdict === 'at-risk' || (detail.verdict === 'healthy' && detail.attempts.length > 0))
+    return detail;
+  return { verdict: 'unknown', headline: 'This text shows no sign of a failure' };
+}
+
+function explainOne(
+  board: Board,
+  assembly: Assembly,
+  key: string,
+): { entry: Explained; lines: LogEntry[] } | null {
+  const { now } = assembly;
+  const present = board.detail(key, null, now);
+  const found = present && (present.cause ?? recentCrash(present, now));
+  const detail = found ? board.detail(key, found.attempt, now) : present;
+  if (!detail) return null;
+
+  const files = [...(assembly.filesOf.get(key) ?? [])];
+  const cause = found && located(found, files, assembly);
+  const lines = detail.focus ? board.log(key, detail.focus.id) : [];
+  const quoted = new Set(
+    cause?.evidence.flatMap(({ source, line }) => (source === 'log' ? (line ?? []) : [])),
+  );
+  const { verdict, headline } = conclusion(detail, cause);
+  const entry: Explained = {
+    ...detail,
+    ...{
+      namespace: detail.namespace || null,
+      kind: detail.name ? detail.kind : null,
+      name: detail.name || null,
+    },
+    ...{ verdict, headline, cause, deadline: null, files: files.map(({ name }) => name) },
+    warnings: detail.warnings.map((warning) => located(warning, files, assembly)),
+    ...timelineOf(lines, quoted, lines.length < completeLogLines),
+  };
+  return { entry, lines };
+}
+
+/** A named cause comes before an unknown one, whatever the controllers are called. */
+function compareExplained(a: Explained, b: Explained): number {
+  const rank = ({ cause }: Explained): number => (cause ? Number(cause.id === 'unknown') : 2);
+  return rank(a) - rank(b) || compareEntries(a, b);
+}
+
+/** Diagnoses saved logs and kubectl output by the same model and rules as a live cluster. */
+export function explain(files: SavedFile[], options: { firstWork?: string } = {}): ExplanationWithLogs {
+  const assembly = assemble(files, options.firstWork ? { firstWork: options.firstWork } : {});
+  const board = new Board(assembly.cluster);
+  const all = [...assembly.cluster.controllers.keys()].flatMap(
+    (key) => explainOne(board, assembly, key) ?? [],
+  );
+  // Stray lines around kubectl's output are not a controller of their own.
+  const telling = all.filter(({ entry }) => entry.name !== null || entry.verdict !== 'unknown');
+  const results = telling.length > 0 ? telling : all.slice(0, 1);
+  return {
+    explanation: {
+      schemaVersion,
+      controllers: results.map(({ entry }) => entry).sort(compareExplained),
+      notes: files.flatMap(({ notes }) => notes),
+    },
+    now: assembly.now,
+    logs: new Map(results.map(({ entry, lines }) => [entry.key, lines])),
+  };
+}
