@@ -24,6 +24,11 @@ export interface StatusFlags extends SourceFlags {
   json?: boolean;
 }
 
+export interface ExplainFlags {
+  json?: boolean;
+  firstWork?: string;
+}
+
 export const defaultPort = 7333;
 const routes: Route[] = ['pod-ip', 'proxy', 'port-forward'];
 const clusterOnly = ['kubeconfig', 'context', 'all', 'config', 'stacks', 'metricsTokenFile', 'reach'];

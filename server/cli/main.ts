@@ -25,6 +25,7 @@ const code = await run(process.argv.slice(2), {
   env: process.env,
   signal: stopping.signal,
   isTerminal: process.stdout.isTTY,
+  openInput: () => process.stdin,
   out: (text) => void process.stdout.write(text),
   err: (text) => void process.stderr.write(text),
 });

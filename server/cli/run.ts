@@ -1,7 +1,8 @@
 import { Command, CommanderError } from 'commander';
+import { listOf } from '../../lib/text/format';
 import manifest from '../../package.json' with { type: 'json' };
 import { reasonOf } from '../system/errors';
-import { listenOptions, sourceOptions, type ServeFlags, type StatusFlags } from './flags';
+import { listenOptions, sourceOptions, type ExplainFlags, type ServeFlags, type StatusFlags } from './flags';
 import { CommandError, exitCodes, notify, type Invocation } from './invocation';
 
 const examples = {
@@ -11,6 +12,7 @@ Examples:
   whyz --demo                      Look around without a cluster
   whyz status                      Say which controllers are failing, and why
   whyz status deploy/db-op -n db   The same for one workload
+  whyz explain crash.log           Say why, from a saved log
 
 "whyz COMMAND --help" lists a command's flags.`,
   serve: `
@@ -26,6 +28,13 @@ Examples:
   whyz status --json | jq '.controllers[] | select(.verdict == "failing")'
 
 Exit code: 0 if none is failing, 1 if any is, 2 if there is no answer.`,
+  explain: `
+Examples:
+  kubectl logs POD --previous --timestamps | whyz explain -
+  whyz explain describe.txt manager.log.gz
+
+Several files about one pod make one diagnosis.
+Exit code: 0 whatever it finds, 2 if a file cannot be read.`,
 };
 
 /** Runs one command line to its end and returns the exit code. It never throws. */
@@ -75,6 +84,17 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
     });
   for (const option of sourceOptions()) status.addOption(option);
 
+  program
+    .command('explain')
+    .description('name the cause of a failed start from saved logs or kubectl output')
+    .argument('<FILE...>', 'a log, or the output of kubectl describe or get; - is standard input')
+    .option('--json', 'print JSON')
+    .option('--first-work <TEXT>', 'text of the log line that shows useful work')
+    .addHelpText('after', examples.explain)
+    .action(async (paths: string[], flags: ExplainFlags) => {
+      finish(await (await import('./explain/command')).explainFiles(paths, flags, invocation));
+    });
+
   return program;
 }
 
@@ -85,6 +105,6 @@ function refuseStrayWord(word: string | undefined, program: Command): void {
   if (names.includes(word))
     throw new CommandError(`The command comes before its flags: whyz ${word} [flags]`);
   throw new CommandError(
-    `"${word}" is not a command. The commands are ${names.join(' and ')}; see whyz --help.`,
+    `"${word}" is not a command. The commands are ${listOf(names, names.length)}; see whyz --help.`,
   );
 }

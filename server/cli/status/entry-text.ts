@@ -19,13 +19,17 @@ const labelWidth = 9;
 /** One controller in full: the answer, then the proof, then what to do. */
 export function writeEntry(page: Page, entry: ControllerEntry, now: number): void {
   const { mark, word, style } = verdictLooks[entry.verdict];
-  const finding = entry.cause ?? entry.warnings[0];
-  const findings = [...(entry.cause ? [entry.cause] : []), ...entry.warnings];
-  const otherWarnings = entry.warnings.filter(({ summary }) => summary !== entry.headline);
-
   page.prose('', `${mark} ${word.toUpperCase()} ${entry.key}`, style);
   page.prose('  ', entry.headline, 'bold');
   page.prose('  ', factsOf(entry).join(' · '));
+  writeDetails(page, entry, now);
+  writeAdvice(page, entry);
+}
+
+export function writeDetails(page: Page, entry: ControllerEntry, now: number): void {
+  const finding = entry.cause ?? entry.warnings[0];
+  const otherWarnings = entry.warnings.filter(({ summary }) => summary !== entry.headline);
+
   writeList(page, 'Pod', finding?.pod ? [placeOf(finding)] : []);
   writeList(page, 'Evidence', finding?.evidence.map(evidenceText) ?? []);
   writeList(
@@ -37,10 +41,16 @@ export function writeEntry(page: Page, entry: ControllerEntry, now: number): voi
   writeList(page, 'Sources', sourcesOf(entry));
   writeList(page, 'Queues', queuesOf(entry));
   writeList(page, 'Deadline', deadlineOf(entry, now));
+}
+
+/** The next steps, then where the manual explains each finding. */
+export function writeAdvice(page: Page, { cause, warnings }: ControllerEntry): void {
+  const findings = [...(cause ? [cause] : []), ...warnings];
   writeSteps(
     page,
     findings.flatMap(({ nextSteps }) => nextSteps),
   );
+  writeList(page, 'Manual', [...new Set(findings.map(({ id }) => `docs/causes.md#${id}`))]);
 }
 
 export function writeSteps(page: Page, steps: NextStep[]): void {
@@ -52,7 +62,7 @@ export function writeSteps(page: Page, steps: NextStep[]): void {
   });
 }
 
-function leadOf(label: string, index: number): string {
+export function leadOf(label: string, index: number): string {
   return `  ${(index === 0 ? label : '').padEnd(labelWidth)}- `;
 }
 
@@ -83,8 +93,8 @@ function placeOf({ pod, container, pods }: PlacedFinding): string {
   return `${pod}${container ? ` (container ${container})` : ''}${others}`;
 }
 
-function evidenceText({ source, line, text }: Evidence): string {
-  return `${source}${line === undefined ? '' : ` line ${line}`}: ${text}`;
+function evidenceText({ source, file, line, text }: Evidence): string {
+  return `${file ?? source}${line === undefined ? '' : ` line ${line}`}: ${text}`;
 }
 
 function checksOf({ failingChecks }: ControllerEntry): string[] {

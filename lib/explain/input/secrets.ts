@@ -1,0 +1,61 @@
+import { createLineRedactor } from '../../parse/redact';
+import { isSecretName, REDACTED } from '../../parse/secrets/names';
+
+const opensData = /^[ -]{0,80}(?:(?:data|stringData|binaryData):|"(data|stringData|binaryData)": \{) {0,8}$/;
+const opensScalar = /^[ -]{0,80}([\w.-]{1,100}): [|>][+-]?$/;
+const variableName = /^[ -]{0,80}name: "?(\w{1,64})"?$/;
+const entry = /^("?)([\w.-]{1,253})\1: (.*?)(,?)$/;
+const inlineData = /("(data|stringData)\\?": ?\{)([^{}]*)/g;
+const inlineValue = /(": ?\\?")((?:[^"\\]|\\[^"]){1,20000})/g;
+const base64 = /^"?(?:[A-Za-z\d+/]{4}){1,20000}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?"?$/;
+
+interface Block {
+  indent: number;
+  /** Where its keys stand. Anything deeper, or anything in a block without keys, is a value. */
+  keysAt: number | null;
+  /** Log records have a `data` field too, so in JSON only base64 is taken for a Secret's. */
+  onlyBase64: boolean;
+}
+
+function redactInline(_whole: string, opening: string, field: string, body: string): string {
+  const hide = (whole: string, lead: string, value: string): string =>
+    field !== 'data' || base64.test(value) ? lead + REDACTED : whole;
+  return opening + body.replace(inlineValue, hide);
+}
+
+function redactInBlock(line: string, indent: number, block: Block): string {
+  block.keysAt ??= indent;
+  const [, quote, key, value = '', comma] = (indent === block.keysAt && entry.exec(line.slice(indent))) || [];
+  if (block.onlyBase64 && !base64.test(value)) return line;
+  if (key && /^[|>][+-]?$/.test(value)) return line;
+  return line.slice(0, indent) + (key ? `${quote}${key}${quote}: "${REDACTED}"${comma}` : REDACTED);
+}
+
+/**
+ * The line redactor, and what only saved manifests hold: a Secret's data, whose keys may be anything,
+ * and secrets in block scalars. `kind` comes after `data`, so a ConfigMap's values go as well.
+ */
+export function createSavedRedactor(): (line: string) => string {
+  const redactLine = createLineRedactor();
+  let block: Block | null = null;
+  let previous = '';
+  return (raw) => {
+    const line = redactLine(raw);
+    const before = previous;
+    previous = raw;
+    if (block) {
+      const indent = line.search(/\S/);
+      if (indent < 0) return line;
+      if (indent > block.indent) return redactInBlock(line, indent, block);
+      block = null;
+    }
+    const data = opensData.exec(raw);
+    const key = opensScalar.exec(raw)?.[1];
+    const name = key === 'value' ? variableName.exec(before)?.[1] : key;
+    if (data || (name && isSecretName(name))) {
+      block = { indent: raw.search(/[^ -]/), keysAt: data ? null : -1, onlyBase64: data?.[1] === 'data' };
+      return raw;
+    }
+    return line.includes('ata"') || line.includes('ata\\"') ? line.replace(inlineData, redactInline) : line;
+  };
+}

@@ -1,0 +1,77 @@
+import { formatBytes } from '../../text/format';
+import { UnreadableInput } from '../saved';
+import { gunzip, inPieces, isGzip, peek, type Chunks } from './bytes';
+import { limits } from './limits';
+
+const signatures: [number[], string][] = [
+  [[0x50, 0x4b, 0x03, 0x04], 'a zip archive; unpack it first'],
+  [[0x28, 0xb5, 0x2f, 0xfd], 'compressed with zstd; unpack it first'],
+  [[0xfd, 0x37, 0x7a, 0x58], 'compressed with xz; unpack it first'],
+  [[0x89, 0x50, 0x4e, 0x47], 'an image, not text'],
+  [[0xff, 0xd8, 0xff], 'an image, not text'],
+  [[0x25, 0x50, 0x44, 0x46], 'a PDF, not text'],
+];
+
+// eslint-disable-next-line no-control-regex -- these are what text does not hold
+const notText = /[\x00-\x06\x0e-\x1a\x1c-\x1f\ufffd]/g;
+const lineEnd = /\r{0,2}\n|\r/;
+
+export function unreadable(name: string, cause: string): UnreadableInput {
+  return new UnreadableInput(`Cannot read ${name}: ${cause}.`);
+}
+
+/** Without a byte order mark, UTF-16 shows in the zero halves of its ASCII characters. */
+function encodingOf(head: Uint8Array): string {
+  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
+  if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be';
+  const zeros = (parity: number): number => head.filter((byte, at) => byte === 0 && at % 2 === parity).length;
+  const [even, odd] = [zeros(0), zeros(1)];
+  if (Math.abs(even - odd) <= head.length / 4) return 'utf-8';
+  return odd > even ? 'utf-16le' : 'utf-16be';
+}
+
+function refuseBinary(name: string, head: Uint8Array, encoding: string): void {
+  const known = signatures.find(([bytes]) => bytes.every((byte, at) => head[at] === byte));
+  if (known) throw unreadable(name, `it is ${known[1]}`);
+  const text = new TextDecoder(encoding).decode(head, { stream: true });
+  if ((text.match(notText)?.length ?? 0) > text.length / 8) throw unreadable(name, 'it is binary, not text');
+}
+
+async function* decoded(name: string, chunks: Chunks, notes: string[]): AsyncIterable<string> {
+  let { head, all } = await peek(inPieces(chunks));
+  let damaged = false;
+  if (isGzip(head)) {
+    const onStop = (why: 'damaged' | 'too-large'): void => {
+      damaged = why === 'damaged';
+      notes.push(
+        damaged
+          ? `${name} is cut short or damaged, and was read as far as it could be decompressed.`
+          : `Only the first ${formatBytes(limits.decompressedBytes)} of ${name} were decompressed.`,
+      );
+    };
+    ({ head, all } = await peek(inPieces(gunzip(all, onStop))));
+  }
+  if (head.length === 0) throw unreadable(name, damaged ? 'its gzip data is damaged' : 'it is empty');
+
+  const encoding = encodingOf(head);
+  refuseBinary(name, head, encoding);
+  const decoder = new TextDecoder(encoding);
+  for await (const chunk of all) yield decoder.decode(chunk, { stream: true });
+  // The decoder is not flushed: all that it can still hold is a character that was cut in two.
+}
+
+/** The file's lines, a batch at a time. No line is held beyond the size of a whole document. */
+export async function* linesOf(name: string, chunks: Chunks, notes: string[]): AsyncIterable<string[]> {
+  let open = '';
+  let returns = '';
+  for await (const piece of decoded(name, chunks, notes)) {
+    const text = returns + piece;
+    // The line feed that belongs to these may be in the next piece.
+    returns = text.endsWith('\r\r') ? '\r\r' : text.endsWith('\r') ? '\r' : '';
+    const lines = text.slice(0, text.length - returns.length).split(text.includes('\r') ? lineEnd : '\n');
+    lines[0] = open.length > limits.documentChars ? open : open + lines[0];
+    open = lines.pop() ?? '';
+    yield lines;
+  }
+  if (open) yield [open];
+}
