@@ -85,14 +85,22 @@ function detailWhen(scenario: Scenario, isWanted: (detail: ControllerDetail) => 
   });
 }
 
+/** The answer sharpens as the last lines arrive, so it is read once the next run has begun. */
+async function causeOfFirstCrash(scenario: Scenario) {
+  const { attempts } = await detailWhen(scenario, (detail) =>
+    detail.attempts.some(({ restart }) => restart > 0),
+  );
+  return attempts.find(({ state }) => state === 'crashed')?.cause;
+}
+
 const newLeaderWorks = ({ handovers, pods }: ControllerDetail) =>
   handovers.at(-1)?.outcome === 'working' && pods.filter(({ gone }) => gone).length === 2;
 
 test.concurrent.each(broken)('a slow $watched handler is named, with the counts', async (form) => {
   const { scenario, watched, kind, least } = form;
-  const { entry } = await history.first(scenario, ({ cause }) => cause !== null);
-  expect(entry.cause).toMatchObject({ id: 'cache-sync-timeout', subject: watched, container: 'manager' });
-  expect(entry.cause?.summary).toContain('handler');
+  const cause = await causeOfFirstCrash(scenario);
+  expect(cause).toMatchObject({ id: 'cache-sync-timeout', subject: watched });
+  expect(cause?.summary).toContain('handler');
 
   await history.first(scenario, warns('no-leader'));
   const { focus } = await detailWhen(scenario, ({ handovers }) =>
@@ -117,9 +125,9 @@ test.concurrent.each(broken)(
 );
 
 test.concurrent('a slow list is not blamed on a handler', async () => {
-  const { entry } = await history.first(slowList, ({ cause }) => cause !== null);
-  expect(entry.cause).toMatchObject({ id: 'cache-sync-timeout', subject: 'Report', container: 'manager' });
-  expect(entry.cause?.summary).toContain('list');
+  const cause = await causeOfFirstCrash(slowList);
+  expect(cause).toMatchObject({ id: 'cache-sync-timeout', subject: 'Report' });
+  expect(cause?.summary).toContain('list');
 });
 
 test.concurrent('a start that only just makes it keeps a warning', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { electionStarted, sourceStarted, workersStarted } from '../../testing/lines';
+import { electionStarted, forbidden, sourceStarted, watchFailed, workersStarted } from '../../testing/lines';
 import { Story } from '../../testing/story';
 
 const ids = (story: Story) => story.entry().warnings.map(({ id }) => id);
@@ -26,4 +26,16 @@ test('a warm standby has no countdown to run out', () => {
   story.pod('b').start().ready().log(sourceStarted('ConfigMap'), electionStarted);
   story.wait(90).lease('a_1');
   expect(ids(story)).toEqual([]);
+});
+
+test('a sync that only waited for a permission is healthy once that is granted', () => {
+  const story = new Story({ settings: { syncTimeoutMs: 100_000 } });
+  const pod = story
+    .pod()
+    .start()
+    .ready()
+    .log(sourceStarted('Pod'), watchFailed('Pod', forbidden('pods')));
+  story.wait(90);
+  pod.log(workersStarted());
+  expect(story.entry()).toMatchObject({ verdict: 'healthy', warnings: [] });
 });

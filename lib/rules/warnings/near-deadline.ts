@@ -5,6 +5,7 @@ import { formatDuration, listOf } from '../../text/format';
 import type { Deadline } from '../../view/entry';
 import { evidence } from '../kit/evidence';
 import { allowLongerStart } from '../kit/longer-start';
+import { syncWasRepaired } from '../kit/repaired';
 import { blameSync, countEvidence } from '../kit/sync-blame';
 import type { Warning, WarningRule } from '../rule';
 
@@ -55,7 +56,7 @@ function describe(attempt: Attempt, deadline: Deadline): Warning {
 export const nearDeadline: WarningRule = {
   id: 'near-deadline',
   forAttempt(attempt): Warning | null {
-    if (attempt.crashed || attempt.sync.timeout) return null;
+    if (attempt.crashed || attempt.sync.timeout || syncWasRepaired(attempt)) return null;
     const near = attempt.deadlines.find(
       (deadline) => deadline.id !== 'back-off' && shareUsed(deadline, attempt.until) >= nearShare,
     );

@@ -1,6 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
 import { formatDuration } from '../../text/format';
 import { evidence } from '../kit/evidence';
+import { syncWasRepaired } from '../kit/repaired';
 import type { Warning, WarningRule } from '../rule';
 
 /** Nearly every scaffolded controller is Ready a moment before it has synced. */
@@ -27,7 +28,7 @@ export const readyBeforeSynced: WarningRule = {
   id: 'ready-before-synced',
   forAttempt(attempt): Warning | null {
     const window = unsyncedWindow(attempt);
-    if (!window) return null;
+    if (!window || syncWasRepaired(attempt)) return null;
     const { from, to } = window;
     const role = attempt.election ? 'Ready and leading' : 'Ready';
     return {

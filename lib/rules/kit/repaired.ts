@@ -1,0 +1,9 @@
+import type { Attempt } from '../../attempt/attempt';
+
+/** Its sync waited on an error that has been put right, so its length says nothing about the next start. */
+export function syncWasRepaired({ sync }: Attempt): boolean {
+  return (
+    sync.state === 'synced' &&
+    sync.lanes.some((lane) => lane.state === 'synced' && lane.failingSince !== null)
+  );
+}
