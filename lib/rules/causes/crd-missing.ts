@@ -1,39 +1,109 @@
 import { shellCommand } from '../../text/shell';
-import { logEvidence } from '../kit/evidence';
+import { groupVersionsIn, requestedName, requestIn } from '../kit/api-request';
+import { isApiServer } from '../kit/endpoint';
+import { blame } from '../kit/quote';
 import type { Statement } from '../kit/statement';
+import { anyOf, capture, httpStatus } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
 
 const noMatch =
-  /no matches for kind "(?<kind>\w{1,100})" in (?:versions?|group) \[?"(?<version>[^"]{0,300})"/;
-const notFound = /could not find the requested resource(?: \(\w{1,20} (?<resource>[\w.-]{1,300}))?/;
+  /no matches for kind "?(?<kind>\w{1,100})"? in (?:versions?|group) \[?"?(?<version>[\w./-]{0,300})/;
+const notServed = anyOf(
+  /no matches for (?:kind|[\w./-]{0,300}, (?:Resource|Kind)=)|could not find the requested resource|doesn't have a resource type/,
+  /if kind is a CRD, it should be installed|ensure CRDs are installed|No matches found for \{|ResourceNotFoundError|NoKindMatch/,
+  /customresourcedefinitions?(?:\.apiextensions\.k8s\.io)? "[\w.-]{1,300}" not found|server does not support API version/,
+);
 
-function missingKind({ text, line }: Statement): { name: string; version: string | null } | null {
+const definition = String.raw`(?:\bCRDs?\b|custom ?resource ?definitions?\b|\bAPI (?:group|version|resource)s?\b)`;
+const absent = String.raw`(?:(?:not|n't)(?: been| yet| be| seem to be| appear to be)? (?:installed|found|present|registered|available|exist|served|established)|missing|absent)`;
+/** A controller's own check, in its author's words. */
+const checked = anyOf(
+  new RegExp(String.raw`${definition}[^\n]{0,120}?${absent}`),
+  new RegExp(
+    String.raw`(?:missing|(?:not|n't|unable to|failed to) find|please install|\bno) (?:[\w./"-]{1,80} ){0,3}${definition}`,
+  ),
+  /(?:is|are) the .{0,60}CRDs? installed|CRDs? .{0,80}must be (?:installed|applied)|timed out waiting for .{0,40}\bCRDs?\b|(?:kind|resource|version) .{0,100}is not served/,
+);
+const otherRoot =
+  /no such file|dial tcp|x509|forbidden|unauthorized|unable to handle the request|registered (?:for|to|in) (?:the )?(?:type|scheme)/i;
+
+const notFound = anyOf(
+  httpStatus('404', 'Not Found'),
+  /404 page not found|Message: Not Found|APINotFoundError/,
+);
+/** A 404 for one object says nothing of its kind; one for the collection does. */
+const collection =
+  /\/apis\/[\w.-]{1,253}\/v\w{1,20}(?:\/namespaces\/[\w-]{1,63})?(?:\/[a-z\d]{1,63})?\/?(?![\w/-])|404 page not found/;
+
+function wordsOf(text: string): { words: string; stated: boolean } | null {
+  // Full discovery lists a broken aggregated API the same way; a lookup of one group does not.
+  const discovery = /complete list of server APIs|couldn't get resource list|ErrGroupDiscoveryFailed/.test(
+    text,
+  );
+  if (discovery && (/metrics\./.test(text) || !/no matches for|API group resources|restmapping/.test(text)))
+    return null;
+  const library = notServed.exec(text)?.[0];
+  if (library) return { words: library, stated: true };
+  if (otherRoot.test(text)) return null;
+  const fromCluster = isApiServer(text) || /ApiException|ErrorResponse|ApiError/.test(text);
+  const words =
+    checked.exec(text)?.[0] ?? (fromCluster && collection.test(text) ? notFound.exec(text)?.[0] : null);
+  return words ? { words, stated: false } : null;
+}
+
+function nameIn(text: string): string | null {
+  const request = requestIn(text);
+  if (request) return requestedName(request);
+  return capture(
+    text,
+    /(?:Kind=|Resource=|resource type ")([\w.-]{1,300})/,
+    /\b(?:kind|crd)["']?[=:] ?["'[]?((?!Status\b)[A-Za-z][\w.-]{1,300})/,
+    /(?<![\w./@-])([a-z][a-z\d]{1,62}s(?:\.[a-z][a-z\d-]{0,62}){2,8})(?![\w/])/,
+    /\*v\w{1,20}\.(\w{1,100})/,
+    /\b([A-Z][a-z]{1,30}[A-Z]\w{1,60}) CRD/,
+    /CRD (?:for )?["']?([A-Z][a-z]\w{1,100})/,
+  );
+}
+
+function missingKind({ text, context, line }: Statement): { name: string | null; version: string | null } {
   const { kind, version } = noMatch.exec(text)?.groups ?? {};
-  if (kind) return { name: kind, version: version ?? null };
-  const absent = notFound.exec(text);
-  const source = line.milestone?.kind === 'source-failing' ? line.milestone.source : undefined;
-  const name = absent?.groups?.resource ?? source;
-  return absent && name ? { name, version: null } : null;
+  if (kind) return { name: kind, version: version || null };
+  const source = line.milestone?.kind === 'source-failing' ? line.milestone.source : null;
+  const [listed = null] = groupVersionsIn(text);
+  const name = nameIn(text) ?? source ?? listed ?? nameIn(context.split('\n').reverse().join('\n'));
+  const request = requestIn(text);
+  if (request?.group && request.version) return { name, version: `${request.group}/${request.version}` };
+  return { name, version: listed };
 }
 
 export const crdMissing: CauseRule = {
   id: 'crd-missing',
   fromError(error, attempt): Diagnosis | null {
-    const missing = missingKind(error);
-    if (!missing) return null;
-    const group = missing.version?.split('/')[0] ?? missing.name.split('.').slice(1).join('.');
-    const listKinds = shellCommand('kubectl', 'api-resources', ...(group ? [`--api-group=${group}`] : []));
-    return {
-      summary: `The cluster does not serve ${missing.name}${missing.version ? ` in ${missing.version}` : ''}: its CRD is missing, or has another version`,
-      subject: missing.name,
-      confidence: attempt.progress === 'working' ? 'likely' : 'certain',
-      evidence: [logEvidence(error.line)],
+    const found = wordsOf(error.text);
+    if (!found) return null;
+    const { name, version } = missingKind(error);
+    const group = version?.includes('/') ? version.split('/')[0] : name?.split('.').slice(1).join('.');
+    const what = `${name ?? 'a kind that it needs'}${version && version !== name ? ` in ${version}` : ''}`;
+    const builtIn =
+      /^(?:apps|batch|policy|extensions|autoscaling|[a-z.]{1,40}(?<!gateway\.networking|snapshot\.storage|autoscaling)\.k8s\.io)\/v\d[ab]/.test(
+        version ?? '',
+      );
+    return blame(error, {
+      lead: `The cluster does not serve ${what}`,
+      words: found.words,
+      subject: name,
+      stated: found.stated && attempt.progress !== 'working',
       nextSteps: [
-        { text: 'See what the cluster serves in that group:', command: listKinds },
         {
-          text: `Install the CRD for ${missing.name} from this controller’s release. helm upgrade skips a chart’s crds folder.`,
+          text: `See what the cluster serves${group ? ' in that group' : ''}:`,
+          command: shellCommand('kubectl', 'api-resources', ...(group ? [`--api-group=${group}`] : [])),
+        },
+        {
+          text: builtIn
+            ? `Kubernetes removes alpha and beta versions such as ${version}: run a release of this controller that fits the cluster’s version.`
+            : `Install the CRD for ${name ?? 'it'} from this controller’s release. helm upgrade skips a chart’s crds folder.`,
         },
       ],
-    };
+    });
   },
 };

@@ -2,6 +2,7 @@ import { listOf } from '../../text/format';
 import { describeDenial, parseDenial } from '../kit/denial';
 import { logEvidence } from '../kit/evidence';
 import { grantSteps } from '../kit/grant';
+import { unnamedRefusal } from '../kit/refusal';
 import { statementOf } from '../kit/statement';
 import type { CauseRule, Diagnosis } from '../rule';
 
@@ -9,8 +10,9 @@ export const rbacDenied: CauseRule = {
   id: 'rbac-denied',
   fromError(error, attempt): Diagnosis | null {
     const own = parseDenial(error.text);
+    if (!own) return unnamedRefusal(error, attempt);
     // A refused event costs only the event: the recorder drops it and carries on.
-    if (!own || (own.resource === 'events' && own.verb !== 'list' && own.verb !== 'watch')) return null;
+    if (own.resource === 'events' && own.verb !== 'list' && own.verb !== 'watch') return null;
 
     // Several kinds fail in turn; naming them in a fixed order keeps the finding the same each time.
     const ofSources = attempt.sync.lanes.flatMap(({ failure }) => {
@@ -29,7 +31,9 @@ export const rbacDenied: CauseRule = {
       summary: `Permission denied: ${describeDenial(first.denied)}${nor}`,
       subject: first.denied.resource,
       confidence: attempt.progress === 'working' ? 'likely' : 'certain',
-      evidence: [first, ...others.slice(0, 2)].map(({ line }) => logEvidence(line)),
+      evidence: [first, ...others.slice(0, 2)].map(({ line }) =>
+        logEvidence(line, line === error.line ? error.text : undefined),
+      ),
       nextSteps: grantSteps(first.denied),
     };
   },

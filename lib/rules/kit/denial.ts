@@ -4,8 +4,13 @@ import type { Denial } from '../../observations/questions';
 const denial =
   /User "(?<user>[^"]{1,300})" cannot (?<verb>[a-z]{1,30}) (?:resource "(?<resource>[^"]{1,200})" in API group "(?<group>[^"]{0,253})"|(?<legacy>[a-z][\w./-]{0,300}))(?: in (?:the namespace|project) "(?<namespace>[^"]{1,63})")?/;
 
+/** Clients that print the response's body keep its escapes. */
+function unquoted(text: string): string {
+  return text.replace(/\\{1,8}"|&quot;|&#34;|\\u0022/g, '"');
+}
+
 export function parseDenial(text: string): Denial | null {
-  const { user, verb, resource, group, legacy, namespace } = denial.exec(text)?.groups ?? {};
+  const { user, verb, resource, group, legacy, namespace } = denial.exec(unquoted(text))?.groups ?? {};
   if (!user || !verb) return null;
   const [legacyResource = '', ...legacyGroup] = legacy?.split('.') ?? [];
   return {

@@ -3,14 +3,16 @@ import type { Denial } from '../../observations/questions';
 import { shellCommand } from '../../text/shell';
 import { qualifiedResource, serviceAccountOf } from './denial';
 
+type Rule = Pick<Denial, 'verb' | 'resource' | 'group'>;
+
 /** One refused verb stands for the set that the same job needs. */
-function verbsNeeded({ verb, resource }: Denial): string[] {
+function verbsNeeded({ verb, resource }: Rule): string[] {
   if (verb === 'list' || verb === 'watch') return ['get', 'list', 'watch'];
   if (resource === 'leases') return ['get', 'create', 'update'];
   return resource === 'events' ? ['create', 'patch'] : [verb];
 }
 
-function ruleYaml(denied: Denial): string {
+export function ruleYaml(denied: Rule): string {
   const list = (items: string[]): string => `[${items.map((item) => JSON.stringify(item)).join(', ')}]`;
   return `- apiGroups: ${list([denied.group])}\n  resources: ${list([denied.resource])}\n  verbs: ${list(verbsNeeded(denied))}`;
 }

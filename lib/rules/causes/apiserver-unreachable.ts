@@ -1,0 +1,40 @@
+import { kubectl } from '../kit/commands';
+import { faultAdvice, unreachableIn } from '../kit/network';
+import { blame } from '../kit/quote';
+import type { CauseRule, Diagnosis } from '../rule';
+
+/** Only a Kubernetes client words a server's failure like this. */
+const clientWords =
+  /the server (?:is currently unable|was unable to return|has received too many)|an error on the server \(/;
+
+export const apiserverUnreachable: CauseRule = {
+  id: 'apiserver-unreachable',
+  fromError(error, attempt): Diagnosis | null {
+    const failure = unreachableIn(error);
+    if (!failure || !(failure.apiServer || clientWords.test(error.text))) return null;
+    const { endpoint, fault, words, stated } = failure;
+    const fellBack = /^(?:localhost|127\.0\.0\.1):8080?\b/.test(endpoint ?? '');
+    return blame(error, {
+      lead: `It cannot reach the API server${endpoint ? ` at ${endpoint}` : ''}`,
+      words,
+      subject: endpoint ?? 'the API server',
+      stated,
+      nextSteps: [
+        {
+          text: fellBack
+            ? 'A client with no configuration falls back to this address: mount its service account’s token, or give it a kubeconfig.'
+            : faultAdvice[fault],
+        },
+        { text: 'Check the API server itself:', command: "kubectl get --raw '/readyz?verbose'" },
+        {
+          text: 'See whether a policy blocks its way out:',
+          command: kubectl(attempt, 'get', 'networkpolicy'),
+        },
+        {
+          text: `Check ${fault === 'dns' ? 'the DNS pods' : 'kube-proxy and the network plugin on its node'}:`,
+          command: 'kubectl -n kube-system get pods -o wide',
+        },
+      ],
+    });
+  },
+};

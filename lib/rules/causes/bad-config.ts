@@ -1,0 +1,85 @@
+import { onWorkload, rollBack, step } from '../kit/commands';
+import { configWordings, type SettingKind } from '../kit/config-wordings';
+import { flagIn, pathIn, variableIn } from '../kit/names';
+import { blame } from '../kit/quote';
+import { anyOf, capture, firstWording } from '../kit/wording';
+import type { CauseRule, Diagnosis } from '../rule';
+
+/** Bugs, failed launches and waits, whose messages may mention a setting in passing. */
+const otherRoot = anyOf(
+  /runtime error:|nil pointer|nil map|interface conversion|flag redefined|duplicate metrics|NullPointer|IndexOutOfBounds|ClassCast|AttributeError|NoneType/,
+  /Cannot read propert|is not a function|ReferenceError|NoClassDefFound|ClassNotFound|NoSuchMethod|ModuleNotFound|ImportError|Cannot find module|MODULE_NOT_FOUND/,
+  /shared (?:libraries|object)|fork\/exec|\bexec[ :]|caches? to (?:be )?sync|leader ?election lost|context (?:canceled|deadline)|OutOfMemory/,
+);
+
+const kinds: Record<SettingKind, { lead: string; advice: string; field: string }> = {
+  jvm: {
+    lead: 'The JVM rejects an option',
+    advice:
+      'Correct the option, which may come from JAVA_OPTS or JAVA_TOOL_OPTIONS. JVM sizes end in m or g, not Mi or Gi.',
+    field: 'env',
+  },
+  flag: {
+    lead: 'Its arguments are wrong',
+    advice:
+      'Correct the flag. Flags change between releases, so check that the chart and the image are of the same one.',
+    field: 'args',
+  },
+  variable: {
+    lead: 'An environment variable is missing or wrong',
+    advice: 'Set the variable in the container’s env.',
+    field: 'env',
+  },
+  file: {
+    lead: 'A file that it reads is missing or wrong',
+    advice: 'Check that the file is mounted at that path, and that its content is valid for this release.',
+    field: 'volumeMounts',
+  },
+  setting: {
+    lead: 'Its configuration is wrong',
+    advice: 'Correct the setting that the error names.',
+    field: 'args',
+  },
+};
+
+function subjectOf(kind: SettingKind, text: string, words: string): string | null {
+  const fromWords = text.slice(Math.max(0, text.indexOf(words) - 1));
+  if (kind === 'jvm' || kind === 'flag')
+    return flagIn(fromWords) ?? capture(fromWords, /["']([\w+:=.-]{2,80})["']/) ?? flagIn(text);
+  if (kind === 'variable') return variableIn(fromWords) ?? variableIn(text);
+  return pathIn(text, words) ?? variableIn(text) ?? flagIn(text);
+}
+
+export const badConfig: CauseRule = {
+  id: 'bad-config',
+  fromError(error, attempt): Diagnosis | null {
+    const { text, fatal, context } = error;
+    const found = firstWording(text, fatal ? configWordings : configWordings.filter(({ plain }) => plain));
+    if (!found || otherRoot.test(text)) return null;
+    const { lead, advice, field } = kinds[found.kind];
+    const named = subjectOf(found.kind, text, found.words);
+    // A parser rarely knows the name of the file that it was given.
+    const subject =
+      named ??
+      (found.kind === 'file' ? capture(context, /(\/[\w./-]{1,200}\.(?:ya?ml|json|toml|conf|ini))\b/) : null);
+    const noToken = /kubernetes\.io\/serviceaccount/.test(text);
+    return blame(error, {
+      lead,
+      words: found.words,
+      subject,
+      stated: found.plain ?? false,
+      nextSteps: [
+        {
+          text: noToken
+            ? 'Mount its service account’s token: set automountServiceAccountToken to true.'
+            : advice,
+        },
+        step(
+          'Compare what it is given with what this release expects:',
+          onWorkload(attempt, ['get'], '-o', `jsonpath={.spec.template.spec..${field}}`),
+        ),
+        rollBack(attempt, 'If the last rollout brought this, go back:'),
+      ],
+    });
+  },
+};

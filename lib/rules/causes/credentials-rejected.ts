@@ -1,0 +1,92 @@
+import { describe } from '../kit/commands';
+import { endpointIn, isApiServer } from '../kit/endpoint';
+import { blame } from '../kit/quote';
+import { anyOf, capture, firstWording, httpStatus } from '../kit/wording';
+import type { CauseRule, Diagnosis } from '../rule';
+
+/** The codes of identity providers and clouds, which are what one searches for. */
+const errorCode = anyOf(
+  /AADSTS\d{4,8}|\binvalid_(?:client|grant|token)\b|unauthorized_client|InvalidClientTokenId|InvalidAccessKeyId|SignatureDoesNotMatch/,
+  /\bExpiredToken|InvalidIdentityToken|UnrecognizedClient|\bAuthFailure|AuthorizationFailed|UnauthorizedOperation|InvalidAuthenticationToken/,
+  /\bAccessDenied(?:Exception(?!: \/))?\b|WRONGPASS|\bNOAUTH\b|ACCESS_REFUSED|ORA-01017|NoCredentialProviders|\b28P01\b/,
+);
+const secret = String.raw`(?:credentials?|(?:api|access|licen[cs]e)[ _-]?(?:key|token)|token|password|client secret|JWT)\b`;
+
+const rejected = 'Its credentials were rejected';
+const renew =
+  'Check that the credential is current and meant for this server, then replace it and restart the pod.';
+
+const wordings = [
+  {
+    pattern: anyOf(
+      /NoCredentialProviders|NoCredentialsError|(?:unable to|could not|failed to) (?:locate|load|find|retrieve|refresh) (?:default |cached |AWS )?credentials/,
+      /DefaultCredentialsError|DefaultAzureCredential|no valid credential sources|Identity not found/,
+    ),
+    lead: 'It got no credentials',
+    advice: 'Bind its service account to a cloud identity, or mount the Secret that holds its keys.',
+    loose: true,
+  },
+  { pattern: errorCode, lead: rejected, advice: renew },
+  {
+    pattern: anyOf(
+      /Code: 40[013]\. Errors|permission denied \(publickey|unable to authenticate|asked for the client to provide credentials|must be logged in/,
+      /authentication (?:failed|failure|error|required)|(?:failed to|could not|cannot) authenticate|Authentication(?:Exception|Error|Failed)|Access denied for user|Login failed/,
+      /code = Unauthenticated|\bUNAUTHENTICATED\b|Authorization Violation|bad credentials|not authorized to perform|username or password|no pg_hba\.conf entry/,
+      httpStatus('401', 'Unauthori[sz]ed'),
+      /\bUnauthorized\b|APIUnauthorizedError/,
+    ),
+    lead: rejected,
+    advice: renew,
+  },
+  {
+    pattern: anyOf(
+      new RegExp(String.raw`\b(?:invalid|expired|incorrect|wrong|revoked) (?:[a-z]{1,15} )?${secret}`),
+      new RegExp(
+        String.raw`${secret} (?:is |are |was |were |has |have )?(?:been )?(?:expired|invalid|revoked|rejected|incorrect|not valid)`,
+      ),
+    ),
+    lead: rejected,
+    advice: renew,
+    loose: true,
+  },
+  {
+    pattern: anyOf(
+      httpStatus('403', 'Forbidden'),
+      /code = PermissionDenied|PERMISSION_DENIED|insufficient authentication scopes|permission denied (?:for|to) (?:table|schema|database|relation|create)|ACL not found/,
+      /(?:vault|\/v1\/auth\/)[^\n/]{0,100}(?:log ?in|token|auth)[^\n/]{0,100}permission denied/,
+    ),
+    lead: 'A server refused its identity',
+    advice: 'Grant that identity the access it asks for, or give it the right one.',
+    loose: true,
+  },
+];
+
+/** A parser's token, a local file, or an admission check. */
+const otherRoot =
+  /file\.AccessDenied|yaml|syntax ?error|unexpected token|no such file|(?:open|stat|mkdir) \S{1,300} permission denied|is forbidden|denied the request/i;
+
+export const credentialsRejected: CauseRule = {
+  id: 'credentials-rejected',
+  fromError(error, attempt): Diagnosis | null {
+    const { text } = error;
+    const found = firstWording(text, wordings);
+    if (!found || otherRoot.test(text)) return null;
+    const apiServer = isApiServer(text) || /provide credentials|must be logged in/.test(text);
+    if (apiServer && /403|forbidden/i.test(found.words)) return null;
+    const server = apiServer ? 'the API server' : endpointIn(text);
+    const code = /AADSTS\d{4,8}/.exec(text)?.[0] ?? errorCode.exec(text)?.[0];
+    const vaultPath = capture(text, /\/v1\/(auth\/[\w/-]{1,100})/);
+    const advice = apiServer
+      ? 'Recreate the pod for a new token. If that fails too, check its service account, any kubeconfig it is given, and the nodes’ clocks.'
+      : vaultPath
+        ? `Check that the Vault role at ${vaultPath} is bound to this service account and namespace, and that Vault can review its token.`
+        : found.advice;
+    return blame(error, {
+      lead: `${found.lead}${server ? ` (${server})` : ''}`,
+      words: code ?? found.words,
+      subject: [code, vaultPath, server].filter(Boolean).join(' at ') || null,
+      stated: !found.loose,
+      nextSteps: [{ text: advice }, describe(attempt, 'See which service account and Secrets it is given:')],
+    });
+  },
+};
