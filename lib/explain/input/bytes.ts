@@ -24,7 +24,7 @@ export async function peek(chunks: Chunks): Promise<{ head: Uint8Array; all: Chu
     const part = next.value.subarray(0, headBytes - size);
     head.set(part, size);
     size += part.length;
-    taken.push(next.value.slice());
+    taken.push(next.value);
   }
   async function* all(): Chunks {
     try {
@@ -74,7 +74,7 @@ export async function* gunzip(chunks: Chunks, onStop: (why: 'damaged' | 'too-lar
   const nothing = (): null => null;
   try {
     for await (const chunk of chunks) {
-      if (!(yield* drain(writer.write(chunk.slice()).then(nothing, nothing)))) return;
+      if (!(yield* drain(writer.write(new Uint8Array(chunk)).then(nothing, nothing)))) return;
     }
     writer.close().catch(nothing);
     yield* drain();

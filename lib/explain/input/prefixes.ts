@@ -23,9 +23,9 @@ const peelSyslog = peeler(
   /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?:\.\d{1,6})? \S{1,100} [\w./@-]{1,100}(?:\[\d{1,9}\])?:(?: |$)/,
 );
 
-const level = /^\W{0,10}(?:trace|debug?|info|warn(?:ing)?|error?|fatal?|crit(?:ical)?|panic|dpanic|level)\b/i;
+const level = /^[\s[|-]{0,10}(?:trace|debug?|info|warn(?:ing)?|error?|fatal?|crit(?:ical)?|panic|dpanic)\b/i;
 const hasMeaning =
-  /error|fail|fatal|panic|warn|cannot|unable|denied|invalid|exception|^(?:npm|at|\[[+-]\]\S*|\W+) /i;
+  /["{]|error|fail|fatal|panic|warn|cannot|unable|denied|invalid|exception|^(?:npm|at|\[[+-]\]\S*|\W+) /i;
 const looksLikeTag = /^\S+[\]):|>] $|^\S+ [|>] $/;
 const mostWords = 6;
 
@@ -86,7 +86,7 @@ function constantPrefix(texts: string[]): Peeler | null {
   let tag: Peeler | null = null;
   for (let words = 1; words <= mostWords; words += 1) {
     const prefix = commonestPrefix(texts, words);
-    if (!prefix || hasMeaning.test(prefix) || level.test(prefix) || /["{]/.test(prefix)) break;
+    if (!prefix || hasMeaning.test(prefix) || level.test(prefix) || startsRecord(prefix)) break;
     const peel = peeler(new RegExp(`^${patternOf(prefix)}`));
     const lines = peeledBy(peel, texts);
     if (!nearlyAll(lines.length, texts.length) || lines.length < Math.min(words, 2)) break;

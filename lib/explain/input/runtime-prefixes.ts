@@ -21,7 +21,7 @@ const anyStamp = new RegExp(`^(${stamp})(?: |$)`);
 /** zap can write nanoseconds too, and a terminal turns the tabs around its level into spaces. */
 const nanoStamp = /^([\d-]{10}T[\d:]{8}\.\d{7,9}(?:Z|[+-]\d\d:\d\d))(?: (?! {0,8}[A-Z]{4,6} {2})|$)/;
 const kubectlPrefix = /^\[pod\/([a-z\d.-]{1,253})\/([a-z\d-]{1,63})\](?: |$)/;
-const cutDockerLine = /^\{"log": ?"((?:[^"\\]|\\["\\/bfnrt]|\\u[\da-f]{4}){0,20000})/;
+const cutDockerLine = /^\{"log": ?"((?:[^"\\\n]|\\["\\/bfnrt]|\\u[\da-f]{4}){0,20000})/;
 /** Docker splits a line at 16 KiB, which may be as few characters as this. */
 const shortestDockerPart = 4096;
 

@@ -7,7 +7,8 @@ const variableName = /^[ -]{0,80}name: "?(\w{1,64})"?$/;
 const entry = /^("?)([\w.-]{1,253})\1: (.*?)(,?)$/;
 const inlineData = /("(data|stringData)\\?": ?\{)([^{}]*)/g;
 const inlineValue = /(": ?\\?")((?:[^"\\]|\\[^"]){1,20000})/g;
-const base64 = /^"?(?:[A-Za-z\d+/]{4}){1,20000}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?"?$/;
+const base64 = /^[A-Za-z\d+/]+={0,2}$/;
+const words = /^(?:\d+|[A-Z]?[a-z]{2,20}(?:[A-Z][a-z]{2,20}){0,3})$/;
 
 interface Block {
   indent: number;
@@ -17,16 +18,21 @@ interface Block {
   onlyBase64: boolean;
 }
 
+function isBase64(value: string): boolean {
+  const text = value.replaceAll('"', '');
+  return text.length % 4 === 0 && base64.test(text) && !words.test(text);
+}
+
 function redactInline(_whole: string, opening: string, field: string, body: string): string {
   const hide = (whole: string, lead: string, value: string): string =>
-    field !== 'data' || base64.test(value) ? lead + REDACTED : whole;
+    field !== 'data' || isBase64(value) ? lead + REDACTED : whole;
   return opening + body.replace(inlineValue, hide);
 }
 
 function redactInBlock(line: string, indent: number, block: Block): string {
   block.keysAt ??= indent;
   const [, quote, key, value = '', comma] = (indent === block.keysAt && entry.exec(line.slice(indent))) || [];
-  if (block.onlyBase64 && !base64.test(value)) return line;
+  if (block.onlyBase64 && !isBase64(value)) return line;
   if (key && /^[|>][+-]?$/.test(value)) return line;
   return line.slice(0, indent) + (key ? `${quote}${key}${quote}: "${REDACTED}"${comma}` : REDACTED);
 }
