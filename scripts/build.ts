@@ -30,7 +30,7 @@ const demo = 'server/recording/demo.whyz';
 const server: Part = { name: 'server', inputs: ['server'], output: 'dist/whyz.js', make: buildServer };
 const ui: Part = {
   name: 'UI',
-  inputs: ['app', 'components', 'public', 'next.config.ts'],
+  inputs: ['app', 'components', 'public', 'next.config.ts', 'docs/causes.md'],
   output: 'dist/ui/index.html',
   make: buildUi,
 };

@@ -13,18 +13,24 @@ import { Confidence, FoldedFinding } from './FoldedFinding';
 function Counts({
   detail,
   finding,
+  saved,
 }: {
   detail: ControllerDetail;
   finding: PlacedFinding | undefined;
+  saved: boolean;
 }): ReactNode {
-  const restarts = describeRestarts(detail);
+  const restarts = saved
+    ? detail.restarts > 0 && plural(detail.restarts, 'restart')
+    : describeRestarts(detail);
   const sync = detail.sync.value;
   const { deadline } = detail;
   return (
     <ul className={styles.counts}>
-      <li>
-        {detail.ready}/{detail.desired} ready
-      </li>
+      {!saved && (
+        <li>
+          {detail.ready}/{detail.desired} ready
+        </li>
+      )}
       {sync && sync.started > 0 && (
         <li>
           {sync.synced}/{sync.started} synced
@@ -36,7 +42,7 @@ function Counts({
           seen in {plural(finding.attempts, 'attempt')} on {plural(finding.pods, 'pod')}
         </li>
       )}
-      {deadline && (
+      {deadline && !saved && (
         <li>
           {deadline.id !== 'back-off' && `${deadline.label}: `}
           <Countdown deadline={deadline} />
@@ -46,8 +52,8 @@ function Counts({
   );
 }
 
-/** What is wrong, how sure that is, and what to do. */
-export function Answer({ detail }: { detail: ControllerDetail }): ReactNode {
+/** What is wrong, how sure that is, and what to do. `saved` text has no running clock, and may give no counts. */
+export function Answer({ detail, saved = false }: { detail: ControllerDetail; saved?: boolean }): ReactNode {
   const { cause, warnings, verdict } = detail;
   const lead = leadFinding(detail);
   const focusId = detail.focus?.id ?? null;
@@ -69,7 +75,7 @@ export function Answer({ detail }: { detail: ControllerDetail }): ReactNode {
           {detail.judgedByReadiness && <ReadinessTag />}
         </p>
         <h2>{detail.headline}</h2>
-        <Counts detail={detail} finding={lead} />
+        <Counts detail={detail} finding={lead} saved={saved} />
       </header>
       {lead && <FindingBody finding={lead} focusId={focusId} />}
       {warnings

@@ -49,7 +49,7 @@ function SettingErrors({ errors }: { errors: string[] }): ReactNode {
   );
 }
 
-function Controller({ id, attempt }: { id: string; attempt: string | null }): ReactNode {
+function Controller({ id, attempt, line }: { id: string; attempt: string | null; line: number }): ReactNode {
   const open = useOpenController(id, attempt);
   const surveyed = useStream((view) => view.source?.surveyed ?? false);
   if (!open?.detail)
@@ -92,6 +92,7 @@ function Controller({ id, attempt }: { id: string; attempt: string | null }): Re
           detail={detail}
           attempt={focus}
           lines={log?.attempt === focus.id ? log.lines : noLines}
+          target={focus.id === attempt ? line : 0}
         />
       )}
       <Background detail={detail} />
@@ -102,5 +103,9 @@ function Controller({ id, attempt }: { id: string; attempt: string | null }): Re
 export function ControllerScreen(): ReactNode {
   const params = useSearchParams();
   const id = params.get('id');
-  return id ? <Controller id={id} attempt={params.get('attempt') || null} /> : <NoSuchPage />;
+  return id ? (
+    <Controller id={id} attempt={params.get('attempt') || null} line={Number(params.get('line'))} />
+  ) : (
+    <NoSuchPage />
+  );
 }

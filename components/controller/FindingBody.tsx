@@ -1,6 +1,7 @@
 import { IconArrowDown } from '@tabler/icons-react';
-import type { MouseEvent, ReactNode } from 'react';
+import { createContext, useContext, type MouseEvent, type ReactNode } from 'react';
 import type { Evidence, Finding } from '../../lib/view/finding';
+import { CauseLink } from '../causes/CauseLink';
 import { Step } from '../shared/Step';
 import { hrefWith, pushParams } from '../shared/url';
 import { Time } from '../shared/zone';
@@ -18,6 +19,11 @@ const sourceLabels: Record<Evidence['source'], string> = {
   lease: 'Lease',
   cluster: 'Cluster',
 };
+
+/** Draws where evidence from saved text stands. Such text has files, and its names must stay out of the URL. */
+export const EvidencePlace = createContext<
+  ((evidence: Evidence, attempt: string | null) => ReactNode) | null
+>(null);
 
 function LineLink({
   line,
@@ -53,46 +59,53 @@ export function FindingBody({
   finding: Finding & { attempt: string | null };
   focusId: string | null;
 }): ReactNode {
+  const savedPlace = useContext(EvidencePlace);
+  const placeOf = (evidence: Evidence): ReactNode => {
+    if (savedPlace) return savedPlace(evidence, finding.attempt);
+    if (evidence.line === undefined || finding.attempt === null) return null;
+    return <LineLink line={evidence.line} attempt={finding.attempt} focusId={focusId} />;
+  };
   return (
-    <div className={styles.body}>
-      {finding.evidence.length > 0 && (
-        <div>
-          <h3>Evidence</h3>
-          <ul className={styles.evidence}>
-            {finding.evidence.map(({ source, text, line, at }, index) => (
-              <li key={index}>
-                <p>
-                  <span>
-                    {sourceLabels[source]}
-                    {at !== undefined && (
-                      <>
-                        {' '}
-                        · <Time at={at} />
-                      </>
-                    )}
-                  </span>
-                  {line !== undefined && finding.attempt !== null && (
-                    <LineLink line={line} attempt={finding.attempt} focusId={focusId} />
-                  )}
-                </p>
-                <pre title={text}>{text}</pre>
-              </li>
-            ))}
-          </ul>
-        </div>
-      )}
-      {finding.nextSteps.length > 0 && (
-        <div>
-          <h3>Next steps</h3>
-          <ol className={styles.steps}>
-            {finding.nextSteps.map((step, index) => (
-              <li key={index}>
-                <Step step={step} />
-              </li>
-            ))}
-          </ol>
-        </div>
-      )}
-    </div>
+    <>
+      <div className={styles.body}>
+        {finding.evidence.length > 0 && (
+          <div>
+            <h3>Evidence</h3>
+            <ul className={styles.evidence}>
+              {finding.evidence.map((evidence, index) => (
+                <li key={index}>
+                  <p>
+                    <span>
+                      {sourceLabels[evidence.source]}
+                      {evidence.at !== undefined && (
+                        <>
+                          {' '}
+                          · <Time at={evidence.at} />
+                        </>
+                      )}
+                    </span>
+                    {placeOf(evidence)}
+                  </p>
+                  <pre title={evidence.text}>{evidence.text}</pre>
+                </li>
+              ))}
+            </ul>
+          </div>
+        )}
+        {finding.nextSteps.length > 0 && (
+          <div>
+            <h3>Next steps</h3>
+            <ol className={styles.steps}>
+              {finding.nextSteps.map((step, index) => (
+                <li key={index}>
+                  <Step step={step} />
+                </li>
+              ))}
+            </ol>
+          </div>
+        )}
+      </div>
+      <CauseLink id={finding.id} />
+    </>
   );
 }

@@ -1,5 +1,4 @@
 import { SegmentedControl } from '@mantine/core';
-import { useSearchParams } from 'next/navigation';
 import {
   useDeferredValue,
   useEffect,
@@ -11,6 +10,7 @@ import {
 } from 'react';
 import { plural } from '../../lib/text/format';
 import type { AttemptDetail, ControllerDetail, LogEntry } from '../../lib/view/detail';
+import type { Evidence } from '../../lib/view/finding';
 import { Panel } from '../shared/Panel';
 import { SearchInput } from '../shared/SearchInput';
 import { matchesSearch, mergeLog } from './log-rows';
@@ -21,25 +21,31 @@ import { revealLine } from './navigation';
 const nearEndPixels = 24;
 const contextPixels = 88;
 
+/** In saved text a status or an event has a line too, but it is not one of the log's. */
+function logLineOf({ source, line }: Evidence): number[] {
+  return source === 'log' && line !== undefined ? [line] : [];
+}
+
 function evidenceLines({ cause, warnings }: ControllerDetail, attempt: AttemptDetail): Set<number> {
   const findings = [
     attempt.cause,
     ...[cause, ...warnings].filter((finding) => finding?.attempt === attempt.id),
   ];
-  return new Set(findings.flatMap((finding) => finding?.evidence.flatMap(({ line }) => line ?? []) ?? []));
+  return new Set(findings.flatMap((finding) => finding?.evidence.flatMap(logLineOf) ?? []));
 }
 
 export function LogPanel({
   detail,
   attempt,
   lines,
+  target,
 }: {
   detail: ControllerDetail;
   attempt: AttemptDetail;
   lines: LogEntry[];
+  /** The line to reveal; 0 for none. */
+  target: number;
 }): ReactNode {
-  const params = useSearchParams();
-  const target = params.get('attempt') === attempt.id ? Number(params.get('line')) : 0;
   const [typed, setTyped] = useState('');
   const search = useDeferredValue(typed);
   const [raw, setRaw] = useState(false);
@@ -58,6 +64,10 @@ export function LogPanel({
         );
   const evidence = evidenceLines(detail, attempt);
   const hasTarget = lines.some((line) => line.number === target);
+  const counts = [
+    lines.length > 0 && plural(lines.length, 'line'),
+    attempt.events.length > 0 && plural(attempt.events.length, 'event'),
+  ];
   const lost = attempt.signals.find(({ signal, available }) => signal === 'log' && !available);
 
   useLayoutEffect(() => {
@@ -82,11 +92,7 @@ export function LogPanel({
       title="Log and events"
       testId="log"
       flush
-      summary={
-        search === ''
-          ? `${plural(lines.length, 'line')}, ${plural(attempt.events.length, 'event')}`
-          : `${rows.length} matching`
-      }
+      summary={search === '' ? counts.filter(Boolean).join(', ') : `${rows.length} matching`}
       actions={
         <>
           <SearchInput className={styles.search} label="Search the log" value={typed} onChange={setTyped} />

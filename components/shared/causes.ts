@@ -1,22 +1,38 @@
 import { causeLabels, type CauseId } from '../../lib/view/finding';
 
-/** Close hues differ in lightness too. There is no green, which means healthy. */
-const hues = [
-  { hue: 25, lighter: 0 },
-  { hue: 300, lighter: 0.03 },
-  { hue: 80, lighter: 0.13 },
-  { hue: 235, lighter: 0.08 },
-  { hue: 345, lighter: -0.14 },
-  { hue: 190, lighter: 0 },
-  { hue: 268, lighter: -0.13 },
-  { hue: 55, lighter: -0.1 },
-] as const;
-/** Each round through the hues takes the next shade: 32 colours in all. */
-const shades = [
-  { lighter: 0, chroma: 0.16 },
-  { lighter: 0.13, chroma: 0.1 },
-  { lighter: -0.13, chroma: 0.11 },
-  { lighter: 0.02, chroma: 0.06 },
+/**
+ * Lightness above the theme's, chroma and hue, spread through sRGB so that no two look alike.
+ * There is no green, which means healthy, and no grey, which means unknown.
+ */
+const palette = [
+  [0, 0.16, 25],
+  [0.03, 0.16, 300],
+  [0.13, 0.15, 80],
+  [0.08, 0.13, 235],
+  [-0.14, 0.16, 345],
+  [0, 0.11, 190],
+  [-0.13, 0.16, 268],
+  [-0.2, 0.12, 90],
+  [0.18, 0.12, 335],
+  [-0.12, 0.2, 40],
+  [-0.2, 0.08, 200],
+  [-0.2, 0.24, 290],
+  [0.0, 0.24, 345],
+  [0.14, 0.14, 185],
+  [0.0, 0.14, 90],
+  [-0.1, 0.06, 60],
+  [-0.08, 0.24, 305],
+  [-0.2, 0.08, 305],
+  [0.1, 0.22, 325],
+  [-0.08, 0.24, 10],
+  [-0.2, 0.24, 320],
+  [-0.02, 0.18, 250],
+  [-0.08, 0.06, 240],
+  [-0.04, 0.1, 335],
+  [0.12, 0.12, 25],
+  [0.18, 0.06, 260],
+  [-0.2, 0.12, 25],
+  [0.18, 0.06, 110],
 ] as const;
 
 const namedCauses: CauseId[] = (Object.keys(causeLabels) as CauseId[]).filter((cause) => cause !== 'unknown');
@@ -25,13 +41,12 @@ export function isCause(text: string | null): text is CauseId {
   return text !== null && Object.hasOwn(causeLabels, text);
 }
 
-/** Set by the cause's place in `causeLabels`, so it is the same on every screen and a new cause needs no entry. */
+/** Set by the cause's place in `causeLabels`, so it is the same on every screen. */
 export function causeColour(cause: CauseId): string {
-  const place = namedCauses.indexOf(cause);
-  if (place < 0) return 'var(--neutral)';
-  const { hue, lighter } = hues[place % hues.length] ?? hues[0];
-  const shade = shades[Math.floor(place / hues.length) % shades.length] ?? shades[0];
-  return `oklch(calc(var(--cause-lightness) + ${(lighter + shade.lighter).toFixed(2)}) ${shade.chroma} ${hue})`;
+  const colour = palette[namedCauses.indexOf(cause)];
+  if (colour === undefined) return 'var(--neutral)';
+  const [lighter, chroma, hue] = colour;
+  return `oklch(calc(var(--cause-lightness) + ${lighter}) ${chroma} ${hue})`;
 }
 
 /** Commonest first. */

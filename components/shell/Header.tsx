@@ -10,6 +10,7 @@ import { useStream } from '../stream/hooks';
 import type { StreamView } from '../stream/store';
 import { Freshness } from './Freshness';
 import styles from './Header.module.css';
+import { standalonePages, useStandalonePage, type StandalonePage } from './standalone';
 
 function tabTitle(view: StreamView): string {
   const failing = view.controllers.filter((entry) => entry.verdict === 'failing').length;
@@ -81,12 +82,31 @@ function Preferences(): ReactNode {
   );
 }
 
+function Pages({ current }: { current: StandalonePage | undefined }): ReactNode {
+  const pages = current ? [{ href: '/', title: 'Controllers' }, ...standalonePages] : [standalonePages[0]];
+  return (
+    <nav className={styles.pages} aria-label="Pages">
+      {pages.map((page) => (
+        <Link
+          key={page.href}
+          href={page.href}
+          prefetch={false}
+          aria-current={page === current ? 'page' : undefined}
+        >
+          {page.title}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
 export function Header(): ReactNode {
   const cluster = useStream((view) => view.source?.cluster);
   const title = useStream(tabTitle);
+  const standalone = useStandalonePage();
   return (
     <header className={styles.header}>
-      <title>{title}</title>
+      <title>{standalone ? `${standalone.title} · whyz` : title}</title>
       <div className={styles.bar}>
         <div className={styles.place}>
           <Link href="/" prefetch={false} className={styles.brand} aria-label="whyz overview">
@@ -95,14 +115,15 @@ export function Header(): ReactNode {
             </svg>
             <span>whyz</span>
           </Link>
-          {cluster && (
+          {!standalone && cluster && (
             <span className={styles.cluster} title={cluster}>
               {cluster}
             </span>
           )}
-          <Freshness />
+          {standalone ? <Pages current={standalone} /> : <Freshness />}
         </div>
-        <VerdictCounts />
+        {!standalone && <VerdictCounts />}
+        {!standalone && <Pages current={undefined} />}
         <Preferences />
       </div>
     </header>

@@ -10,6 +10,7 @@ import { Header } from './Header';
 import { BlindSpots, StaleNotice } from './notices';
 import { ClusterUnreachable, Connecting, ServerUnreachable } from './screens';
 import styles from './Shell.module.css';
+import { useStandalonePage } from './standalone';
 
 const theme = createTheme({
   fontFamily: 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif',
@@ -51,13 +52,20 @@ function Playback(): ReactNode {
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   useConnection();
+  const standalone = useStandalonePage();
   return (
     <MantineProvider theme={theme} defaultColorScheme="auto">
       <ZoneProvider>
         <Header />
         <main className={styles.main}>
-          <Playback />
-          <Content>{children}</Content>
+          {standalone ? (
+            children
+          ) : (
+            <>
+              <Playback />
+              <Content>{children}</Content>
+            </>
+          )}
         </main>
       </ZoneProvider>
     </MantineProvider>

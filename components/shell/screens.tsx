@@ -86,6 +86,13 @@ export function ClusterUnreachable({ source }: { source: SourceStatus }): ReactN
           command: 'kubectl cluster-info',
         }}
       />
+      <p>
+        A saved log needs no cluster:{' '}
+        <Link href="/explain/" prefetch={false}>
+          explain it here
+        </Link>
+        .
+      </p>
       <Retrying />
     </Screen>
   );
