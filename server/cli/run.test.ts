@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { writeRecording } from '../recording/write';
 import { sampleRecording, startsAt } from '../testing/sample-recording';
@@ -44,6 +45,7 @@ function start(args: string[], changes: Partial<Invocation> = {}) {
     env: { HOME: home } as unknown as NodeJS.ProcessEnv,
     signal: stopping.signal,
     isTerminal: false,
+    openInput: () => Readable.from([]),
     out: (text) => void (output.out += text),
     err: (text) => void (output.err += text),
     ...changes,

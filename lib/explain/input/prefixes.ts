@@ -27,6 +27,8 @@ const level = /^[\s[|-]{0,10}(?:trace|debug?|info|warn(?:ing)?|error?|fatal?|cri
 const hasMeaning =
   /["{]|error|fail|fatal|panic|warn|cannot|unable|denied|invalid|exception|^(?:npm|at|\[[+-]\]\S*|\W+) /i;
 const looksLikeTag = /^\S+[\]):|>] $|^\S+ [|>] $/;
+/** How a program without a logger opens its complaint. */
+const opensError = /^(?:Error |Error: |ERROR: )/;
 const mostWords = 6;
 
 export function unpeeled(text: string): Peeled {
@@ -54,7 +56,7 @@ function namesContainers(peel: Peeler, texts: string[]): boolean {
 /** A logger follows its own time with a level; a runtime's time is followed by anything. */
 function hasRuntimeStamps(texts: string[]): boolean {
   const lines = peeledBy(peelAnyStamp, texts);
-  const levelled = lines.filter(({ text }) => level.test(text));
+  const levelled = lines.filter(({ text }) => level.test(text) && !opensError.test(text));
   return nearlyAll(lines.length, texts.length) && levelled.length < lines.length / 2;
 }
 
@@ -91,7 +93,9 @@ function constantPrefix(texts: string[]): Peeler | null {
     const lines = peeledBy(peel, texts);
     if (!nearlyAll(lines.length, texts.length) || lines.length < Math.min(words, 2)) break;
     if (lines.some(({ text }) => startsRecord(text))) return peel;
-    if (lines.length >= 3 && looksLikeTag.test(prefix)) tag = peel;
+    const opensLines =
+      words === 1 && lines.some(({ text }) => opensError.test(text) || text.startsWith('\t'));
+    if (lines.length >= 3 && (opensLines || looksLikeTag.test(prefix))) tag = peel;
   }
   return tag;
 }
