@@ -1,5 +1,5 @@
 import type { SeenEvent } from '../model/state';
-import type { ProbeFact } from '../observations/facts';
+import type { EventFact, ProbeFact } from '../observations/facts';
 import type { AttemptFacts } from './attempt';
 import { eventReachMs } from './gather';
 
@@ -16,8 +16,8 @@ export interface ProbeKill {
 /** API timestamps have whole seconds. */
 const slackMs = 1000;
 
-/** A process that handles SIGTERM can exit 0. */
-const killExitCodes = [0, 137, 143];
+/** A process that handles SIGTERM can exit 0. Saved events give no code, which is -1. */
+const killExitCodes = [-1, 0, 137, 143];
 
 /** From the start until the failure that ends the run, if every probe fails. */
 export function probeBudgetMs(probe: ProbeFact): number {
@@ -27,6 +27,16 @@ export function probeBudgetMs(probe: ProbeFact): number {
 /** The first probe may come at once after the delay, and then the last comes a period sooner. */
 export function earliestKillMs(probe: ProbeFact): number {
   return Math.max(probeBudgetMs(probe) - probe.periodMs, probe.timeoutMs);
+}
+
+/** The probe that an event announces a kill for. Before 1.7 the kubelet only said "unhealthy". */
+export function killingProbe({
+  reason,
+  message,
+}: Pick<EventFact, 'reason' | 'message'>): KillingProbe | null {
+  if (reason !== 'Killing') return null;
+  if (message.includes('failed startup probe')) return 'startup';
+  return /failed liveness probe|is unhealthy, it will be killed/.test(message) ? 'liveness' : null;
 }
 
 export function probeFailure(facts: AttemptFacts, probe: KillingProbe | 'readiness'): SeenEvent | null {
@@ -44,16 +54,17 @@ export function readProbeKill(facts: AttemptFacts): ProbeKill | null {
 
   for (const probe of ['startup', 'liveness'] as const) {
     const failure = probeFailure(facts, probe);
-    const killing =
-      facts.events.findLast(
-        (event) => event.reason === 'Killing' && event.message.includes(`failed ${probe} probe`),
-      ) ?? null;
+    const killing = facts.events.findLast((event) => killingProbe(event) === probe) ?? null;
     if (killing?.times.some(during)) return { probe, killing, failure, certain: true };
 
     // Events are rate-limited, so a later kill may have left no event of its own.
     const spec = container?.probes[probe];
     const livedMs = endedAt - (startedAt ?? endedAt);
-    const livedLongEnough = spec != null && livedMs + slackMs >= earliestKillMs(spec);
+    // A fragment may lack the probe's settings or the run's start.
+    const livedLongEnough =
+      spec != null && startedAt !== null
+        ? livedMs + slackMs >= earliestKillMs(spec)
+        : facts.saved && (killing !== null || probe === 'liveness');
     const lately =
       endedAt - (failure?.lastAt ?? killing?.lastAt ?? -Infinity) <=
       eventReachMs + (spec ? probeBudgetMs(spec) : 0);

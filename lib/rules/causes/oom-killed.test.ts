@@ -11,7 +11,7 @@ test('it gives the limit and the command that doubles it', () => {
     .exit(137, 'OOMKilled');
   const { cause } = story.entry();
   expect(cause?.summary).toBe(
-    'Container manager ran out of memory at its limit of 128 MiB while filling its caches',
+    'Container manager ran out of memory at its limit of 128Mi while filling its caches',
   );
   expect(cause?.nextSteps[0]?.command).toBe(
     'kubectl -n db set resources deployment/db-operator -c manager --limits=memory=256Mi',

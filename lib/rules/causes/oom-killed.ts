@@ -1,44 +1,121 @@
+import type { Attempt } from '../../attempt/attempt';
+import type { NextStep } from '../../observations/observation';
 import { formatBytes } from '../../text/format';
-import { describe, onWorkload, step } from '../kit/commands';
-import { evidence } from '../kit/evidence';
+import { containerLabel, describe, onWorkload, step } from '../kit/commands';
+import { evidence, logEvidence } from '../kit/evidence';
+import { unwrapped } from '../kit/obstacle-cause';
+import { blockerOf } from '../kit/obstacles';
+import { statementOf, type Statement } from '../kit/statement';
 import type { CauseRule, Diagnosis } from '../rule';
+
+/** A JVM that cannot make a thread has hit a limit on processes, not on memory. */
+const runtimes: [RegExp, string][] = [
+  [
+    /OutOfMemoryError(?!: [Uu]nable to create)|insufficient memory for the Java Runtime/,
+    'The JVM takes a quarter of the limit for its heap by default. Raise -XX:MaxRAMPercentage or -Xmx too.',
+  ],
+  [
+    /JavaScript heap out of memory|Fatal (?:JavaScript|process) (?:OOM|out of memory)/,
+    'Raise --max-old-space-size along with the limit.',
+  ],
+  [
+    /^(?:fatal error: )?(?:runtime: )?out of memory|fatal error: runtime: cannot allocate memory/,
+    'Set GOMEMLIMIT a little below the limit, so that Go collects garbage sooner.',
+  ],
+  [
+    /^MemoryError\b|^memory allocation of \d{1,20} bytes failed|std::bad_alloc/,
+    'Find what it loads at once, and page through it.',
+  ],
+];
+
+/** As a manifest writes it. */
+function quantity(bytes: number): string {
+  const units = { Gi: 2 ** 30, Mi: 2 ** 20, G: 1e9, M: 1e6, Ki: 2 ** 10, k: 1e3 };
+  const [unit, size] = Object.entries(units).find(([, size]) => bytes >= size && bytes % size === 0) ?? [
+    '',
+    1,
+  ];
+  return `${bytes / size}${unit}`;
+}
+
+function raiseLimit(attempt: Attempt): NextStep {
+  const { container } = attempt;
+  const limit = container?.memoryLimitBytes ?? null;
+  if (!container || limit === null)
+    return describe(
+      attempt,
+      'No memory limit is known. Raise it if there is one; otherwise its node ran out:',
+    );
+  if (limit < 2 ** 22)
+    return {
+      text: 'Its memory limit is too small for any process. Check the unit: m is a thousandth of a byte, Mi a mebibyte.',
+    };
+  const doubled = `${Math.ceil(limit / 2 ** 19)}Mi`;
+  const command = container.name
+    ? onWorkload(attempt, ['set', 'resources'], '-c', container.name, `--limits=memory=${doubled}`)
+    : null;
+  return step(`Raise its memory limit, say from ${quantity(limit)} to ${doubled}:`, command);
+}
+
+function outOfMemory(
+  attempt: Attempt,
+  detail: string,
+  more: Pick<Diagnosis, 'evidence' | 'nextSteps'>,
+): Diagnosis {
+  const { run, container } = attempt;
+  const limit = container?.memoryLimitBytes ?? null;
+  const resident = run?.metrics.latest?.residentBytes ?? null;
+  const against = limit === null ? '' : `, against a limit of ${quantity(limit)}`;
+  const reading =
+    resident === null
+      ? []
+      : [
+          evidence(
+            'metrics',
+            `${formatBytes(resident)} resident at the last scrape${against}`,
+            run?.metrics.latestAt,
+          ),
+        ];
+  return {
+    summary: `${containerLabel(attempt)} ran out of memory${limit === null ? '' : ` at its limit of ${quantity(limit)}`}${detail}`,
+    subject: container?.name || null,
+    confidence: 'certain',
+    evidence: [...more.evidence, ...reading],
+    nextSteps: [raiseLimit(attempt), ...more.nextSteps],
+  };
+}
+
+function fromRuntime({ line, text }: Statement, attempt: Attempt): Diagnosis | null {
+  const advice = runtimes.find(([pattern]) => pattern.test(text))?.[1];
+  if (!advice) return null;
+  const said = text.slice(Math.max(0, text.indexOf('java.lang.OutOfMemoryError')));
+  return outOfMemory(attempt, `: ${said}`, { evidence: [logEvidence(line)], nextSteps: [{ text: advice }] });
+}
 
 export const oomKilled: CauseRule = {
   id: 'oom-killed',
   fromStatus(attempt): Diagnosis | null {
-    const { run, container, sync } = attempt;
     // Exit code 137 alone is any SIGKILL.
-    if (run?.end?.reason !== 'OOMKilled') return null;
-    const limit = container?.memoryLimitBytes ?? null;
-    const resident = run.metrics.latest?.residentBytes ?? null;
-    const when = sync.state === 'pending' ? ' while filling its caches' : '';
-    const where = limit === null ? '' : ` at its limit of ${formatBytes(limit)}`;
-    const doubled = `--limits=memory=${Math.ceil((limit ?? 0) / 2 ** 19)}Mi`;
-    return {
-      summary: `${container ? `Container ${container.name}` : 'It'} ran out of memory${where}${when}`,
-      subject: container?.name ?? null,
-      confidence: 'certain',
-      evidence:
-        resident === null
-          ? []
-          : [
-              evidence(
-                'metrics',
-                `${formatBytes(resident)} resident at the last scrape`,
-                run.metrics.latestAt,
-              ),
-            ],
-      nextSteps: [
-        container && limit !== null
-          ? step(
-              'Raise its memory limit; this doubles it:',
-              onWorkload(attempt, ['set', 'resources'], '-c', container.name, doubled),
-            )
-          : describe(attempt, 'No memory limit is known, so its node may have run out. See where it ran:'),
-        {
-          text: 'Caches grow with the cluster. If it keeps needing more, narrow its watches by namespace or label.',
-        },
-      ],
-    };
+    if (attempt.run?.end?.reason === 'OOMKilled') {
+      const text =
+        'Caches grow with the cluster. If it keeps needing more, narrow its watches by namespace or label.';
+      const when = attempt.sync.state === 'pending' ? ' while filling its caches' : '';
+      return outOfMemory(attempt, when, { evidence: [], nextSteps: [{ text }] });
+    }
+    const blocker = blockerOf(attempt, 'oom-killed');
+    return (
+      blocker &&
+      outOfMemory(attempt, `: ${unwrapped(blocker.main.message)}`, {
+        evidence: blocker.evidence,
+        nextSteps: [],
+      })
+    );
+  },
+  fromError: fromRuntime,
+  fromOutcome(attempt): Diagnosis | null {
+    // A runtime's last words have no level, and its stack follows them.
+    const closing = attempt.crashed ? attempt.lines.slice(-40).map(statementOf) : [];
+    const unlogged = closing.filter(({ line }) => line.record.message === line.text.trim());
+    return unlogged.map((statement) => fromRuntime(statement, attempt)).find(Boolean) ?? null;
   },
 };

@@ -18,7 +18,11 @@ function killedOnce() {
 
 test('a kill that ends in exit 0 is still the probe, with its budget and a patch', () => {
   const { cause } = killedOnce().story.entry();
-  expect(cause).toMatchObject({ id: 'probe-killed', subject: 'liveness probe', confidence: 'certain' });
+  expect(cause).toMatchObject({
+    id: 'probe-killed',
+    subject: 'liveness probe /healthz',
+    confidence: 'certain',
+  });
   expect(cause?.summary).toContain('allows at most 15 s');
   expect(cause?.nextSteps[0]?.command).toContain('"startupProbe":{"httpGet":{"path":"/healthz","port":8081');
 });

@@ -1,8 +1,19 @@
 import { probeBudgetMs } from '../../attempt/probe-kill';
 import { formatDuration } from '../../text/format';
-import { eventEvidence, livedMs } from '../kit/evidence';
+import { containerLabel } from '../kit/commands';
+import { eventEvidence, evidence, livedMs } from '../kit/evidence';
 import { allowLongerStart } from '../kit/longer-start';
 import type { CauseRule, Diagnosis } from '../rule';
+
+function adviceFor(answer: string): string {
+  if (/statuscode: 40[0-5]|HTTP response to HTTPS|malformed HTTP/.test(answer))
+    return 'It answers, but not to this request. Correct the probe’s path, port or scheme.';
+  if (/statuscode/.test(answer))
+    return 'It answers that it is unwell. Ask the same path with ?verbose to see which check fails.';
+  if (/timeout|timed out|deadline exceeded/i.test(answer))
+    return 'It does not answer in time. Raise timeoutSeconds or its CPU limit, and check that the node can reach the port.';
+  return 'Check that the probe’s port and path are ones that it serves, and that its timeout allows for CPU throttling.';
+}
 
 export const probeKilled: CauseRule = {
   id: 'probe-killed',
@@ -15,22 +26,27 @@ export const probeKilled: CauseRule = {
     const hadStarted = run?.readyAt != null || attempt.sync.state === 'synced';
     const neverPassed =
       spec != null && !hadStarted && lived !== null && lived <= probeBudgetMs(spec) + 35_000;
-    const why = neverPassed
+    const path =
+      spec?.http?.path ?? /https?:\/\/[^\s/]{1,300}(\/[^\s":]{0,200})/.exec(failure?.message ?? '')?.[1];
+    const name = `${probe} probe${path ? ` ${path}` : ''}`;
+    const budget = neverPassed
       ? ` before it had started: the probe allows at most ${formatDuration(probeBudgetMs(spec))}`
-      : failure
-        ? `: ${failure.message.replace(/^.{0,60}probe (?:failed|errored): /, '')}`
-        : '';
+      : '';
+    const answer = failure?.message.replace(/^.{0,60}?probe (?:failed|errored)[^:]{0,60}:\s?/, '') ?? '';
+    const measured = neverPassed
+      ? [
+          evidence(
+            'status',
+            `It ran for ${formatDuration(lived)}, against a budget of ${formatDuration(probeBudgetMs(spec))}`,
+          ),
+        ]
+      : [];
     return {
-      summary: `The ${probe} probe killed ${container ? `container ${container.name}` : 'it'}${why}`,
-      subject: `${probe} probe`,
+      summary: `The ${name} killed ${containerLabel(attempt)}${budget}${answer && `${budget ? ';' : ':'} ${answer}`}`,
+      subject: name,
       confidence: probeKill.certain ? 'certain' : 'likely',
-      evidence: failure ? [eventEvidence(failure)] : [],
-      nextSteps: [
-        ...(hadStarted ? [] : [allowLongerStart(attempt, probe)]),
-        {
-          text: 'Check that the probe’s port and path are ones that it serves, and that its timeout allows for CPU throttling.',
-        },
-      ],
+      evidence: [...(failure ? [eventEvidence(failure)] : []), ...measured],
+      nextSteps: [...(hadStarted ? [] : [allowLongerStart(attempt, probe)]), { text: adviceFor(answer) }],
     };
   },
 };
