@@ -75,6 +75,7 @@ prod-eu: 1 failing · 2 healthy
   Deadline - Cache sync: 27 s left (assumed)
   Next     - Check the grant.
                ${command}
+  Manual   - docs/causes.md#rbac-denied
 
 ✓ 2 healthy, 1 judged by readiness
   db/a and db/b
