@@ -11,10 +11,10 @@ const noMatch =
 const notServed = anyOf(
   /no matches for (?:kind|[\w./-]{0,300}, (?:Resource|Kind)=)|could not find the requested resource|doesn't have a resource type/,
   /if kind is a CRD, it should be installed|ensure CRDs are installed|No matches found for \{|ResourceNotFoundError|NoKindMatch/,
-  /customresourcedefinitions?(?:\.apiextensions\.k8s\.io)? "[\w.-]{1,300}" not found|server does not support API version/,
+  /customresourcedefinitions?(?:\.apiextensions\.k8s\.io)? "[\w.-]{1,300}" not found|server does not support API version|resource mapping not found/,
 );
 
-const definition = String.raw`(?:\bCRDs?\b|custom ?resource ?definitions?\b|\bAPI (?:group|version|resource)s?\b)`;
+const definition = String.raw`(?:\bCRDs?\b|custom ?resource ?definitions?\b|\bAPI (?:group|version|resource)s?\b|\bAPI [\w.-]{1,253}/v\d)`;
 const absent = String.raw`(?:(?:not|n't)(?: been| yet| be| seem to be| appear to be)? (?:installed|found|present|registered|available|exist|served|established)|missing|absent)`;
 /** A controller's own check, in its author's words. */
 const checked = anyOf(
@@ -22,7 +22,7 @@ const checked = anyOf(
   new RegExp(
     String.raw`(?:missing|(?:not|n't|unable to|failed to) find|please install|\bno) (?:[\w./"-]{1,80} ){0,3}${definition}`,
   ),
-  /(?:is|are) the .{0,60}CRDs? installed|CRDs? .{0,80}must be (?:installed|applied)|timed out waiting for .{0,40}\bCRDs?\b|(?:kind|resource|version) .{0,100}is not served/,
+  /(?:is|are) the .{0,60}CRDs? installed|CRDs? .{0,80}must be (?:installed|applied)|timed out waiting for .{0,40}\bCRDs?\b|(?:kind|resource|version) .{0,100}is not served|not registered (?:in|with|on) the cluster/,
 );
 const otherRoot =
   /no such file|dial tcp|x509|forbidden|unauthorized|unable to handle the request|registered (?:for|to|in) (?:the )?(?:type|scheme)/i;

@@ -31,7 +31,7 @@ const wordings = [
     pattern: anyOf(
       /Code: 40[013]\. Errors|permission denied \(publickey|unable to authenticate|asked for the client to provide credentials|must be logged in/,
       /authentication (?:failed|failure|error|required)|(?:failed to|could not|cannot) authenticate|Authentication(?:Exception|Error|Failed)|Access denied for user|Login failed/,
-      /code = Unauthenticated|\bUNAUTHENTICATED\b|Authorization Violation|bad credentials|not authorized to perform|username or password|no pg_hba\.conf entry/,
+      /code = Unauthenticated|\bUNAUTHENTICATED\b|Authorization Violation|bad credentials|not authorized to perform|user ?name or password|no pg_hba\.conf entry/,
       httpStatus('401', 'Unauthori[sz]ed'),
       /\bUnauthorized\b|APIUnauthorizedError/,
     ),
@@ -42,7 +42,7 @@ const wordings = [
     pattern: anyOf(
       new RegExp(String.raw`\b(?:invalid|expired|incorrect|wrong|revoked) (?:[a-z]{1,15} )?${secret}`),
       new RegExp(
-        String.raw`${secret} (?:is |are |was |were |has |have )?(?:been )?(?:expired|invalid|revoked|rejected|incorrect|not valid)`,
+        String.raw`${secret} (?:is |are |was |were |has |have )?(?:been )?(?:expired|invalid|revoked|rejected|incorrect|not valid|could not be verified)`,
       ),
     ),
     lead: rejected,
@@ -63,7 +63,7 @@ const wordings = [
 
 /** A parser's token, a local file, or an admission check. */
 const otherRoot =
-  /file\.AccessDenied|yaml|syntax ?error|unexpected token|no such file|(?:open|stat|mkdir) \S{1,300} permission denied|is forbidden|denied the request/i;
+  /file\.AccessDenied|yaml: |syntax ?error|unexpected token|no such file|(?:open|stat|mkdir) \S{1,300} permission denied|is forbidden|denied the request/i;
 
 export const credentialsRejected: CauseRule = {
   id: 'credentials-rejected',

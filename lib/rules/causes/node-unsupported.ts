@@ -4,7 +4,7 @@ import { blame } from '../kit/quote';
 import { anyOf, capture, firstWording } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
 
-const absent = String.raw`(?:no such (?:file|device)|not (?:found|mounted|enabled|supported|available|loaded|present)|does(?: not|n't) exist|unsupported|missing)`;
+const absent = String.raw`(?:no such (?:file|device)|(?:not|n't) (?:found|mounted|enabled|supported|available|loaded|present)|does(?: not|n't) exist|unsupported|missing)`;
 const lacking = (thing: string): RegExp =>
   new RegExp(String.raw`(?:${thing})[^\n]{0,120}?${absent}|${absent}[^\n]{0,60}?(?:${thing})`);
 
@@ -20,7 +20,7 @@ const wordings = [
   },
   {
     pattern: anyOf(
-      /no BTF found|unknown func bpf_|BPF verifier|failed to find valid kernel BTF/,
+      /no BTF found|unknown func bpf_|BPF verifier|(?:create map|map create|load program): invalid argument|failed to find valid kernel BTF/,
       lacking(String.raw`\bBTF\b|\be?BPF\b|bpffs|debugfs|tracefs|kprobe`),
     ),
     lead: 'The node’s kernel lacks an eBPF feature',
@@ -28,7 +28,7 @@ const wordings = [
   },
   {
     pattern: anyOf(
-      /can't initialize ip6?tables table|do you need to insmod|Couldn't load (?:match|target)|No chain\/target\/match|is incompatible, use 'nft'|Could not fetch rule set generation|RULE_APPEND failed/,
+      /can't initialize ip6?tables table|do you need to insmod|Couldn't load (?:match|target)|No chain\/target\/match|is incompatible, use 'nft'|Could not fetch rule set generation|RULE_APPEND failed|Cannot open session to kernel|Failed to initialize nft/,
       lacking(String.raw`\bip6?tables\b|\bnf_?tables\b|\bipset\b|\bipvs\b|conntrack`),
     ),
     lead: 'The node’s packet filter does not fit',
@@ -37,7 +37,7 @@ const wordings = [
   },
   {
     pattern: anyOf(
-      /(?:requires?|only supports?) cgroups? ?v[12]|(?:cannot|failed to|unable to) find cgroup/,
+      /(?:requires?|only supports?) cgroups? ?v[12]|(?:cannot|failed to|unable to) find (?:\w{1,20} ){0,2}cgroup/,
       lacking('cgroup'),
     ),
     lead: 'The node’s cgroups do not fit',
@@ -62,6 +62,7 @@ const wordings = [
   {
     pattern: anyOf(
       /kernel[^\n]{0,60}(?:too old|not supported|unsupported|(?:does not|doesn't) support|or (?:newer|later|higher)|is required)|(?:unsupported|requires?|minimum|minimal)[^\n]{0,25} kernel|not supported by (?:the |this |your )?kernel/,
+      /is not a shared (?:or slave )?mount|installed on the (?:host|node)/,
       /address family not supported|protocol not (?:supported|available)|function not implemented|\b(?:ENOSYS|EAFNOSUPPORT|EOPNOTSUPP)\b/,
       /(?:link|netlink|vxlan|wireguard|route|xdp|qdisc|mount|sockopt|interface|device)[^\n]{0,100}operation not supported/,
     ),

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { causeOfError, verdictOn } from '../../testing/last-error';
 import {
   electionStarted,
   error,
@@ -76,4 +77,45 @@ test('a name from the log stays one word in the suggested command', () => {
     )
     .exit(1);
   expect(story.entry().cause?.nextSteps[0]?.command).toContain("'--user=x; rm -rf ~'");
+});
+
+test.each([
+  [
+    'ApiException: (403) Reason: Forbidden HTTP response body: {"message":"pods is forbidden: User \\\\"system:serviceaccount:a:b\\\\" cannot list resource \\\\"pods\\\\" in API group \\\\"\\\\" at the cluster scope"}',
+    'pods',
+  ],
+  [
+    'KubernetesClientException: Failure executing: GET at: https://10.96.0.1/apis/apps/v1/namespaces/a/deployments. Message: Forbidden.',
+    'deployments.apps',
+  ],
+  [
+    "ClientResponseError: 403, message='Forbidden', url='https://kubernetes.default.svc/api/v1/nodes'",
+    'nodes',
+  ],
+  ['io.kubernetes.client.openapi.ApiException: Forbidden', 'Forbidden'],
+  ['Api(ErrorResponse { status: "Failure", message: "", reason: "Forbidden", code: 403 })', '403'],
+  [
+    'clusterroles.rbac.authorization.k8s.io "viewer" is forbidden: user "x" is attempting to grant RBAC permissions not currently held',
+    'clusterroles',
+  ],
+  ['User "system:anonymous" cannot get path "/apis"', '/apis'],
+])('names %s', (text, named) => {
+  const { id, told } = verdictOn(text);
+  expect(id).toBe('rbac-denied');
+  expect(told).toContain(named);
+});
+
+test.each([
+  'pods "a" is forbidden: exceeded quota: compute, requested: cpu=2',
+  'Post "https://10.96.0.1:443/api/v1/namespaces/a/pods": 403 Forbidden: admission webhook "gate.example.com" denied the request',
+  'GET https://billing.example.com/v2/plans: 403 Forbidden',
+])('leaves %s to another rule', (text) => {
+  expect(verdictOn(text).id).not.toBe('rbac-denied');
+});
+
+test('a URL is enough for the missing rule', () => {
+  const cause = causeOfError('POST https://10.96.0.1/apis/batch/v1/namespaces/a/jobs: 403 Forbidden');
+  expect(cause?.nextSteps[0]?.snippet).toBe(
+    '- apiGroups: ["batch"]\n  resources: ["jobs"]\n  verbs: ["create"]',
+  );
 });

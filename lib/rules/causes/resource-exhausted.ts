@@ -44,7 +44,7 @@ const wordings: { pattern: RegExp; lead: string; advice: string; command?: strin
   },
   {
     pattern:
-      /cannot allocate memory|\bENOMEM\b|no buffer space available|\bENOBUFS\b|max virtual memory areas|(?:memlock|file descriptors)[^\n]{0,60} is too low/i,
+      /cannot allocate memory|\bENOMEM\b|no buffer space available|\bENOBUFS\b|max virtual memory areas|mlock of signal stack failed|(?:memlock|file descriptors)[^\n]{0,60} is too low/i,
     lead: 'The kernel refused it memory or buffers',
     advice: 'Check the container’s memory limit, its locked-memory limit, and the node’s vm and net sysctls.',
   },

@@ -48,7 +48,7 @@ export const configWordings: { kind: SettingKind; pattern: RegExp; plain?: true 
   {
     kind: 'file',
     pattern: anyOf(
-      /\byaml: |error converting YAML|unmarshal errors|cannot unmarshal|unknown field|strict decoding error|\btoml: |TOML parse error|invalid character '.{1,4}' (?:looking|after|in)|unexpected end of JSON/,
+      /\byaml: |error converting YAML|unmarshal errors|cannot unmarshal|unknown field ["'`]|no kind "\w{1,60}Configuration" is registered|strict decoding error|\btoml: |TOML parse error|invalid character '.{1,4}' (?:looking|after|in)|unexpected end of JSON/,
       /yaml\.\w{1,20}\.\w{1,30}Error|(?:Scanner|Parser|JSONDecode|TOMLDecode)Error|(?:YAML|JsonParse|JsonMapping|UnrecognizedProperty|MismatchedInput|InvalidFormat|Scanner)Exception|in JSON at position|is not valid JSON/,
       /missing field|unknown variant|invalid type: |mapping values are not allowed|unknown directive|Error during parsing|error(?:\(s\))? decoding/,
     ),
@@ -63,9 +63,9 @@ export const configWordings: { kind: SettingKind; pattern: RegExp; plain?: true 
     pattern: anyOf(
       /(?:Config(?:uration)?|Settings?|Validation|Property|Properties|Usage|Argument|NumberFormat)\w{0,20}(?:Exception|Error)\b|ImproperlyConfigured|validation errors? for|ZodError/,
       /strconv\.\w{1,12}: parsing|time: (?:invalid|unknown|missing) |invalid literal for int|could not convert string|ParseIntError|error parsing regexp|invalid CIDR|unknown time zone|quantities must match/,
-      /missing (?:port in address|protocol scheme)|unsupported protocol scheme|too many colons|invalid (?:URL|port)|first path segment in URL|bind: cannot assign requested|EADDRNOTAVAIL|not a valid/,
+      /missing (?:port in address|protocol scheme)|unsupported protocol scheme|too many colons|invalid (?:URL|port)|first path segment in URL|bind: cannot assign requested|EADDRNOTAVAIL|not a valid|not an IP address|cidr not assigned/,
       /must be (?:one of|greater|less|between|positive|at (?:least|most)|an? |specified)|must (?:specify|provide|set) |mutually exclusive|cannot be (?:used|set) (?:together|with)|Invalid value|Required value|Unsupported value/,
-      /(?:secrets?|configmaps?|namespaces?) "[\w.-]{1,253}" not found|(?:unknown|invalid|unsupported|unrecognized) (?:[\w-]{1,20} )?(?:provider|level|mode|backend|driver|format|region|plugin|selector)\b|Could not create the Java Virtual Machine/,
+      /[a-z] "[\w.-]{1,253}" not found|(?:unknown|invalid|unsupported|unrecognized) (?:[\w-]{1,20} )?(?:provider|level|mode|backend|driver|format|region|plugin|selector)\b|Could not create the Java Virtual Machine/,
       new RegExp(unset),
     ),
   },

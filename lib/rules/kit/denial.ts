@@ -2,7 +2,7 @@ import type { Denial } from '../../observations/questions';
 
 // Servers before 1.12 write `cannot list pods.apps at the cluster scope`.
 const denial =
-  /User "(?<user>[^"]{1,300})" cannot (?<verb>[a-z]{1,30}) (?:resource "(?<resource>[^"]{1,200})" in API group "(?<group>[^"]{0,253})"|(?<legacy>[a-z][\w./-]{0,300}))(?: in (?:the namespace|project) "(?<namespace>[^"]{1,63})")?/;
+  /User "(?<user>[^"]{1,300})" cannot (?<verb>[a-z]{1,30}) (?:resource "(?<resource>[^"]{1,200})" in API group "(?<group>[^"]{0,253})"|(?<legacy>(?!path |resource |all )[a-z][\w./-]{0,300}))(?: in (?:the namespace|project) "(?<namespace>[^"]{1,63})")?/;
 
 /** Clients that print the response's body keep its escapes. */
 function unquoted(text: string): string {

@@ -45,7 +45,10 @@ export function endpointIn(text: string): string | null {
   if (named && address && !address.startsWith(named) && !named.startsWith(address))
     return `${named} (${address})`;
   const plain = address ?? named ?? addressIn(text);
-  return (named?.startsWith(plain ?? '') ? named : plain) ?? capture(text, /server on '([^']{1,253})'/);
+  return (
+    (named?.startsWith(plain ?? '') ? named : plain) ??
+    capture(text, /server on '([^']{1,253})'/, /\bhost=([\w.-]{1,253})/)
+  );
 }
 
 /** Calls that the API server passes on, and addresses that are never its own. */
@@ -60,6 +63,7 @@ const apiServerSigns = anyOf(
   new RegExp(String.raw`/api/v1/(?:${coreResources})`),
   /\/apis\/[a-z][\w.-]{0,252}\/v\d|\/apis\/?(?=["'?\s:]|$)|\/openapi\/v[23]|\?timeout=32s/,
   /(?::443|:6443|:8443|port=443\).{0,60} )\/(?:api(?:\/v1)?|version|healthz|readyz|livez)\/?(?=["'?\s:]|$)/,
+  /https:\/\/[\w.-]{1,253}\/(?:api|version)\/?"|extension-apiserver-authentication|request-?header-client-ca/,
   /kubernetes\.default|\bkube-?api|:6443\b|port=6443|\.azmk8s\.io|\.(?:gr7|sk1|yl4)\.[\w-]{1,30}\.eks\./,
   /KubernetesClientException|kubernetes(?:_asyncio)?\.client|io\.fabric8|\bkopf\b|kube(?:_client|_runtime)?::|pykube/,
   /\bapi[ -]?server\b|(?:kubernetes|k8s) (?:api|cluster|server|client|version|master)|HyperError|WatchFailed|InitialListFailed/,

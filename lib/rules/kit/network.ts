@@ -47,6 +47,9 @@ const wordings: { fault: NetworkFault; pattern: RegExp; vague?: true }[] = [
       /code = Unavailable|(?:StatusCode\.|14 |Exception: |status: )UNAVAILABLE|failed to connect to all addresses|Still connecting to/,
       /run out of available brokers|NoBrokersAvailable|Broker may not be available|all brokers are down|no servers available|no reachable servers/,
       /Communications link failure|database system is (?:starting up|shutting down)|no endpoints available for service|Vault is sealed/,
+      // Go words a proxy's refusal to connect like this.
+      /(?:Get|Post|Put) "https:[^"]{1,500}": Forbidden|Tunnel connection failed/,
+      /Connection is not available, request timed out|Timeout expired while fetching topic metadata|Unable to acquire JDBC Connection/,
       /ConnectException|tcp connect error|error trying to connect|Failed to establish a new connection|cluster unreachable|no healthy upstream/,
       /(?:cannot|can't|could not|couldn't|unable to) (?:connect to|reach|contact) (?:the )?(?:host|server|docker daemon|mysql server)/,
     ),
@@ -70,7 +73,7 @@ const wordings: { fault: NetworkFault; pattern: RegExp; vague?: true }[] = [
 ];
 
 const connecting =
-  /(?:cannot|can't|could not|couldn't|unable to|failed to|error|timed out|timeout)(?: while| trying to)? (?:connect(?:ing)?|reach|contact|dial(?:l?ing)?|ping)\b|(?:is|was|still) (?:not reachable|unreachable)|connection (?:to \S{1,260} )?failed/i;
+  /(?:can ?not|can't|could not|couldn't|unable to|failed to|error|timed out|timeout)(?: while| trying to)? (?:connect(?:ing)?|reach|contact|dial(?:l?ing)?|ping)\b|(?:is|was|still) (?:not reachable|unreachable)|waiting for [^\n]{0,60}[a-z]:\d{2,5}\b|connection (?:to \S{1,260} )?failed/i;
 /** The peer answered, or the fault is on this side. */
 const otherRoot =
   /denied|not permitted|unauthori[sz]ed|forbidden|\b40[13]\b|auth(?:entication|orization)|password|credential|WRONGPASS|NOAUTH|invalid|missing|unsupported|unknown|not (?:set|exist)|no such file|too many/i;
@@ -91,6 +94,8 @@ export function unreachableIn({ text, context }: Statement): Unreachable | null 
   const known = firstWording(text, wordings);
   const generic = otherRoot.test(text) ? undefined : connecting.exec(text)?.[0];
   const own = endpointIn(text);
+  // "invalid read timeout" is about a setting.
+  if (known?.fault === 'timeout' && !own && /invalid|must be|\bflag\b|pars(?:e|ing)/i.test(text)) return null;
   const sure = known !== null && !known.vague;
   if (!sure) {
     const hasPeer = own !== null || /server (?:groups|version)/.test(text);

@@ -36,6 +36,10 @@ export function excerpt(error: string, words: string, room: number): string {
   const last = text.lastIndexOf(decisive);
   if (last < 0 || text.length - last <= room * 0.75) return slice(text, text.length, room);
 
+  // Where little is over, the outermost wrapper is the part to lose.
+  if (text.length - text.indexOf(decisive) <= room * 0.9 && text.length <= room * 1.25)
+    return slice(text, text.length, room);
+
   const tailRoom = Math.floor(room / 4);
   const headRoom = room - tailRoom;
   const end = Math.max(headRoom - 2, text.indexOf(decisive) + Math.floor(headRoom * 0.7));

@@ -20,9 +20,9 @@ const forbidden = anyOf(
   httpStatus('403', 'Forbidden'),
   /\bForbidden\b(?!: (?:may|must|updates|disallowed|field))/,
 );
-/** Admission and quota answer 403 too. */
+/** Admission, quota and proxies answer 403 too. */
 const admission =
-  /exceeded quota|failed quota|admission webhook|denied the request|AdmissionPolicy|PodSecurity|pod security|security context constraint|being terminated|is terminating|usage per|is invalid|proxyconnect|tunnel/i;
+  /exceeded quota|failed quota|admission webhook|denied the request|AdmissionPolicy|PodSecurity|pod security|security context constraint|being terminated|is terminating|usage per|is invalid|proxyconnect|tunnel|(?:Get|Post|Put) "https:[^"]{1,500}": Forbidden/i;
 
 const verbsOfMethods: Record<string, string> = {
   POST: 'create',
