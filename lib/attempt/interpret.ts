@@ -2,6 +2,7 @@ import type { Answers, NodeState } from '../model/state';
 import type { Attempt, AttemptFacts, Progress } from './attempt';
 import { readDeadlines } from './deadlines';
 import { readElection, type Election, type LeaseContext } from './election';
+import { endedBadly } from './ending';
 import { readSilence, readStuckWorkers } from './hang';
 import { readIdle } from './idle';
 import { readLostWrite } from './lost-write';
@@ -40,7 +41,8 @@ function progressOf(facts: AttemptFacts, election: Election | null, sync: Sync):
   return facts.until - since >= stableAfterMs ? 'working' : 'starting';
 }
 
-export function interpret(facts: AttemptFacts, context: AttemptContext): Attempt {
+export function interpret(given: AttemptFacts, context: AttemptContext): Attempt {
+  const facts = given.run?.untold ? { ...given, crashed: endedBadly(given.lines) } : given;
   const election = readElection(facts, context);
   const sync = readSync(facts);
   const probeKill = readProbeKill(facts);

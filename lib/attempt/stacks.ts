@@ -16,10 +16,19 @@ export interface Stacks {
   lines: KeptLine[] | null;
 }
 
-/** From the pprof endpoint, or else from the dump that SIGQUIT writes to the log. */
-export function readStacks({ run, lines }: AttemptFacts): Stacks | null {
+/** A lone stack below a logged line is a recovered panic's, and says nothing of the other goroutines. */
+function profileStart(lines: KeptLine[]): number {
+  const start = lines.findIndex(({ text }) => /^(?:goroutine (?:\d|profile: )|\d{1,15} @ 0x)/.test(text));
+  const isLoggedBelow = lines.slice(start).some(({ record }) => record.encoding !== 'plain');
+  const isPrinted = lines[start + 1]?.text.startsWith('runtime/debug.Stack');
+  return isLoggedBelow || isPrinted ? -1 : start;
+}
+
+/** From the pprof endpoint, or else from a dump in the log: SIGQUIT's, or a saved profile. */
+export function readStacks({ run, lines, crashed }: AttemptFacts): Stacks | null {
   if (run?.stacks) return { ...run.stacks, lines: null };
-  const start = lines.findLastIndex((line) => line.text.startsWith('SIGQUIT: '));
+  const quit = lines.findLastIndex((line) => line.text.startsWith('SIGQUIT: '));
+  const start = quit < 0 && run?.untold && !crashed ? profileStart(lines) : quit;
   if (start < 0) return null;
   const dump = lines.slice(start);
   return { at: dump[0]?.at ?? null, goroutines: parseGoroutines(dump.map((line) => line.text)), lines: dump };
@@ -41,6 +50,8 @@ function runs(goroutine: Goroutine, pattern: RegExp): boolean {
 const mainFunction = /^main\.main$/;
 const worker = /\.(?:Reconcile|reconcileHandler|processNextWorkItem)$/;
 const eventHandler = /\(\*processorListener\)\.run/;
+const serving =
+  /^net\/http\.\(\*Server\)\.Serve|grpc\.\(\*Server\)\.Serve|\(\*LeaderElector\)\.(?:acquire|renew)/;
 const managerLoop = /\(\*controllerManager\)\.Start$/;
 
 /** Main first, then workers and event handlers: what these wait for holds the controller up. */
@@ -53,6 +64,22 @@ export function essentialGoroutines({ goroutines }: Stacks): Goroutine[] {
   );
 }
 
+/** The goroutine that shows, with no other evidence, that the start never finished. */
+export function stalledStart(stacks: Stacks): Goroutine | null {
+  const { goroutines } = stacks;
+  const syncing = goroutines.find(
+    (goroutine) => runs(goroutine, /\.WaitFor(?:Named)?CacheSync/) && (goroutine.waitMinutes ?? 0) > 0,
+  );
+  const main = essentialGoroutines(stacks).find((goroutine) => runs(goroutine, mainFunction));
+  if (!main || runs(main, serving)) return syncing ?? null;
+  if (runs(main, /\.WaitFor(?:Named)?CacheSync|^sync\.\(\*(?:RW)?Mutex\)/)) return main;
+  // A main goroutine that is through waits for the signal to stop, in its own code.
+  const top = main.frames.find((frame) => !frame.function.startsWith('runtime.'));
+  const awaitsStop = /^main\.(?:main|run)$|\.(?:Run|Start)$/.test(top?.function ?? '');
+  const hasWorkers = goroutines.some((goroutine) => runs(goroutine, worker));
+  return hasWorkers || awaitsStop || main.state === 'running' ? (syncing ?? null) : main;
+}
+
 export function busyHandler(stacks: Stacks): Goroutine | null {
   return essentialGoroutines(stacks).find((goroutine) => runs(goroutine, eventHandler)) ?? null;
 }
@@ -61,7 +88,9 @@ export function busyHandler(stacks: Stacks): Goroutine | null {
 export function blockedSender(stacks: Stacks, anyGoroutine: boolean): Goroutine | null {
   const isBlocked = ({ state, frames }: Goroutine): boolean => {
     const sender = frames.find((frame) => !frame.function.startsWith('runtime.'));
-    return state?.startsWith('chan send') === true && sender !== undefined && isApplicationFrame(sender);
+    const sends =
+      state?.startsWith('chan send') ?? frames.some((frame) => frame.function === 'runtime.chansend');
+    return sends && sender !== undefined && isApplicationFrame(sender);
   };
   return (
     essentialGoroutines(stacks).find(isBlocked) ??

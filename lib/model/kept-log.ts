@@ -1,11 +1,22 @@
 import type { LogLine } from '../observations/readings';
+import { BlockReader, type Block } from '../parse/log/block';
+import { fingerprint } from '../parse/log/complaint';
+import { isGoFrame } from '../parse/log/frames';
 import { parseLogLine } from '../parse/log/line';
 import { readMilestone } from '../parse/log/milestones';
 import type { LogRecord, Milestone } from '../parse/log/record';
+import { isRoutine } from '../parse/log/routine';
 
-export interface KeptLine extends LogLine {
+interface CountedLine extends LogLine {
+  /** Its place in this run's log. `number` has holes where containers share a file. */
+  position: number;
+}
+
+export interface KeptLine extends CountedLine {
   record: LogRecord;
   milestone: Milestone | null;
+  /** The statement that it opens; null for a line that continues one. */
+  block: Block | null;
   /** Part of the stack that a logger appends to each error. */
   trace: boolean;
   /** How often a complaint like this one had been logged by this line, and when first. */
@@ -16,69 +27,70 @@ export interface KeptLine extends LogLine {
 const limits = { head: 150, tail: 150, milestones: 600, complaints: 100, dump: 1500 };
 
 const startsDump = /^(?:panic: |fatal error: |SIG[A-Z]{3,4}: )/;
-const soundsBad = /error|fail|fatal|forbidden|unable|cannot|denied|refused|exception/i;
+const startsBareDump = /^goroutine (?:\d|profile: )/;
 
-const goFrame = /^(?:\t\S{1,500}:\d{1,9}(?: |$)|[\w./-]{1,300}\.[\w(]\S{0,300}(?:\(.{0,400}\))?$)/;
-
-export function isComplaint(record: LogRecord): boolean {
-  if (record.encoding === 'plain' && goFrame.test(record.message)) return false;
-  if (record.level === 'error' || record.level === 'fatal' || record.level === 'warning') return true;
-  return record.error !== null || (record.level === null && soundsBad.test(record.message));
-}
-
-/** Lines that differ only in their numbers and ids are the same complaint. */
-function fingerprint(record: LogRecord): string {
-  return `${record.message} ${record.error ?? ''}`.slice(0, 600).replace(/[\da-f]{8,}|\d+/g, '#');
+function parse(line: CountedLine, blocks: BlockReader): KeptLine {
+  const { number, text, position } = line;
+  const record = parseLogLine(text, line.at);
+  const at = line.at ?? record.time;
+  const block = blocks.read(record);
+  const milestone = readMilestone(record);
+  return { number, text, position, at, record, block, milestone, trace: false, repeats: 1, firstAt: at };
 }
 
 /** The bounded part of a run's log: its start, its milestones and complaints, and its end. */
 export class KeptLog {
   private readonly head: KeptLine[] = [];
-  private readonly tail: KeptLine[] = [];
+  /** A ring. Routine lines wait here unparsed, since nearly all of them are dropped again. */
+  private readonly tail: (KeptLine | CountedLine)[] = [];
   private readonly milestones: KeptLine[] = [];
   private readonly complaints = new Map<string, { first: KeptLine; last: KeptLine }>();
+  private readonly blocks = new BlockReader();
   private dump: KeptLine[] = [];
   private merged: KeptLine[] | null = [];
   private lastNumber = 0;
+  private count = 0;
   private mayTrace = false;
 
-  append(line: LogLine): void {
-    if (line.number <= this.lastNumber) return;
-    this.lastNumber = line.number;
+  append({ number, at, text }: LogLine): void {
+    if (number <= this.lastNumber) return;
+    this.lastNumber = number;
     this.merged = null;
-    const record = parseLogLine(line.text, line.at);
-    const at = line.at ?? record.time;
-    const trace = this.mayTrace && record.encoding === 'plain' && goFrame.test(record.message);
-    this.mayTrace = trace || record.encoding === 'zap-console';
-    const kept: KeptLine = {
-      ...line,
-      at,
-      record,
-      trace,
-      milestone: readMilestone(record),
-      repeats: 1,
-      firstAt: at,
-    };
-
-    if (this.head.length < limits.head) this.head.push(kept);
-    else if (this.tail.push(kept) > limits.tail) this.tail.shift();
-
-    if (kept.milestone?.kind === 'probe-echo') return;
-    if (kept.milestone && kept.milestone.kind !== 'source-failing') this.keepMilestone(kept);
-    else if (kept.milestone || isComplaint(record)) this.keepComplaint(kept);
-    this.keepDump(kept);
+    const line = { number, at, text, position: ++this.count };
+    if (this.count <= limits.head) {
+      this.head.push(this.examine(line));
+      return;
+    }
+    const canWait = !this.blocks.isOpen && !this.dumpTakes(line) && isRoutine(text);
+    this.tail[(this.count - limits.head - 1) % limits.tail] = canWait ? line : this.examine(line);
   }
 
   /** In order. The same array is returned until a line is added. */
   lines(): KeptLine[] {
     if (this.merged) return this.merged;
+    const tail = this.tail.map(
+      (line, index) => (this.tail[index] = 'record' in line ? line : parse(line, new BlockReader())),
+    );
     const complaints = [...this.complaints.values()].flatMap(({ first, last }) => [first, last]);
-    const all = new Set([...this.head, ...this.milestones, ...complaints, ...this.dump, ...this.tail]);
+    const all = new Set([...this.head, ...this.milestones, ...complaints, ...this.dump, ...tail]);
     return (this.merged = [...all].sort((a, b) => a.number - b.number));
   }
 
+  private examine(line: CountedLine): KeptLine {
+    const kept = parse(line, this.blocks);
+    const { record, milestone, block } = kept;
+    kept.trace = this.mayTrace && block === null && isGoFrame(record.message);
+    this.mayTrace = kept.trace || record.encoding === 'zap-console';
+
+    if (milestone && milestone.kind !== 'source-failing') this.keepMilestone(kept);
+    else if (milestone || (block && block.kind !== 'routine')) this.keepComplaint(kept);
+    this.keepDump(kept);
+    return kept;
+  }
+
   private keepMilestone(line: KeptLine): void {
-    if (this.milestones.length < limits.milestones) this.milestones.push(line);
+    if (line.milestone?.kind !== 'probe-echo' && this.milestones.length < limits.milestones)
+      this.milestones.push(line);
   }
 
   private keepComplaint(line: KeptLine): void {
@@ -95,10 +107,15 @@ export class KeptLog {
     if (this.complaints.size > limits.complaints && stalest !== undefined) this.complaints.delete(stalest);
   }
 
+  private dumpTakes({ position }: CountedLine): boolean {
+    return this.dump.length < limits.dump && this.dump.at(-1)?.position === position - 1;
+  }
+
   /** A crash dump's decisive lines are its first, and a long one would push them out of the tail. */
   private keepDump(line: KeptLine): void {
-    const inDump = this.dump.length > 0 && this.dump.at(-1)?.number === line.number - 1;
-    if (startsDump.test(line.text) && !(inDump && this.dump.length < 10)) this.dump = [line];
-    else if (inDump && this.dump.length < limits.dump) this.dump.push(line);
+    const takes = this.dumpTakes(line);
+    const starts = startsDump.test(line.text) || (this.dump.length === 0 && startsBareDump.test(line.text));
+    if (starts && !(takes && this.dump.length < 10)) this.dump = [line];
+    else if (takes) this.dump.push(line);
   }
 }

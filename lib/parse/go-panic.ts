@@ -11,9 +11,11 @@ export interface GoPanic {
   goroutine: Goroutine | null;
 }
 
-const OPENING = /^(?:panic|fatal error): /;
+const OPENING = /^(?:(?:panic|fatal error): |(?=SIG(?:SEGV|ABRT|BUS|ILL|FPE|TRAP): ))/;
+const SIGNAL = /^\[signal (SIG[^\]]{1,200})\]/;
+const PANIC_FRAME = /^(?:panic|runtime\.(?:gopanic|sigpanic|throw|fatalpanic))$/;
 const RECOVERED = / \[recovered(?:, repanicked)?\]$/;
-const END_OF_MESSAGE = /^(?:\[signal |runtime stack:)/;
+const END_OF_MESSAGE = /^(?:\[signal |runtime stack:|PC=0x)/;
 /** The runtime may print its own stack before the first goroutine's. */
 const MAX_LINES_BEFORE_STACK = 100;
 const MAX_STACK_LINES = 400;
@@ -51,10 +53,36 @@ function readGoroutine(lines: string[], header: number): Goroutine | null {
   return goroutine;
 }
 
+/** A crash whose first lines were cut off. A stack that a logger or a recovery printed is none. */
+function findBeheadedPanic(lines: string[]): GoPanic | null {
+  const header = lines.findIndex(isGoroutineHeader);
+  const above = lines.slice(0, Math.max(header, 0));
+  if (header < 0 || lines.some((line) => parseLogLine(line, null).encoding !== 'plain')) return null;
+  const goroutine = readGoroutine(lines, header);
+  const names = goroutine?.frames.map((frame) => frame.function) ?? [];
+  const signal = above.map((line) => SIGNAL.exec(line)?.[1]).find(Boolean);
+  const isAlone =
+    above.every((line) => line.trim() === '') &&
+    goroutine?.state === 'running' &&
+    lines.filter(isGoroutineHeader).length === 1;
+  const wasPrinted = names.some((name) => /runtime\/(?:debug|pprof)|[kg]log|logPanic/.test(name));
+  if (wasPrinted || !(signal || isAlone || names.some((name) => PANIC_FRAME.test(name)))) return null;
+  const rest = above
+    .filter((line) => line.trim() !== '')
+    .slice(-3)
+    .join('\n');
+  return {
+    index: header,
+    kind: 'panic',
+    message: clip(rest, MAX_MESSAGE_LENGTH) || 'its message was cut off',
+    goroutine,
+  };
+}
+
 /** The unrecovered panic that ended the process: the last, if the lines hold several runs. */
 export function findGoPanic(lines: string[]): GoPanic | null {
   let index = lines.findLastIndex((_, position) => opensCrash(lines, position));
-  if (index < 0) return null;
+  if (index < 0) return findBeheadedPanic(lines);
   // Goroutines that fail at once each print a line, and copied text may have lost its indents.
   while (OPENING.test(lines[index - 1] ?? '')) index -= 1;
 

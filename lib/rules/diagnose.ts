@@ -7,7 +7,7 @@ import { causeRules, warningRules } from './registry';
 import type { CauseRule, Diagnosis, History } from './rule';
 import { suspectsOf } from './suspects';
 
-const limits = { summary: 240, subject: 120, evidence: 6 };
+const limits = { summary: 240, subject: 120, evidence: 6, suspects: 20 };
 
 function toFinding<Id extends string>(id: Id, diagnosis: Diagnosis): Finding<Id> {
   const distinct = diagnosis.evidence.filter(
@@ -16,7 +16,10 @@ function toFinding<Id extends string>(id: Id, diagnosis: Diagnosis): Finding<Id>
   );
   return {
     id,
-    summary: truncate(oneLine(diagnosis.summary), limits.summary),
+    summary: truncate(oneLine(diagnosis.summary), limits.summary).replace(
+      /^[a-z]+ /,
+      (word) => word.charAt(0).toUpperCase() + word.slice(1),
+    ),
     subject: diagnosis.subject === null ? null : truncate(oneLine(diagnosis.subject), limits.subject),
     confidence: diagnosis.confidence,
     evidence: distinct.slice(0, limits.evidence),
@@ -45,7 +48,7 @@ function firstAnswer(
 export function diagnose(attempt: Attempt): Finding<CauseId> | null {
   if (attempt.progress === 'ended' && !attempt.crashed) return null;
   let cause = firstAnswer(attempt, (rule) => rule.fromStatus?.(attempt));
-  for (const error of cause ? [] : suspectsOf(attempt)) {
+  for (const error of cause ? [] : suspectsOf(attempt).slice(0, limits.suspects)) {
     cause ??= firstAnswer(attempt, (rule) => rule.fromError?.(error, attempt));
   }
   return cause ?? firstAnswer(attempt, (rule) => rule.fromOutcome?.(attempt));

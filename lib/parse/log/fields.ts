@@ -27,11 +27,18 @@ export function toRecord(encoding: LogEncoding, header: Header, given: Fields = 
   const fields = { ...given };
   return {
     encoding,
-    level: header.level ?? take(fields, ['level', 'lvl', 'severity', 'log.level'], parseLevel),
-    time: header.time ?? take(fields, ['ts', 'time', 'timestamp', '@timestamp', 't'], parseTimestamp),
+    level:
+      header.level ??
+      take(fields, ['level', 'lvl', 'severity', 'log.level', 'levelname', '@level'], parseLevel),
+    time:
+      header.time ?? take(fields, ['ts', 'time', 'timestamp', '@timestamp', 't', 'asctime'], parseTimestamp),
     logger: header.logger ?? take(fields, ['logger'], String),
-    message: (header.message ?? take(fields, ['msg', 'message'], String) ?? '').trimEnd(),
-    error: take(fields, ['error', 'err'], readError),
+    message: (
+      header.message ??
+      take(fields, ['msg', 'message', '@message', 'event'], String) ??
+      ''
+    ).trimEnd(),
+    error: take(fields, ['error', 'err', 'Error', 'error.message'], readError),
     fields,
   };
 }

@@ -1,12 +1,16 @@
 import type { LogLevel } from './record';
 
+/** The numbers are pino's and bunyan's. */
 const SPELLINGS: [LogLevel, string[]][] = [
-  ['debug', ['debug', 'debu', 'dbg', 'trace', 'trac']],
-  ['info', ['info', 'inf', 'notice']],
-  ['warning', ['warning', 'warn', 'wrn']],
+  [
+    'debug',
+    ['debug', 'debu', 'dbg', 'trace', 'trac', 'trc', 'fine', 'finer', 'finest', 'verbose', '10', '20'],
+  ],
+  ['info', ['info', 'inf', 'notice', '30']],
+  ['warning', ['warning', 'warn', 'wrn', '40']],
   // zap's `dpanic` panics only in development.
-  ['error', ['error', 'erro', 'err', 'dpanic']],
-  ['fatal', ['fatal', 'fata', 'panic', 'pani', 'critical', 'crit']],
+  ['error', ['error', 'erro', 'err', 'dpanic', 'severe', '50']],
+  ['fatal', ['fatal', 'fata', 'panic', 'pani', 'critical', 'crit', 'ftl', '60']],
 ];
 const LEVELS = new Map(SPELLINGS.flatMap(([level, names]) => names.map((name) => [name, level] as const)));
 

@@ -2,6 +2,7 @@ import { toRecord } from './fields';
 import { parseGoLogLine } from './go-log';
 import { parseJsonLine } from './json';
 import { parseKlogLine, readStructuredBody } from './klog';
+import { parseLevelledLine, withoutSource } from './levelled';
 import { parseLogfmtLine } from './logfmt';
 import { parseLogrusTerminalLine } from './logrus-terminal';
 import type { LogRecord } from './record';
@@ -9,13 +10,19 @@ import { parseZapConsoleLine } from './zap-console';
 
 type LineParser = (line: string, referenceTime: number | null) => LogRecord | null;
 
+/** Go's `log` and the other languages' loggers open with the same date. */
+function parseDatedLine(line: string): LogRecord | null {
+  const record = parseGoLogLine(line);
+  return record?.level ? record : (parseLevelledLine(line) ?? record);
+}
+
 const PARSERS: LineParser[] = [
   parseKlogLine,
   parseJsonLine,
   parseLogfmtLine,
   parseZapConsoleLine,
-  parseGoLogLine,
   parseLogrusTerminalLine,
+  parseDatedLine,
 ];
 
 // eslint-disable-next-line no-control-regex -- colour codes open with the escape character
@@ -49,7 +56,9 @@ export function parseLogLine(text: string, referenceTime: number | null): LogRec
   const line = uncoloured.trim();
   for (const parse of PARSERS) {
     const record = parse(line, referenceTime);
-    if (record) return unwrapKlog(record, referenceTime);
+    if (!record) continue;
+    const isFreeText = ['zap-console', 'go-log', 'levelled'].includes(record.encoding);
+    return unwrapKlog(isFreeText ? withoutSource(record) : record, referenceTime);
   }
   return {
     encoding: 'plain',

@@ -1,6 +1,6 @@
 export type LogLevel = 'debug' | 'info' | 'warning' | 'error' | 'fatal';
 
-export type LogEncoding = 'klog' | 'json' | 'zap-console' | 'logfmt' | 'go-log' | 'plain';
+export type LogEncoding = 'klog' | 'json' | 'zap-console' | 'logfmt' | 'go-log' | 'levelled' | 'plain';
 
 /** One log line, whatever its encoding. */
 export interface LogRecord {

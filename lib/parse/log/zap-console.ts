@@ -1,6 +1,6 @@
 /** zap's console format: time, level, logger, caller, message and JSON fields, between tabs. */
 import { toRecord } from './fields';
-import { readJsonFields } from './json';
+import { readCutJsonFields, readJsonFields } from './json';
 import { parseLevel } from './level';
 import type { Fields } from './pairs';
 import type { LogRecord } from './record';
@@ -20,7 +20,9 @@ function splitFields(body: string): { text: string; fields: Fields } {
     if (fields) return { text: body.slice(0, index).trimEnd(), fields };
     if (++tries === MAX_FIELD_STARTS) break;
   }
-  return { text: body, fields: {} };
+  const start = body.endsWith('}') ? -1 : body.search(FIELDS_START);
+  const cut = start < 0 ? null : readCutJsonFields(body.slice(start + 1));
+  return cut ? { text: body.slice(0, start).trimEnd(), fields: cut } : { text: body, fields: {} };
 }
 
 export function parseZapConsoleLine(line: string): LogRecord | null {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { error, info, sourceStarted, syncTimedOut, watchFailed } from '../../testing/lines';
+import { causeOfLog, klog } from '../../testing/saved-log';
 import { Story } from '../../testing/story';
 
 function timeOut(before: string[], after: string[]) {
@@ -43,4 +44,14 @@ test('when all time out, only an informer that never listed is named', () => {
     subject: 'ConfigMap',
     summary: expect.stringContaining('its list did not finish'),
   });
+});
+
+test('a timeout in the program’s own words counts, and the type is given as it was logged', () => {
+  const cause = causeOfLog(klog('F', 'informer for *v1beta1.Shelf never synced: timed out after 1m0s'));
+  expect(cause).toMatchObject({ id: 'cache-sync-timeout', subject: 'Shelf' });
+  expect(cause?.summary).toContain('v1beta1.Shelf');
+});
+
+test('a wait that is tried again has not timed out', () => {
+  expect(causeOfLog(klog('E', 'cache sync timed out, retrying'))).toBeNull();
 });

@@ -1,9 +1,11 @@
 import { timedOutAfterMs } from '../../attempt/deadlines';
+import { ownSyncTimeout } from '../../attempt/ending';
 import type { NextStep } from '../../observations/observation';
 import { formatDuration } from '../../text/format';
 import { rollBack } from '../kit/commands';
 import { logEvidence } from '../kit/evidence';
-import { blameSync, countEvidence, type SyncBlame } from '../kit/sync-blame';
+import { wasKilled } from '../kit/panic-of';
+import { blameSync, countEvidence, spellingOf, type SyncBlame } from '../kit/sync-blame';
 import type { CauseRule, Diagnosis } from '../rule';
 
 const explanations = { list: 'its list did not finish', handler: 'its event handler is too slow' };
@@ -28,14 +30,16 @@ function remedies({ kind, stage }: SyncBlame): NextStep[] {
 export const cacheSyncTimeout: CauseRule = {
   id: 'cache-sync-timeout',
   fromOutcome(attempt): Diagnosis | null {
-    const { timeout } = attempt.sync;
-    if (timeout?.milestone?.kind !== 'sync-timed-out' || attempt.progress === 'working') return null;
+    const { sync, crashed, lines, run } = attempt;
+    const timeout = sync.timeout ?? (crashed && !wasKilled(attempt) ? ownSyncTimeout(lines) : null);
+    if (!timeout || attempt.progress === 'working' || (run?.untold && !crashed)) return null;
     // A probe's SIGTERM cancels the wait, which client-go reports in the same words.
     if (attempt.probeKill?.certain) return null;
 
-    const blame = blameSync(attempt);
+    const blame = blameSync(attempt, timeout);
     const { kind, stage } = blame;
-    const { loop } = timeout.milestone;
+    const loop = timeout.milestone?.kind === 'sync-timed-out' ? timeout.milestone.loop : null;
+    const type = kind && spellingOf(kind, [timeout, ...lines]);
     const waited = timedOutAfterMs(attempt.sync);
     const what = [
       'Cache sync timed out',
@@ -44,7 +48,7 @@ export const cacheSyncTimeout: CauseRule = {
       loop && `in loop ${loop}`,
     ];
     return {
-      summary: `${what.filter(Boolean).join(' ')}${stage ? `: ${explanations[stage]}` : ''}`,
+      summary: `${what.filter(Boolean).join(' ')}${stage ? `: ${explanations[stage]}` : ''}${type ? ` (${type})` : ''}`,
       subject: kind ?? loop,
       confidence: blame.stated ? 'certain' : 'likely',
       evidence: [logEvidence(timeout), ...blame.evidence, ...countEvidence(attempt)],

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { parseGoroutines } from '../../parse/go-stack';
 import { probeFact } from '../../testing/facts';
 import { goroutineDump, info, sourceStarted, workersStarted } from '../../testing/lines';
+import { causeOfLog, klog } from '../../testing/saved-log';
 import { Story } from '../../testing/story';
 
 const probes = { startup: null, liveness: probeFact({ initialDelayMs: 10_000 }), readiness: null };
@@ -72,4 +73,15 @@ test('the dump that SIGQUIT leaves in the log is read too', () => {
   story.wait(20);
   pod.log('SIGQUIT: quit', 'PC=0x47 m=0 sigcode=0', '', ...goroutineDump('chan send')).exit(2);
   expect(story.entry().cause).toMatchObject({ id: 'queue-full', evidence: [{ line: 6 }, {}] });
+});
+
+test('a saved dump shows a full queue by a blocked send, and not by a blocked receive', () => {
+  expect(causeOfLog(...goroutineDump('chan send'))?.id).toBe('queue-full');
+  expect(causeOfLog(...goroutineDump('chan receive'))?.id).toBe('startup-hang');
+});
+
+test('a log that keeps saying so shows a full queue, and one mention does not', () => {
+  const full = klog('E', 'work queue is full, dropping an item');
+  expect(causeOfLog(full, full)?.id).toBe('queue-full');
+  expect(causeOfLog(full)).toBeNull();
 });

@@ -2,11 +2,15 @@ import type { Attempt } from '../../attempt/attempt';
 import { blockedSender, describeFrame } from '../../attempt/stacks';
 import { isApplicationFrame } from '../../parse/go-stack';
 import type { QueueSample } from '../../model/metrics-history';
-import { evidence, stackEvidence, stackView } from '../kit/evidence';
+import { abridge } from '../../text/format';
+import { containerLabel } from '../kit/commands';
+import { evidence, logEvidence, stackEvidence, stackView } from '../kit/evidence';
 import type { CauseRule, Diagnosis } from '../rule';
 
 /** A busy queue can touch its limit; one that is past its start gets longer to show that it moves. */
 const fullForMs = { starting: 4000, working: 10_000 };
+
+const saysFull = /(?:queue|channel)(?: \S{1,80})? (?:is )?(?:full|at capacity)\b|\bQueueFull\b/i;
 
 interface FullQueue {
   name: string;
@@ -50,13 +54,24 @@ const nextSteps = [
 
 export const queueFull: CauseRule = {
   id: 'queue-full',
+  fromError({ line, text, fatal }): Diagnosis | null {
+    // One dropped item is a busy moment.
+    if (!saysFull.test(text) || (!fatal && line.repeats < 2)) return null;
+    return {
+      summary: `A queue is full: ${abridge(text, 200)}`,
+      subject: line.record.fields.queue ?? null,
+      confidence: 'likely',
+      evidence: [logEvidence(line)],
+      nextSteps,
+    };
+  },
   fromOutcome(attempt): Diagnosis | null {
     const { stacks, silence, stuckWorkers, container } = attempt;
     const queue = fullQueue(attempt);
     const isHung = queue !== null || silence !== null || stuckWorkers !== null || stacks?.lines != null;
     const sender = stacks && isHung ? blockedSender(stacks, queue !== null) : null;
     const frame = sender?.frames.find(isApplicationFrame);
-    const where = container ? ` in container ${container.name}` : '';
+    const where = container?.name ? ` in ${containerLabel(attempt)}` : '';
     const proof = stacks && sender ? stackEvidence(stacks, sender, 'Blocked on a channel send in') : [];
     const stack = stacks && sender ? stackView(sender, 'Blocked on a channel send', stacks) : undefined;
 

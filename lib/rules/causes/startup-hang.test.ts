@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { probeFact } from '../../testing/facts';
 import { electionStarted, info, sourceStarted, workersStarted } from '../../testing/lines';
+import { causeOfLog } from '../../testing/saved-log';
 import { Story } from '../../testing/story';
 
 function killedAfter(line: string) {
@@ -45,4 +46,19 @@ test('a standby’s silence is no hang', () => {
   story.wait(600).lease('a_1');
   expect(story.entry()).toMatchObject({ verdict: 'healthy', warnings: [] });
   expect(story.board.questions(story.key, story.now)).toEqual([]);
+});
+
+test('a saved dump is a hang if main waits for a lock, and not if it waits to be stopped', () => {
+  const main = ['main.main()', '\t/src/main.go:30 +0x1d'];
+  const lock = [
+    'sync.(*Mutex).Lock(...)',
+    '\t/go/src/sync/mutex.go:90',
+    'main.load()',
+    '\t/src/load.go:7 +0x1d',
+  ];
+  expect(causeOfLog('goroutine 1 [sync.Mutex.Lock, 5 minutes]:', ...lock, ...main)).toMatchObject({
+    id: 'startup-hang',
+    subject: 'main.load (load.go:7)',
+  });
+  expect(causeOfLog('goroutine 1 [chan receive, 5 minutes]:', ...main)).toBeNull();
 });

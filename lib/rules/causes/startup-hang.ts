@@ -1,10 +1,10 @@
 import type { Attempt } from '../../attempt/attempt';
-import { describeFrame, essentialGoroutines } from '../../attempt/stacks';
+import { describeFrame, essentialGoroutines, stalledStart } from '../../attempt/stacks';
 import type { NextStep } from '../../observations/observation';
 import { isApplicationFrame } from '../../parse/go-stack';
 import { abridge, formatDuration } from '../../text/format';
 import type { Evidence } from '../../view/finding';
-import { kubectl } from '../kit/commands';
+import { containerLabel, kubectl } from '../kit/commands';
 import { eventEvidence, evidence, logEvidence, stackEvidence, stackView } from '../kit/evidence';
 import { allowLongerStart } from '../kit/longer-start';
 import type { CauseRule, Diagnosis } from '../rule';
@@ -79,7 +79,7 @@ function howToGetTheStack(attempt: Attempt): NextStep[] {
   const quit = ['--image=busybox', `--target=${container?.name}`, '--', 'kill', '-QUIT', '1'];
   const pprof = run?.signals.pprof;
   return [
-    pod && container
+    pod?.name && container?.name
       ? { text: `${text}:`, command: kubectl(attempt, 'debug', pod.name, ...quit) }
       : { text: `${text}.` },
     pprof?.available === false && pprof.remedy
@@ -92,21 +92,27 @@ export const startupHang: CauseRule = {
   id: 'startup-hang',
   fromOutcome(attempt): Diagnosis | null {
     const { stacks, container, probeKill } = attempt;
-    const quitWhileStarting = stacks?.lines != null && attempt.sync.state !== 'synced';
+    const dump = stacks?.lines && attempt.sync.state !== 'synced' ? stacks : null;
+    const stalled = dump && stalledStart(dump);
+    const quitWhileStarting = dump?.lines?.[0]?.text.startsWith('SIGQUIT');
     const hang =
       silentStart(attempt) ??
       stuckWorker(attempt) ??
-      (quitWhileStarting ? { what: 'had not finished starting when SIGQUIT ended it', evidence: [] } : null);
+      (quitWhileStarting
+        ? { what: 'had not finished starting when SIGQUIT ended it', evidence: [] }
+        : null) ??
+      (stalled && { what: 'had not finished starting when its goroutines were dumped', evidence: [] });
     if (!hang) return null;
-    const [goroutine] = stacks ? essentialGoroutines(stacks) : [];
+    const goroutine = stalled ?? (stacks && essentialGoroutines(stacks)[0]);
     const frame = goroutine?.frames.find(isApplicationFrame);
     const state = goroutine?.state ? ` (${goroutine.state})` : '';
     return {
-      summary: `${container ? `Container ${container.name}` : 'It'} ${hang.what}${frame ? `; it waits in ${describeFrame(frame)}` : ''}`,
-      subject: frame ? describeFrame(frame) : (container?.name ?? null),
+      summary: `${containerLabel(attempt)} ${hang.what}${frame ? `; it waits in ${describeFrame(frame)}` : ''}`,
+      subject: frame ? describeFrame(frame) : container?.name || null,
       confidence: 'likely',
       evidence: [
         ...(stacks && goroutine ? stackEvidence(stacks, goroutine, `Waiting${state} in`) : []),
+        ...(dump?.lines?.[0] && !frame ? [logEvidence(dump.lines[0])] : []),
         ...hang.evidence,
       ],
       nextSteps: [

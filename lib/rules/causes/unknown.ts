@@ -1,11 +1,13 @@
 import type { Attempt } from '../../attempt/attempt';
+import { isGrave } from '../../attempt/remarks';
 import { abridge } from '../../text/format';
 import { describe, readLog } from '../kit/commands';
 import { evidence, logEvidence } from '../kit/evidence';
 import { obstaclesOf } from '../kit/obstacles';
 import { statementOf } from '../kit/statement';
 import type { CauseRule, Diagnosis } from '../rule';
-import { lastWords } from '../suspects';
+import { lastWords } from '../suspects/last-words';
+import { stuckOn } from '../suspects/saved';
 
 function fromCrash(attempt: Attempt): Diagnosis {
   const [words] = lastWords(attempt);
@@ -29,10 +31,24 @@ function fromCrash(attempt: Attempt): Diagnosis {
   };
 }
 
+/** With no status to say that anything is wrong, only an error that repeats to the end is a failure. */
+function fromRepeats(attempt: Attempt): Diagnosis | null {
+  const line = stuckOn(attempt).find((error) => isGrave(error) && error.repeats >= 3);
+  if (!line || attempt.sync.state === 'synced') return null;
+  return {
+    summary: `It fails again and again with: ${abridge(statementOf(line).text, 190)}`,
+    subject: null,
+    confidence: 'likely',
+    evidence: [logEvidence(line)],
+    nextSteps: [readLog(attempt, 'whyz does not recognise this failure. Read the whole log:')],
+  };
+}
+
 export const unknownCause: CauseRule = {
   id: 'unknown',
   fromOutcome(attempt): Diagnosis | null {
     if (attempt.crashed) return fromCrash(attempt);
+    if (attempt.run?.untold) return fromRepeats(attempt);
     const found = obstaclesOf(attempt)
       .slice(0, 3)
       .map((obstacle) => obstacle.evidence);

@@ -1,14 +1,15 @@
 import type { Attempt } from '../../attempt/attempt';
-import type { KeptLine } from '../../model/kept-log';
-import { findGoPanic, type GoPanic } from '../../parse/go-panic';
+import { readCrash, type Crash } from '../../attempt/crash';
 
-export interface PlacedPanic extends GoPanic {
-  line: KeptLine;
+/** Something outside ended it, so its last words are only where it happened to be. */
+export function wasKilled({ probeKill, run }: Attempt): boolean {
+  return probeKill !== null || run?.end?.exitCode === 137;
 }
 
-/** The Go panic that ended the attempt. */
-export function panicOf({ crashed, lines }: Attempt): PlacedPanic | null {
-  const panic = crashed ? findGoPanic(lines.map((line) => line.text)) : null;
-  const line = panic && lines[panic.index];
-  return line ? { ...panic, line } : null;
+/** The panic or uncaught exception that ended the attempt. */
+export function panicOf(attempt: Attempt): Crash | null {
+  const crash = attempt.crashed ? readCrash(attempt.lines) : null;
+  // A printed exception may have been caught, and then it is not what the process died of.
+  const endedOtherwise = wasKilled(attempt) || attempt.run?.end?.exitCode === 0;
+  return crash?.kind === 'uncaught exception' && endedOtherwise ? null : crash;
 }

@@ -2,6 +2,7 @@ import type { Attempt } from '../../attempt/attempt';
 import { unnamedSources } from '../../attempt/lanes';
 import { arrivalRate, timeoutsBySource } from '../../attempt/slow-sync';
 import { busyHandler } from '../../attempt/stacks';
+import type { KeptLine } from '../../model/kept-log';
 import { shortKind } from '../../parse/log/kind-name';
 import { listOf } from '../../text/format';
 import type { Evidence } from '../../view/finding';
@@ -62,7 +63,16 @@ function handlerSigns(attempt: Attempt): Evidence[] {
   ];
 }
 
-export function blameSync(attempt: Attempt): SyncBlame {
+function typesIn(line: KeptLine): string[] {
+  return statementOf(line).text.match(/\bv\d\w{0,20}\.[A-Z]\w{0,100}/g) ?? [];
+}
+
+/** `v1beta1.Thing`: a kind with its version, as the log spells it. */
+export function spellingOf(kind: string, lines: KeptLine[]): string | null {
+  return lines.flatMap(typesIn).find((type) => shortKind(type) === kind) ?? null;
+}
+
+export function blameSync(attempt: Attempt, timeout: KeptLine | null = attempt.sync.timeout): SyncBlame {
   const { sync, lines } = attempt;
   const stated = lines.find(
     ({ milestone }) => milestone?.kind === 'sync-timed-out' && milestone.stage === 'handler',
@@ -79,7 +89,9 @@ export function blameSync(attempt: Attempt): SyncBlame {
   const named = (stated ?? sync.timeout)?.milestone;
   const source =
     named?.kind === 'sync-timed-out' && (stated || timeoutsBySource(lines).size <= 1) ? named.source : null;
-  const kind = source ?? (pending.size === 1 ? [...pending][0] : null) ?? null;
+  const [ownType] = timeout && !sync.timeout ? typesIn(timeout) : [];
+  const kind =
+    source ?? (ownType && shortKind(ownType)) ?? (pending.size === 1 ? [...pending][0] : null) ?? null;
   const signs = handlerSigns(attempt);
   const wasListed = sync.lanes.some((lane) => lane.source === kind && lane.state === 'listed');
   const stage = stated || wasListed || signs.length > 0 ? 'handler' : null;

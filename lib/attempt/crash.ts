@@ -1,0 +1,83 @@
+/** A crash that the language's runtime reports: a panic, or an exception that nothing caught. */
+import type { KeptLine } from '../model/kept-log';
+import { findGoPanic } from '../parse/go-panic';
+import { parseGoroutines, type Goroutine } from '../parse/go-stack';
+import type { CallSite } from '../parse/log/frames';
+import { after, isBreakthrough, isGrave, isProgress, isSurvivable, remarksOf, textOf } from './remarks';
+
+export interface Crash {
+  line: KeptLine;
+  kind: 'panic' | 'fatal error' | 'uncaught exception';
+  message: string;
+  /** Go's stack. Its indexes refer to the attempt's lines. */
+  goroutine: Goroutine | null;
+  /** Any other language's stack, innermost first. */
+  sites: CallSite[];
+}
+
+const rustPanic = /^thread '.{0,200}' (?:\(\d{1,9}\) )?panicked at /;
+const rustPlace = /(?:^|', )(\S{1,400}\.rs:\d{1,9})(?::\d{1,9})?:?(?:\n|$)/;
+const uncaught = /^Exception in thread "[^"]{0,200}" /;
+const endsTheStart =
+  /uncaught|unhandled|(?:application|startup|operator) (?:run )?failed|failed to start|exiting|fatal/i;
+/** More than this after it, and the process has plainly lived on. */
+const mostLinesAfter = 5;
+
+function goCrash(lines: KeptLine[]): Crash | null {
+  const panic = findGoPanic(lines.map((line) => line.text));
+  const line = panic && lines[panic.index];
+  if (!line || after(lines, line).some(isBreakthrough)) return null;
+  return { line, kind: panic.kind, message: panic.message, goroutine: panic.goroutine, sites: [] };
+}
+
+/** client-go logs a panic and then raises it again; one that was recovered has more lines after it. */
+function observedPanic(lines: KeptLine[]): Crash | null {
+  const line = remarksOf(lines).at(-1);
+  if (!line?.record.message.startsWith('Observed a panic')) return null;
+  const stack = lines.map(({ text, position }) => (position > line.position ? text : ''));
+  const [goroutine] = parseGoroutines(stack);
+  const message = line.record.message.replace(/^Observed a panic: /, '');
+  return goroutine ? { line, kind: 'panic', message, goroutine, sites: [] } : null;
+}
+
+function rustCrash(line: KeptLine): Crash {
+  const rest = textOf(line).replace(rustPanic, '');
+  const [whole = '', path] = rustPlace.exec(rest) ?? [];
+  const message = rest.replace(whole, '').replace(/^'/, '').trim();
+  const sites = path ? [{ function: path, place: null, application: !/^\/rustc|\.cargo\//.test(path) }] : [];
+  return { line, kind: 'panic', message, goroutine: null, sites };
+}
+
+function isThrown(line: KeptLine): boolean {
+  const { record, block } = line;
+  if (rustPanic.test(record.message) || uncaught.test(record.message)) return true;
+  if (!block?.stacks.some((stack) => stack.length > 0) || !isGrave(line)) return false;
+  return record.level !== 'error' || endsTheStart.test(record.message);
+}
+
+function thrownCrash(lines: KeptLine[]): Crash | null {
+  const remarks = remarksOf(lines);
+  let line = remarks.findLast(isThrown);
+  if (!line) return null;
+  const later = after(remarks, line).filter((other) => !isSurvivable(other));
+  if (later.length > mostLinesAfter || later.some(isProgress)) return null;
+  // One Rust thread's panic makes those that wait for it panic too.
+  for (const earlier of remarks.slice(0, remarks.indexOf(line)).reverse()) {
+    if (!rustPanic.test(earlier.record.message)) break;
+    line = earlier;
+  }
+  if (rustPanic.test(line.record.message)) return rustCrash(line);
+  const stacks = line.block?.stacks ?? [];
+  const sites = stacks.findLast((stack) => stack.some((site) => site.application)) ?? stacks.at(-1) ?? [];
+  return {
+    line,
+    kind: 'uncaught exception',
+    message: textOf(line).replace(uncaught, ''),
+    goroutine: null,
+    sites,
+  };
+}
+
+export function readCrash(lines: KeptLine[]): Crash | null {
+  return goCrash(lines) ?? observedPanic(lines) ?? thrownCrash(lines);
+}

@@ -1,0 +1,85 @@
+/** How a log ends, for a run of which nothing else is known. */
+import type { KeptLine } from '../model/kept-log';
+import { readCrash } from './crash';
+import { readLeaseLoss } from './lease-loss';
+import {
+  after,
+  isBreakthrough,
+  isComplaint,
+  isGrave,
+  isProgress,
+  isSignalled,
+  isStopping,
+  isTolerated,
+  remarksOf,
+  textOf,
+} from './remarks';
+
+const leaving =
+  /\b(?:exit(?:ing|ed)|will exit|giving up|aborting|quitting|terminating|shutting down|stopping|fatal)\b/i;
+/** The scaffolds exit right after these. */
+const scaffoldExit =
+  /^(?:problem running|(?:unable|failed) to (?:start|run|create)) (?:the )?(?:manager|controller|application|operator)\b|^Application run failed/i;
+/** How a command-line program signs off. */
+const partingError = /^(?:\S{1,60}: )?(?:error|fatal|failed|unable|cannot|could not)\b/i;
+const retrying = /\bretry|\bretrying|\bagain\b|\brequeu|back(?:ing)?[ -]?off/i;
+
+const syncWords =
+  /\b(?:caches?|informers?)\b.{0,120}\bsync|\bsync\w{0,9}\b.{0,120}(?:\b(?:caches?|informers?)\b|\*\w{1,40}\.[A-Z])|WaitForCacheSync/i;
+const timeoutWords =
+  /timed? ?out|deadline exceeded|(?:did ?n[o']t|never|not) (?:finish|complete|sync)|(?:failed|unable) to (?:wait|sync)|failed waiting|gave up/i;
+
+/** A wait for caches that the program gave up on, in words of its own. */
+export function ownSyncTimeout(lines: KeptLine[]): KeptLine | null {
+  const closing = remarksOf(lines).filter(isGrave).slice(-3);
+  const line = closing.findLast((other) => {
+    const text = textOf(other);
+    return syncWords.test(text) && timeoutWords.test(text) && !retrying.test(text);
+  });
+  return line && !after(lines, line).some(isProgress) ? line : null;
+}
+
+/** The help text of a program that printed nothing else of note. */
+export function usageOnly(lines: KeptLine[]): KeptLine | null {
+  const remarks = remarksOf(lines);
+  const usage = remarks.find(({ block }) => block?.kind === 'usage');
+  if (!usage) return null;
+  const isLogged = (line: KeptLine): boolean => line.record.encoding !== 'plain';
+  // The prose of a help text may well mention errors, but it does not open with one.
+  const isError = (line: KeptLine): boolean =>
+    isGrave(line) &&
+    (isLogged(line) ||
+      partingError.test(line.record.message) ||
+      /flag|argument|option/i.test(line.record.message));
+  return remarks.some(isError) || after(remarks, usage).some(isLogged) ? null : usage;
+}
+
+function endsOnError(remarks: KeptLine[]): boolean {
+  const last = remarks.findLast(isGrave);
+  if (!last || isTolerated(last)) return false;
+  const later = after(remarks, last);
+  const { message, level } = last.record;
+  if (later.some(isProgress) || retrying.test(message)) return false;
+  if (later.some(({ block }) => block?.kind === 'usage')) return true;
+  // Whatever fails once a process has been told to stop is not why it stopped.
+  if (remarks.some(isSignalled)) return false;
+  if (later.length > 0 && later.every(isStopping) && last.repeats === 1) return !remarks.some(isBreakthrough);
+  if (later.some((line) => !isStopping(line) && !isComplaint(line))) return false;
+  return leaving.test(message) || (level === null && last.repeats === 1 && partingError.test(message));
+}
+
+function isParting(line: KeptLine): boolean {
+  const { level, message } = line.record;
+  return isGrave(line) && (level === 'fatal' || (scaffoldExit.test(message) && !retrying.test(message)));
+}
+
+export function endedBadly(lines: KeptLine[]): boolean {
+  if (readCrash(lines) ?? readLeaseLoss(lines) ?? ownSyncTimeout(lines) ?? usageOnly(lines)) return true;
+  const remarks = remarksOf(lines);
+  const gaveUp = remarks.findLast((line) => isParting(line) || line.milestone?.kind === 'sync-timed-out');
+  if (gaveUp && !remarks.some((line) => isSignalled(line) && line.position < gaveUp.position)) {
+    const later = after(remarks, gaveUp);
+    if (!later.some(isBreakthrough) || later.some(isStopping)) return true;
+  }
+  return endsOnError(remarks);
+}

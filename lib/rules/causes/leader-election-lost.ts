@@ -1,0 +1,43 @@
+import type { Attempt } from '../../attempt/attempt';
+import { readLeaseLoss } from '../../attempt/lease-loss';
+import { textOf } from '../../attempt/remarks';
+import { abridge } from '../../text/format';
+import { shellCommand } from '../../text/shell';
+import { kubectl, step } from '../kit/commands';
+import { logEvidence } from '../kit/evidence';
+import { wasKilled } from '../kit/panic-of';
+import type { CauseRule, Diagnosis } from '../rule';
+
+function showLease(attempt: Attempt, lease: string | null): string {
+  const [name, namespace] = lease?.split('/').reverse() ?? [];
+  if (!name) return kubectl(attempt, 'get', 'leases');
+  const words = ['get', 'lease', name, '-o', 'yaml'];
+  return namespace ? shellCommand('kubectl', '-n', namespace, ...words) : kubectl(attempt, ...words);
+}
+
+export const leaderElectionLost: CauseRule = {
+  id: 'leader-election-lost',
+  fromOutcome(attempt): Diagnosis | null {
+    const loss = attempt.crashed && !wasKilled(attempt) ? readLeaseLoss(attempt.lines) : null;
+    if (!loss) return null;
+    const { line, renewal } = loss;
+    const known = attempt.election?.lease;
+    const lease = loss.lease ?? (known ? `${known.namespace}/${known.name}` : null);
+    return {
+      summary: `It lost ${lease ? `the lease ${lease}` : 'its leader lease'} and stopped: ${abridge(textOf(renewal ?? line), 120)}`,
+      subject: lease,
+      confidence: 'certain',
+      evidence: [...(renewal ? [logEvidence(renewal)] : []), logEvidence(line)],
+      nextSteps: [
+        step(
+          'A leader must renew its lease within seconds. See whether the API server is well:',
+          "kubectl get --raw '/readyz?verbose'",
+        ),
+        step('See who holds the lease now:', showLease(attempt, lease)),
+        {
+          text: 'If this recurs, check its CPU limit for throttling, and lengthen its lease duration and renew deadline.',
+        },
+      ],
+    };
+  },
+};
