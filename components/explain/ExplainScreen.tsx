@@ -1,6 +1,7 @@
 'use client';
 
 import { Progress as ProgressBar } from '@mantine/core';
+import { useMounted } from '@mantine/hooks';
 import { IconFileAlert, IconLock } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Notice } from '../shared/Notice';
@@ -31,6 +32,9 @@ function Reading({ progress }: { progress: Progress | null }): ReactNode {
 
 export function ExplainScreen(): ReactNode {
   const [state, ask] = useAnalysis();
+  // Before the scripts run, a paste would stay unredacted and a drop would leave the page.
+  const mounted = useMounted();
+  if (!mounted) return null;
   return (
     <div className={styles.screen}>
       <header className={styles.introduction}>

@@ -8,7 +8,7 @@ import { openPage } from './watched-page';
 const deniedLog = [
   '2026-03-04T10:00:00Z\tINFO\tsetup\tstarting manager',
   '2026-03-04T10:00:01Z\tINFO\tStarting EventSource\t{"controller": "kiln", "source": "kind source: *v1.Secret"}',
-  'E0304 10:00:02.000000       1 reflector.go:158] Failed to watch *v1.Secret: failed to list *v1.Secret: secrets is forbidden: User "system:serviceaccount:pottery:kiln" cannot list resource "secrets" in API group "" at the cluster scope',
+  '2026-03-04T10:00:02.000000000Z E0304 10:00:02.000000       1 reflector.go:158] Failed to watch *v1.Secret: failed to list *v1.Secret: secrets is forbidden: User "system:serviceaccount:pottery:kiln" cannot list resource "secrets" in API group "" at the cluster scope',
   '2026-03-04T10:02:01Z\tERROR\tsetup\tproblem running manager\t{"error": "failed to wait for kiln caches to sync: timed out waiting for cache to be synced for Kind *v1.Secret"}',
 ].join('\n');
 const panicLog = [
@@ -35,7 +35,7 @@ afterAll(() => Promise.all([browser.close(), whyz.stop()]));
 
 beforeEach(async () => {
   ({ page, problems } = await openPage(browser, `${whyz.url}/explain/`));
-  await page.waitForLoadState('networkidle');
+  await page.getByLabel('Text to explain').waitFor();
 });
 
 afterEach(async () => {
@@ -96,12 +96,13 @@ it.each([
 it('sends the text nowhere, and keeps it out of the URL and the storage', async () => {
   const sent: string[] = [];
   page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => sent.push(String(payload))));
-  await page.reload({ waitUntil: 'networkidle' });
+  await page.reload();
   page.on('request', (request) => sent.push(`${request.url()} ${request.postData()}`));
 
   await paste(deniedLog);
   await page.getByTestId('evidence-link').first().click();
-  expect(sent).toEqual([]);
+  const ownFile = /^http:\S+\/(?:icon\.svg|_next\/static\/[\w./~-]+) null$/;
+  expect(sent.filter((message) => !ownFile.test(message))).toEqual([]);
   expect(page.url()).toBe(`${whyz.url}/explain/`);
   expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain('kiln');
 });
