@@ -17,7 +17,7 @@ function belongs(text: string): boolean {
   const trimmed = text.trim();
   if (startsSomethingElse(text)) return false;
   const isLabel =
-    /^[A-Z][a-zP-S][\w -]{0,70}:(?:\s|$)|^QoS /.test(trimmed) &&
+    /^[A-Z][a-zP-S][\w -]{0,70}:(?:\s|$)|^QoS |^(?:cpu|memory|ephemeral-storage): /.test(trimmed) &&
     !/^\w{0,40}(?:Error|Exception):/.test(trimmed);
   return indentOf(text) > 0 || isLabel || containerHeading.test(trimmed) || conditionRow.test(trimmed);
 }

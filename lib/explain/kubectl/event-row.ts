@@ -136,7 +136,10 @@ function split(text: string): { row: Columns; message: string } {
   for (let taken = 0; taken < 18; taken++) {
     const [cell, word = '', gap = ''] = /^(\S{1,320})(\s{1,400})/.exec(rest) ?? [];
     const opensMessage = !row.reason && Object.values(openings).some((opening) => opening.test(rest));
-    if (!cell || opensMessage || !takeColumn(row, word, previous, gap !== ' ')) break;
+    if (!cell || opensMessage) break;
+    // What stands before a count is an age, even if the paste has damaged it.
+    const isAge = /^\(x\d{1,9} over /.test(rest.slice(cell.length)) || /^\d\w{1,10}\)$/.test(word);
+    if (!takeColumn(row, word, previous, gap !== ' ') && !isAge) break;
     previous = word;
     rest = rest.slice(cell.length);
   }

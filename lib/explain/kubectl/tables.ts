@@ -60,7 +60,8 @@ export function readTables(lines: NumberedLine[], reading: Reading): void {
     const event = pod ? null : parseEventRow(trimmed, number);
     if (pod) listPod(pod, listed);
     else if (event) reading.events.push(event);
-    else if (heading.test(trimmed) || (inTable && countsRow.test(trimmed))) inTable = true;
+    else if (heading.test(trimmed)) inTable = /\bNAME\s/.test(trimmed);
+    else if (inTable && countsRow.test(trimmed) && !startsSomethingElse(trimmed)) open = null;
     else if (open && continues(open.message, trimmed)) {
       open.message = textOf(`${open.message} ${trimmed}`) ?? '';
       reading.consumed.add(number);
@@ -78,6 +79,8 @@ export function readTables(lines: NumberedLine[], reading: Reading): void {
 
 function continues(message: string, text: string): boolean {
   if (/^(?:Mounting (?:command|arguments)|Output):/.test(text)) return true;
+  // CRI-O quotes its runtime's log record.
+  if (/\btime="[^"]{1,50}"$|create failed:$/.test(message)) return true;
   const complete = /^(?:Back-off restarting|Started|Created|Stopping|Successfully assigned)|restarted$/.test(
     message,
   );

@@ -23,3 +23,14 @@ test('exit code 137 alone is not proof', () => {
   story.pod().start().exit(137);
   expect(story.entry().cause?.id).toBe('unknown');
 });
+
+test.each([
+  ['Exception in thread "main" java.lang.OutOfMemoryError: Java heap space', true],
+  ['FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory', true],
+  ['fatal error: runtime: out of memory', true],
+  ['Exception in thread "main" java.lang.OutOfMemoryError: unable to create native thread', false],
+])('a runtime’s last words: %s', (line, matches) => {
+  const story = new Story();
+  story.pod().start().log(line).exit(1);
+  expect(story.entry().cause?.id === 'oom-killed').toBe(matches);
+});

@@ -37,11 +37,13 @@ export function causeOf(reason: string, message: string): CauseId | null {
 
 /** The layers that the kubelet and the runtimes wrap an error in, outermost first. */
 const wrappers =
-  /^(?:Error: |rpc error: code = \w{1,30} desc = |Error response from daemon: |failed to (?:create containerd task|create shim(?: task)?|start container "[^"]{1,80}"): |OCI runtime \w{1,10} failed: |(?:runc|crun|container) create failed: |time="[^"]{1,50}" level=\w{1,10} msg="|\w{1,30}\.go:\d{1,5}: |(?:starting container process|container init) caused:? "?|unable to start container process: |error during container init: )/;
+  /^(?:Error: |rpc error: code = \w{1,30} desc = |Error response from daemon: |failed to (?:create containerd task|create shim(?: task)?|start container "[^"]{1,80}"): |OCI runtime \w{1,10} failed: |(?:runc|crun|container) create failed: |Container creation error: |time="[^"]{1,50}" level=\w{1,10} msg="|\w{1,30}\.go:\d{1,5}: |(?:starting container process|container init) caused:? "?|unable to start container process: |error during container init: )/;
 
 /** A message without its wrappers and ids, so that its decisive words fit a summary. */
 export function unwrapped(message: string): string {
   let text = message.replace(/\\{1,8}"/g, '"');
   for (let layer = 0; layer < 12; layer++) text = text.replace(wrappers, '');
-  return text.replace(/\b([0-9a-f]{12})[0-9a-f]{52}\b/g, '$1').replace(/: unknown$/, '');
+  text = text.replace(/\b([0-9a-f]{12})[0-9a-f]{52}\b/g, '$1').replace(/: unknown$/, '');
+  // A wrapper that opened a quotation leaves its closing mark behind.
+  return text.split('"').length % 2 === 0 ? text.replace(/"$/, '') : text;
 }

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { Story } from '../../testing/story';
+
+test.each([
+  [
+    'FailedCreatePodSandBox',
+    'Failed to create pod sandbox: rpc error: code = Unknown desc = failed to setup network for sandbox "ab12": plugin type="bridge" failed (add): no IP addresses available in range set',
+    'bridge cannot set up the pod: no IP addresses',
+    'no pod address',
+  ],
+  [
+    'NetworkNotReady',
+    'network is not ready: container runtime network not ready: cni plugin not initialized',
+    'cni plugin not initialized',
+    'spec.nodeName=node-a',
+  ],
+])('%s: %s', (reason, message, named, advice) => {
+  const story = new Story();
+  story.pod().event(reason, message);
+  const { cause } = story.wait(20).entry();
+  expect(cause?.id).toBe('network-not-ready');
+  expect(cause?.summary).toContain(named);
+  expect(JSON.stringify(cause?.nextSteps)).toContain(advice);
+});
+
+test('a sandbox that lacks its image is a failed pull', () => {
+  const story = new Story();
+  const pod = story.pod();
+  pod.event(
+    'FailedCreatePodSandBox',
+    'Failed to create pod sandbox: rpc error: code = Unknown desc = failed to get sandbox image "example.org/pause:3": not found',
+  );
+  story.wait(20);
+  expect(story.entry().cause?.id).toBe('image-pull');
+});

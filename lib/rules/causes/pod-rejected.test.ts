@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { epoch } from '../../testing/facts';
+import { Story } from '../../testing/story';
+
+function refused(message: string, seconds = 20) {
+  const story = new Story({
+    conditions: [
+      { type: 'ReplicaFailure', status: 'True', reason: 'FailedCreate', message, changedAt: epoch },
+    ],
+  });
+  return story.wait(seconds).entry().cause;
+}
+
+test.each([
+  ['exceeded quota: tiny, requested: pods=1', 'quota tiny'],
+  ['error looking up service account db/op: serviceaccount "op" not found', 'service account op'],
+  ['violates PodSecurity "baseline:latest": host namespaces', 'PodSecurity "baseline:latest"'],
+  ['admission webhook "guard.example.org" denied the request: no owner', 'webhook guard.example.org'],
+])('%s', (reason, subject) => {
+  expect(refused(`pods "db-1" is forbidden: ${reason}`)).toMatchObject({
+    id: 'pod-rejected',
+    subject,
+    summary: `Its pods are refused: ${reason}`,
+  });
+});
+
+test('a refusal of a few seconds may clear by itself', () => {
+  expect(refused('serviceaccount "op" not found', 3)).toBeNull();
+});
+
+test('runAsNonRoot is a refusal, though the kubelet calls it a config error', () => {
+  const story = new Story();
+  const message = 'container has runAsNonRoot and image will run as root';
+  story.pod('a', { state: { kind: 'waiting', reason: 'CreateContainerConfigError', message } });
+  expect(story.entry().cause).toMatchObject({ id: 'pod-rejected', subject: 'runAsNonRoot' });
+});
