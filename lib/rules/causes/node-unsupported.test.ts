@@ -5,7 +5,7 @@ test.each([
   ['modprobe: FATAL: Module ip_vs not found in directory /lib/modules/6.1.0', 'ip_vs'],
   ["can't initialize iptables table 'nat': Table does not exist (do you need to insmod?)", 'iptables'],
   ['open /sys/kernel/btf/vmlinux: no such file or directory', '/sys/kernel/btf/vmlinux'],
-  ['Fatal glibc error: CPU does not support x86-64-v2', 'x86-64-v2'],
+  ['this build requires a CPU with AVX support', 'AVX'],
   ['failed to find memory cgroup (v2)', 'cgroup'],
   ['open /dev/net/tun: no such file or directory', '/dev/net/tun'],
   ['Failed to initialize NVML: Driver Not Loaded', 'NVML'],

@@ -28,6 +28,7 @@ export const configWordings: { kind: SettingKind; pattern: RegExp; plain?: true 
     pattern: new RegExp(
       String.raw`\b[A-Z][A-Z\d]{0,40}_[A-Z\d_]{1,80}\b[^\n]{0,60}?(?:${unset}|not found|missing)|KeyError: '[A-Z][A-Z\d_]{2,80}'|(?:[Mm]issing|[Rr]equired|[Ii]nvalid)[^\n]{0,40}?\b[A-Z]{2,40}_[A-Z_]{2,80}|: unbound variable|: parameter not set`,
     ),
+    plain: true,
   },
   {
     kind: 'variable',
@@ -47,8 +48,13 @@ export const configWordings: { kind: SettingKind; pattern: RegExp; plain?: true 
   },
   {
     kind: 'file',
+    pattern: /\b(?:yaml|toml): (?:line \d|unmarshal errors)|error converting YAML|TOML parse error/,
+    plain: true,
+  },
+  {
+    kind: 'file',
     pattern: anyOf(
-      /\byaml: |error converting YAML|unmarshal errors|cannot unmarshal|unknown field ["'`]|no kind "\w{1,60}Configuration" is registered|strict decoding error|\btoml: |TOML parse error|invalid character '.{1,4}' (?:looking|after|in)|unexpected end of JSON/,
+      /\byaml: |cannot unmarshal|unknown field ["'`]|no kind "\w{1,60}Configuration" is registered|strict decoding error|\btoml: |invalid character '.{1,4}' (?:looking|after|in)|unexpected end of JSON/,
       /yaml\.\w{1,20}\.\w{1,30}Error|(?:Scanner|Parser|JSONDecode|TOMLDecode)Error|(?:YAML|JsonParse|JsonMapping|UnrecognizedProperty|MismatchedInput|InvalidFormat|Scanner)Exception|in JSON at position|is not valid JSON/,
       /missing field|unknown variant|invalid type: |mapping values are not allowed|unknown directive|Error during parsing|error(?:\(s\))? decoding/,
     ),
