@@ -1,8 +1,8 @@
-import type { CoreV1Event, V1Pod } from '@kubernetes/client-node';
+import type { CoreV1Event } from '@kubernetes/client-node';
 import { eventFact } from '../../kube/event';
 import { summarizePod } from '../../kube/pod';
 import { conditionFact, type Raw } from '../../kube/raw';
-import { summarizeWorkload, type RawWorkload } from '../../kube/workload';
+import { summarizeWorkload } from '../../kube/workload';
 import { blankWorkload, ownerOf, unknownExitCode, type Reading } from './reading';
 import { isMapping, wellTyped, type Mapping } from './well-typed';
 
@@ -30,7 +30,7 @@ function withSpec(pod: Mapping): Mapping {
 }
 
 function readPod(object: Mapping, reading: Reading): void {
-  const { fact, owner } = summarizePod(withSpec(object) as Raw<V1Pod>);
+  const { fact, owner } = summarizePod(withSpec(object));
   for (const container of fact.containers) {
     container.name ??= '';
     for (const state of [container.state, container.lastState])
@@ -58,7 +58,7 @@ function readWhole(object: Mapping, kind: string, reading: Reading): void {
   if (kind === 'Pod') return readPod(object, reading);
   const owner = ownerOf(kind, '');
   if (!owner || owner.kind === 'Pod') return;
-  const { fact } = summarizeWorkload(owner.kind, object as RawWorkload);
+  const { fact } = summarizeWorkload(owner.kind, object);
   const blank = blankWorkload(ownerOf(kind, fact.name) ?? owner, fact.namespace);
   // Of a Deployment's ReplicaSets, only one that cannot create pods adds anything.
   if (kind === owner.kind || fact.conditions.length > 0)
