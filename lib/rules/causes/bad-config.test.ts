@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { verdictOn } from '../../testing/last-error';
+import { causeOfLog, klog } from '../../testing/saved-log';
 
 test.each([
   ['flag provided but not defined: -metrics-addr', '-metrics-addr'],
@@ -35,4 +36,10 @@ test.each([
   'the moon is in the wrong phase',
 ])('leaves %s to another rule', (text) => {
   expect(verdictOn(text).id).not.toBe('bad-config');
+});
+
+test('a missing file counts when the log ends on it, and not when the process goes on', () => {
+  const missing = klog('E', 'open /etc/app/app.conf: no such file or directory');
+  expect(causeOfLog(missing)).toMatchObject({ id: 'bad-config', subject: '/etc/app/app.conf' });
+  expect(causeOfLog(missing, klog('I', 'Starting workers'))).toBeNull();
 });

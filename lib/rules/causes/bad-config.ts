@@ -1,7 +1,10 @@
+import type { Attempt } from '../../attempt/attempt';
+import { isBreakthrough, remarksOf } from '../../attempt/remarks';
 import { onWorkload, rollBack, step } from '../kit/commands';
 import { configWordings, type SettingKind } from '../kit/config-wordings';
 import { flagIn, pathIn, variableIn } from '../kit/names';
 import { blame } from '../kit/quote';
+import type { Statement } from '../kit/statement';
 import { anyOf, capture, firstWording } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
 
@@ -50,10 +53,17 @@ function subjectOf(kind: SettingKind, text: string, words: string): string | nul
   return pathIn(text, words) ?? variableIn(text) ?? flagIn(text);
 }
 
+/** Many programs log an error and exit without a word more; a saved log shows no exit. */
+function closesLog({ line, text }: Statement, { run, lines }: Attempt): boolean {
+  if (!run?.untold || line.record.level !== 'error' || line.repeats > 1) return false;
+  return remarksOf(lines).at(-1) === line && !lines.some(isBreakthrough) && !/retry|again|requeu/i.test(text);
+}
+
 export const badConfig: CauseRule = {
   id: 'bad-config',
   fromError(error, attempt): Diagnosis | null {
-    const { text, fatal, context } = error;
+    const { text, context } = error;
+    const fatal = error.fatal || closesLog(error, attempt);
     const found = firstWording(text, fatal ? configWordings : configWordings.filter(({ plain }) => plain));
     if (!found || otherRoot.test(text)) return null;
     const { lead, advice, field } = kinds[found.kind];
