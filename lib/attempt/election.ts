@@ -55,10 +55,11 @@ export function readElection(facts: AttemptFacts, context: LeaseContext): Electi
   const gauge = run?.metrics.latest?.leader ?? null;
   if (!started && !acquired && gauge === null) return null;
 
+  const freshestFirst = context.leases.toSorted((a, b) => (b.renewedAt ?? 0) - (a.renewedAt ?? 0));
   const lease =
     leaseNamedIn(acquired ?? started, context.leases) ??
-    context.leases.find((candidate) => pod !== null && holdsLease(pod, candidate)) ??
-    context.leases[0] ??
+    freshestFirst.find((candidate) => pod !== null && holdsLease(pod, candidate)) ??
+    freshestFirst[0] ??
     null;
   const inOwnName = lease !== null && pod !== null && holdsLease(pod, lease);
   const sinceThisRun = (lease?.acquiredAt ?? 0) >= (started?.at ?? facts.startedAt ?? 0);

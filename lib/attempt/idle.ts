@@ -20,6 +20,7 @@ export interface Idle {
 }
 
 const shortestIdleMs = 5000;
+const kubeletLagMs = 6000;
 
 /** Work that shows up later than this was probably not there at the start. */
 const longestIdleMs = 120_000;
@@ -39,7 +40,9 @@ function forNode(facts: AttemptFacts, sync: Sync, node: NodeState | null): Idle 
   if (!node || !ready || !writesConfiguration || startedAt === null || sync.state === 'pending') return null;
   const readyAt = ready.status === 'True' ? ready.changedAt : null;
   const isOver = readyAt !== null && readyAt > startedAt && readyAt - startedAt <= longestIdleMs;
-  if (readyAt === null ? node.networkNotReady === null : !isOver) return null;
+  const notReadySinceItsStart =
+    node.networkNotReady !== null && (ready.changedAt ?? 0) <= startedAt + longestIdleMs;
+  if (facts.container?.role === 'init' || !(readyAt === null ? notReadySinceItsStart : isOver)) return null;
 
   // The node's condition is dated in whole seconds, and follows the agent's work.
   const end = readyAt === null ? until : readyAt + 1000;
@@ -49,9 +52,16 @@ function forNode(facts: AttemptFacts, sync: Sync, node: NodeState | null): Idle 
   const index = lines.findLastIndex((line, position) => pauseBefore(line, position) >= shortestIdleMs);
   const firstWork = readyAt === null ? null : (lines[index] ?? null);
   // Having joined late, whyz has only the timing to tie the node to this agent.
-  if (readyAt !== null && node.networkNotReady === null && !firstWork) return null;
+  if (
+    readyAt !== null &&
+    node.networkNotReady === null &&
+    readyAt - (firstWork?.at ?? -Infinity) > kubeletLagMs
+  )
+    return null;
 
   const lastBefore = firstWork ? lines[index - 1] : lines.at(-1);
+  // One that says what it waits for is not idle.
+  if (/\bwaiting (?:for|on)\b/i.test(lastBefore?.record.message ?? '')) return null;
   const from = Math.max(lastBefore?.at ?? startedAt, sync.finishedAt ?? 0);
   const to = firstWork?.at ?? readyAt;
   // A kubelet takes up to 5 s to notice the configuration, so without a line to end it the gap must be longer.

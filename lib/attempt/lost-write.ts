@@ -12,13 +12,11 @@ const gaveUp =
   /^(?:Server rejected event|Unable to write event.{0,4000}retry limit exceeded|unable to record event: too many queued)/is;
 const willRetry = /^Unable to write event.{0,4000}may retry after sleeping/is;
 
-/** Nobody needs an event in a namespace that is on its way out. */
-const namespaceGoing = /because it is being terminated|namespaces \\?"[^"]{1,64}" not found/;
+/** Nobody needs an event in a namespace that is on its way out, and one that exists is not lost. */
+const harmless = /already exists|because it is being terminated|namespaces \\?"[^"]{1,64}" not found/;
 
 export function readLostWrite({ lines }: AttemptFacts): LostWrite | null {
-  const dropped = lines.findLast(
-    ({ record, text }) => gaveUp.test(record.message) && !namespaceGoing.test(text),
-  );
+  const dropped = lines.findLast(({ record, text }) => gaveUp.test(record.message) && !harmless.test(text));
   if (!dropped) return null;
   const retried = lines.findLast(
     ({ record, number }) => number < dropped.number && willRetry.test(record.message),

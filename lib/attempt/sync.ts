@@ -19,6 +19,7 @@ export interface Sync {
 export const errorLifetimeMs = 75_000;
 
 const openEndedWaitMs = 10_000;
+const lateLoopMs = 3000;
 
 function isFresh(line: KeptLine | null, { until }: AttemptFacts): boolean {
   return line !== null && until - (line.at ?? until) <= errorLifetimeMs;
@@ -93,6 +94,18 @@ function settleByNotTimingOut(lanes: Lane[], lines: KeptLine[]): void {
   }
 }
 
+/** Loops that start well after all the earlier ones have synced are later additions, not part of the start. */
+function lanesOfTheStart(awaited: Lane[]): Lane[] {
+  const inOrder = awaited.toSorted((a, b) => a.startedAt - b.startedAt);
+  let allSyncedAt = -Infinity;
+  const late = inOrder.findIndex((lane, index) => {
+    if (index > 0 && lane.startedAt - allSyncedAt > lateLoopMs) return true;
+    allSyncedAt = Math.max(allSyncedAt, lane.syncedAt ?? Infinity);
+    return false;
+  });
+  return late < 0 ? inOrder : inOrder.slice(0, late);
+}
+
 export function readSync(facts: AttemptFacts): Sync {
   const { run, lines } = facts;
   const gaveUp = lines.find((line) => line.milestone?.kind === 'sync-timed-out') ?? null;
@@ -113,13 +126,23 @@ export function readSync(facts: AttemptFacts): Sync {
   );
   const startedAt = lanes.length > 0 ? Math.min(...lanes.map((lane) => lane.startedAt)) : null;
   const unfinished = { lanes, startedAt, finishedAt: null, inferredFrom: null, timeout };
-  if (awaited.some((lane) => lane.state !== 'synced')) return { ...unfinished, state: 'pending' };
+  const ofStart = lanesOfTheStart(awaited);
+  const open = awaited.filter((lane) => lane.state !== 'synced');
+  if (open.length > 0) {
+    // A late loop's wait runs from its own start.
+    const isLate = !open.some((lane) => ofStart.includes(lane));
+    return {
+      ...unfinished,
+      state: 'pending',
+      startedAt: isLate ? Math.min(...open.map((lane) => lane.startedAt)) : startedAt,
+    };
+  }
   if (outdated.some((lane) => !lane.incidental) || (awaited.length === 0 && !firstEnd)) {
     const failing = lanes.filter((lane) => lane.incidental);
     return { ...unfinished, state: 'unseen', lanes: failing, startedAt: failing[0]?.startedAt ?? null };
   }
   const finishedAt =
-    awaited.length > 0 ? Math.max(...awaited.map((lane) => lane.syncedAt ?? 0)) : (firstEnd?.at ?? 0);
+    awaited.length > 0 ? Math.max(...ofStart.map((lane) => lane.syncedAt ?? 0)) : (firstEnd?.at ?? 0);
   return {
     ...unfinished,
     state: 'synced',

@@ -36,7 +36,7 @@ export function summaryOf(judged: Judged): AttemptSummary {
     state: stateOf(judged),
     startedAt,
     endedAt,
-    exit: run?.end ? { code: run.end.exitCode, reason: run.end.reason } : null,
+    exit: run?.end && run.end.exitCode >= 0 ? { code: run.end.exitCode, reason: run.end.reason } : null,
     backOffMs: run?.backOffMs ?? null,
     cause: judged.cause,
     warnings: judged.warnings,

@@ -85,3 +85,13 @@ test('a log that keeps saying so shows a full queue, and one mention does not', 
   expect(causeOfLog(full, full)?.id).toBe('queue-full');
   expect(causeOfLog(full)).toBeNull();
 });
+
+test('a working controller whose log goes on is taking items off its full queue', () => {
+  const story = new Story();
+  const pod = story.pod().start().ready().log(workersStarted());
+  for (let poll = 0; poll < 10; poll++) {
+    story.wait(3);
+    pod.log(info('Handled an item')).metrics({ name: 'pods', depth: 100, capacity: 100 }, null);
+  }
+  expect(story.entry()).toMatchObject({ verdict: 'at-risk', cause: null });
+});

@@ -8,7 +8,7 @@ import { evidence, logEvidence, stackEvidence, stackView } from '../kit/evidence
 import type { CauseRule, Diagnosis } from '../rule';
 
 /** A busy queue can touch its limit; one that is past its start gets longer to show that it moves. */
-const fullForMs = { starting: 4000, working: 10_000 };
+const fullForMs = { starting: 4000, working: 10_000, busy: 60_000 };
 
 const saysFull = /(?:queue|channel)(?: \S{1,80})? (?:is )?(?:full|at capacity)\b|\bQueueFull\b/i;
 
@@ -29,13 +29,17 @@ function readingsAtLimit(samples: QueueSample[], limit: number): QueueSample[] {
   );
 }
 
-function fullQueue({ queues, run, progress, sync }: Attempt): FullQueue | null {
+function fullQueue({ queues, run, progress, sync, lines }: Attempt): FullQueue | null {
   for (const { name, limit } of queues.value ?? []) {
     if (limit.value?.kind !== 'hard') continue;
     const readings = readingsAtLimit(run?.metrics.queues.get(name) ?? [], limit.value.items);
     const [first, last] = [readings[0], readings.at(-1)];
-    if (!first || !last || last.at - first.at < fullForMs[progress === 'working' ? 'working' : 'starting'])
-      continue;
+    if (!first || !last) continue;
+    // Gauges cannot show items leaving a queue that is refilled at once, but a log that goes on suggests it.
+    const stillLogs = lines.some(({ at, milestone }) => milestone === null && (at ?? 0) > first.at + 2000);
+    if (stillLogs && last.workCount === null && progress === 'working') continue;
+    const pace = progress !== 'working' ? 'starting' : (last.workCount ?? 0) > 0 ? 'busy' : 'working';
+    if (last.at - first.at < fullForMs[pace]) continue;
     // A workqueue has no reader until its caches have synced, and that is the thing to explain.
     if (sync.state === 'pending' && last.workCount !== null) continue;
     return { name, limit: limit.value.items, since: first.at, provenStill: last.workCount !== null };

@@ -62,3 +62,18 @@ test('a saved dump is a hang if main waits for a lock, and not if it waits to be
   });
   expect(causeOfLog('goroutine 1 [chan receive, 5 minutes]:', ...main)).toBeNull();
 });
+
+test('workers that did finish items count as hung only after ten silent minutes with work waiting', () => {
+  const causeAfter = (seconds: number, depth: number) => {
+    const story = new Story();
+    const pod = story.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
+    story.wait(seconds);
+    pod.metrics({ depth, workCount: 100, longestRunningSeconds: seconds }, { activeWorkers: 2 });
+    return story.entry().cause?.id ?? null;
+  };
+  expect([causeAfter(700, 50), causeAfter(300, 50), causeAfter(700, 0)]).toEqual([
+    'startup-hang',
+    null,
+    null,
+  ]);
+});

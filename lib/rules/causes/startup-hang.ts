@@ -10,7 +10,7 @@ import { allowLongerStart } from '../kit/longer-start';
 import type { CauseRule, Diagnosis } from '../rule';
 
 /** With no probe to end it, a hang is told from a slow start only by how long it lasts. */
-const hungAfterMs = { silent: 60_000, syncing: 150_000, worker: 60_000 };
+const hungAfterMs = { silent: 60_000, syncing: 150_000, worker: 60_000, seasonedWorker: 600_000 };
 
 /** After such a line, silence is a server waiting for requests. */
 const soundsStarted = /listening|serving|\bstarted\b|starting server|\bready\b/i;
@@ -41,6 +41,8 @@ function silentStart(attempt: Attempt): Hang | null {
       return null;
   } else {
     if (deadlines.some(({ stoppedAt, dueAt }) => stoppedAt === null && dueAt > until)) return null;
+    if (until - (startedAt ?? until) < (attempt.container?.probes.readiness?.initialDelayMs ?? 0) + 30_000)
+      return null;
     if (silentMs < (sync.state === 'pending' ? hungAfterMs.syncing : hungAfterMs.silent)) return null;
   }
   if (lastLine && sync.state !== 'pending' && soundsStarted.test(lastLine.record.message)) return null;
@@ -58,15 +60,21 @@ function silentStart(attempt: Attempt): Hang | null {
   };
 }
 
-function stuckWorker({ stuckWorkers, endedAt }: Attempt): Hang | null {
-  if (endedAt !== null || !stuckWorkers?.neverFinished || stuckWorkers.forMs < hungAfterMs.worker)
+/** Long reconciles exist, so work must be waiting and the log silent too. */
+function stuckWorker({ stuckWorkers, endedAt, lines, until, queues }: Attempt): Hang | null {
+  if (endedAt !== null || !stuckWorkers) return null;
+  const { queue, forMs, neverFinished } = stuckWorkers;
+  const depth = queues.value?.find(({ name }) => name === queue)?.depth.value ?? 0;
+  const lastLineAt = lines.findLast(({ milestone }) => milestone?.kind !== 'probe-echo')?.at ?? 0;
+  const patienceMs = neverFinished && depth > 0 ? hungAfterMs.worker : hungAfterMs.seasonedWorker;
+  if (forMs < patienceMs || until - lastLineAt < hungAfterMs.silent || (depth === 0 && !neverFinished))
     return null;
   return {
-    what: `has never finished an item of queue ${stuckWorkers.queue}: its workers do not return`,
+    what: `has stopped working off queue ${queue}: its workers do not return`,
     evidence: [
       evidence(
         'metrics',
-        `No item is done, and one has been in work for ${formatDuration(stuckWorkers.forMs)}`,
+        `${depth} queued, no worker free, and one item in work for ${formatDuration(forMs)}`,
       ),
     ],
   };
@@ -92,7 +100,9 @@ export const startupHang: CauseRule = {
   id: 'startup-hang',
   fromOutcome(attempt): Diagnosis | null {
     const { stacks, container, probeKill } = attempt;
-    const dump = stacks?.lines && attempt.sync.state !== 'synced' ? stacks : null;
+    const isStarting =
+      attempt.sync.state === 'pending' || (attempt.sync.state === 'unseen' && attempt.run?.readyAt == null);
+    const dump = stacks?.lines && isStarting ? stacks : null;
     const stalled = dump && stalledStart(dump);
     const quitWhileStarting = dump?.lines?.[0]?.text.startsWith('SIGQUIT');
     const hang =

@@ -20,7 +20,7 @@ function fromCrash(attempt: Attempt): Diagnosis {
       ? 'and its log cannot be read'
       : 'with no error in its log';
   return {
-    summary: `${end ? `Exited with code ${end.exitCode}` : 'Ended'} ${detail}`,
+    summary: `${end && end.exitCode >= 0 ? `Exited with code ${end.exitCode}` : 'Ended'} ${detail}`,
     subject: null,
     confidence: 'likely',
     evidence: [

@@ -64,6 +64,10 @@ export function outcomeEvidence(attempt: Attempt): Evidence[] {
   return [
     ...(sync.timeout ? [logEvidence(sync.timeout)] : []),
     ...(probeKill?.killing ? [eventEvidence(probeKill.killing)] : []),
-    evidence('status', `${who} exited with code ${run.end.exitCode}${reason}${after}`, run.end.finishedAt),
+    evidence(
+      'status',
+      `${who} ${run.end.exitCode < 0 ? 'ended' : `exited with code ${run.end.exitCode}`}${reason}${after}`,
+      run.end.finishedAt,
+    ),
   ];
 }

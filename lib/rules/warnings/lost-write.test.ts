@@ -41,3 +41,7 @@ test('a retry that succeeded, and a write into a namespace that is going, raise 
   );
   expect(reporting(refused, going).entry().warnings).toEqual([]);
 });
+
+test('an event that was stored after all is not lost', () => {
+  expect(reporting(rejected('events "x.17" already exists')).entry().warnings).toEqual([]);
+});

@@ -9,6 +9,8 @@ import { grantSteps } from '../kit/grant';
 import { statementOf } from '../kit/statement';
 import type { Warning, WarningRule } from '../rule';
 
+const startMs = 600_000;
+
 const waitFirst = {
   text: 'Have it wait until the API server answers, and its permissions exist, before it reports.',
 };
@@ -66,6 +68,10 @@ export const lostWrite: WarningRule = {
     const { dropped, retried } = attempt.lostWrite;
     const { text } = statementOf(dropped);
     const denial = parseDenial(text);
+    // One event dropped in a long life, for a passing reason, is routine.
+    if (!denial && (dropped.at ?? 0) - (attempt.startedAt ?? 0) > startMs) return null;
+    const stillDenied =
+      denial !== null && attempt.answers.permissions.get(denialKey(denial))?.allowed === false;
     const finding = denial
       ? byDenial(attempt, denial, dropped.at)
       : {
@@ -78,7 +84,7 @@ export const lostWrite: WarningRule = {
       subject: denial?.resource ?? 'events',
       confidence: 'certain',
       evidence: [...(retried ? [logEvidence(retried)] : []), logEvidence(dropped), ...finding.evidence],
-      happenedAt: dropped.at,
+      happenedAt: stillDenied ? null : dropped.at,
     };
   },
 };

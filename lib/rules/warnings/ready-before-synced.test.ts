@@ -24,3 +24,13 @@ test('a new revision ends it', () => {
   story.pod('b', {}, { revision: 'r2' });
   expect(story.entry().warnings).toEqual([]);
 });
+
+test('a loop that starts a day later is not part of the start', () => {
+  const story = new Story({ settings: { syncTimeoutMs: 120_000 } });
+  const pod = story.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
+  story.wait(86_400);
+  pod.log(sourceStarted('Widget', 'widget'));
+  expect(story.wait(1).entry().warnings).toEqual([]);
+  pod.log(workersStarted('widget'));
+  expect(story.entry()).toMatchObject({ verdict: 'healthy', warnings: [] });
+});
