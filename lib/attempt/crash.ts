@@ -17,6 +17,7 @@ export interface Crash {
 
 const rustPanic = /^thread '.{0,200}' (?:\(\d{1,9}\) )?panicked at /;
 const rustPlace = /(?:^|', )(\S{1,400}\.rs:\d{1,9})(?::\d{1,9})?:?(?:\n|$)/;
+const runtimeReason = /^runtime(?:\/cgo)?: (?!goroutine stack|sp=)/;
 const uncaught = /^Exception in thread "[^"]{0,200}" /;
 const endsTheStart =
   /uncaught|unhandled|(?:application|startup|operator) (?:run )?failed|failed to start|exiting|fatal/i;
@@ -27,7 +28,13 @@ function goCrash(lines: KeptLine[]): Crash | null {
   const panic = findGoPanic(lines.map((line) => line.text));
   const line = panic && lines[panic.index];
   if (!line || after(lines, line).some(isBreakthrough)) return null;
-  return { line, kind: panic.kind, message: panic.message, goroutine: panic.goroutine, sites: [] };
+  // The runtime gives its reason first, and then aborts with a word such as `newosproc`.
+  const reasons = lines
+    .slice(Math.max(0, panic.index - 3), panic.index)
+    .map(({ text }) => text)
+    .filter((text) => panic.kind === 'fatal error' && runtimeReason.test(text));
+  const message = [panic.message, ...reasons].join('\n');
+  return { line, kind: panic.kind, message, goroutine: panic.goroutine, sites: [] };
 }
 
 /** client-go logs a panic and then raises it again; one that was recovered has more lines after it. */

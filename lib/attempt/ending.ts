@@ -16,7 +16,7 @@ import {
 } from './remarks';
 
 const leaving =
-  /\b(?:exit(?:ing|ed)|will exit|giving up|aborting|quitting|terminating|shutting down|stopping|fatal)\b/i;
+  /\b(?:exit(?:ing|ed)|will exit|giving up|aborting|quitting|terminating|shutting down|stopping|fatal|gave up|not (?:starting|launching)|refusing to (?:start|run)|will be stopped)\b/i;
 /** The scaffolds exit right after these. */
 const scaffoldExit =
   /^(?:problem running|(?:unable|failed) to (?:start|run|create)) (?:the )?(?:manager|controller|application|operator)\b|^Application run failed/i;
@@ -25,9 +25,9 @@ const partingError = /^(?:\S{1,60}: )?(?:error|fatal|failed|unable|cannot|could 
 const retrying = /\bretry|\bretrying|\bagain\b|\brequeu|back(?:ing)?[ -]?off/i;
 
 const syncWords =
-  /\b(?:caches?|informers?)\b.{0,120}\bsync|\bsync\w{0,9}\b.{0,120}(?:\b(?:caches?|informers?)\b|\*\w{1,40}\.[A-Z])|WaitForCacheSync/i;
+  /\b(?:caches?|informers?)\b.{0,120}\bsync|\bsync\w{0,9}\b.{0,120}(?:\b(?:caches?|informers?)\b|\*\w{1,40}\.[A-Z])|WaitForCacheSync|\b(?:caches?|informers?)\b.{0,40}\b(?:fill|populat|warm|prim)(?:ed|ing)?\b|\binformers? start(?:up)?\b|\binitial (?:list|sync)/i;
 const timeoutWords =
-  /timed? ?out|deadline exceeded|(?:did ?n[o']t|never|not) (?:finish|complete|sync)|(?:failed|unable) to (?:wait|sync)|failed waiting|gave up/i;
+  /timed? ?out|deadline exceeded|(?:did ?n[o']t|never|not) (?:finish|complete|sync)|\bnot \w{1,20} (?:within|after|in) \d|(?:failed|unable) to (?:wait|sync)|failed waiting|error (?:in |while )?(?:syncing|waiting for) (?:the )?(?:cache|informer)|gave up/i;
 
 /** A wait for caches that the program gave up on, in words of its own. */
 export function ownSyncTimeout(lines: KeptLine[]): KeptLine | null {

@@ -10,7 +10,7 @@ export interface LeaseLoss {
 }
 
 const lost =
-  /\blost (?:the |its |our )?(?:leader|lease\b|election|master)|\b(?:leadership|leader[ -]?(?:election|lease|lock)|lease) (?:was |has been |is )?lost|no longer (?:the |a )?(?:leader|leading|hold(?:s|ing)? the (?:lease|lock))|stop(?:ped)? leading|(?:failed|unable|could not) (?:to )?renew (?:the |its |our )?leader|(?:lease|leader).{0,80}stepping down/i;
+  /\blost (?:the |its |our )?(?:leader|lease\b|election|master)|\b(?:leadership|leader[ -]?(?:election|lease|lock)|lease) (?:was |has been |is )?lost|\bleadership (?:was |has been |has |is )?(?:gone|revoked|expired|taken)|\b(?:our|leader) (?:lease|lock) (?:was |has been |has )?(?:expired|stolen|taken over)|no longer (?:the |a )?(?:leader|leading|hold(?:s|ing)? the (?:lease|lock))|stop(?:ped)? leading|lease renew(?:al)? (?:deadline|failed|timed out).{0,40}(?:exiting|terminating|shutting down)|(?:failed|unable|could not) (?:to )?renew (?:the |its |our )?leader|(?:lease|leader).{0,80}stepping down/i;
 const renewing =
   /(?:update|retrieving|renew|refresh)\w{0,3} .{0,30}(?:lock|lease)|lease (?:renewal|refresh)/i;
 const leaseName =

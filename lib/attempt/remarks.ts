@@ -10,7 +10,7 @@ const wrapperNoise =
   /^(?:npm (?:ERR!|error|WARN|warn|info|notice)|Command failed with exit code|Visit https:\/\/yarnpkg|\s?ELIFECYCLE|exit status \d{1,3}$|make(?:\[\d\])?: \*\*\*)/;
 /** Libraries retry these, or carry on without: they never end a process. */
 const survivable =
-  /^Reconciler error|^(?:Unhandled Error: )?couldn't get resource list for|Unable to (?:write|record) event|Server rejected event|Neither --kubeconfig nor --master|\bis deprecated|DeprecationWarning|too old resource version|the object has been modified|watch of \S{1,200} ended with|creating leader election record.{0,300}already exists|^Trace\[\d|TLS handshake error.{0,200}(?:EOF|reset by peer)|^(?:Throttling request|Waited for \d)|^SLF4J|illegal reflective access/i;
+  /^Reconciler error|^(?:Unhandled Error: )?couldn't get resource list for|Unable to (?:write|record) event|Server rejected event|Neither --kubeconfig nor --master|\bis deprecated|DeprecationWarning|too old resource version|the object has been modified|watch of \S{1,200} ended with|creating leader election record.{0,300}already exists|^Trace\[\d|TLS handshake error(?: from (?!.{0,200}(?:no certificates? (?:configured|available)|no such file))|.{0,200}(?:EOF|reset by peer))|^(?:Throttling request|Waited for \d)|^SLF4J|illegal reflective access/i;
 const carriesOn =
   /\b(?:continuing|carrying on|proceeding|ignoring|ignored|skipping|falling back|fall(?:s|ing)? ?back to|disabling|(?:is|are|be|stays?) (?:disabled|off|skipped)|optional|anyway|non-?fatal|harmless|defaulting to|using (?:the )?defaults?|(?:running|starting|going on) without|assuming)\b/i;
 const stopping =
@@ -18,7 +18,7 @@ const stopping =
 const signalled =
   /\bSIG(?:TERM|INT)\b|(?:received|got|caught) (?:an? )?(?:\w{1,20} )?signal|signal received/i;
 const advancing =
-  /^(?:starting|running|watching|reconciling|processing)\b|\b(?:started|serving|listening|ready|synced|successful(?:ly)?|succeeded|connected|established|reconciled|recovered|launched|is (?:up|running)|became leader|new leader|(?:lock|lease) is held by|(?:startup|sync|initiali[sz]ation) (?:completed?|finished|done))\b/i;
+  /^(?:starting|running|watching|reconciling|processing)\b|\b(?:started|serving|listening|ready|synced|successful(?:ly)?|succeeded|connected|established|reconciled|recovered|launched|is (?:up|running|reachable|available|healthy)|(?:connection|ping|check)(?: to \S{1,80})?:? (?:ok|passed)|migrations? (?:applied|completed?|done)|became leader|new leader|(?:lock|lease) is held by|(?:startup|sync|initiali[sz]ation) (?:completed?|finished|done))\b/i;
 const notYet = /\b(?:not|no|never|waiting|until|retry(?:ing)?|again|attempt|false|fail(?:ed|ing)?)\b/i;
 
 /** The whole statement that a line opens. */

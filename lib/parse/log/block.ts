@@ -29,6 +29,7 @@ const USAGE = /^\s{0,2}usage(?: of \S{1,300})?:/i;
 const USAGE_SECTION = /^(?:[A-Z][\w ]{0,40}:$|Use "|Run ['"]|For more information|-{1,2}\w)/;
 /** Node shows the line that threw, under its place, before the error. */
 const NODE_EXCERPT = /^(?:(?:file:\/\/)?\/\S{1,500}\.[cm]?[jt]s|node:\S{1,200}):\d{1,9}$/;
+const NODE_ERROR = /^\w{0,60}(?:Error|Exception)(?: \[\w{1,60}\])?: /;
 const SEQUEL =
   /^(?:[\s})\]>*]|(?:Reason|HTTP response \w{1,10}|URL|Code|Response|Details?|Description|Action|Location|status code):|-{20}|APPLICATION FAILED|Node\.js v\d)/i;
 /** A backtrace numbers its frames as `Caused by:` numbers its errors. */
@@ -82,6 +83,8 @@ export class BlockReader {
     if (block && this.absorbPython(block, line)) return true;
     if (TRACEBACK.test(line) || isPythonFrame(line) || USAGE.test(line)) return false;
     if (NODE_EXCERPT.test(line)) this.excerptLines = 2;
+    // People trim the excerpt, and the error must not be taken for it.
+    if (NODE_ERROR.test(line)) this.excerptLines = 0;
     if (this.excerptLines > 0) return this.excerptLines-- > 0;
 
     this.inBacktrace ||= BACKTRACE.test(line);

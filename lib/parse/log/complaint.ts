@@ -2,7 +2,7 @@ import type { LogRecord } from './record';
 
 /** How a line with no level tells of trouble. */
 export const SOUNDS_BAD =
-  /error|fail|fatal|panic|forbidden|unable|cannot|can't|could ?n[o']t|denied|refused|exception|invalid|illegal|unauthori[sz]ed|unre(?:achable|cognized)|unknown (?:flag|option|command|shorthand)|unsupported|not (?:found|permitted|supported|set|defined|exist)|no (?:such|space|matches|route)|too many|timed out|i\/o timeout|exceeded|already in use|read-only file|out of memory|x509|missing|is required|must (?:be|not)|giving up|\blost\b|segmentation/i;
+  /error|fail|fatal|panic|forbidden|unable|cannot|can't|could ?n[o']t|denied|refused|exception|invalid|illegal|unauthori[sz]ed|unre(?:achable|cognized)|unknown (?:flag|option|command|shorthand)|unsupported|never (?:answered|responded|came up|became)|gave up|not (?:allowed|found|permitted|supported|set|defined|exist)|no (?:such|space|matches|route)|too many|timed out|i\/o timeout|exceeded|already in use|read-only file|out of memory|x509|missing|is required|must (?:be|not)|giving up|\blost\b|segmentation/i;
 
 export function isComplaint(record: LogRecord): boolean {
   if (record.level === 'error' || record.level === 'fatal' || record.level === 'warning') return true;

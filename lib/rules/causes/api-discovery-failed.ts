@@ -29,7 +29,12 @@ export const apiDiscoveryFailed: CauseRule = {
     const listed = discovery.exec(text);
     const aggregated = !listed && unavailable.test(text) ? aggregatedGroup(text) : null;
     if (!listed && !aggregated) return null;
-    if (!/error trying to reach service|FailedDiscoveryCheck/.test(text)) {
+    // In these, the API server answered, and it is its own call onward that failed.
+    if (
+      !/error trying to reach service|Trying to reach: |an error on the server \(|FailedDiscoveryCheck/.test(
+        text,
+      )
+    ) {
       const fault = unreachableIn(error)?.fault ?? 'unavailable';
       // One slow group times out alone; any other broken connection is the API server's.
       const oneSlowGroup = fault === 'timeout' && !/dial tcp|handshake/.test(text) && /metrics\./.test(text);

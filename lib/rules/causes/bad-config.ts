@@ -1,12 +1,15 @@
 import type { Attempt } from '../../attempt/attempt';
+import { ownSyncTimeout } from '../../attempt/ending';
 import { isBreakthrough, remarksOf } from '../../attempt/remarks';
 import { onWorkload, rollBack, step } from '../kit/commands';
-import { configWordings, type SettingKind } from '../kit/config-wordings';
+import { configWordings, settingMentions, type SettingKind } from '../kit/config-wordings';
 import { flagIn, pathIn, variableIn } from '../kit/names';
+import { panicOf } from '../kit/panic-of';
 import { blame } from '../kit/quote';
 import type { Statement } from '../kit/statement';
 import { anyOf, capture, firstWording } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
+import { suspectsOfCrash } from '../suspects/last-words';
 
 /** Bugs, failed launches and waits, whose messages may mention a setting in passing. */
 const otherRoot = anyOf(
@@ -45,6 +48,12 @@ const kinds: Record<SettingKind, { lead: string; advice: string; field: string }
   },
 };
 
+interface Found {
+  kind: SettingKind;
+  words: string;
+  plain?: true;
+}
+
 function subjectOf(kind: SettingKind, text: string, words: string): string | null {
   const fromWords = text.slice(Math.max(0, text.indexOf(words) - 1));
   if (kind === 'jvm' || kind === 'flag')
@@ -59,37 +68,51 @@ function closesLog({ line, text }: Statement, { run, lines }: Attempt): boolean 
   return remarksOf(lines).at(-1) === line && !lines.some(isBreakthrough) && !/retry|again|requeu/i.test(text);
 }
 
+function diagnosis(error: Statement, found: Found, attempt: Attempt): Diagnosis {
+  const { text, context } = error;
+  const { lead, advice, field } = kinds[found.kind];
+  const named = subjectOf(found.kind, text, found.words);
+  // A parser rarely knows the name of the file that it was given.
+  const subject =
+    named ??
+    (found.kind === 'file' ? capture(context, /(\/[\w./-]{1,200}\.(?:ya?ml|json|toml|conf|ini))\b/) : null);
+  const noToken = /kubernetes\.io\/serviceaccount/.test(text);
+  return blame(error, {
+    lead,
+    words: found.words,
+    subject,
+    stated: found.plain ?? false,
+    nextSteps: [
+      {
+        text: noToken
+          ? 'Mount its service account’s token: set automountServiceAccountToken to true.'
+          : advice,
+      },
+      step(
+        'Compare what it is given with what this release expects:',
+        onWorkload(attempt, ['get'], '-o', `jsonpath={.spec.template.spec..${field}}`),
+      ),
+      rollBack(attempt, 'If the last rollout brought this, go back:'),
+    ],
+  });
+}
+
 export const badConfig: CauseRule = {
   id: 'bad-config',
   fromError(error, attempt): Diagnosis | null {
-    const { text, context } = error;
     const fatal = error.fatal || closesLog(error, attempt);
-    const found = firstWording(text, fatal ? configWordings : configWordings.filter(({ plain }) => plain));
-    if (!found || otherRoot.test(text)) return null;
-    const { lead, advice, field } = kinds[found.kind];
-    const named = subjectOf(found.kind, text, found.words);
-    // A parser rarely knows the name of the file that it was given.
-    const subject =
-      named ??
-      (found.kind === 'file' ? capture(context, /(\/[\w./-]{1,200}\.(?:ya?ml|json|toml|conf|ini))\b/) : null);
-    const noToken = /kubernetes\.io\/serviceaccount/.test(text);
-    return blame(error, {
-      lead,
-      words: found.words,
-      subject,
-      stated: found.plain ?? false,
-      nextSteps: [
-        {
-          text: noToken
-            ? 'Mount its service account’s token: set automountServiceAccountToken to true.'
-            : advice,
-        },
-        step(
-          'Compare what it is given with what this release expects:',
-          onWorkload(attempt, ['get'], '-o', `jsonpath={.spec.template.spec..${field}}`),
-        ),
-        rollBack(attempt, 'If the last rollout brought this, go back:'),
-      ],
-    });
+    const found = firstWording(
+      error.text,
+      fatal ? configWordings : configWordings.filter(({ plain }) => plain),
+    );
+    return found && !otherRoot.test(error.text) ? diagnosis(error, found, attempt) : null;
+  },
+  // Authors word their own checks in any way, but they name what was set.
+  fromOutcome(attempt): Diagnosis | null {
+    const { crashed, lines, sync } = attempt;
+    if (!crashed || panicOf(attempt) || sync.timeout || ownSyncTimeout(lines)) return null;
+    const error = suspectsOfCrash(attempt).find(({ fatal }) => fatal);
+    const found = error && firstWording(error.text, settingMentions);
+    return found && !otherRoot.test(error.text) ? diagnosis(error, found, attempt) : null;
   },
 };

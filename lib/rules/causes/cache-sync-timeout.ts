@@ -1,10 +1,12 @@
 import { timedOutAfterMs } from '../../attempt/deadlines';
 import { ownSyncTimeout } from '../../attempt/ending';
+import { textOf } from '../../attempt/remarks';
 import type { NextStep } from '../../observations/observation';
 import { formatDuration } from '../../text/format';
 import { rollBack } from '../kit/commands';
 import { logEvidence } from '../kit/evidence';
 import { wasKilled } from '../kit/panic-of';
+import { excerpt } from '../kit/quote';
 import { blameSync, countEvidence, spellingOf, type SyncBlame } from '../kit/sync-blame';
 import type { CauseRule, Diagnosis } from '../rule';
 
@@ -47,8 +49,10 @@ export const cacheSyncTimeout: CauseRule = {
       waited && `after ${formatDuration(waited)}`,
       loop && `in loop ${loop}`,
     ];
+    const lead = `${what.filter(Boolean).join(' ')}${stage ? `: ${explanations[stage]}` : ''}${type ? ` (${type})` : ''}`;
     return {
-      summary: `${what.filter(Boolean).join(' ')}${stage ? `: ${explanations[stage]}` : ''}${type ? ` (${type})` : ''}`,
+      // A program's own words may name the kind in a way that whyz cannot pick out.
+      summary: (kind ?? loop) ? lead : `${lead}: ${excerpt(textOf(timeout), '', 238 - lead.length)}`,
       subject: kind ?? loop,
       confidence: blame.stated ? 'certain' : 'likely',
       evidence: [logEvidence(timeout), ...blame.evidence, ...countEvidence(attempt)],

@@ -24,6 +24,8 @@ const checked = anyOf(
   ),
   /(?:is|are) the .{0,60}CRDs? installed|CRDs? .{0,80}must be (?:installed|applied)|timed out waiting for .{0,40}\bCRDs?\b|(?:kind|resource|version) .{0,100}is not served|not registered (?:in|with|on) the cluster/,
 );
+/** Advice, which a healthy start may print too. */
+const advised = /\b(?:install|apply) (?:[\w./-]{1,60} ){0,4}(?:CRDs?|custom ?resource ?definitions?)\b/i;
 const otherRoot =
   /no such file|dial tcp|x509|forbidden|unauthorized|unable to handle the request|registered (?:for|to|in) (?:the )?(?:type|scheme)/i;
 
@@ -35,7 +37,7 @@ const notFound = anyOf(
 const collection =
   /\/apis\/[\w.-]{1,253}\/v\w{1,20}(?:\/namespaces\/[\w-]{1,63})?(?:\/[a-z\d]{1,63})?\/?(?![\w/-])|404 page not found/;
 
-function wordsOf(text: string): { words: string; stated: boolean } | null {
+function wordsOf({ text, fatal }: Statement): { words: string; stated: boolean } | null {
   // Full discovery lists a broken aggregated API the same way; a lookup of one group does not.
   const discovery = /complete list of server APIs|couldn't get resource list|ErrGroupDiscoveryFailed/.test(
     text,
@@ -47,7 +49,11 @@ function wordsOf(text: string): { words: string; stated: boolean } | null {
   if (otherRoot.test(text)) return null;
   const fromCluster = isApiServer(text) || /ApiException|ErrorResponse|ApiError/.test(text);
   const words =
-    checked.exec(text)?.[0] ?? (fromCluster && collection.test(text) ? notFound.exec(text)?.[0] : null);
+    checked.exec(text)?.[0] ??
+    (fatal && !/(?:failed|unable|error|could not|cannot)(?: to)? (?:install|apply)/i.test(text)
+      ? advised.exec(text)?.[0]
+      : null) ??
+    (fromCluster && collection.test(text) ? notFound.exec(text)?.[0] : null);
   return words ? { words, stated: false } : null;
 }
 
@@ -58,7 +64,7 @@ function nameIn(text: string): string | null {
     text,
     /(?:Kind=|Resource=|resource type ")([\w.-]{1,300})/,
     /\b(?:kind|crd)["']?[=:] ?["'[]?((?!Status\b)[A-Za-z][\w.-]{1,300})/,
-    /(?<![\w./@-])([a-z][a-z\d]{1,62}s(?:\.[a-z][a-z\d-]{0,62}){2,8})(?![\w/])/,
+    /(?<![\w./@-])([a-z][a-z\d]{1,62}s(?:\.[a-z][a-z\d-]{0,62}){2,8})(?![\w-]|\.\w|\/(?!v\d))/,
     /\*v\w{1,20}\.(\w{1,100})/,
     /\b([A-Z][a-z]{1,30}[A-Z]\w{1,60}) CRD/,
     /CRD (?:for )?["']?([A-Z][a-z]\w{1,100})/,
@@ -79,7 +85,7 @@ function missingKind({ text, context, line }: Statement): { name: string | null;
 export const crdMissing: CauseRule = {
   id: 'crd-missing',
   fromError(error, attempt): Diagnosis | null {
-    const found = wordsOf(error.text);
+    const found = wordsOf(error);
     if (!found) return null;
     const { name, version } = missingKind(error);
     const group = version?.includes('/') ? version.split('/')[0] : name?.split('.').slice(1).join('.');

@@ -22,10 +22,6 @@ const advice = {
 /** Each pattern's group is the thing at fault. */
 const wordings: [RegExp, keyof typeof advice][] = [
   [/(?:exec:? "?([^\s:"]{1,300})"?: )?exec format error|cannot execute binary file/i, 'platform'],
-  [
-    /can only be run on \w{1,10} processors|CPU does not support (x86-64-v\d)|CPU ISA level is lower/,
-    'platform',
-  ],
   [/(?:loading shared librar(?:ies:|y)|ImportError:) ([^\s:]{1,200}\.so[\d.]{0,20})/, 'library'],
   [/([^\s:/]{1,100}): cannot open shared object file/, 'library'],
   [/Error relocating ([^\s:]{1,300}): |symbol lookup error: ([^\s:]{1,300})/, 'library'],
@@ -48,6 +44,8 @@ const wordings: [RegExp, keyof typeof advice][] = [
     'missing',
   ],
   [/([^\s:]{1,200}): command not found/, 'missing'],
+  // A shell signs with the script's name, which need not end in sh.
+  [/^\S{1,200}: (?:line )?\d{1,6}: exec: ([^\s:]{1,300}): not found/, 'missing'],
   [
     /^\S{0,200}sh: (?:\S{1,200}: )?(?:(?:line )?\d{1,6}: )?(?:exec: )?(?:line \d{1,6}: )?([^\s:]{1,300}): not found/,
     'missing',

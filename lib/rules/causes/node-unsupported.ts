@@ -37,7 +37,7 @@ const wordings = [
   },
   {
     pattern: anyOf(
-      /(?:requires?|only supports?) cgroups? ?v[12]|(?:cannot|failed to|unable to) find (?:\w{1,20} ){0,2}cgroup/,
+      /(?:requires?|needs?|expects?|only (?:supports?|(?:works|runs) (?:with|on))) (?:the )?(?:cgroups? ?v[12]|unified (?:cgroup )?hierarchy)|cgroups? ?v[12][^\n]{0,30}(?:required|needed|no longer supported)|(?:cannot|failed to|unable to) find (?:\w{1,20} ){0,2}cgroup/,
       lacking('cgroup'),
     ),
     lead: 'The node’s cgroups do not fit',
@@ -46,7 +46,7 @@ const wordings = [
   },
   {
     pattern:
-      /CPU does not support|(?:processors?|CPU) with[^\n]{0,40} support|x86-64-v[234]|illegal instruction|SIGILL|\b(?:AVX\w{0,4}|SSE4[\w.]{0,3})\b[^\n]{0,40}(?:support|required|available)|unsupported (?:system page size|CPU|architecture)/i,
+      /CPU does not support|CPU ISA level is lower|can only be run on \w{1,10} processors|(?:processors?|CPU) with[^\n]{0,40} support|x86-64-v[234]|illegal instruction|SIGILL|\b(?:AVX\w{0,4}|SSE4[\w.]{0,3})\b[^\n]{0,40}(?:support|required|available)|unsupported (?:system page size|CPU|architecture)/i,
     lead: 'The node’s CPU lacks a feature',
     advice:
       'Use an image built for an older CPU, or pass the host’s CPU features through to the virtual machine.',
@@ -61,7 +61,7 @@ const wordings = [
   },
   {
     pattern: anyOf(
-      /kernel[^\n]{0,60}(?:too old|not supported|unsupported|(?:does not|doesn't) support|or (?:newer|later|higher)|is required)|(?:unsupported|requires?|minimum|minimal)[^\n]{0,25} kernel|not supported by (?:the |this |your )?kernel/,
+      /kernel[^\n]{0,60}(?:too old|not supported|unsupported|(?:does not|doesn't) support|or (?:newer|later|higher)|is required)|(?:unsupported|requires?|needs|minimum|minimal)[^\n]{0,25} kernel|not supported by (?:the |this |your )?kernel/,
       /is not a shared (?:or slave )?mount|installed on the (?:host|node)/,
       /address family not supported|protocol not (?:supported|available)|function not implemented|\b(?:ENOSYS|EAFNOSUPPORT|EOPNOTSUPP)\b/,
       /(?:link|netlink|vxlan|wireguard|route|xdp|qdisc|mount|sockopt|interface|device)[^\n]{0,100}operation not supported/,

@@ -4,6 +4,7 @@ import { logEvidence } from '../kit/evidence';
 import { grantSteps } from '../kit/grant';
 import { unnamedRefusal } from '../kit/refusal';
 import { statementOf } from '../kit/statement';
+import { capture } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
 
 export const rbacDenied: CauseRule = {
@@ -27,8 +28,10 @@ export const rbacDenied: CauseRule = {
       a.denied.resource.localeCompare(b.denied.resource),
     );
     const nor = others.length > 0 ? `, nor ${listOf(others.map(({ denied }) => denied.resource))}` : '';
+    const object = capture(statementOf(first.line).text, /[a-z] "([\w.:-]{1,253})" is forbidden/);
+    const asked = object ? ` (it asked for ${object})` : '';
     return {
-      summary: `Permission denied: ${describeDenial(first.denied)}${nor}`,
+      summary: `Permission denied: ${describeDenial(first.denied)}${asked}${nor}`,
       subject: first.denied.resource,
       confidence: attempt.progress === 'working' ? 'likely' : 'certain',
       evidence: [first, ...others.slice(0, 2)].map(({ line }) =>

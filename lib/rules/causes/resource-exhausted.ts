@@ -18,7 +18,7 @@ const wordings: { pattern: RegExp; lead: string; advice: string; command?: strin
   },
   {
     pattern:
-      /too many open files|\bE[MN]FILE\b|no file descriptors available|unable to allocate file descriptor/i,
+      /too many open files|\bE[MN]FILE\b|no file descriptors available|out of (?:file descriptors|file handles)|unable to allocate file descriptor/i,
     lead: 'It has run out of file descriptors',
     advice:
       'Raise the open-file limit in the container runtime. At startup the cause is more often the node’s inotify limit:',
@@ -27,7 +27,7 @@ const wordings: { pattern: RegExp; lead: string; advice: string; command?: strin
   },
   {
     pattern:
-      /no space left on device|\bENOSPC\b|disk quota exceeded|\bEDQUOT\b|disk (?:is )?full|StorageFull|(?:not enough|insufficient) (?:free )?(?:disk )?space|database space exceeded/i,
+      /no space left on device|\bENOSPC\b|disk quota exceeded|\bEDQUOT\b|disk (?:is )?full|StorageFull|(?:not enough|insufficient|out of(?= disk)) (?:free )?(?:disk )?space|database space exceeded/i,
     lead: 'It has run out of space',
     advice:
       'Free or enlarge the volume. If it has room, check its inodes, and the node’s inotify watches, which fail with the same words:',

@@ -1,6 +1,7 @@
 import { kubectl } from '../kit/commands';
 import { endpointIn } from '../kit/endpoint';
 import { pathIn } from '../kit/names';
+import { unreachableIn } from '../kit/network';
 import { blame } from '../kit/quote';
 import { anyOf, capture, firstWording } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
@@ -52,7 +53,7 @@ const wordings = [
   {
     pattern: anyOf(
       /\bx509: |\btls: (?!use of closed)[a-z]|SSL(?:Handshake|PeerUnverified|CertVerification)|CertificateException|CertPathValidator|ERR_(?:TLS|SSL|OSSL)_/,
-      /\[SSL[:\]]|SSL routines|SSLError|invalid peer certificate|InvalidCertificate|bad[ _]certificate|HTTP response to HTTPS client|Received fatal alert|SSL certificate problem/,
+      /\[SSL[:\]]|SSL routines|SSLError|invalid peer certificate|InvalidCertificate|bad[ _]certificate\b|HTTP response to HTTPS client|Received fatal alert|SSL certificate problem/,
     ),
     lead: 'TLS failed',
     advice:
@@ -86,7 +87,9 @@ export const tlsCert: CauseRule = {
   fromError(error, attempt): Diagnosis | null {
     const { text } = error;
     const found = firstWording(text, wordings);
-    if (!found || otherRoot.test(text) || (found.loose && otherLooseRoot.test(text))) return null;
+    if (!found || otherRoot.test(text)) return null;
+    // An author's guess about certificates does not outweigh the error that it wraps.
+    if (found.loose && (otherLooseRoot.test(text) || unreachableIn(error)?.stated)) return null;
     const file = pathIn(text, found.words);
     const subject = found.lead.includes(' key ') ? (file ?? endpointIn(text)) : (endpointIn(text) ?? file);
     const secret = capture(

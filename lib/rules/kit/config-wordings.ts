@@ -80,8 +80,16 @@ export const configWordings: { kind: SettingKind; pattern: RegExp; plain?: true 
     pattern: anyOf(
       new RegExp(String.raw`${setting}[^\n]{0,80}?${trouble}|${trouble}[^\n]{0,40}?${setting}`),
       new RegExp(
-        String.raw`(?:fail\w{0,3}|unable|cannot|could not|couldn't|error)(?: to| while)? (?:pars|load|read|validat|decod|process)\w{0,3} (?:[\w-]{1,30} ){0,3}${setting}`,
+        String.raw`(?:fail\w{0,3}|unable|cannot|could not|couldn't|error)(?: to| while)? (?:pars|load|read|validat|decod|process)\w{0,3} (?:[\w-]{1,30} ){0,3}(?:--[a-z]|${setting})`,
       ),
     ),
   },
+];
+
+/** A setting that is merely named. It counts only in last words that no rule explains. */
+export const settingMentions: { kind: SettingKind; pattern: RegExp }[] = [
+  { kind: 'flag', pattern: /(?<![\w-])--[a-z][\w.-]{1,80}/ },
+  { kind: 'variable', pattern: /\b(?!ERR_|SIG)[A-Z][A-Z\d]{1,40}_[A-Z\d_]{2,80}(?==| [a-z]{2,20}\b)/ },
+  { kind: 'file', pattern: /\w\.(?:ya?ml|json|toml|conf|cfg|ini|properties|hcl)\b/ },
+  { kind: 'setting', pattern: new RegExp(String.raw`(?<!\w)${setting}`, 'i') },
 ];

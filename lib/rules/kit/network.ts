@@ -45,6 +45,7 @@ const wordings: { fault: NetworkFault; pattern: RegExp; vague?: true }[] = [
     fault: 'unspecified',
     pattern: anyOf(
       /code = Unavailable|(?:StatusCode\.|14 |Exception: |status: )UNAVAILABLE|failed to connect to all addresses|Still connecting to/,
+      /(?:ec2imds|EC2Metadata|metadata (?:server|service))[^\n]{0,160}(?:deadline exceeded|timed out)/,
       /run out of available brokers|NoBrokersAvailable|Broker may not be available|all brokers are down|no servers available|no reachable servers/,
       /Communications link failure|database system is (?:starting up|shutting down)|no endpoints available for service|Vault is sealed/,
       // Go words a proxy's refusal to connect like this.
@@ -73,7 +74,7 @@ const wordings: { fault: NetworkFault; pattern: RegExp; vague?: true }[] = [
 ];
 
 const connecting =
-  /(?:can ?not|can't|could not|couldn't|unable to|failed to|error|timed out|timeout)(?: while| trying to)? (?:connect(?:ing)?|reach|contact|dial(?:l?ing)?|ping)\b|(?:is|was|still) (?:not reachable|unreachable)|waiting for [^\n]{0,60}[a-z]:\d{2,5}\b|connection (?:to \S{1,260} )?failed/i;
+  /(?:can ?not|can't|could not|couldn't|unable to|failed to|error|timed out|timeout)(?: while| trying to)? (?:connect(?:ing)?|reach|contact|dial(?:l?ing)?|ping)\b|(?:is|was|still) (?:not reachable|unreachable)|:\d{2,5} (?:never|did not|didn't|does not|is not) (?:answer|respond|c[oa]me up|bec[oa]me|reachable|available)|waiting for [^\n]{0,60}[a-z]:\d{2,5}\b|connection (?:to \S{1,260} )?failed/i;
 /** The peer answered, or the fault is on this side. */
 const otherRoot =
   /denied|not permitted|unauthori[sz]ed|forbidden|\b40[13]\b|auth(?:entication|orization)|password|credential|WRONGPASS|NOAUTH|invalid|missing|unsupported|unknown|not (?:set|exist)|no such file|too many/i;

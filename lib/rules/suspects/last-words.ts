@@ -24,6 +24,8 @@ const givingUp =
 /** Last words that say only that it is over. */
 const signOff =
   /\b(?:exit(?:ing|ed)?|stopped|stopping|terminat(?:ed|ing)|shutting down|aborting|giving up|see above|(?:start(?:up)?|initiali[sz]ation) failed|failed to start|Java Virtual Machine)\b(?:[^:]{0,60}|: exit (?:status|code) \d{1,3})$/i;
+/** Last words that say only that time ran out. */
+const ranOut = /(?:deadline exceeded|deadline has elapsed|timed out|timeout)\W{0,3}$/i;
 /** The program's own fault, whatever words the message goes on to use. */
 const bug =
   /^(?:runtime error: |concurrent map |all goroutines are asleep|interface conversion: |assignment to entry in nil map|(?:java\.lang\.)?(?:NullPointer|ClassCast|(?:Array)?IndexOutOfBounds)Exception|(?:Attribute|Index|Name|Reference)Error|TypeError: Cannot read)/;
@@ -89,6 +91,7 @@ export function suspectsOfCrash(attempt: Attempt): Statement[] {
     const before = leadingUpTo(final.line, lines);
     if (signOff.test(textOf(final.line)))
       return [...earlier(before.filter(isGrave)), final, ...earlier(before)];
+    if (ranOut.test(textOf(final.line))) return [final, ...earlier(before)];
     const isAdjacent = (other: KeptLine): boolean =>
       isGrave(other) && remarksOf(after(lines, other)).indexOf(final.line) < 2;
     return [final, ...earlier(before.filter(isAdjacent))];
