@@ -51,6 +51,15 @@ function isLive({ fact, goneAt }: PodState): boolean {
   );
 }
 
+/** The newest pod, if the kubelet refused or evicted it. An older one has been replaced, and is history. */
+function lastRefused(pods: PodState[]): PodState | null {
+  const newest = pods
+    .filter(({ fact, goneAt }) => goneAt === null && fact.deletingSince === null)
+    .sort((a, b) => (a.fact.createdAt ?? 0) - (b.fact.createdAt ?? 0))
+    .at(-1);
+  return newest?.fact.phase === 'Failed' && newest.fact.reason !== null ? newest : null;
+}
+
 function isLost({ fact }: PodState, { nodes }: ClusterState): boolean {
   return (
     nodes.get(fact.node ?? '')?.fact.ready?.status === 'Unknown' ||
@@ -97,6 +106,9 @@ export function assess(cluster: ClusterState, controller: ControllerState, now: 
       { ...context, node: null, earlierTimeoutMs: null },
       now,
     );
+    const refused = missing.cause ? null : lastRefused(pods);
+    for (const lineage of lineages)
+      if (lineage.pod === refused && lineage.attempts.at(-1)?.cause) lineage.live = true;
     lineages.push({ pod: null, attempts: [missing], live: true, lost: false });
   }
   return lineages.filter((lineage) => lineage.attempts.length > 0);

@@ -1,7 +1,7 @@
 import { fold } from '../model/fold';
 import { emptyCluster, type ClusterState, type ControllerState } from '../model/state';
 import { controllerKey, type ControllerKey, type Settings, type WorkloadFact } from '../observations/facts';
-import { attachLog } from './attach-log';
+import { attachLog, attachMessage } from './attach-log';
 import type { SavedFile, SavedObjects } from './saved';
 
 /** Saved files, folded into the model that a live cluster fills. */
@@ -11,6 +11,8 @@ export interface Assembly {
   filesOf: Map<ControllerKey, Set<SavedFile>>;
   /** The file that each run's log came from. */
   logFileOf: Map<string, string>;
+  /** The runs whose only log is their termination message. */
+  messageRuns: Set<string>;
 }
 
 type Identity = Pick<WorkloadFact, 'namespace' | 'kind' | 'name'>;
@@ -135,7 +137,13 @@ export function assemble(files: SavedFile[], settings: Settings): Assembly {
     logs.map(({ log }) => log.lines().findLast(({ at }) => at !== null)?.at ?? 0),
   );
   const now = Math.max(0, ...(ofObjects.length > 0 ? ofObjects : ofLogs));
-  const assembly: Assembly = { cluster: emptyCluster(), now, filesOf: new Map(), logFileOf: new Map() };
+  const assembly: Assembly = {
+    cluster: emptyCluster(),
+    now,
+    filesOf: new Map(),
+    logFileOf: new Map(),
+    messageRuns: new Set(),
+  };
   assembly.cluster.saved = true;
   foldObjects(assembly, files);
 
@@ -154,6 +162,8 @@ export function assemble(files: SavedFile[], settings: Settings): Assembly {
     }
   }
   for (const controller of assembly.cluster.controllers.values()) {
+    for (const { runs } of controller.pods.values())
+      for (const run of runs.values()) if (attachMessage(run, now)) assembly.messageRuns.add(run.id);
     controller.workload = {
       ...controller.workload,
       settings: { ...controller.workload.settings, ...settings },

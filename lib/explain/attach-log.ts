@@ -90,3 +90,13 @@ export function attachLog(
   });
   return place;
 }
+
+/** With FallbackToLogsOnError, a run's termination message is the end of its log. False if it is not used. */
+export function attachMessage(run: Run, now: number): boolean {
+  const { end } = run;
+  if (!end?.message || run.logReadAt !== null || (end.reason ?? 'Error') !== 'Error') return false;
+  for (const [index, text] of end.message.trimEnd().split('\n').entries())
+    run.log.append({ number: index + 1, at: null, text });
+  run.logReadAt = now;
+  return true;
+}

@@ -5,6 +5,7 @@ import type { CauseId, Evidence, PlacedFinding } from '../view/finding';
 import { compareEntries } from '../view/order';
 import { assemble, type Assembly } from './assemble';
 import type { Explained, ExplanationWithLogs } from './explanation';
+import { undatedNow } from './kubectl/clock';
 import type { SavedFile } from './saved';
 import { timelineOf } from './timeline';
 
@@ -32,9 +33,14 @@ function recentCrash({ attempts }: ControllerDetail, now: number): PlacedFinding
 function located<Found extends PlacedFinding>(
   finding: Found,
   files: SavedFile[],
-  { logFileOf }: Assembly,
+  { logFileOf, messageRuns }: Assembly,
 ): Found {
-  const locate = (evidence: Evidence): Evidence => {
+  const locate = (found: Evidence): Evidence => {
+    const isMessage = found.source === 'log' && messageRuns.has(finding.attempt ?? '');
+    // Ages are counted back from a made-up date, which must not show.
+    const isUndated = found.source !== 'log' && (found.at ?? Infinity) <= undatedNow;
+    const evidence: Evidence =
+      isMessage || isUndated ? { source: isMessage ? 'status' : found.source, text: found.text } : found;
     if (evidence.source === 'log')
       return evidence.line === undefined
         ? evidence
@@ -80,7 +86,8 @@ function explainOne(
 
   const files = [...(assembly.filesOf.get(key) ?? [])];
   const cause = found && located(found, files, assembly);
-  const lines = detail.focus ? board.log(key, detail.focus.id) : [];
+  const lines =
+    detail.focus && !assembly.messageRuns.has(detail.focus.id) ? board.log(key, detail.focus.id) : [];
   const quoted = new Set(
     cause?.evidence.flatMap(({ source, line }) => (source === 'log' ? (line ?? []) : [])),
   );

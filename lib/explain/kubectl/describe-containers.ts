@@ -81,7 +81,9 @@ function readContainer(container: ContainerFact, fields: Field[]): ContainerFact
       if (section === 'Limits' && label === 'memory') container.memoryLimitBytes = parseQuantity(value);
       if (section === 'Command' || section === 'Args') container.args.push(text);
       if (section === 'Message' && state && state.kind !== 'running' && (state.message?.length ?? 0) < 4000)
-        state.message = textOf(`${state.message ?? ''} ${text}`);
+        state.message = textOf(
+          `${state.message ?? ''}${state.kind === 'terminated' && state.reason === 'Error' ? '\n' : ' '}${text}`,
+        );
       continue;
     }
     section = label;

@@ -22,11 +22,24 @@ function belongs(text: string): boolean {
   return indentOf(text) > 0 || isLabel || containerHeading.test(trimmed) || conditionRow.test(trimmed);
 }
 
+/** The kubelet keeps at most 80 lines of a log as the message. */
+function exitCodeAfter(lines: NumberedLine[], message: number): number {
+  const after = lines.slice(message + 1, message + 85);
+  const next = after.findIndex(({ text }) => /^\s{1,80}(?:Exit Code|Last State|Ready|Message):/.test(text));
+  return after[next]?.text.includes('Exit Code:') ? message + 1 + next : -1;
+}
+
 /** A few stray lines between two of describe's own are a wrapped or unindented value. */
 function blockEnd(lines: NumberedLine[], start: number, taken: Set<number>): number {
   let end = start + 1;
   for (let at = end; at < lines.length && at - end < 12; at++) {
     const { text = '', number = 0 } = lines[at] ?? {};
+    // A termination message may be a log's tail, printed without indentation up to the exit code.
+    const exit = /^\s{1,80}Message:/.test(text) ? exitCodeAfter(lines, at) : -1;
+    if (exit > 0) {
+      [at, end] = [exit, exit + 1];
+      continue;
+    }
     if (taken.has(number) || /^\s*Events:/.test(text) || parseEventRow(text, number)) break;
     if (indentOf(text) === 0 && startsSomethingElse(text)) break;
     if (text.trim() !== '' && (at === end ? belongs(text) : ownLabel.test(text.trim()))) end = at + 1;

@@ -11,7 +11,7 @@ const ownKey =
   /^(?:apiVersion|kind|metadata|spec|status|items|data|stringData|binaryData|immutable|type|rules|subjects|roleRef|conditions|(?:initC|c)ontainer(?:s|Statuses)|containerID|image|imageID|name|ready|started|restartCount|state|lastState|waiting|running|terminated|exitCode|reason|message|note|phase|count|series|source|action|involvedObject|regarding|related|hostIPs?|podIPs?|qosClass|observedGeneration|\w{0,20}(?:Time|Timestamp|At|eplicas)|(?:reporting|deprecated)\w{1,20})$/;
 
 export const documentMark =
-  /(?:^|[\s{,])"?(?:apiVersion|[cC]ontainerStatuses|lastState|restartCount|involvedObject|lastTransitionTime)"?:|^\s{0,80}"?(?:waiting|terminated)"?:(?: \{)?$|\breason"?: "?(?:FailedCreate|Unschedulable|OOMKilled)\b/;
+  /(?:^|[\s{,])"?(?:apiVersion|[cC]ontainerStatuses|lastState|restartCount|involvedObject|lastTransitionTime)"?:|^\s{0,80}"?(?:waiting|terminated)"?:(?: \{)?$|"(?:waiting|terminated)": ?\{|\breason"?: ?"?(?:Failed(?:Create|Mount|Scheduling|Attach)|Unschedulable|OOMKilled|Unhealthy|Killing|Evicted|OutOf|UnexpectedAdmissionError|NodeAffinity|SysctlForbidden|ErrImage|ImagePullBackOff|InvalidImageName|CreateContainer)|^[\s-]{0,80}"?(?:message|note)"?: ["']?(?:pods \\?"\S{1,253}" is forbidden|0\/\d{1,6} nodes are|Failed to pull image|MountVolume\.)/;
 const recordKey = /^"?(?:msg|level|severity|ts|time|@?timestamp|logger|log)"?:/;
 
 function checkDepth(depth: number): void {
@@ -113,13 +113,40 @@ function isLogRecord(texts: string[]): boolean {
   return texts.some((text) => indentOf(text) === margin && recordKey.test(text.trimStart()));
 }
 
+/** How a status opens when jsonpath or `jq -c` prints it. */
+const compactStatus =
+  /^'?\[?\{ ?"(?:name|state|lastState|waiting|terminated|containerID|exitCode|conditions|containerStatuses|allocatedResources|image|lastProbeTime|lastTransitionTime|message|reason)":/;
+
+const statusKey =
+  /^(?:\d{1,3}|name|ready|started|restartCount|state|lastState|waiting|terminated|containerID|exitCode|signal|conditions|\w{1,20}(?:Statuses|Time|At|Resources)|image(?:ID)?|message|reason|type|status|phase|(?:host|pod)IPs?|qosClass|observedGeneration|resources|user|volumeMounts)$/;
+
+/** The lines of the JSON value that opens here. A log's records have such keys too, but not only those. */
+function compactSpan(lines: NumberedLine[], start: number): NumberedLine[] {
+  let text = '';
+  for (let at = start; at < Math.min(lines.length, start + 20); at++) {
+    const next = lines[at]?.text ?? '';
+    if (at > start && !/^\s/.test(next)) break;
+    text += next;
+    if (!/[}\]]'?$/.test(text) || !documentMark.test(text)) continue;
+    try {
+      const json = text.trim().replace(/^'|'$/g, '');
+      if (!Object.keys(JSON.parse(json) as object).every((name) => statusKey.test(name))) break;
+      return lines.slice(start, at + 1).map(({ number }, index) => ({ number, text: index ? '' : json }));
+    } catch {
+      // It may close on a later line.
+    }
+  }
+  return [];
+}
+
 /** Reads the objects, Lists and pieces of them that the lines hold as JSON or YAML. */
 export function readDocuments(lines: NumberedLine[], reading: Reading): void {
   for (let at = 0; at < lines.length; at++) {
     const first = lines[at]?.text.trim() ?? '';
     const compact = /^\{ ?"(?:apiVersion|kind|items)":/.test(first);
-    if (!compact && !isStructured(first)) continue;
-    const span = lines.slice(at, compact ? at + 1 : spanEnd(lines, at));
+    const status = compactStatus.test(first) ? compactSpan(lines, at) : [];
+    if (!compact && status.length === 0 && !isStructured(first)) continue;
+    const span = status.length > 0 ? status : lines.slice(at, compact ? at + 1 : spanEnd(lines, at));
     at += span.length - 1;
     const texts = span
       .map(({ text }) => text.replace(/^\t+/, (tabs) => '    '.repeat(tabs.length)))

@@ -60,6 +60,12 @@ function isReason(word: string): boolean {
   return Object.hasOwn(openings, word) || otherReasons.test(word);
 }
 
+/** A table from a dashboard or in Markdown has bars between its cells. */
+function withoutBars(text: string): string {
+  const cells = text.split(/[|│]/).map((cell) => cell.trim());
+  return cells.length > 2 && cells.some(isReason) ? cells.filter(Boolean).join('  ') : text;
+}
+
 /** Wide and custom columns can follow the message. */
 function messageLast(text: string): string {
   const cells = text.split(/\s{2,}|\t/);
@@ -113,8 +119,17 @@ function takeColumn(row: Columns, word: string, previous: string, standsAlone: b
   return true;
 }
 
+/** The reason of the events whose message begins like this one. */
+export function reasonFitting(message: string): string | undefined {
+  return Object.keys(openings).find((reason) => openings[reason]?.test(message));
+}
+
+export function typeOfReason(reason: string): EventDraft['type'] {
+  return normalReasons.test(reason) ? 'Normal' : 'Warning';
+}
+
 function reasonOf(row: Columns, message: string): string | null {
-  const fitting = Object.keys(openings).find((reason) => openings[reason]?.test(message));
+  const fitting = reasonFitting(message);
   if (row.reason) {
     const marks = [row.type, row.source, row.kind, row.ages[0], isReason(row.reason) || undefined];
     const compound = isReason(row.reason) && /[a-z][A-Z]/.test(row.reason);
@@ -125,7 +140,9 @@ function reasonOf(row: Columns, message: string): string | null {
   }
   if (row.source === 'kubelet' && message.startsWith('Error: ')) return 'Failed';
   // A program may log the same words, after its own timestamp or prefix.
-  const bare = row.dates.length + row.words.length === 0 && !normalReasons.test(fitting ?? '');
+  const bare =
+    row.dates.length + row.words.length === 0 &&
+    (!normalReasons.test(fitting ?? '') || message.endsWith('probe, will be restarted'));
   return row.source || row.kind || row.type || (bare && fitting !== 'Unhealthy') ? (fitting ?? null) : null;
 }
 
@@ -148,7 +165,7 @@ function split(text: string): { row: Columns; message: string } {
 
 /** One row of any table of events that kubectl prints, or null. */
 export function parseEventRow(text: string, line: number): EventDraft | null {
-  const { row, message } = split(messageLast(text.trim().slice(0, 8192)));
+  const { row, message } = split(messageLast(withoutBars(text.trim().slice(0, 8192))));
   const reason = reasonOf(row, message);
   if (reason === null) return null;
   const dates = row.dates.filter((at) => at > 0);
@@ -158,7 +175,7 @@ export function parseEventRow(text: string, line: number): EventDraft | null {
     line,
     namespace: row.name && text.trimStart().startsWith(`${row.words[0]} `) ? (row.words[0] ?? '') : '',
     about: { kind: row.kind ?? '', name, uid: null, container: row.container ?? null },
-    type: row.type ?? (normalReasons.test(reason) ? 'Normal' : 'Warning'),
+    type: row.type ?? typeOfReason(reason),
     reason,
     message: textOf(message) ?? '',
     count: row.count || 1,

@@ -3,10 +3,13 @@ import { eventFact } from '../../kube/event';
 import { summarizePod } from '../../kube/pod';
 import { conditionFact, type Raw } from '../../kube/raw';
 import { summarizeWorkload } from '../../kube/workload';
+import { reasonFitting, typeOfReason } from './event-row';
 import { blankWorkload, ownerOf, unknownExitCode, type Reading } from './reading';
 import { isMapping, wellTyped, type Mapping } from './well-typed';
 
 const podConditions = /^(?:PodScheduled|Ready|ContainersReady|Initialized)$/;
+
+const waitReasons = /^(?:ErrImage|ImagePullBackOff|InvalidImageName|CreateContainer|RunContainerError)/;
 
 function mappings(value: unknown): Mapping[] {
   return Array.isArray(value) ? value.filter(isMapping) : [];
@@ -53,6 +56,18 @@ function readEvent(object: Mapping, line: number, reading: Reading): void {
   reading.events.push({ ...eventFact(event), line, namespace, ages: null });
 }
 
+/** An event or condition that was cut off from its object, known by its reason or its message. */
+function looseEvent(value: Mapping): Mapping | null {
+  const message = value.message ?? value.note;
+  if (typeof message !== 'string' || value.phase || (value.type && value.status)) return null;
+  const typed = value.type === 'Warning' || value.type === 'Normal';
+  const reason = /^pods "\S{1,253}" is forbidden/.test(message)
+    ? 'FailedCreate'
+    : ((typed || value.reason === 'FailedCreate' ? value.reason : null) ?? reasonFitting(message));
+  if (typeof reason !== 'string' || (!typed && waitReasons.test(String(value.reason)))) return null;
+  return { ...value, reason, type: typed ? value.type : typeOfReason(reason) };
+}
+
 function readWhole(object: Mapping, kind: string, reading: Reading): void {
   if (!isMapping(object.status)) return;
   if (kind === 'Pod') return readPod(object, reading);
@@ -84,7 +99,9 @@ function gather(value: Mapping, status: Mapping): boolean {
       ? value
       : 'exitCode' in value || value.reason === 'OOMKilled'
         ? { terminated: value }
-        : null;
+        : waitReasons.test(String(value.reason))
+          ? { waiting: value }
+          : null;
   if (!state && !value.state && !value.lastState) return false;
   const piece = state ? { state } : value;
   const earlier = mappings(status.containerStatuses).at(-1);
@@ -109,7 +126,8 @@ export function readObjects(values: unknown[], line: number, reading: Reading): 
       found ||= kind.endsWith('List');
       return visit(value.items, kind.replace(/List$/, ''));
     }
-    if (value.involvedObject || value.regarding) readEvent(value, line, reading);
+    const event = value.involvedObject || value.regarding ? value : looseEvent(value);
+    if (event) readEvent(event, line, reading);
     else if (kind && (value.metadata || value.data)) readWhole(value, kind, reading);
     else if (!gather(value, status)) {
       if (value.metadata) rest.metadata = value.metadata;
@@ -120,6 +138,13 @@ export function readObjects(values: unknown[], line: number, reading: Reading): 
   };
   visit(wellTyped(values), '');
 
+  // A condition's type is printed last, so a cut takes it first.
+  for (const condition of mappings(status.conditions)) {
+    if (condition.reason === 'Unschedulable')
+      Object.assign(condition, { type: 'PodScheduled', status: 'False' });
+    if (condition.reason === 'FailedCreate')
+      Object.assign(condition, { type: 'ReplicaFailure', status: 'True', ...condition });
+  }
   const conditions = mappings(status.conditions).map(({ type = '', status = '', ...others }) =>
     conditionFact({ ...others, type: String(type), status: String(status) }),
   );

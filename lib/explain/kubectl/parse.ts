@@ -5,6 +5,7 @@ import { documentMark, readDocuments } from './documents';
 import { inferStates } from './infer-states';
 import { matchContainers } from './match-containers';
 import { matchObjects } from './match-objects';
+import { markOomKills, oomVictims } from './node-oom';
 import { lineFinder } from './quotes';
 import { indentOf, type EventDraft, type Reading } from './reading';
 import { readTables } from './tables';
@@ -13,7 +14,7 @@ import { readTables } from './tables';
 const limits = { eventsPerPod: 200, containersPerPod: 100 };
 
 const tableMark =
-  /(?:^|\s)(?:Normal|Warning|Scheduled|Pull(?:ed|ing)|Killing|Unhealthy|BackOff|Failed[A-Z]\w{1,30}|kubelet,?|\d{1,3}\/\d{1,6})\s|Back-off |MountVolume\.|Error creating: |Failed to pull image|pod sandbox|mount volumes/;
+  /(?:^|\s)(?:Normal|Warning|Scheduled|Pull(?:ed|ing)|Killing|Unhealthy|BackOff|Failed[A-Z]\w{1,30}|kubelet,?|\d{1,3}\/\d{1,6})\s|Back-off |probe, will be restarted|is waiting to start: |MountVolume\.|Error creating: |Failed to pull image|pod sandbox|mount volumes/;
 
 function dedent(lines: NumberedLine[]): NumberedLine[] {
   const margin = lines.reduce(
@@ -53,6 +54,7 @@ export function parseKubectlOutput(input: NumberedLine[]): SavedObjects | null {
   readTables(lines, reading);
   if (reading.consumed.size === 0) return null;
 
+  const victims = oomVictims(reading.events);
   matchObjects(reading);
   const eventsOf = eventsByObject(reading.events);
   for (const { pod } of reading.pods) {
@@ -62,6 +64,7 @@ export function parseKubectlOutput(input: NumberedLine[]): SavedObjects | null {
   const capturedAt = capturedAtOf(reading, eventsOf);
   const now = dateEvents(reading.events, capturedAt);
   for (const { pod } of reading.pods) inferStates(pod, eventsOf(pod.uid), now);
+  for (const { pod } of reading.pods) markOomKills(pod, victims);
 
   return {
     workloads: reading.workloads,

@@ -29,6 +29,11 @@ export function lineFinder(
     .sort((a, b) => b.gist.length - a.gist.length || b.line - a.line);
   return (text) => {
     const wanted = gist(text);
-    return longestFirst.find((quote) => wanted.includes(quote.gist))?.line ?? null;
+    // A line of a termination message stands under no field of its own.
+    const holds = (line: NumberedLine): boolean =>
+      wanted.length >= 12 && consumed.has(line.number) && gist(line.text).includes(wanted.slice(0, 60));
+    return (
+      longestFirst.find((quote) => wanted.includes(quote.gist))?.line ?? lines.find(holds)?.number ?? null
+    );
   };
 }

@@ -45,6 +45,24 @@ function listPod(row: RegExpExecArray, listed: Map<string, PodDraft>): void {
   listed.set(`${namespace}/${name}`, draft);
 }
 
+/** What `kubectl logs` answers for a container that has not run. */
+const notStarted =
+  /^Error from server(?: \(BadRequest\))?: container "([a-z0-9-]{1,63})" in pod "([a-z0-9.-]{1,253})" is waiting to start: (.{1,80})/;
+
+function listWaiting(
+  [, container = '', name = '', why = '']: RegExpExecArray,
+  listed: Map<string, PodDraft>,
+): void {
+  const draft = listed.get(`/${name}`) ?? blankPod(name);
+  const reason = /pull/.test(why) ? 'ImagePullBackOff' : why;
+  // It waits for an init container, of which the table may say more.
+  if (reason !== 'PodInitializing')
+    draft.pod.containers = [
+      { ...blankContainer(container), state: { kind: 'waiting', reason, message: null } },
+    ];
+  listed.set(`/${name}`, draft);
+}
+
 /** Reads the tables of events and pods among the lines that no other reader took. */
 export function readTables(lines: NumberedLine[], reading: Reading): void {
   const listed = new Map<string, PodDraft>();
@@ -58,7 +76,9 @@ export function readTables(lines: NumberedLine[], reading: Reading): void {
     }
     const pod = podRow.exec(trimmed);
     const event = pod ? null : parseEventRow(trimmed, number);
+    const waiting = notStarted.exec(trimmed);
     if (pod) listPod(pod, listed);
+    else if (waiting) listWaiting(waiting, listed);
     else if (event) reading.events.push(event);
     else if (heading.test(trimmed)) inTable = /\bNAME\s/.test(trimmed);
     else if (inTable && countsRow.test(trimmed) && !startsSomethingElse(trimmed)) open = null;

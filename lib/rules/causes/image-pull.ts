@@ -60,7 +60,7 @@ export const imagePull: CauseRule = {
     if (!blocker) return null;
     const { main, all, evidence } = blocker;
     const quoted = all
-      .map(({ message }) => /\bimage (?:tag )?"([^"]{1,500})"/.exec(message)?.[1])
+      .map(({ message }) => /\b(?:image|reference) (?:tag )?"([^"]{1,500})"/.exec(message)?.[1])
       .find(Boolean);
     const image = quoted || attempt.container?.image || null;
     const told = main.message !== '' && !vague.test(main.message);
@@ -71,7 +71,7 @@ export const imagePull: CauseRule = {
     const lead = `${containerLabel(attempt)} cannot pull ${image ? abridge(image, 110) : 'its image'}`;
     return {
       summary: `${lead}: ${abridge(why, Math.max(60, 238 - lead.length))}`,
-      subject: image,
+      subject: image ?? (attempt.pod?.name || null),
       confidence: 'certain',
       evidence,
       nextSteps: [

@@ -78,7 +78,7 @@ function outOfMemory(
         ];
   return {
     summary: `${containerLabel(attempt)} ran out of memory${limit === null ? '' : ` at its limit of ${quantity(limit)}`}${detail}`,
-    subject: container?.name || null,
+    subject: container?.name || attempt.pod?.name || null,
     confidence: 'certain',
     evidence: [...more.evidence, ...reading],
     nextSteps: [raiseLimit(attempt), ...more.nextSteps],

@@ -34,3 +34,14 @@ test('runAsNonRoot is a refusal, though the kubelet calls it a config error', ()
   story.pod('a', { state: { kind: 'waiting', reason: 'CreateContainerConfigError', message } });
   expect(story.entry().cause).toMatchObject({ id: 'pod-rejected', subject: 'runAsNonRoot' });
 });
+
+test.each([
+  ['OutOfcpu', 'Pod was rejected: Node didn’t have enough resource: cpu'],
+  ['Evicted', 'The node was low on resource: ephemeral-storage.'],
+])('a pod that failed with %s is the cause until another replaces it', (reason, message) => {
+  const story = new Story();
+  story.pod('a', {}, { phase: 'Failed', reason, message });
+  expect(story.wait(20).entry().cause).toMatchObject({ id: 'pod-rejected', subject: reason });
+  story.pod('b');
+  expect(story.entry().cause).toBeNull();
+});
