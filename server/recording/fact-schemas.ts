@@ -31,6 +31,47 @@ const condition = z.object({
   changedAt: maybeTime,
 });
 
+const manager = z.discriminatedUnion('tool', [
+  z.object({ tool: z.literal('helm'), release: z.string(), namespace: z.string() }),
+  z.object({ tool: z.literal('argocd'), application: z.string() }),
+  z.object({
+    tool: z.literal('flux'),
+    kind: z.enum(['Kustomization', 'HelmRelease']),
+    name: z.string(),
+    namespace: z.string(),
+  }),
+  z.object({ tool: z.literal('olm'), clusterServiceVersion: z.string() }),
+]);
+
+const rollout = z.object({
+  generation: z.number(),
+  observedGeneration: z.number(),
+  total: z.number(),
+  available: z.number(),
+  paused: z.boolean(),
+  strategy: z.enum(['RollingUpdate', 'Recreate', 'OnDelete']),
+  partition: z.number(),
+  progressedAt: maybeTime,
+  manager: manager.nullable(),
+});
+
+export const revision = z.object({
+  hash: z.string(),
+  number: z.number(),
+  createdAt: maybeTime,
+  fields: z.array(
+    z.object({ container: maybeText, what: z.string(), value: z.string(), digest: z.string().optional() }),
+  ),
+});
+
+export const webhook = z.object({
+  kind: z.enum(['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration']),
+  configuration: z.string(),
+  name: z.string(),
+  writes: texts,
+  narrowed: z.boolean(),
+});
+
 export const workload = z.object({
   uid: z.string(),
   namespace: z.string(),
@@ -43,6 +84,7 @@ export const workload = z.object({
   updated: z.number(),
   conditions: z.array(condition),
   progressDeadlineMs: maybeNumber,
+  rollout: rollout.optional(),
   settings,
   settingErrors: texts,
 });

@@ -1,7 +1,18 @@
 import { z } from 'zod';
 import type { Observation } from '../../lib/observations/observation';
 import { objectCount, permission, stacks, waitingPods } from './answer-schemas';
-import { event, lease, maybeNumber, maybeText, node, pod, time, workload } from './fact-schemas';
+import {
+  event,
+  lease,
+  maybeNumber,
+  maybeText,
+  node,
+  pod,
+  revision,
+  time,
+  webhook,
+  workload,
+} from './fact-schemas';
 
 const remedy = z
   .object({ text: z.string(), command: z.string().optional(), snippet: z.string().optional() })
@@ -73,6 +84,8 @@ const schema = z.discriminatedUnion('type', [
   aboutController.extend({ type: z.literal('pod-gone'), podUid: z.string() }),
   aboutController.extend({ type: z.literal('event'), event }),
   aboutController.extend({ type: z.literal('lease'), lease }),
+  aboutController.extend({ type: z.literal('revisions'), revisions: z.array(revision) }),
+  aboutController.extend({ type: z.literal('webhooks'), webhooks: z.array(webhook) }),
   aboutRun.extend({ type: z.literal('log'), lines, afterGap: z.boolean(), caughtUp: z.boolean() }),
   aboutRun.extend({ type: z.literal('readyz'), reading: readyz, route }),
   aboutRun.extend({ type: z.literal('metrics'), reading: metrics, route }),
