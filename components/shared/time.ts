@@ -1,3 +1,4 @@
+import { isUndated } from '../../lib/parse/undated';
 import { formatDuration } from '../../lib/text/format';
 import type { Deadline } from '../../lib/view/entry';
 
@@ -5,7 +6,7 @@ export type Zone = 'local' | 'utc';
 export type Precision = 'day' | 'minute' | 'second' | 'millisecond' | 'full';
 
 /** The share of a deadline from which it is drawn as a worry. */
-const nearShare = 0.7;
+export const nearShare = 0.7;
 
 export function zoneOffset(at: number, zone: Zone): number {
   return zone === 'utc' ? 0 : -new Date(at).getTimezoneOffset() * 60_000;
@@ -14,7 +15,8 @@ export function zoneOffset(at: number, zone: Zone): number {
 export function formatTime(at: number, zone: Zone, precision: Precision = 'second'): string {
   const iso = new Date(at + zoneOffset(at, zone)).toISOString().replace('T', ' ');
   const slices = { day: [5, 16], minute: [11, 16], second: [11, 19], millisecond: [11, 23], full: [0, 19] };
-  return iso.slice(...slices[precision]);
+  // Saved text may give no date, and the one that stands in for it is not to be shown.
+  return iso.slice(...slices[isUndated(at) && precision === 'full' ? 'second' : precision]);
 }
 
 /** For a figure that ticks, where milliseconds would only flicker. */

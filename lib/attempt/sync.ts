@@ -65,7 +65,8 @@ function settle(lane: Lane, facts: AttemptFacts): string | null {
 /** True for an open lane of a Ready process that says nothing about the present. */
 function isOutdated(lane: Lane, facts: AttemptFacts, survivedTimeout: boolean): boolean {
   if (lane.state === 'synced' || isFresh(lane.failure, facts)) return false;
-  if (lane.incidental) return lane.failure !== null;
+  // People cut the repeats out of a log that they save, so there an old error has not stopped.
+  if (lane.incidental) return lane.failure !== null && !facts.saved;
   if (!facts.ready) return false;
   const endMayBeUnread = facts.run?.logHasGap === true || facts.run?.signals.log?.available === false;
   const endMayBeUnlogged = lane.openEndedWait !== null && facts.until - lane.startedAt > openEndedWaitMs;

@@ -1,6 +1,7 @@
 import { foldPod } from '../model/fold-pod';
 import type { ControllerState, PodState, Run } from '../model/state';
 import type { ContainerFact, PodFact } from '../observations/facts';
+import { isUndated } from '../parse/undated';
 import type { SavedLog } from './saved';
 
 interface Place {
@@ -19,7 +20,7 @@ function runIn(pod: PodState, saved: SavedLog): Run | undefined {
     : (containers.find(hasFailed) ?? containers.find(({ role }) => role === 'main'));
   if (!container) return undefined;
   const { state, lastState } = container;
-  const lastLineAt = saved.log.lines().findLast(({ at }) => at !== null)?.at ?? null;
+  const lastLineAt = saved.log.lines().findLast(({ at }) => at !== null && !isUndated(at))?.at ?? null;
   const endedBefore =
     state.kind === 'running' && lastLineAt !== null && lastLineAt < (state.startedAt ?? 0) + 1000;
   const isOfLast =

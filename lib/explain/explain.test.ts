@@ -69,3 +69,11 @@ test('a first-work pattern shows an idle start', async () => {
   expect((await entryOf(log))?.warnings).toEqual([]);
   expect((await entryOf(log, 'Handled'))?.warnings).toMatchObject([{ id: 'idle-after-sync' }]);
 });
+
+test.each([
+  ['alone', 'I0229 10:00:42.000000       1 main.go:9] loaded'],
+  ['beside dated lines', '{"level":"info","ts":"2024-02-29T10:00:42Z","msg":"loaded"}'],
+])('klog lines, which have no year, give a timeline: %s', async (_, later) => {
+  const entry = await entryOf(`I0229 10:00:00.000000       1 main.go:1] loading\n${later}`);
+  expect(entry?.longestGap).toMatchObject({ ms: 42_000, from: { line: 1 }, to: { line: 2 } });
+});

@@ -1,11 +1,11 @@
 import { Board } from '../board/board';
+import { undatedNow } from '../parse/undated';
 import { schemaVersion } from '../stream/messages';
 import type { ControllerDetail, LogEntry } from '../view/detail';
 import type { CauseId, Evidence, PlacedFinding } from '../view/finding';
 import { compareEntries } from '../view/order';
 import { assemble, type Assembly } from './assemble';
 import type { Explained, ExplanationWithLogs } from './explanation';
-import { undatedNow } from './kubectl/clock';
 import type { SavedFile } from './saved';
 import { timelineOf } from './timeline';
 

@@ -4,6 +4,7 @@ import { fingerprint } from '../parse/log/complaint';
 import { isGoFrame } from '../parse/log/frames';
 import { parseLogLine } from '../parse/log/line';
 import { readMilestone } from '../parse/log/milestones';
+import { isUndated, undatedYear } from '../parse/undated';
 import type { LogRecord, Milestone } from '../parse/log/record';
 import { isRoutine } from '../parse/log/routine';
 
@@ -29,9 +30,9 @@ const limits = { head: 150, tail: 150, milestones: 600, complaints: 100, dump: 1
 const startsDump = /^(?:panic: |fatal error: |SIG[A-Z]{3,4}: )/;
 const startsBareDump = /^goroutine (?:\d|profile: )/;
 
-function parse(line: CountedLine, blocks: BlockReader): KeptLine {
+function parse(line: CountedLine, blocks: BlockReader, datedAt: number | null): KeptLine {
   const { number, text, position } = line;
-  const record = parseLogLine(text, line.at);
+  const record = parseLogLine(text, line.at ?? datedAt ?? undatedYear);
   const at = line.at ?? record.time;
   const block = blocks.read(record);
   const milestone = readMilestone(record);
@@ -51,6 +52,8 @@ export class KeptLog {
   private lastNumber = 0;
   private count = 0;
   private mayTrace = false;
+  /** The first time with a year. klog's lines have none, and borrow it. */
+  private datedAt: number | null = null;
 
   append({ number, at, text }: LogLine): void {
     if (number <= this.lastNumber) return;
@@ -69,15 +72,28 @@ export class KeptLog {
   lines(): KeptLine[] {
     if (this.merged) return this.merged;
     const tail = this.tail.map(
-      (line, index) => (this.tail[index] = 'record' in line ? line : parse(line, new BlockReader())),
+      (line, index) =>
+        (this.tail[index] = 'record' in line ? line : parse(line, new BlockReader(), this.datedAt)),
     );
     const complaints = [...this.complaints.values()].flatMap(({ first, last }) => [first, last]);
     const all = new Set([...this.head, ...this.milestones, ...complaints, ...this.dump, ...tail]);
     return (this.merged = [...all].sort((a, b) => a.number - b.number));
   }
 
+  private learnYear(datedAt: number): void {
+    this.datedAt = datedAt;
+    for (const line of this.lines()) {
+      if (line.at === null || !isUndated(line.at)) continue;
+      const at = parseLogLine(line.text, datedAt).time;
+      line.firstAt = at === null || line.firstAt === null ? at : at - (line.at - line.firstAt);
+      line.at = at;
+    }
+    this.merged = null;
+  }
+
   private examine(line: CountedLine): KeptLine {
-    const kept = parse(line, this.blocks);
+    const kept = parse(line, this.blocks, this.datedAt);
+    if (this.datedAt === null && kept.at !== null && !isUndated(kept.at)) this.learnYear(kept.at);
     const { record, milestone, block } = kept;
     kept.trace = this.mayTrace && block === null && isGoFrame(record.message);
     this.mayTrace = kept.trace || record.encoding === 'zap-console';

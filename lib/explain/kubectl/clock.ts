@@ -1,7 +1,5 @@
+import { undatedNow } from '../../parse/undated';
 import type { EventDraft, Reading } from './reading';
-
-/** The present of a text that has only ages. */
-export const undatedNow = Date.UTC(2000, 0, 1);
 
 /** Ages are coarse. Events of the same age happened in the order of a pod's life. */
 const lifeOrder = [
