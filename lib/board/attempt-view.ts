@@ -92,7 +92,11 @@ function isOwn({ type, lastAt }: SeenEvent, { endedAt, isLatest }: Attempt): boo
   return type === 'Warning' || isLatest || endedAt === null || (lastAt ?? 0) <= endedAt;
 }
 
-export function attemptDetailOf(judged: Judged, workloadEvents: SeenEvent[], outages: Span[]): AttemptDetail {
+export function attemptDetailOf(
+  judged: Judged,
+  workloadEvents: SeenEvent[],
+  outages: Span[],
+): Omit<AttemptDetail, 'baseline'> {
   const { attempt } = judged;
   const window = windowOf(attempt);
   const meanwhile = workloadEvents.filter(

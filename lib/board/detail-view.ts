@@ -5,13 +5,17 @@ import { adviceFor } from './advice';
 import type { Judged, Lineage } from './assess';
 import { allAttempts, type Assessment } from './assessment';
 import { attemptDetailOf, summaryOf } from './attempt-view';
+import { groupsOf } from './groups';
 import { handoverOf } from './handovers';
+import { rolloutOf } from './rollout/rollout-view';
+import { baselineFor, trendOf } from './rollout/trend';
 
 function podSummaryOf(pod: PodState, lineages: Lineage[]): PodSummary {
   const { name, node, revision, containers, conditions } = pod.fact;
   const running = lineages
     .flatMap((lineage) => lineage.attempts.at(-1)?.attempt ?? [])
     .filter(({ endedAt }) => endedAt === null);
+  const syncs = running.map(({ sync }) => sync.state).filter((state) => state !== 'unseen');
   const role = running.find(({ election }) => election && election.role !== 'waiting')?.election?.role;
   return {
     name,
@@ -22,6 +26,8 @@ function podSummaryOf(pod: PodState, lineages: Lineage[]): PodSummary {
     restarts: containers.reduce((sum, container) => sum + container.restartCount, 0),
     role: role === 'leader' || role === 'standby' ? role : null,
     gone: pod.goneAt !== null,
+    leaving: pod.fact.deletingSince !== null,
+    synced: syncs.length === 0 ? null : syncs.every((state) => state === 'synced'),
   };
 }
 
@@ -49,20 +55,25 @@ export function detailOf(
   ];
   const events = [...(controller.events.get(workloadEvents)?.values() ?? [])];
   const podErrors = pods.flatMap((pod) => (pod.goneAt === null ? pod.fact.settingErrors : []));
+  const attempts = all.map(({ attempt }) => attempt);
+  const rollout = rolloutOf(assessment);
   return {
     ...entry,
+    rollout,
+    trend: trendOf(attempts, controller.revisions),
+    groups: groupsOf(assessment),
     pickedBecause: controller.workload.pickedBecause,
     settingErrors: [...new Set([...controller.workload.settingErrors, ...podErrors])],
-    advice: adviceFor(all.map(({ attempt }) => attempt)),
+    advice: adviceFor(attempts),
     pods: pods.map((pod) => podSummaryOf(pod, byPod.get(pod) ?? [])),
     leases: [...controller.leases.values()],
-    handovers: controller.leaderChanges.map((change) =>
-      handoverOf(
-        change,
-        all.map(({ attempt }) => attempt),
-      ),
-    ),
+    handovers: controller.leaderChanges.map((change) => handoverOf(change, attempts)),
     attempts: all.filter(({ attempt }) => attempt.pod !== null).map(summaryOf),
-    focus: focus ? attemptDetailOf(focus, events, outages) : null,
+    focus: focus
+      ? {
+          ...attemptDetailOf(focus, events, outages),
+          baseline: baselineFor(focus.attempt, attempts, rollout?.lastGood.value ?? null),
+        }
+      : null,
   };
 }

@@ -1,11 +1,15 @@
 import type { Attempt } from '../attempt/attempt';
+import { isRollBack } from '../rules/kit/commands';
 import { unknown } from '../view/basis';
 import type { ControllerEntry, Deadline, FailingCheck, QueueSummary, Verdict } from '../view/entry';
 import type { Finding } from '../view/finding';
 import type { Judged } from './assess';
 import type { Assessment } from './assessment';
+import { blockedWritesOf } from './blocked-writes';
 import { healthyHeadline, isProven, lostHeadline, startingHeadline } from './headline';
 import { place } from './place';
+import { progressOf } from './rollout/progress';
+import { wayBackOf } from './rollout/rollout-view';
 import { isUnderWay } from './standing';
 import { syncProgress } from './sync-view';
 import { currentWarnings } from './warnings';
@@ -25,6 +29,14 @@ function placeCause({ attempt, cause }: Judged, all: Judged[]): ControllerEntry[
       alike.map((judged) => judged.attempt),
     )
   );
+}
+
+/** A rule can only say "go back". Whether there is a revision to go back to, and how, is known here. */
+function withWayBack<Found extends Finding | null>(finding: Found, assessment: Assessment): Found {
+  if (!finding?.nextSteps.some(isRollBack) || !assessment.controller.workload.rollout) return finding;
+  const [first, ...rest] = wayBackOf(assessment);
+  const steps = first ? [{ ...first, text: `If it came with this revision: ${first.text}` }, ...rest] : [];
+  return { ...finding, nextSteps: finding.nextSteps.flatMap((step) => (isRollBack(step) ? steps : step)) };
 }
 
 function whyBlind({ cluster, controller }: Assessment): string | null {
@@ -84,12 +96,13 @@ export function entryOf(assessment: Assessment): ControllerEntry {
   const blamed = standings[0]?.blamed;
   // Until a restart gets as far as its sync, the run that failed says more.
   const telling = blamed && foremost?.sync.lanes.length === 0 ? blamed.attempt : foremost;
-  const cause = blamed ? placeCause(blamed, all) : null;
+  const cause = blamed ? withWayBack(placeCause(blamed, all), assessment) : null;
   // A full queue is near its limit too, and need not say so.
-  const warnings = currentWarnings(assessment).filter(
-    ({ subject }) => cause?.id !== 'queue-full' || subject !== cause.subject,
-  );
+  const warnings = currentWarnings(assessment)
+    .map((warning) => withWayBack(warning, assessment))
+    .filter(({ subject }) => cause?.id !== 'queue-full' || subject !== cause.subject);
   const [verdict, headline] = conclude(assessment, cause, warnings[0]);
+  const progress = progressOf(assessment);
   const examined = all.filter((judged) => judged.examined);
   const isStandbyOnly =
     attempts.some(({ progress }) => progress === 'standby') &&
@@ -120,5 +133,7 @@ export function entryOf(assessment: Assessment): ControllerEntry {
     deadline: nextDeadline(foremost),
     failingChecks: failingChecks(attempts).slice(0, limits.checks),
     queues: queueSummaries(attempts),
+    rollout: progress && { state: progress.state, summary: progress.summary, revision: progress.revision },
+    blockedWrites: verdict === 'failing' ? blockedWritesOf(assessment) : [],
   };
 }

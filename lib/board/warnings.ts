@@ -3,16 +3,16 @@ import { warningRules } from '../rules/registry';
 import type { PlacedFinding, WarningId } from '../view/finding';
 import { allAttempts, type Assessment } from './assessment';
 import { place } from './place';
+import { wantedRevision } from './rollout/revisions';
 
 /** How long a warning about something that is over still colours the verdict. */
 const warningLifetimeMs = 3_600_000;
 
 /** One of each kind, most pressing first. */
 export function currentWarnings(assessment: Assessment): PlacedFinding<WarningId>[] {
-  const { standings, lineages, now } = assessment;
+  const { standings, now } = assessment;
   const all = allAttempts(assessment);
-  const pods = lineages.flatMap(({ pod, live }) => (live && pod ? pod.fact : []));
-  const revision = pods.toSorted((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0)).at(-1)?.revision ?? null;
+  const revision = wantedRevision(assessment)?.hash ?? standings[0]?.current.attempt.pod?.revision ?? null;
 
   const ofAttempts = standings.flatMap(({ current, blamed }) =>
     // A restart that has yet to get as far keeps its crash's warnings in view.

@@ -97,6 +97,12 @@ function foldIntoController(
     case 'lease':
       foldLease(controller, observation.lease, observation.at);
       return;
+    case 'revisions':
+      controller.revisions = observation.revisions.toSorted((a, b) => b.number - a.number);
+      return;
+    case 'webhooks':
+      controller.webhooks = observation.webhooks;
+      return;
     case 'stacks':
     case 'object-count':
     case 'permission':

@@ -13,18 +13,39 @@ function isInStatus(pod: PodState, run: Run): boolean {
   );
 }
 
-/** Drops the oldest past runs, but not the first crash: it often says more than its repeats. */
+const goodStartsKept = 10;
+
+/** A standby's start is no measure of a leader's. */
+function ledOrWorkedAlone({ log }: Run): boolean {
+  const kinds = new Set(log.lines().map(({ milestone }) => milestone?.kind));
+  return !kinds.has('election-started') || kinds.has('lease-acquired');
+}
+
+/** Drops the oldest, but not the first crash or each recent revision's last good start. */
+function dropSurplus(past: { pod: PodState; run: Run }[]): void {
+  const firstCrash = past.find(({ run }) => run.end !== null && run.end.exitCode !== 0);
+  const goodStarts = past.filter(
+    ({ run }) => run.readyAt !== null && (run.end?.exitCode ?? 0) === 0 && ledOrWorkedAlone(run),
+  );
+  const lastGood = [
+    ...new Map(
+      goodStarts.map((entry) => [`${entry.pod.fact.revision} ${entry.run.container}`, entry]),
+    ).values(),
+  ];
+  const precious = new Set([firstCrash, ...lastGood.slice(-goodStartsKept)]);
+  const surplus = past
+    .filter((entry) => !precious.has(entry))
+    .slice(0, Math.max(0, past.length - pastRunsKept));
+  for (const { pod, run } of surplus) pod.runs.delete(run.id);
+}
+
 export function forgetOldRuns(controller: ControllerState): void {
   const past = [...controller.pods.values()]
     .flatMap((pod) =>
       [...pod.runs.values()].filter((run) => !isInStatus(pod, run)).map((run) => ({ pod, run })),
     )
     .sort((a, b) => (a.run.startedAt ?? 0) - (b.run.startedAt ?? 0));
-  const firstCrash = past.find(({ run }) => run.end !== null && run.end.exitCode !== 0);
-  const surplus = past
-    .filter((entry) => entry !== firstCrash)
-    .slice(0, Math.max(0, past.length - pastRunsKept));
-  for (const { pod, run } of surplus) pod.runs.delete(run.id);
+  if (past.length > pastRunsKept) dropSurplus(past);
 
   for (const [uid, pod] of controller.pods) {
     if (pod.goneAt === null || pod.runs.size > 0) continue;

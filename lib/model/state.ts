@@ -9,6 +9,7 @@ import type {
 } from '../observations/facts';
 import type { BlindSpot, NextStep, Route, SignalName } from '../observations/observation';
 import type { AnswerOf } from '../observations/questions';
+import type { RevisionFact, WebhookFact } from '../observations/rollout';
 import type { Goroutine } from '../parse/go-stack';
 import type { Span } from '../view/detail';
 import { KeptLog } from './kept-log';
@@ -89,6 +90,9 @@ export interface ControllerState {
   leases: Map<string, LeaseFact>;
   lastHeld: Map<string, LeaseFact>;
   leaderChanges: LeaderChange[];
+  /** Newest first. */
+  revisions: RevisionFact[];
+  webhooks: WebhookFact[];
   answers: Answers;
   /** Grows with every observation, so that views know when to look again. */
   version: number;
@@ -138,6 +142,8 @@ export function emptyController(key: ControllerKey, workload: WorkloadFact): Con
     leases: new Map(),
     lastHeld: new Map(),
     leaderChanges: [],
+    revisions: [],
+    webhooks: [],
     answers: emptyAnswers(),
     version: 0,
   };

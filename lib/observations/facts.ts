@@ -1,5 +1,7 @@
 /** The few fields of Kubernetes objects that whyz keeps. Times are epoch milliseconds. */
 
+import type { RolloutFact } from './rollout';
+
 /** `Pod` is a static pod, or one with no owner. */
 export type WorkloadKind = 'Deployment' | 'DaemonSet' | 'StatefulSet' | 'Pod';
 
@@ -51,6 +53,8 @@ export interface WorkloadFact {
   updated: number;
   conditions: ConditionFact[];
   progressDeadlineMs: number | null;
+  /** A lone pod has none. */
+  rollout?: RolloutFact;
   settings: Settings;
   /** One message for each annotation that could not be read. */
   settingErrors: string[];

@@ -1,6 +1,7 @@
 import type { ControllerKey, EventFact, LeaseFact, NodeFact, PodFact, RunRef, WorkloadFact } from './facts';
 import type { Answer } from './questions';
 import type { LogLine, MetricsReading, ReadyzReading } from './readings';
+import type { RevisionFact, WebhookFact } from './rollout';
 
 /** Something that a person can do. whyz only suggests it. */
 export interface NextStep {
@@ -61,6 +62,9 @@ type Fact =
     } & AboutRun)
   | ({ type: 'readyz'; reading: ReadyzReading; route: Route } & AboutRun)
   | ({ type: 'metrics'; reading: MetricsReading; route: Route } & AboutRun)
+  /** All that the cluster still keeps, the newest 10 at most. */
+  | ({ type: 'revisions'; revisions: RevisionFact[] } & AboutController)
+  | ({ type: 'webhooks'; webhooks: WebhookFact[] } & AboutController)
   | (Answer & AboutController)
   | ({ type: 'signal-lost'; signal: SignalName; why: string; remedy: NextStep | null } & AboutRun);
 

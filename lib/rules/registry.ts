@@ -34,6 +34,7 @@ import { nearDeadline } from './warnings/near-deadline';
 import { noLeader } from './warnings/no-leader';
 import { queueNearLimit } from './warnings/queue-near-limit';
 import { readyBeforeSynced } from './warnings/ready-before-synced';
+import { slowerThanBefore } from './warnings/slower-than-before';
 import { startupRace } from './warnings/startup-race';
 
 /** Within one hook, the first rule that answers wins. */
@@ -80,4 +81,5 @@ export const warningRules: WarningRule[] = [
   startupRace,
   lostWrite,
   idleAfterSync,
+  slowerThanBefore,
 ];

@@ -5,6 +5,7 @@ import type { LogLevel } from '../parse/log/record';
 import type { Based } from './basis';
 import type { ControllerEntry, Deadline, Phase, QueueSummary } from './entry';
 import type { CauseId, Finding, StackView, WarningId } from './finding';
+import type { Baseline, PodGroup, RolloutView, TrendPoint } from './rollout';
 
 export type { StackView };
 
@@ -100,6 +101,8 @@ export interface AttemptDetail extends AttemptSummary {
   /** Moments that a finding is about: "Node Ready", "Stack taken", "Event dropped". */
   marks: { label: string; at: number }[];
   stack: StackView | null;
+  /** Null for an attempt of the last good revision itself, or when no start of that was seen. */
+  baseline: Baseline | null;
   /** The pods on its node that waited while it was idle; null when it was not. */
   waiters: Based<{ node: string; pods: WaitingPod[]; total: number }> | null;
   sync: Based<SyncDetail>;
@@ -117,11 +120,20 @@ export interface PodSummary {
   ready: boolean;
   restarts: number;
   role: 'leader' | 'standby' | null;
+  /** It is being deleted. */
+  leaving: boolean;
+  /** Whether its control loops have workers; null when whyz cannot see that. */
+  synced: boolean | null;
   /** Deleted; its attempts are kept. */
   gone: boolean;
 }
 
 export interface ControllerDetail extends ControllerEntry {
+  rollout: RolloutView | null;
+  /** Oldest revision first. */
+  trend: TrendPoint[];
+  /** Worst first. */
+  groups: PodGroup[];
   pickedBecause: string[];
   settingErrors: string[];
   /** Lasting weaknesses. They colour nothing. */

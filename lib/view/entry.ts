@@ -1,6 +1,7 @@
 import type { ControllerKey } from '../observations/facts';
 import type { Based } from './basis';
 import type { CauseId, PlacedFinding, WarningId } from './finding';
+import type { BlockedWrites, RolloutSummary } from './rollout';
 
 /** Worst first. */
 export const verdicts = ['failing', 'starting', 'at-risk', 'unknown', 'healthy'] as const;
@@ -103,4 +104,7 @@ export interface ControllerEntry {
   failingChecks: FailingCheck[];
   /** Fullest first. */
   queues: QueueSummary[];
+  /** Null for a lone pod. */
+  rollout: RolloutSummary | null;
+  blockedWrites: BlockedWrites[];
 }

@@ -41,6 +41,7 @@ export const warningLabels = {
   'idle-after-sync': 'Idle while work waited',
   'startup-race': 'Startup race',
   'lost-write': 'Write lost',
+  'slower-than-before': 'Slower than before',
 } as const;
 
 export type CauseId = keyof typeof causeLabels;

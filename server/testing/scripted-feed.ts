@@ -26,6 +26,8 @@ export function entryOf(name: string, changes: Partial<ControllerEntry> = {}): C
     deadline: null,
     failingChecks: [],
     queues: [],
+    rollout: null,
+    blockedWrites: [],
     ...changes,
   };
 }
@@ -83,6 +85,9 @@ export class ScriptedFeed implements Feed {
       pods: [],
       leases: [],
       handovers: [],
+      rollout: null,
+      trend: [],
+      groups: [],
       attempts: [],
       focus,
     };

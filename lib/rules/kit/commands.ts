@@ -64,3 +64,7 @@ export function containerLabel({ container }: Attempt): string {
   const kind = container?.role === 'init' ? 'init container' : 'container';
   return container?.name ? `${kind} ${container.name}` : `the ${kind}`;
 }
+
+export function isRollBack({ command }: NextStep): boolean {
+  return command?.includes(' rollout undo ') ?? false;
+}

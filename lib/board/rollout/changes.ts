@@ -1,0 +1,45 @@
+import type { RevisionFact, TemplateField } from '../../observations/rollout';
+import { measured, unknown, type Based } from '../../view/basis';
+import type { Change } from '../../view/rollout';
+
+function byName(fields: TemplateField[]): Map<string, TemplateField> {
+  return new Map(fields.map((field) => [`${field.container}\n${field.what}`, field]));
+}
+
+/** Of a long list of words, only those that the other list lacks. */
+function onlyDifferent(what: string, own: string | undefined, other: string | undefined): string | null {
+  if (own === undefined || other === undefined || what !== 'arguments') return own ?? null;
+  const shared = new Set(other.split(' '));
+  const isReordered = own.split(' ').toSorted().join() === other.split(' ').toSorted().join();
+  return isReordered
+    ? own
+    : own
+        .split(' ')
+        .filter((word) => !shared.has(word))
+        .join(' ') || null;
+}
+
+export function changesBetween(
+  before: RevisionFact | undefined,
+  after: RevisionFact | undefined,
+): Based<Change[]> {
+  if (!before || !after) return unknown('There are no two revisions to compare.');
+  const [was, is] = [byName(before.fields), byName(after.fields)];
+  const changes = [...new Map([...is, ...was])].flatMap(([name, { container, what }]): Change[] => {
+    const [from, to] = [was.get(name), is.get(name)];
+    if (from?.value === to?.value) {
+      return from?.digest === to?.digest
+        ? []
+        : [{ container, what, from: from?.value ?? null, to: 'another value' }];
+    }
+    return [
+      {
+        container,
+        what,
+        from: onlyDifferent(what, from?.value, to?.value),
+        to: onlyDifferent(what, to?.value, from?.value),
+      },
+    ];
+  });
+  return measured(changes, `the pod templates of revisions ${before.number} and ${after.number}`);
+}

@@ -1,0 +1,207 @@
+import { describe, expect, test } from 'vitest';
+import type { WorkloadFact } from '../../observations/facts';
+import type { Manager, RolloutFact, TemplateField } from '../../observations/rollout';
+import { workloadFact } from '../../testing/facts';
+import { electionStarted, error, goPanic, sourceStarted, workersStarted } from '../../testing/lines';
+import { Story } from '../../testing/story';
+import { sharedFailures } from '../../view/shared-failures';
+
+const rollout: RolloutFact = {
+  generation: 2,
+  observedGeneration: 2,
+  total: 2,
+  available: 1,
+  paused: false,
+  strategy: 'RollingUpdate',
+  partition: 0,
+  progressedAt: null,
+  manager: null,
+};
+const field = (what: string, value: string, digest?: string): TemplateField => ({
+  container: 'manager',
+  what,
+  value,
+  digest,
+});
+const revisions = [
+  {
+    hash: 'r1',
+    number: 7,
+    createdAt: null,
+    fields: [field('image', 'op:1'), field('arguments', '/op --a'), field('env MODE', 'set', 'x')],
+  },
+  {
+    hash: 'r2',
+    number: 8,
+    createdAt: null,
+    fields: [field('image', 'op:2'), field('arguments', '/op --a --b'), field('env MODE', 'set', 'y')],
+  },
+];
+
+function rollingOut(change: Partial<RolloutFact> = {}, workload: Partial<WorkloadFact> = {}) {
+  const story = new Story({ rollout: { ...rollout, ...change }, ...workload });
+  story.observe({ type: 'revisions', controller: story.key, revisions });
+  const old = story.pod('old').start().log(sourceStarted('Pod'));
+  story.wait(2);
+  old.log(workersStarted()).ready();
+  story.wait(100);
+  return { story, old, fresh: story.pod('new', {}, { revision: 'r2' }).start() };
+}
+
+function stuck(change: Partial<RolloutFact> = {}, workload: Partial<WorkloadFact> = {}) {
+  const { story, fresh } = rollingOut(change, workload);
+  fresh.log(goPanic('boom')).exit(2);
+  return story;
+}
+
+const commands = (story: Story) => story.detail().rollout?.wayBack.map(({ command }) => command);
+
+describe('a stuck rollout', () => {
+  test('says what blocks it, what changed, and the exact way back', () => {
+    const story = stuck();
+    const { rollout: view, focus, cause } = story.detail();
+    expect(view).toMatchObject({
+      state: 'blocked',
+      summary: 'Revision 8: 0 of 1 pod Ready; 1 older left',
+      blockers: [expect.stringContaining('New pods fail: Panic')],
+      lastGood: { basis: 'measured', value: { number: 7 } },
+    });
+    expect(view?.changes.value?.map(({ what, from, to }) => [what, from, to])).toEqual([
+      ['image', 'op:1', 'op:2'],
+      ['arguments', null, '--b'],
+      ['env MODE', 'set', 'another value'],
+    ]);
+    expect(commands(story)).toEqual(['kubectl -n db rollout undo deployment/db-operator --to-revision=7']);
+    expect(cause?.nextSteps[0]?.command).toBe(commands(story)?.[0]);
+    expect(focus?.baseline?.phases).toContainEqual({ id: 'sync', ms: 2000 });
+  });
+
+  test.each<[Manager, string]>([
+    [{ tool: 'helm', release: 'db', namespace: 'ops' }, 'helm -n ops rollback db'],
+    [{ tool: 'argocd', application: 'db' }, 'argocd app rollback db'],
+    [
+      { tool: 'flux', kind: 'HelmRelease', name: 'db', namespace: 'ops' },
+      'flux -n ops suspend helmrelease db',
+    ],
+    [{ tool: 'olm', clusterServiceVersion: 'db.v2' }, 'get csv db.v2'],
+  ])('goes back its manager’s way: %o', (manager, command) => {
+    const story = stuck({ manager });
+    expect(commands(story)?.join('\n')).toContain(command);
+    expect(story.entry().cause?.nextSteps[0]?.command).not.toContain('rollout undo');
+  });
+
+  test('of a StatefulSet also needs its broken pod deleted', () => {
+    expect(commands(stuck({}, { kind: 'StatefulSet' }))?.at(-1)).toBe('kubectl -n db delete pod new');
+  });
+
+  test('never leads back to a revision that was seen to fail', () => {
+    const { story, old } = rollingOut();
+    old.log(goPanic('boom')).exit(2);
+    expect(story.detail().rollout).toMatchObject({ lastGood: { basis: 'unknown' }, wayBack: [] });
+    expect(
+      story
+        .entry()
+        .cause?.nextSteps.map(({ command }) => command)
+        .join(),
+    ).not.toContain('undo');
+  });
+
+  test.each<[Partial<RolloutFact>, string]>([
+    [{ paused: true }, 'paused'],
+    [{ strategy: 'OnDelete' }, 'OnDelete'],
+    [{ partition: 1 }, 'partition of 1'],
+  ])('names a setting that holds it: %o', (change, words) => {
+    const { story } = rollingOut(change, { updated: 0 });
+    expect(story.detail().rollout).toMatchObject({
+      state: 'blocked',
+      blockers: [expect.stringContaining(words)],
+    });
+  });
+
+  test('keeps the last good start through a long crash loop', () => {
+    const { story, old, fresh } = rollingOut();
+    old.remove();
+    for (let run = 0; run < 60; run++) {
+      fresh.log(goPanic('boom')).exit(2);
+      story.wait(10);
+      fresh.start();
+    }
+    expect(story.detail().rollout?.lastGood.basis).toBe('measured');
+  });
+});
+
+test('new pods that are only Ready standbys prove nothing', () => {
+  const { story, fresh } = rollingOut();
+  fresh.ready().log(electionStarted);
+  story.lease('old_1');
+  expect(story.detail().rollout?.caveats).toEqual([expect.stringContaining('proves nothing')]);
+});
+
+test.each([
+  [3, []],
+  [6, []],
+  [9, ['slower-than-before']],
+])('a start of %d s after one of 2 s warns of %j', (seconds, ids) => {
+  const { story, fresh } = rollingOut();
+  fresh.log(sourceStarted('Pod'));
+  story.wait(seconds);
+  fresh.log(workersStarted()).ready();
+  expect(story.entry().warnings.map(({ id }) => id)).toEqual(ids);
+  expect(story.detail().trend.map(({ number, startMs }) => [number, startMs])).toEqual([
+    [7, 2000],
+    [8, seconds * 1000],
+  ]);
+});
+
+test('failing pods are grouped, with only the traits that set them apart', () => {
+  const story = new Story({ kind: 'DaemonSet', desired: 6 });
+  for (let index = 0; index < 6; index++) {
+    const architecture = index < 2 ? 'arm64' : 'amd64';
+    const node = {
+      name: `n${index}`,
+      ready: null,
+      zone: `z${index % 2}`,
+      architecture,
+      kernel: '6.8',
+      kubeletVersion: 'v1.34',
+    };
+    story.observe({ type: 'node', node });
+    const pod = story.pod(`p${index}`, {}, { node: node.name }).start();
+    if (index < 2) pod.log(goPanic('boom')).exit(2);
+    else pod.ready().log(workersStarted());
+  }
+  expect(story.detail().groups.map(({ label, pods, inCommon }) => [label, pods.length, inCommon])).toEqual([
+    ['Panic', 2, [{ trait: 'architecture', value: 'arm64' }]],
+    ['Healthy', 4, []],
+  ]);
+});
+
+test('a fail-closed webhook blocks writes only while no pod is Ready', () => {
+  const story = stuck({}, { ready: 1 });
+  const webhook = {
+    kind: 'ValidatingWebhookConfiguration',
+    configuration: 'db',
+    name: 'v.db',
+    writes: ['create of pods'],
+    narrowed: false,
+  };
+  story.observe({ type: 'webhooks', controller: story.key, webhooks: [webhook] });
+  expect(story.entry().blockedWrites).toEqual([]);
+  story.observe({ type: 'workload', workload: workloadFact({ ready: 0 }) });
+  expect(story.entry().blockedWrites).toMatchObject([{ webhook: 'v.db', writes: ['create of pods'] }]);
+});
+
+test('controllers that lose the API server together are one failure; their own bugs are not', () => {
+  const refused = error(
+    'giving up',
+    'Get "https://10.96.0.1:443/api": dial tcp 10.96.0.1:443: connect: connection refused',
+  );
+  const entries = [refused, refused, goPanic('boom'), goPanic('boom')].map((line, index) => {
+    const story = new Story({ name: `c${index}` });
+    story.pod().start().log(line).exit(1);
+    return story.entry();
+  });
+  expect(sharedFailures(entries)).toMatchObject([
+    { cause: 'apiserver-unreachable', keys: ['db/Deployment/c0', 'db/Deployment/c1'] },
+  ]);
+});

@@ -1,0 +1,54 @@
+import { median, startsByRevision } from '../../attempt/start-time';
+import { formatDuration, plural } from '../../text/format';
+import { evidence } from '../kit/evidence';
+import type { ControllerWarning, WarningRule } from '../rule';
+
+/** Starts vary, so a regression must be large both as a ratio and in seconds. */
+const regression = { ratio: 2, ms: 5000 };
+
+export const slowerThanBefore: WarningRule = {
+  id: 'slower-than-before',
+  forController({ attempts, revision }): ControllerWarning | null {
+    const all = attempts.map(({ attempt }) => attempt);
+    const latest = startsByRevision(all)
+      .get(revision ?? '')
+      ?.at(-1)?.attempt;
+    if (!latest) return null;
+    const starts = startsByRevision(
+      all.filter(({ container }) => container?.name === latest.container?.name),
+    );
+    const now = starts.get(revision ?? '') ?? [];
+    const before = [...starts].findLast(
+      ([hash, own]) => hash !== revision && (own[0]?.attempt.startedAt ?? 0) < (latest.startedAt ?? 0),
+    )?.[1];
+    if (!before) return null;
+
+    const [is, was] = [median(now.map(({ ms }) => ms)), median(before.map(({ ms }) => ms))];
+    const slowestBefore = Math.max(...before.map(({ ms }) => ms));
+    if (is < was * regression.ratio || is - slowestBefore < regression.ms) return null;
+    return {
+      about: latest,
+      alike: now.map(({ attempt }) => attempt),
+      summary: `This revision takes ${formatDuration(is)} to start, where the one before took ${formatDuration(was)}`,
+      subject: 'start time',
+      confidence: 'likely',
+      evidence: [
+        evidence(
+          'log',
+          `${formatDuration(is)} from process start to workers, as the median of ${plural(now.length, 'start')}`,
+          latest.sync.finishedAt,
+        ),
+        evidence(
+          'log',
+          `${formatDuration(was)} for the revision before, as the median of ${plural(before.length, 'start')}`,
+        ),
+      ],
+      nextSteps: [
+        {
+          text: 'Compare the two starts on the timeline, and see what changed. Raise its timeouts before it outgrows them.',
+        },
+      ],
+      happenedAt: latest.sync.finishedAt,
+    };
+  },
+};
