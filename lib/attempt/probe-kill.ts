@@ -16,8 +16,8 @@ export interface ProbeKill {
 /** API timestamps have whole seconds. */
 const slackMs = 1000;
 
-/** A process that handles SIGTERM can exit 0. Saved events give no code, which is -1. */
-const killExitCodes = [-1, 0, 137, 143];
+/** On SIGTERM, a process that handles it can exit 0, and a Go one that does not exits 2. Saved events give -1. */
+const killExitCodes = [-1, 0, 2, 137, 143];
 
 /** From the start until the failure that ends the run, if every probe fails. */
 export function probeBudgetMs(probe: ProbeFact): number {

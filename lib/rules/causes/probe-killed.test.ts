@@ -27,12 +27,12 @@ test('a kill that ends in exit 0 is still the probe, with its budget and a patch
   expect(cause?.nextSteps[0]?.command).toContain('"startupProbe":{"httpGet":{"path":"/healthz","port":8081');
 });
 
-test('a repeat whose events were rate-limited is only likely', () => {
+test.each([137, 2])('a repeat whose events were rate-limited is only likely: exit %d', (code) => {
   const { story, pod } = killedOnce();
   story.wait(10);
   pod.event('Unhealthy', 'Liveness probe failed: connection refused').start();
   story.wait(14);
-  pod.log(info('loading shard 2')).exit(137);
+  pod.log(info('loading shard 2')).exit(code);
   expect(story.entry().cause).toMatchObject({ id: 'probe-killed', confidence: 'likely' });
 });
 
