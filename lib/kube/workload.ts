@@ -1,17 +1,19 @@
-import type { V1DaemonSet, V1Deployment, V1ObjectMeta, V1Pod, V1StatefulSet } from '@kubernetes/client-node';
+import type { V1DaemonSet, V1Deployment, V1ObjectMeta, V1Pod } from '@kubernetes/client-node';
 import type { WorkloadFact, WorkloadKind } from '../observations/facts';
 import { redact } from '../parse/redact';
 import { parseSettings } from '../parse/settings';
 import { conditionFact, millisecondsOf, timeOf, type Raw } from './raw';
+import { rolloutFact, type RawWorkload } from './rollout';
 import type { Selector } from './selector';
 import { traitClues, type Clue } from './traits';
 
-export type RawWorkload = Raw<V1Deployment> | Raw<V1DaemonSet> | Raw<V1StatefulSet>;
+export type { RawWorkload };
 
 /** What is kept of every workload, so that it can be judged again without asking the cluster. */
 export interface WorkloadSummary {
   fact: Omit<WorkloadFact, 'pickedBecause'>;
   selector: Selector;
+  podLabels: Record<string, string>;
   /** Null for a static pod, which cannot have one. */
   serviceAccount: string | null;
   /** `whyz/watch`, from the workload or else its pod template. */
@@ -30,8 +32,9 @@ export function summarizeWorkload(kind: Exclude<WorkloadKind, 'Pod'>, object: Ra
   const labels = { ...metadata.labels, ...template?.metadata?.labels };
   const templateSettings = parseSettings(template?.metadata?.annotations ?? {}).settings;
   return {
-    fact: { ...identity, ...countsOf(kind, object), conditions },
+    fact: { ...identity, ...countsOf(kind, object), conditions, rollout: rolloutFact(kind, object) },
     selector: spec?.selector ?? {},
+    podLabels: template?.metadata?.labels ?? {},
     serviceAccount: template?.spec?.serviceAccountName || 'default',
     watch: identity.settings.watch ?? templateSettings.watch ?? null,
     clues: traitClues(identity.name, labels, template?.spec?.containers ?? []),
@@ -48,6 +51,7 @@ export function summarizeLonePod(pod: Raw<V1Pod>): WorkloadSummary {
     // The pod's own fact carries its annotations' errors.
     fact: { ...identity, ...counts, conditions: [], settingErrors: [] },
     selector: {},
+    podLabels: metadata.labels ?? {},
     serviceAccount: isMirrorPod(pod) ? null : spec?.serviceAccountName || 'default',
     watch: identity.settings.watch ?? null,
     clues: traitClues(identity.name, metadata.labels ?? {}, spec?.containers ?? []),

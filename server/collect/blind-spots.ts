@@ -4,11 +4,18 @@ import { onAbort } from '../cluster/deadline';
 import type { Report } from './context';
 
 const BY_GRANTS = 'Controllers that only their permissions give away are not found.';
+const BY_WEBHOOKS = 'The writes that a failing controller blocks through its webhooks are not shown.';
 
 const HIDDEN = {
   deployments: 'Controllers that run as Deployments are not shown.',
   daemonsets: 'Controllers that run as DaemonSets are not shown.',
   statefulsets: 'Controllers that run as StatefulSets are not shown.',
+  replicasets: 'What changed between the revisions of a Deployment is not shown, nor their numbers.',
+  controllerrevisions:
+    'What changed between the revisions of a DaemonSet or StatefulSet is not shown, nor their numbers.',
+  validatingwebhookconfigurations: BY_WEBHOOKS,
+  mutatingwebhookconfigurations: BY_WEBHOOKS,
+  services: BY_WEBHOOKS,
   clusterroles: BY_GRANTS,
   clusterrolebindings: BY_GRANTS,
   roles: BY_GRANTS,

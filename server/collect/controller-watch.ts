@@ -12,6 +12,8 @@ import { EventWatch } from './watches/events';
 import { LeaseWatch } from './watches/leases';
 import type { NodeWatch } from './watches/nodes';
 import { PodWatch, type PodQuery } from './watches/pods';
+import { RevisionWatch, type RevisionQuery } from './watches/revisions';
+import { WebhookWatch } from './watches/webhooks';
 
 export interface SharedWatches {
   /** When every workload is taken, one pod watch for a namespace is cheaper than one for each. */
@@ -19,11 +21,13 @@ export interface SharedWatches {
   pods: Shared<PodWatch>;
   events: Shared<EventWatch>;
   leases: Shared<LeaseWatch>;
+  revisions: Shared<RevisionWatch>;
+  webhooks: Shared<WebhookWatch>;
   nodes: NodeWatch;
   experts: Experts;
 }
 
-/** Follows one controller's pods, and ties their events, leases and nodes to it. */
+/** Follows one controller's pods, and ties their events, leases, nodes, revisions and webhooks to it. */
 export class ControllerWatch {
   private readonly examined = new Map<string, { examiner: PodExaminer; scope: AbortController }>();
   private readonly namedLeases = new Set<string>();
@@ -53,6 +57,10 @@ export class ControllerWatch {
     shared.pods
       .use(JSON.stringify(query), controller.signal, (signal) => new PodWatch(context, query, signal))
       .listen({ upsert: (pod) => this.upsert(pod), remove: (uid) => this.remove(uid) }, controller.signal);
+    this.watchRevisions(query);
+    shared.webhooks
+      .use('all', controller.signal, (signal) => new WebhookWatch(context, signal))
+      .add(controller);
     const inquiry = new Inquiry(context, shared.experts, controller, (run) =>
       this.examined.get(run.podUid)?.examiner.dumpStacks(run.id),
     );
@@ -69,6 +77,18 @@ export class ControllerWatch {
     if (this.shared.wholeNamespaces) return { namespace };
     if (fact.kind === 'Pod') return { namespace, fieldSelector: `metadata.name=${fact.name}` };
     return { namespace, labelSelector: selectorQuery(selector) };
+  }
+
+  /** Revisions carry the labels of their pods, so the same selector finds them. */
+  private watchRevisions({ namespace, labelSelector }: PodQuery): void {
+    const { context, controller } = this;
+    const { kind } = controller.workload.fact;
+    if (kind === 'Pod') return;
+    const resource = kind === 'Deployment' ? 'replicasets' : 'controllerrevisions';
+    const query: RevisionQuery = { resource, namespace, labelSelector };
+    this.shared.revisions
+      .use(JSON.stringify(query), controller.signal, (signal) => new RevisionWatch(context, query, signal))
+      .addOwner(controller);
   }
 
   private upsert(pod: PodSummary): void {

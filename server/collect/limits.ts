@@ -24,6 +24,9 @@ export const MAX_NODE_WATCHES = 20;
 /** For each controller, since its log could name any number. */
 export const MAX_NAMED_LEASES = 8;
 
+/** For each controller, the newest. */
+export const MAX_REVISIONS = 10;
+
 export const PROBES = {
   budget: { perSecond: 50, burst: 200, concurrency: 32 },
   intervalMs: { urgent: SECOND, active: 3 * SECOND, steady: 30 * SECOND } satisfies Record<Attention, number>,

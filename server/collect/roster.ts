@@ -30,6 +30,8 @@ export class Roster {
       pods: new Shared(signal),
       events: new Shared(signal),
       leases: new Shared(signal),
+      revisions: new Shared(signal),
+      webhooks: new Shared(signal),
       nodes: new NodeWatch(context, signal),
       experts: { permissions, objectCounts: new ObjectCounts(context, permissions, signal) },
     };

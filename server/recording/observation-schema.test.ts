@@ -40,6 +40,29 @@ const samples: { [Type in Observation['type']]: Omit<ObservationOf<Type>, 'type'
   'pod-gone': { controller, podUid: 'p' },
   event: { controller, event: eventFact({ metadata: named('e'), involvedObject: {} }) },
   lease: { controller, lease: leaseFact({ metadata: named('lock') }) },
+  revisions: {
+    controller,
+    revisions: [
+      {
+        hash: 'a',
+        number: 2,
+        createdAt: NOW,
+        fields: [{ container: 'manager', what: 'env A', value: 'set', digest: '0f' }],
+      },
+    ],
+  },
+  webhooks: {
+    controller,
+    webhooks: [
+      {
+        kind: 'MutatingWebhookConfiguration',
+        configuration: 'c',
+        name: 'w',
+        writes: ['create of pods'],
+        narrowed: true,
+      },
+    ],
+  },
   node: { node: nodeFact({ metadata: named('node-1') }) },
   log: { ...about, lines: [{ number: 1, at: NOW, text: 'up' }], afterGap: false, caughtUp: true },
   readyz: { ...about, route: 'proxy', reading: { path: '/', status: 200, ok: true, checks: [], body: null } },

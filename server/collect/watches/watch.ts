@@ -88,7 +88,9 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
 }
 
 function apiOf(resource: Resource): string {
-  if (/^(deployments|daemonsets|statefulsets)$/.test(resource)) return '/apis/apps/v1';
+  if (/^(deployments|daemonsets|statefulsets|replicasets|controllerrevisions)$/.test(resource))
+    return '/apis/apps/v1';
+  if (resource.includes('webhook')) return '/apis/admissionregistration.k8s.io/v1';
   if (resource.includes('role')) return '/apis/rbac.authorization.k8s.io/v1';
   return resource === 'leases' ? '/apis/coordination.k8s.io/v1' : '/api/v1';
 }

@@ -1,0 +1,35 @@
+import type { V1ControllerRevision, V1ReplicaSet } from '@kubernetes/client-node';
+import type { RevisionFact } from '../observations/rollout';
+import { timeOf, type Raw } from './raw';
+import { templateFields, type Digest } from './template';
+
+type ReplicaSet = Raw<V1ReplicaSet>;
+
+/** A ControllerRevision's data is a patch that replaces its owner's template. */
+export type RawRevision = ReplicaSet &
+  Partial<Pick<V1ControllerRevision, 'revision'>> & { data?: { spec?: Partial<ReplicaSet['spec']> } };
+
+export interface OwnedRevision {
+  ownerUid: string;
+  fact: RevisionFact;
+}
+
+/** Null for one that no workload owns, or has numbered yet. */
+export function summarizeRevision(object: RawRevision, digest: Digest): OwnedRevision | null {
+  const { name, labels = {}, annotations = {}, ownerReferences, creationTimestamp } = object.metadata ?? {};
+  const owner = ownerReferences?.find(({ controller }) => controller);
+  if (!owner) return null;
+  const hashes: Record<string, string | undefined> = {
+    Deployment: labels['pod-template-hash'],
+    DaemonSet: labels['controller-revision-hash'],
+    // Its pods are labelled with the revision's whole name.
+    StatefulSet: name,
+  };
+  const hash = hashes[owner.kind];
+  const number = object.revision ?? Number(annotations['deployment.kubernetes.io/revision']);
+  if (typeof hash !== 'string' || !Number.isSafeInteger(number)) return null;
+  const template = (object.spec ?? object.data?.spec)?.template;
+  // Bound to the owner, so that nobody can check a guess by putting it in a workload of their own.
+  const fields = templateFields(template?.spec, (text) => digest(`${owner.uid} ${text}`));
+  return { ownerUid: owner.uid, fact: { hash, number, createdAt: timeOf(creationTimestamp), fields } };
+}

@@ -1,0 +1,127 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { V1Service } from '@kubernetes/client-node';
+import type { Raw } from '../../../lib/kube/raw';
+import {
+  failClosedWebhooks,
+  serviceSelects,
+  type RawWebhookConfiguration,
+  type ServedWebhook,
+} from '../../../lib/kube/webhook';
+import type { WebhookFact } from '../../../lib/observations/rollout';
+import { onAbort } from '../../cluster/deadline';
+import type { Context, Controller } from '../context';
+import { TICK_MS } from '../limits';
+import { childScope, every } from '../scope';
+import { watchResource } from './watch';
+
+const KINDS = [
+  ['ValidatingWebhookConfiguration', 'validatingwebhookconfigurations'],
+  ['MutatingWebhookConfiguration', 'mutatingwebhookconfigurations'],
+] as const;
+
+interface Services {
+  scope: AbortController;
+  settled: boolean;
+  /** By the Service's name. */
+  selectors: Map<string, Record<string, string>>;
+}
+
+/** Ties the cluster's fail-closed webhooks to the controllers whose pods serve them. */
+export class WebhookWatch {
+  private readonly configurations = new Map<string, ServedWebhook[]>();
+  /** Only of namespaces that have both a controller and a webhook's Service. */
+  private readonly services = new Map<string, Services>();
+  private readonly sent = new Map<Controller, WebhookFact[] | null>();
+  private unsettled: number = KINDS.length;
+  private reviewing = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly signal: AbortSignal,
+  ) {
+    for (const [kind, resource] of KINDS) {
+      watchResource<RawWebhookConfiguration>(context, {
+        resource,
+        namespace: null,
+        awaitedAs: 'look',
+        signal,
+        onUpsert: (object) =>
+          this.change(() =>
+            this.configurations.set(object.metadata?.uid ?? '', failClosedWebhooks(kind, object)),
+          ),
+        onDelete: ({ uid }) => this.change(() => this.configurations.delete(uid)),
+        onSettled: () => this.change(() => this.unsettled--),
+      });
+    }
+    // The labels of pods and templates change too.
+    every(TICK_MS, signal, () => this.review());
+  }
+
+  add(controller: Controller): void {
+    this.change(() => this.sent.set(controller, null));
+    onAbort(controller.signal, () => this.sent.delete(controller));
+  }
+
+  /** A list's changes are reviewed together, and before the survey can end. */
+  private change(apply: () => void): void {
+    apply();
+    if (this.reviewing) return;
+    this.reviewing = true;
+    queueMicrotask(() => {
+      this.reviewing = false;
+      this.review();
+    });
+  }
+
+  private review(): void {
+    if (this.unsettled > 0 || this.signal.aborted) return;
+    const all = [...this.configurations.values()].flat();
+    const needed = new Set<string>();
+    for (const [controller, previous] of this.sent) {
+      const { namespace } = controller.workload.fact;
+      const local = all.filter(({ service }) => service.namespace === namespace);
+      if (local.length > 0) needed.add(namespace);
+      const webhooks = local.length > 0 ? servedBy(controller, local, this.servicesIn(namespace)) : [];
+      if (webhooks === null || isDeepStrictEqual(previous, webhooks)) continue;
+      this.sent.set(controller, webhooks);
+      this.context.report({ type: 'webhooks', controller: controller.key, webhooks });
+    }
+    for (const [namespace, { scope }] of this.services) {
+      if (needed.has(namespace)) continue;
+      scope.abort();
+      this.services.delete(namespace);
+    }
+  }
+
+  private servicesIn(namespace: string): Services {
+    const known = this.services.get(namespace);
+    if (known) return known;
+    const services: Services = { scope: childScope(this.signal), settled: false, selectors: new Map() };
+    this.services.set(namespace, services);
+    watchResource<Raw<V1Service>>(this.context, {
+      resource: 'services',
+      namespace,
+      awaitedAs: 'look',
+      signal: services.scope.signal,
+      onUpsert: ({ metadata, spec }) =>
+        this.change(() => services.selectors.set(metadata?.name ?? '', spec?.selector ?? {})),
+      onDelete: ({ name }) => this.change(() => services.selectors.delete(name)),
+      onSettled: () => this.change(() => (services.settled = true)),
+    });
+    return services;
+  }
+}
+
+/** Null until the Services are listed. The template counts too, since a failing controller may have no pod. */
+function servedBy(
+  { workload, pods }: Controller,
+  webhooks: ServedWebhook[],
+  services: Services,
+): WebhookFact[] | null {
+  if (!services.settled) return null;
+  const labelSets = [workload.podLabels, ...[...pods.values()].map(({ labels }) => labels)];
+  return webhooks.flatMap(({ service, fact }) => {
+    const selector = services.selectors.get(service.name);
+    return selector && labelSets.some((labels) => serviceSelects(selector, labels)) ? fact : [];
+  });
+}
