@@ -1,14 +1,10 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import type { Explanation } from '../../lib/explain/explanation';
 import { controllerKey } from '../../lib/observations/facts';
 import type { Report } from '../../server/feed/report';
 import { connectLab } from '../cluster/lab';
 import { until } from '../cluster/wait';
 import * as scenarios from '../scenarios';
-import { entryWhen } from './watching';
+import { entryWhen, explainSaved } from './watching';
 import { runWhyz, startWhyz, type RunningWhyz } from './whyz';
 
 const lab = connectLab();
@@ -166,13 +162,6 @@ describe('joining after the crashes', () => {
 });
 
 describe('explaining what kubectl saved', () => {
-  async function explain(outputs: string[]) {
-    const folder = mkdtempSync(join(tmpdir(), 'saved-'));
-    const files = outputs.map((_, index) => join(folder, `${index}.txt`));
-    files.forEach((file, index) => writeFileSync(file, outputs[index]!));
-    return (JSON.parse((await runWhyz(['explain', '--json', ...files])).stdout) as Explanation).controllers;
-  }
-
   test.each(crashing)('agrees with the live pod: $id', async ({ id, scenario }) => {
     const { cause } = await entryWhen(
       whyz,
@@ -190,17 +179,19 @@ describe('explaining what kubectl saved', () => {
       }),
     ]);
     const same = { name: scenario.name, cause: { id, subject: cause!.subject } };
-    expect(await explain([described, log])).toMatchObject([same]);
-    expect(await explain([objects, log])).toMatchObject([same]);
+    expect(await explainSaved([described, log])).toMatchObject([same]);
+    expect(await explainSaved([objects, log])).toMatchObject([same]);
     // Only the kubelet knows of a kill.
-    if (!id.endsWith('-killed')) expect(await explain([log])).toMatchObject([{ cause: same.cause }]);
+    if (!id.endsWith('-killed')) expect(await explainSaved([log])).toMatchObject([{ cause: same.cause }]);
   });
 
   test('blames no sound controller', async () => {
     for (const { namespace, name } of [sound, manager, scheduler, dns]) {
       const log = await lab.kubectl(['-n', namespace, 'logs', `deploy/${name}`]);
       const described = await lab.kubectl(['-n', namespace, 'describe', 'pods']);
-      const causes = [...(await explain([log])), ...(await explain([described]))].map(({ cause }) => cause);
+      const causes = [...(await explainSaved([log])), ...(await explainSaved([described]))].map(
+        ({ cause }) => cause,
+      );
       expect(new Set(causes)).toEqual(new Set([null]));
     }
   });

@@ -1,8 +1,12 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Explained, Explanation } from '../../lib/explain/explanation';
 import { controllerKey } from '../../lib/observations/facts';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { until } from '../cluster/wait';
 import type { Scenario } from '../scenarios';
-import type { RunningWhyz } from './whyz';
+import { runWhyz, type RunningWhyz } from './whyz';
 
 /** Waits until whyz says this of the scenario. On a timeout, the error quotes what it said last. */
 export function entryWhen(
@@ -18,4 +22,15 @@ export function entryWhen(
     throw new Error(entry ? `it is ${entry.verdict}: ${entry.headline}` : 'it is not listed');
   };
   return until(`${key} to match ${isWanted.toString()}`, probe, timeoutMs);
+}
+
+/** What `whyz explain` makes of these texts, each saved as a file. */
+export async function explainSaved(texts: string[]): Promise<Explained[]> {
+  const folder = mkdtempSync(join(tmpdir(), 'saved-'));
+  const files = texts.map((text, index) => {
+    const file = join(folder, `${index}.txt`);
+    writeFileSync(file, text);
+    return file;
+  });
+  return (JSON.parse((await runWhyz(['explain', '--json', ...files])).stdout) as Explanation).controllers;
 }

@@ -27,6 +27,8 @@ interface Reading {
 /** Rules also depend on the time, so a reading goes stale even when nothing was observed. */
 const refreshMs = { healthy: 2000, otherwise: 500 };
 
+const fewPods = 10;
+
 /** The model and its views: observations go in, and what the screens show comes out. */
 export class Board {
   private readonly readings = new WeakMap<ControllerState, Reading>();
@@ -75,12 +77,21 @@ export class Board {
 
   attention(key: ControllerKey, podUid: string, now: number): Attention {
     const controller = this.cluster.controllers.get(key);
-    return (controller && this.read(controller, now).attention.get(podUid)) ?? 'steady';
+    return (controller && this.glance(controller, now).attention.get(podUid)) ?? 'steady';
   }
 
   questions(key: ControllerKey, now: number): Question[] {
     const controller = this.cluster.controllers.get(key);
-    return controller ? questionsOf(this.read(controller, now).assessment.standings) : [];
+    return controller ? questionsOf(this.glance(controller, now).assessment.standings) : [];
+  }
+
+  /** Collectors ask for each pod in turn, and must not cause a new reading of all the others each time. */
+  private glance(controller: ControllerState, now: number): Reading {
+    const earlier = this.readings.get(controller);
+    const goodForMs = controller.pods.size > fewPods ? Math.min(2000, controller.pods.size * 4) : 0;
+    return earlier && Math.abs(now - earlier.assessment.now) < goodForMs
+      ? earlier
+      : this.read(controller, now);
   }
 
   private read(controller: ControllerState, now: number): Reading {
