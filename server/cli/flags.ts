@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Route } from '../../lib/observations/observation';
+import { parseGoDuration } from '../../lib/parse/duration';
 import { isLoopback } from '../http/guards';
 
 export interface SourceFlags {
@@ -18,10 +19,23 @@ export interface SourceFlags {
 export interface ServeFlags extends SourceFlags {
   port?: number;
   host: string;
+  dataDir?: string;
+}
+
+export interface ExportFlags extends SourceFlags {
+  output: string;
+  force?: boolean;
+  dataDir?: string;
 }
 
 export interface StatusFlags extends SourceFlags {
   json?: boolean;
+}
+
+/** Durations are in milliseconds. */
+export interface WaitFlags extends StatusFlags {
+  timeout: number;
+  hold: number;
 }
 
 export interface ExplainFlags {
@@ -49,11 +63,51 @@ export function sourceOptions(): Option[] {
   ];
 }
 
+export function dataDirOption(): Option {
+  return new Option(
+    '--data-dir <folder>',
+    "where history is kept (default: the platform's state folder)",
+  ).argParser(notEmpty);
+}
+
+export function exportOptions(): Option[] {
+  return [
+    new Option('-o, --output <file>', 'the recording to write').argParser(notEmpty).makeOptionMandatory(),
+    new Option('--force', 'replace the file if it exists'),
+    dataDirOption(),
+  ];
+}
+
 export function listenOptions(): Option[] {
   return [
     new Option('--port <number>', `0 for any free port (default: ${defaultPort})`).argParser(parsePort),
     new Option('--host <address>', 'a loopback address').default('127.0.0.1').argParser(parseHost),
   ];
+}
+
+/** A gate needs a live cluster, and is told which workload to watch. */
+export function waitOptions(): Option[] {
+  return [
+    new Option('--timeout <duration>', 'give up after this long')
+      .default(600_000, '10m')
+      .argParser(parseTimeout),
+    new Option('--hold <duration>', 'how long it must keep working')
+      .default(10_000, '10s')
+      .argParser(parseDuration),
+    ...sourceOptions().filter((option) => !['demo', 'replay', 'all'].includes(option.name())),
+  ];
+}
+
+function parseDuration(text: string): number {
+  const ms = parseGoDuration(text);
+  if (ms === null || ms < 0) throw new InvalidArgumentError('Use a duration such as 30s or 5m.');
+  return ms;
+}
+
+function parseTimeout(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === 0) throw new InvalidArgumentError('It must be longer than 0.');
+  return ms;
 }
 
 function notEmpty(value: string): string {

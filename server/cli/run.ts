@@ -2,7 +2,18 @@ import { Command, CommanderError } from 'commander';
 import { listOf } from '../../lib/text/format';
 import manifest from '../../package.json' with { type: 'json' };
 import { reasonOf } from '../system/errors';
-import { listenOptions, sourceOptions, type ExplainFlags, type ServeFlags, type StatusFlags } from './flags';
+import {
+  dataDirOption,
+  exportOptions,
+  listenOptions,
+  sourceOptions,
+  waitOptions,
+  type ExplainFlags,
+  type ExportFlags,
+  type ServeFlags,
+  type StatusFlags,
+  type WaitFlags,
+} from './flags';
 import { CommandError, exitCodes, notify, type Invocation } from './invocation';
 
 const examples = {
@@ -12,6 +23,7 @@ Examples:
   whyz --demo                      Look around without a cluster
   whyz status                      Say which controllers are failing, and why
   whyz status deploy/db-op -n db   The same for one workload
+  whyz wait deploy/db-op -n db     Block until its rollout really works
   whyz explain crash.log           Say why, from a saved log
 
 "whyz COMMAND --help" lists a command's flags.`,
@@ -28,6 +40,19 @@ Examples:
   whyz status --json | jq '.controllers[] | select(.verdict == "failing")'
 
 Exit code: 0 if none is failing, 1 if any is, 2 if there is no answer.`,
+  wait: `
+Examples:
+  whyz wait deploy/db-operator -n db
+  whyz wait ds/nic-manager -n net --timeout 30m --hold 1m --json
+
+Exit code: 0 once the new revision has worked for the hold, 1 on failure or
+timeout, 2 if there is no such workload or no cluster.`,
+  export: `
+Examples:
+  whyz export -o incident.whyz
+  whyz export deploy/db-op -n db -o db-op.whyz
+
+It includes the history that whyz serve has kept. Open it with: whyz --replay FILE`,
   explain: `
 Examples:
   kubectl logs POD --previous --timestamps | whyz explain -
@@ -71,7 +96,7 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
       refuseStrayWord(command.args[0], program);
       finish(await (await import('./serve')).serve(flags, invocation));
     });
-  for (const option of [...listenOptions(), ...sourceOptions()]) serve.addOption(option);
+  for (const option of [...listenOptions(), dataDirOption(), ...sourceOptions()]) serve.addOption(option);
 
   const status = program
     .command('status')
@@ -84,6 +109,17 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
     });
   for (const option of sourceOptions()) status.addOption(option);
 
+  const wait = program
+    .command('wait')
+    .description('block until a rollout is complete and really working')
+    .argument('<KIND/NAME>', 'the workload, such as deploy/db-operator')
+    .option('--json', 'print JSON, and the progress on standard error')
+    .addHelpText('after', examples.wait)
+    .action(async (target: string, flags: WaitFlags) => {
+      finish(await (await import('./wait/command')).wait(target, flags, invocation));
+    });
+  for (const option of waitOptions()) wait.addOption(option);
+
   program
     .command('explain')
     .description('name the cause of a failed start from saved logs or kubectl output')
@@ -94,6 +130,16 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
     .action(async (paths: string[], flags: ExplainFlags) => {
       finish(await (await import('./explain/command')).explainFiles(paths, flags, invocation));
     });
+
+  const exporting = program
+    .command('export')
+    .description('write a redacted recording that opens with no cluster')
+    .argument('[KIND/NAME]', 'one workload, such as deploy/db-operator')
+    .addHelpText('after', examples.export)
+    .action(async (target: string | undefined, flags: ExportFlags) => {
+      finish(await (await import('./export')).exportRecording(target, flags, invocation));
+    });
+  for (const option of [...exportOptions(), ...sourceOptions()]) exporting.addOption(option);
 
   return program;
 }

@@ -30,7 +30,7 @@ export async function status(
     : statusText(report, {
         colour: wantsColour(invocation),
         unfold: target !== null,
-        settingErrorsOf: (key) => moment.board.detail(key, null, moment.now)?.settingErrors ?? [],
+        detailOf: (key) => moment.board.detail(key, null, moment.now),
       });
   invocation.out(text);
   return report.controllers.some(({ verdict }) => verdict === 'failing') ? exitCodes.failing : exitCodes.ok;

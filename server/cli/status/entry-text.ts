@@ -16,14 +16,11 @@ const mostItems = 5;
 const mostQuoted = 400;
 const labelWidth = 9;
 
-/** One controller in full: the answer, then the proof, then what to do. */
-export function writeEntry(page: Page, entry: ControllerEntry, now: number): void {
+export function writeAnswer(page: Page, entry: ControllerEntry): void {
   const { mark, word, style } = verdictLooks[entry.verdict];
   page.prose('', `${mark} ${word.toUpperCase()} ${entry.key}`, style);
   page.prose('  ', entry.headline, 'bold');
   page.prose('  ', factsOf(entry).join(' · '));
-  writeDetails(page, entry, now);
-  writeAdvice(page, entry);
 }
 
 export function writeDetails(page: Page, entry: ControllerEntry, now: number): void {
@@ -44,18 +41,24 @@ export function writeDetails(page: Page, entry: ControllerEntry, now: number): v
 }
 
 /** The next steps, then where the manual explains each finding. */
-export function writeAdvice(page: Page, { cause, warnings }: ControllerEntry): void {
-  const findings = [...(cause ? [cause] : []), ...warnings];
-  writeSteps(
-    page,
-    findings.flatMap(({ nextSteps }) => nextSteps),
-  );
-  writeList(page, 'Manual', [...new Set(findings.map(({ id }) => `docs/causes.md#${id}`))]);
+export function writeAdvice(page: Page, entry: ControllerEntry): void {
+  writeSteps(page, stepsOf(entry));
+  writeList(page, 'Manual', [...new Set(findingsOf(entry).map(({ id }) => `docs/causes.md#${id}`))]);
 }
 
-export function writeSteps(page: Page, steps: NextStep[]): void {
+function findingsOf({ cause, warnings }: ControllerEntry): PlacedFinding[] {
+  return [...(cause ? [cause] : []), ...warnings];
+}
+
+/** Several findings may give the same step, such as the way back. */
+export function stepsOf(entry: ControllerEntry): NextStep[] {
+  const steps = findingsOf(entry).flatMap(({ nextSteps }) => nextSteps);
+  return [...new Map(steps.map((step) => [JSON.stringify(step), step])).values()];
+}
+
+export function writeSteps(page: Page, steps: NextStep[], label: string = 'Next'): void {
   steps.forEach(({ text, command, snippet }, index) => {
-    page.prose(leadOf('Next', index), text);
+    page.prose(leadOf(label, index), text);
     for (const block of [command, snippet]) {
       if (block) page.command(' '.repeat(leadOf('', 0).length + 2), block);
     }
@@ -66,7 +69,7 @@ export function leadOf(label: string, index: number): string {
   return `  ${(index === 0 ? label : '').padEnd(labelWidth)}- `;
 }
 
-function writeList(page: Page, label: string, items: string[]): void {
+export function writeList(page: Page, label: string, items: string[]): void {
   const shown = items.length > mostItems + 1 ? items.slice(0, mostItems) : items;
   const rest = items.length > shown.length ? [`and ${items.length - shown.length} more (see --json)`] : [];
   [...shown, ...rest].forEach((item, index) => page.prose(leadOf(label, index), abridge(item, mostQuoted)));

@@ -25,6 +25,11 @@ export class Page {
     });
   }
 
+  /** Never wrapped, so that a script can search for it. */
+  sentence(indent: string, text: string): void {
+    this.lines.push(indent + oneLine(text));
+  }
+
   /** Never wrapped, so that it can be copied. */
   command(indent: string, command: string): void {
     for (const line of withoutControls(command).split('\n'))

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { Story } from '../../../lib/testing/story';
 import { inferred, measured, unknown } from '../../../lib/view/basis';
 import type { ControllerEntry } from '../../../lib/view/entry';
 import { entryOf, sourceOf } from '../../testing/scripted-feed';
@@ -55,7 +56,7 @@ const failing = entryOf('db-operator', {
 const text = (controllers: ControllerEntry[], source = sourceOf(), options: Partial<TextOptions> = {}) =>
   statusText(
     { schemaVersion: 1, now: 0, source, controllers },
-    { colour: false, unfold: false, settingErrorsOf: () => [], ...options },
+    { colour: false, unfold: false, detailOf: () => null, ...options },
   );
 
 describe('the status text', () => {
@@ -115,7 +116,7 @@ prod-eu: 1 failing · 2 healthy
       remedy: null,
     };
     const output = text([entryOf('a')], sourceOf({ blindSpots: [spot] }), {
-      settingErrorsOf: () => ['whyz/watch is "yes"'],
+      detailOf: () => new Story({ settingErrors: ['whyz/watch is "yes"'] }).detail(),
     });
     expect(output).toContain('Blind spot: whyz may not list events in db\n  Hidden: Probe failures');
     expect(output).toContain('Bad annotation on db/Deployment/a\n  - whyz/watch is "yes"');

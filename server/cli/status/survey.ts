@@ -8,8 +8,11 @@ import type { ClusterSource } from '../source';
 const patienceMs = 180_000;
 
 /** Watches the cluster until every pod found was examined once. Null when `signal` aborts first. */
-export function survey(scope: ClusterSource['scope'], signal: AbortSignal): Promise<Moment | null> {
-  const feed = new LiveFeed();
+export function survey(
+  scope: ClusterSource['scope'],
+  signal: AbortSignal,
+  feed: LiveFeed = new LiveFeed(),
+): Promise<Moment | null> {
   const finished = new AbortController();
   let timer: NodeJS.Timeout | undefined;
 

@@ -1,0 +1,63 @@
+import type { WorkloadFact } from '../observations/facts';
+import type { RolloutFact } from '../observations/rollout';
+import { workloadFact } from '../testing/facts';
+import { Story } from '../testing/story';
+import type { StoryPod } from '../testing/story-pod';
+import { decide, isFinal, openGate, type Decision, type GateLimits } from './gate';
+import type { Sight } from './sight';
+
+const finished: RolloutFact = {
+  generation: 2,
+  observedGeneration: 2,
+  total: 1,
+  available: 1,
+  paused: false,
+  strategy: 'RollingUpdate',
+  partition: 0,
+  progressedAt: null,
+  manager: null,
+};
+
+/** For tests: a rollout from revision r1 to r2, with a gate that looks at it once a second. */
+export class TestRollout extends Story {
+  seen: Partial<Sight> = {};
+  limits: GateLimits = { holdMs: 10_000, timeoutMs: 600_000 };
+  private workload = workloadFact();
+  private memory = openGate(this.now);
+
+  constructor() {
+    super();
+    this.status();
+    const revisions = [1, 2].map((number) => ({
+      hash: `r${number}`,
+      number,
+      createdAt: null,
+      fields: [{ container: 'manager', what: 'image', value: `db-operator:${number}` }],
+    }));
+    this.observe({ type: 'revisions', controller: this.key, revisions });
+  }
+
+  /** With no changes, Kubernetes calls the rollout complete. */
+  status(rollout: Partial<RolloutFact> = {}, workload: Partial<WorkloadFact> = {}): this {
+    this.workload = workloadFact({ ready: 1, ...workload, rollout: { ...finished, ...rollout } });
+    this.observe({ type: 'workload', workload: this.workload });
+    return this;
+  }
+
+  newPod(name: string = 'new'): StoryPod {
+    return this.pod(name, {}, { revision: 'r2' });
+  }
+
+  /** Looks for so many seconds, or until the decision is final. */
+  watch(seconds: number, eachSecond: () => void = () => {}): Decision {
+    for (let left = seconds; ; left--) {
+      eachSecond();
+      const subject = { workload: this.workload, detail: this.detail() };
+      const sight = { now: this.now, subject, stale: null, podsHidden: false, ...this.seen };
+      const [decision, memory] = decide(this.memory, sight, this.limits);
+      this.memory = memory;
+      if (left === 0 || isFinal(decision)) return decision;
+      this.wait(1);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { listOf } from '../text/format';
+import { causeLabels } from '../view/finding';
+import { leadershipOf } from './leadership';
+import { isObserved, type NewPod, type Sight, type Subject } from './sight';
+
+/** Why the new revision counts as working. */
+export interface Proof {
+  basis: 'workers' | 'readiness' | 'no-pods';
+  leader: string | null;
+}
+
+/** The words hold no times, so that they change only when the state does. */
+export type Readiness = { proof: Proof } | { waitingFor: string };
+
+function troubleOf({ detail }: Subject, pods: NewPod[]): string | null {
+  const failing = pods.find(({ state }) => state === 'failing')?.attempt?.cause;
+  const cause = failing ?? (detail.cause?.pod ? null : detail.cause);
+  if (!cause) return null;
+  return `a failure to clear: ${causeLabels[cause.id]}${cause.subject ? ` (${cause.subject})` : ''}`;
+}
+
+function startOf(pods: NewPod[]): string | null {
+  const names = (test: (pod: NewPod) => boolean): string => listOf(pods.filter(test).map(({ name }) => name));
+  const isSyncing = ({ state, synced }: NewPod): boolean => state === 'starting' && synced === false;
+  if (pods.some(isSyncing)) return `${names(isSyncing)} to sync and start workers`;
+  if (pods.some(({ state }) => state === 'unknown'))
+    return `the node of ${names(({ state }) => state === 'unknown')} to report`;
+  const isUnsettled = ({ state }: NewPod): boolean => state !== 'healthy';
+  return pods.some(isUnsettled) ? `${names(isUnsettled)} to finish starting` : null;
+}
+
+/** Whether the rollout is complete and the new revision works, at this moment. */
+export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden }: Sight): Readiness {
+  const { workload, detail } = subject;
+  if (!isObserved(workload)) return { waitingFor: 'Kubernetes to see the change' };
+  const trouble = troubleOf(subject, pods);
+  if (trouble) return { waitingFor: trouble };
+
+  const isComplete = workload.kind === 'Pod' || detail.rollout?.state === 'complete';
+  if (!isComplete) return { waitingFor: startOf(pods) ?? 'the rollout to complete' };
+  if (workload.desired === 0) return { proof: { basis: 'no-pods', leader: null } };
+  if (podsHidden) return { proof: { basis: 'readiness', leader: null } };
+  // The workload and its pods come from separate watches, and either may be ahead.
+  if (pods.length < Math.max(1, Math.min(workload.updated, workload.desired)))
+    return { waitingFor: 'the new pods to be listed' };
+
+  const start = startOf(pods);
+  if (start) return { waitingFor: start };
+  const leadership = leadershipOf(detail, pods, now);
+  if ('waitingFor' in leadership) return leadership;
+  const isSeen = pods.some(({ role, synced }) => synced === true && role !== 'standby');
+  return { proof: { basis: isSeen ? 'workers' : 'readiness', leader: leadership.leader } };
+}

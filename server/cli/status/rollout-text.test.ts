@@ -1,0 +1,52 @@
+import { describe, expect, it } from 'vitest';
+import { TestRollout } from '../../../lib/gate/test-rollout';
+import { goPanic, leaseAcquired, sourceStarted, workersStarted } from '../../../lib/testing/lines';
+import type { ControllerEntry } from '../../../lib/view/entry';
+import { sourceOf } from '../../testing/scripted-feed';
+import { statusText } from './status-text';
+
+const text = (story: TestRollout, controllers: ControllerEntry[] = [story.entry()]) =>
+  statusText(
+    { schemaVersion: 1, now: story.now, source: sourceOf(), controllers },
+    { colour: false, unfold: false, detailOf: () => story.detail() },
+  );
+
+function withOldLeader() {
+  const story = new TestRollout();
+  story.pod('old').start().ready().log(leaseAcquired, sourceStarted('Pod'), workersStarted());
+  return story.wait(20);
+}
+
+describe('the status text of a rollout', () => {
+  it('gives the blocker, the leader, the change, the groups, and the way back once', () => {
+    const story = withOldLeader().status({ total: 2 });
+    story.newPod().start().log(goPanic('boom')).exit(2);
+    const output = text(story);
+    expect(output).toContain('Rollout  - Revision 2: 0 of 1 pod Ready; 1 older left (blocked)');
+    expect(output).toContain('- New pods fail, as above.');
+    expect(output).toContain('Leader   - old (revision 1, old)');
+    expect(output).toContain('image of manager: db-operator:1 → db-operator:2');
+    expect(output).toContain('Pods     - Panic: 1 pod\n           - Healthy: 1 pod');
+    expect(output.match(/rollout undo deployment\/db-operator --to-revision=1/g)).toHaveLength(1);
+  });
+
+  it('unfolds a healthy controller only while its rollout is unfinished', () => {
+    const story = withOldLeader();
+    expect(text(story)).not.toContain('Rollout');
+    expect(text(story.status({ paused: true }, { updated: 0 }))).toMatch(/The rollout is paused[^]*Way back/);
+  });
+
+  it('has one banner for a shared failure, and names the writes that are blocked', () => {
+    const story = new TestRollout().status({ available: 0 }, { ready: 0 });
+    const state = { kind: 'waiting', reason: 'ErrImagePull', message: 'no such host' } as const;
+    story.newPod().change({ state });
+    const remedy = { text: 'Let writes through.' };
+    const blockedWrites = [{ webhook: 'v.db.example', writes: ['create of pods'], narrowed: false, remedy }];
+    const output = text(story, [
+      { ...story.entry(), blockedWrites },
+      { ...story.entry(), key: 'db/Deployment/other' },
+    ]);
+    expect(output).toContain('2 controllers cannot pull their images from registry.example');
+    expect(output).toContain('Blocks   - create of pods (webhook v.db.example)\n  Unblock  - Let writes');
+  });
+});

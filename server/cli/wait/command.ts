@@ -1,0 +1,100 @@
+import { decide, isFinal, openGate, type Decision, type GateLimits } from '../../../lib/gate/gate';
+import type { Sight } from '../../../lib/gate/sight';
+import type { ControllerKey } from '../../../lib/observations/facts';
+import { formatDuration, listOf } from '../../../lib/text/format';
+import { pause } from '../../cluster/deadline';
+import { reportOf } from '../../feed/report';
+import type { WaitFlags } from '../flags';
+import { CommandError, exitCodeOfSignal, exitCodes, wantsColour, type Invocation } from '../invocation';
+import { terminalJson } from '../json';
+import { nothingConfigured, openSource } from '../source';
+import { answerTo } from '../status/answer';
+import { parseTarget, type Target } from '../status/target';
+import { Lookout } from './lookout';
+import { outcomeJson, outcomeText, progressOf } from './wait-text';
+
+interface Wait extends GateLimits {
+  lookout: Lookout;
+  startedAt: number;
+  signal: AbortSignal;
+}
+
+const surveyTickMs = 100;
+const tickMs = 1000;
+
+/** Blocks until the rollout really works, or waiting cannot help. */
+export async function wait(named: string, flags: WaitFlags, invocation: Invocation): Promise<number> {
+  const { signal } = invocation;
+  const target = parseTarget(named);
+  const source = await openSource(flags, invocation);
+  if (source?.kind !== 'cluster') throw new CommandError(`${nothingConfigured}.`);
+
+  const finished = new AbortController();
+  try {
+    const lookout = new Lookout(source, target, AbortSignal.any([signal, finished.signal]));
+    const waiting = { lookout, signal, startedAt: Date.now(), holdMs: flags.hold, timeoutMs: flags.timeout };
+    const key = await find(waiting, target, flags.namespace ?? []);
+    const ending = key && (await follow(waiting, key, flags.json ? invocation.err : invocation.out));
+    if (!ending) return exitCodeOfSignal(signal);
+
+    const [decision, sight] = ending;
+    const result = { key, decision, detail: sight.subject?.detail ?? null, now: sight.now };
+    const report = reportOf(lookout.current());
+    invocation.out(
+      flags.json
+        ? terminalJson(outcomeJson(result, report, waiting.startedAt))
+        : outcomeText(result, report.source.blindSpots, wantsColour(invocation)),
+    );
+    return decision.state === 'succeeded' ? exitCodes.ok : exitCodes.failing;
+  } finally {
+    finished.abort();
+  }
+}
+
+/** The one workload that was meant, once its pods were examined. Null when interrupted. */
+async function find(waiting: Wait, target: Target, namespaces: string[]): Promise<ControllerKey | null> {
+  const { lookout, startedAt, timeoutMs, signal } = waiting;
+  for (; !signal.aborted; await pause(surveyTickMs, signal)) {
+    const moment = lookout.current();
+    const { cluster, error, observedSince, surveyed } = moment.source;
+    if (error && observedSince === null) throw new CommandError(`${cluster}: ${error}`);
+    if (!surveyed && moment.now - startedAt < timeoutMs) continue;
+
+    const report = reportOf(moment);
+    if (!surveyed && report.controllers.length === 0)
+      throw new CommandError(`The cluster listed no such workload within ${formatDuration(timeoutMs)}.`);
+    const keys = answerTo(report, target, namespaces).controllers.map(({ key }) => key);
+    if (keys.length > 1)
+      throw new CommandError(`"${target.name}" could be ${listOf(keys)}. Give its KIND/NAME and one -n.`);
+    return keys[0] ?? null;
+  }
+  return null;
+}
+
+/** Prints a line for each change, until there is a final decision. Null when interrupted. */
+async function follow(
+  waiting: Wait,
+  key: ControllerKey,
+  print: (text: string) => void,
+): Promise<[Decision, Sight] | null> {
+  const { lookout, startedAt, holdMs, signal } = waiting;
+  let memory = openGate(startedAt);
+  let said = '';
+  for (; !signal.aborted; await pause(tickMs, signal)) {
+    let sight = lookout.sight(key);
+    if (!lookout.current().source.surveyed) sight = { ...sight, stale: 'its pods are still being examined' };
+    let [decision, next] = decide(memory, sight, waiting);
+    if (sight.subject && (decision.state === 'holding' || decision.state === 'succeeded')) {
+      sight = { ...sight, stale: await lookout.doubt(sight.subject.workload) };
+      [decision, next] = decide(memory, sight, waiting);
+    }
+    if (signal.aborted) break;
+    if (isFinal(decision)) return [decision, sight];
+    memory = next;
+
+    const line = progressOf(decision, sight, holdMs);
+    if (line !== said) print(`[${`${Math.round((sight.now - startedAt) / 1000)}s`.padStart(4)}] ${line}\n`);
+    said = line;
+  }
+  return null;
+}

@@ -1,0 +1,94 @@
+import type { Decision } from '../../../lib/gate/gate';
+import type { Sight } from '../../../lib/gate/sight';
+import type { ControllerKey } from '../../../lib/observations/facts';
+import type { BlindSpot } from '../../../lib/observations/observation';
+import { oneLine } from '../../../lib/text/clean';
+import { formatDuration } from '../../../lib/text/format';
+import type { ControllerDetail } from '../../../lib/view/detail';
+import type { Report } from '../../feed/report';
+import { writeAdvice, writeDetails, writeList } from '../status/entry-text';
+import { Page } from '../status/page';
+import { writeBlockedWrites, writeRollout, writeWayBack } from '../status/rollout-text';
+import { writeBlindSpots } from '../status/status-text';
+
+export interface Result {
+  key: ControllerKey;
+  decision: Decision;
+  /** Null once it has been deleted. */
+  detail: ControllerDetail | null;
+  now: number;
+}
+
+export interface WaitReport extends Report {
+  outcome: {
+    result: Decision['state'];
+    message: string;
+    revision: string | null;
+    judgedByReadiness: boolean;
+    waitedMs: number;
+  };
+}
+
+/** Never wrapped or redrawn, so that a CI log can be searched. */
+export function progressOf({ state, message }: Decision, { subject, stale }: Sight, holdMs: number): string {
+  const rollout = stale ? null : subject?.detail.rollout;
+  const hold = state === 'holding' ? ` Holding for ${formatDuration(holdMs)}.` : '';
+  return oneLine(`${rollout ? `${rollout.summary}. ` : ''}${message}${hold}`);
+}
+
+/** An old pod may fail too, but it is the new revision's cause that decided. */
+function withCause({ detail, decision }: Result): ControllerDetail | null {
+  const { cause } = decision;
+  return detail && cause ? { ...detail, cause, headline: cause.summary } : detail;
+}
+
+export function outcomeText(result: Result, blindSpots: BlindSpot[], colour: boolean): string {
+  const { key, decision, now } = result;
+  const detail = withCause(result);
+  const page = new Page(colour);
+  if (decision.state === 'succeeded') {
+    page.prose('', `✓ SUCCEEDED ${key}`, 'green');
+    if (detail?.rollout) page.prose('  ', `${detail.rollout.summary}.`);
+    page.sentence('  ', decision.message);
+    writeList(page, 'Warnings', detail?.warnings.map(({ summary }) => summary) ?? []);
+    if (decision.judgedByReadiness) writeBlindSpots(page, blindSpots);
+    return page.toString();
+  }
+
+  page.prose('', `✕ ${decision.state === 'failed' ? 'FAILED' : 'TIMED OUT'} ${key}`, 'red');
+  page.sentence('  ', decision.message);
+  if (detail) {
+    if (detail.verdict !== 'healthy') page.prose('  ', detail.headline, 'bold');
+    if (detail.cause) page.prose('  ', `${detail.cause.id} (${detail.cause.confidence})`);
+    writeBlockedWrites(page, detail);
+    writeDetails(page, detail, now);
+    writeRollout(page, detail, now);
+    writeAdvice(page, detail);
+    writeWayBack(page, detail);
+  }
+  writeBlindSpots(page, blindSpots);
+  return page.toString();
+}
+
+export function outcomeJson(result: Result, report: Report, startedAt: number): WaitReport {
+  const { key, decision, now } = result;
+  const detail = withCause(result);
+  const { state, message, judgedByReadiness } = decision;
+  return {
+    ...report,
+    controllers: report.controllers
+      .filter((entry) => entry.key === key)
+      .map((entry) =>
+        detail
+          ? { ...entry, cause: detail.cause, headline: detail.headline, rollout: detail.rollout }
+          : entry,
+      ),
+    outcome: {
+      result: state,
+      message,
+      revision: detail?.rollout?.revision ?? null,
+      judgedByReadiness,
+      waitedMs: now - startedAt,
+    },
+  };
+}
