@@ -12,9 +12,9 @@ export interface Standing {
 }
 
 /** The kubelet forgets a crash loop after this long. */
-const stableRunMs = 600_000;
+export const stableRunMs = 600_000;
 
-function lifetimeOf({ startedAt, until }: Attempt): number {
+export function lifetimeOf({ startedAt, until }: Attempt): number {
   return until - (startedAt ?? until);
 }
 

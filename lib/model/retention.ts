@@ -47,8 +47,17 @@ export function forgetOldRuns(controller: ControllerState): void {
     .sort((a, b) => (a.run.startedAt ?? 0) - (b.run.startedAt ?? 0));
   if (past.length > pastRunsKept) dropSurplus(past);
 
+  // A pod that never ran is the only sign that its revision was tried.
+  const neverRan = [...controller.pods.values()].filter(
+    ({ goneAt, fact }) =>
+      goneAt !== null &&
+      fact.containers.every(({ state, lastState }) => state.kind === 'waiting' && !lastState),
+  );
+  const witnesses = [...new Map(neverRan.map((pod) => [pod.fact.revision, pod])).values()].slice(
+    -goodStartsKept,
+  );
   for (const [uid, pod] of controller.pods) {
-    if (pod.goneAt === null || pod.runs.size > 0) continue;
+    if (pod.goneAt === null || pod.runs.size > 0 || witnesses.includes(pod)) continue;
     controller.pods.delete(uid);
     controller.events.delete(uid);
   }

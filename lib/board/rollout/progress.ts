@@ -4,6 +4,7 @@ import { formatDuration, plural } from '../../text/format';
 import type { Deadline } from '../../view/entry';
 import type { RolloutSummary } from '../../view/rollout';
 import type { Assessment } from '../assessment';
+import { hasProvenItself } from './record';
 import { livePods, wantedRevision } from './revisions';
 
 /** By the tests that `kubectl rollout status` applies to each kind. */
@@ -33,16 +34,17 @@ function ownBlockers(
   ].filter((blocker) => typeof blocker === 'string');
 }
 
-function podBlockers({ standings }: Assessment, wanted: string | null): string[] {
+function podBlockers(assessment: Assessment, wanted: string | null): string[] {
+  const { standings } = assessment;
+  const own =
+    wanted !== null && hasProvenItself(assessment, wanted)
+      ? 'It had been working, and now fails'
+      : 'New pods fail';
   const causes = new Map<string, string>();
   for (const { blamed } of standings) {
     if (!blamed?.cause) continue;
     const { pod } = blamed.attempt;
-    const lead = !pod
-      ? 'Its pods are not being created'
-      : pod.revision === wanted
-        ? 'New pods fail'
-        : 'Old pods fail';
+    const lead = !pod ? 'Its pods are not being created' : pod.revision === wanted ? own : 'Old pods fail';
     causes.set(`${lead} ${blamed.cause.id}`, `${lead}: ${blamed.cause.summary}`);
   }
   return [...causes.values()].slice(0, 3);

@@ -1,8 +1,8 @@
-import { startedWell } from '../../attempt/start-time';
 import type { PodFact } from '../../observations/facts';
 import { inferred, measured, unknown, type Based } from '../../view/basis';
 import type { RevisionView } from '../../view/rollout';
 import type { Assessment } from '../assessment';
+import { recordOf } from './record';
 
 export function livePods({ lineages }: Assessment): PodFact[] {
   return [...new Set(lineages.flatMap(({ pod, live }) => (live && pod ? pod.fact : [])))];
@@ -12,6 +12,12 @@ export function livePods({ lineages }: Assessment): PodFact[] {
 export function wantedRevision(assessment: Assessment): { hash: string; number: number | null } | null {
   const { revisions, workload } = assessment.controller;
   const [newest] = revisions;
+  // A Deployment that was edited while paused has no ReplicaSet for the edit yet.
+  const isUnborn =
+    workload.rollout?.paused &&
+    workload.updated === 0 &&
+    livePods(assessment).some(({ revision }) => revision === newest?.hash);
+  if (isUnborn) return null;
   if (newest) return newest;
   const hash = livePods(assessment)
     .toSorted((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0))
@@ -39,26 +45,6 @@ export function revisionView(assessment: Assessment, hash: string): RevisionView
   };
 }
 
-/** A revision is bad if a container of it had a cause and never started well afterwards. */
-function recordOf({ lineages }: Assessment, hash: string): 'good' | 'bad' | 'unseen' {
-  const own = lineages.filter(({ pod }) => pod?.fact.revision === hash);
-  const failed = own.filter(({ attempts }) => {
-    const lastFailure = attempts.findLastIndex(({ cause }) => cause !== null);
-    return lastFailure >= 0 && !attempts.slice(lastFailure + 1).some(({ attempt }) => startedWell(attempt));
-  });
-  // A sound sidecar says nothing for the container that fails beside it.
-  const worked = own.filter(({ attempts }) =>
-    attempts.some(({ attempt, cause }) => !cause && startedWell(attempt)),
-  );
-  const nameOf = ({ attempts }: (typeof own)[number]): string | undefined =>
-    attempts[0]?.attempt.container?.name;
-  if (
-    failed.some((lineage) => !worked.some((other) => other !== lineage && nameOf(other) === nameOf(lineage)))
-  )
-    return 'bad';
-  return worked.length > 0 ? 'good' : 'unseen';
-}
-
 export function lastGoodRevision(assessment: Assessment): Based<RevisionView> {
   const wanted = wantedRevision(assessment)?.hash;
   const running = livePods(assessment).flatMap(({ revision }) => revision ?? []);
@@ -68,8 +54,8 @@ export function lastGoodRevision(assessment: Assessment): Based<RevisionView> {
   const candidates = earlier
     .map((hash) => ({ hash, record: recordOf(assessment, hash) }))
     .filter(({ record }) => record !== 'bad');
-  const best =
-    candidates.find(({ hash, record }) => record === 'good' && running.includes(hash)) ?? candidates[0];
+  const serving = candidates.filter(({ hash }) => revisionView(assessment, hash).ready > 0);
+  const best = serving.find(({ record }) => record === 'good') ?? serving[0] ?? candidates[0];
   if (!best)
     return unknown(
       earlier.length > 0 ? 'Every earlier revision was seen to fail.' : 'No earlier revision is known.',
@@ -77,5 +63,5 @@ export function lastGoodRevision(assessment: Assessment): Based<RevisionView> {
   const view = revisionView(assessment, best.hash);
   return best.record === 'good'
     ? measured(view, 'whyz saw it work')
-    : inferred(view, 'it is the latest earlier one; whyz did not see it run');
+    : inferred(view, 'it came before, but whyz did not see it work');
 }

@@ -4,8 +4,9 @@ import type { RolloutView } from '../../view/rollout';
 import type { Assessment } from '../assessment';
 import { changesBetween } from './changes';
 import { progressOf, rolloutDeadline } from './progress';
+import { hasProvenItself } from './record';
 import { lastGoodRevision, livePods, revisionView, wantedRevision } from './revisions';
-import { wayBack } from './way-back';
+import { replaceStuck, wayBack } from './way-back';
 
 function leaderOf({ standings }: Assessment): RolloutView['leader'] {
   const leader = standings
@@ -30,15 +31,25 @@ function caveatsOf({ standings }: Assessment, wanted: string | null): string[] {
     : [];
 }
 
-/** Empty when there is nothing to go back to. */
+/** Empty when there is nothing to go back to, or going back would not help. */
 export function wayBackOf(assessment: Assessment): NextStep[] {
-  const target = assessment.controller.workload.rollout && lastGoodRevision(assessment).value;
-  if (!target) return [];
+  const { standings, controller } = assessment;
+  const { workload, revisions } = controller;
   const wanted = wantedRevision(assessment)?.hash;
-  const stuck = assessment.standings.flatMap(({ blamed }) =>
-    blamed?.attempt.pod && blamed.attempt.pod.revision === wanted ? blamed.attempt.pod : [],
-  );
-  return wayBack(assessment.controller.workload, target, [...new Set(stuck)]);
+  if (!workload.rollout || wanted === undefined) return [];
+
+  const failing = [...new Set(standings.flatMap(({ blamed }) => (blamed ? [blamed.attempt.pod] : [])))];
+  const stuck = failing.filter((pod) => pod !== null);
+  // What fails is already on its way out, as after an undo.
+  if (failing.length > 0 && failing.every((pod) => pod && pod.revision !== wanted))
+    return replaceStuck(workload, stuck);
+  const isQuiet = failing.length === 0 && standings.every(({ current }) => current.warnings.length === 0);
+  if (isQuiet ? progressOf(assessment)?.state === 'complete' : hasProvenItself(assessment, wanted)) return [];
+
+  const target = lastGoodRevision(assessment).value;
+  if (!target) return [];
+  const isPrevious = (revisions[1]?.hash ?? target.hash) === target.hash;
+  return [...wayBack(workload, target, isPrevious), ...replaceStuck(workload, stuck)];
 }
 
 export function rolloutOf(assessment: Assessment): RolloutView | null {

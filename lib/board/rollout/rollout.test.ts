@@ -205,3 +205,52 @@ test('controllers that lose the API server together are one failure; their own b
     { cause: 'apiserver-unreachable', keys: ['db/Deployment/c0', 'db/Deployment/c1'] },
   ]);
 });
+
+describe('going back is not suggested where it would harm', () => {
+  const undone = [{ ...revisions[0]!, number: 9 }, revisions[1]!];
+
+  test('after an undo, to the revision whose pod never ran', () => {
+    const story = new Story({ rollout });
+    story.observe({ type: 'revisions', controller: story.key, revisions: undone });
+    story.pod('old').start().ready().log(workersStarted());
+    story.pod('new', {}, { revision: 'r2' }).remove();
+    expect(story.detail().rollout).toMatchObject({ lastGood: { basis: 'unknown' }, wayBack: [] });
+  });
+
+  test('after the undo of a StatefulSet, when only its broken pod is left to delete', () => {
+    const story = stuck({}, { kind: 'StatefulSet' });
+    story.observe({ type: 'revisions', controller: story.key, revisions: undone });
+    expect(commands(story)).toEqual(['kubectl -n db delete pod new']);
+  });
+
+  test('for a crash ten days after the rollout', () => {
+    const { story, fresh } = rollingOut();
+    fresh.ready().log(workersStarted());
+    story.wait(864_000);
+    fresh.log(goPanic('boom')).exit(2);
+    expect(commands(story)).toEqual([]);
+  });
+
+  test('to a revision that was replaced between two of its crashes', () => {
+    const story = new Story({ rollout });
+    story.observe({ type: 'revisions', controller: story.key, revisions });
+    const old = story.pod('old').start().ready().log(workersStarted());
+    story.wait(20);
+    old.log(goPanic('boom')).exit(2).start().ready().log(workersStarted());
+    story.wait(3);
+    old.remove();
+    story.pod('new', {}, { revision: 'r2' }).start().log(goPanic('boom')).exit(2);
+    expect(commands(story)).toEqual([]);
+  });
+
+  test('by a bare Helm rollback, when the release before is bad too', () => {
+    const story = stuck({ manager: { tool: 'helm', release: 'db', namespace: 'ops' } });
+    story.observe({
+      type: 'revisions',
+      controller: story.key,
+      revisions: [...revisions, { ...revisions[1]!, hash: 'r3', number: 9 }],
+    });
+    story.pod('newer', {}, { revision: 'r3' }).start().log(goPanic('boom')).exit(2);
+    expect(commands(story)?.at(-1)).toBe('helm -n ops rollback db NUMBER');
+  });
+});

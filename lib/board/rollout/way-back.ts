@@ -1,33 +1,57 @@
 import type { PodFact, WorkloadFact } from '../../observations/facts';
 import type { NextStep } from '../../observations/observation';
-import type { Manager } from '../../observations/rollout';
+import { listOf } from '../../text/format';
 import { shellCommand } from '../../text/shell';
 import type { RevisionView } from '../../view/rollout';
 
-function throughManager(manager: Manager, { namespace }: WorkloadFact, undo: NextStep[]): NextStep[] {
-  switch (manager.tool) {
+function undoSteps({ namespace, kind, name, rollout }: WorkloadFact, target: RevisionView): NextStep[] {
+  const rolloutCommand = (verb: string, ...flags: string[]): string =>
+    shellCommand('kubectl', '-n', namespace, 'rollout', verb, `${kind.toLowerCase()}/${name}`, ...flags);
+  const undo =
+    target.number === null
+      ? { text: 'Go back to the revision before:', command: rolloutCommand('undo') }
+      : {
+          text: `Go back to revision ${target.number}:`,
+          command: rolloutCommand('undo', `--to-revision=${target.number}`),
+        };
+  return rollout?.paused
+    ? [{ text: 'A paused rollout cannot be undone. Resume it:', command: rolloutCommand('resume') }, undo]
+    : [undo];
+}
+
+/** `isPrevious`: the target came just before the wanted revision, which is where a manager's bare rollback goes. */
+export function wayBack(workload: WorkloadFact, target: RevisionView, isPrevious: boolean): NextStep[] {
+  const manager = workload.rollout?.manager;
+  const numbered = isPrevious ? [] : ['NUMBER'];
+  const which = `the entry that ran ${listOf(target.images)}`;
+  const goBack = isPrevious
+    ? `Go back one, or add the number of ${which}:`
+    : `The one before failed too. Go back with the NUMBER of ${which}:`;
+  switch (manager?.tool) {
+    case undefined:
+      return undoSteps(workload, target);
     case 'helm': {
-      const helm = (verb: string): string =>
-        shellCommand('helm', '-n', manager.namespace, verb, manager.release);
+      const helm = (verb: string, ...rest: string[]): string =>
+        shellCommand('helm', '-n', manager.namespace, verb, manager.release, ...rest);
       return [
         {
-          text: 'Helm manages it, and numbers its revisions differently. Find the last good release:',
+          text: 'Helm manages it, and numbers its revisions differently. List them:',
           command: helm('history'),
         },
-        { text: 'Go back to the release before this one, or add its number:', command: helm('rollback') },
+        { text: goBack, command: helm('rollback', ...numbered) },
       ];
     }
-    case 'argocd':
+    case 'argocd': {
+      const argocd = (verb: string, ...rest: string[]): string =>
+        shellCommand('argocd', 'app', verb, manager.application, ...rest);
       return [
         {
-          text: 'Argo CD manages it, and would restore this revision. Revert the commit, or first stop automatic sync:',
-          command: shellCommand('argocd', 'app', 'set', manager.application, '--sync-policy', 'none'),
+          text: 'Argo CD manages it, and would restore this revision. Revert the commit, or stop automatic sync and list its syncs:',
+          command: `${argocd('set', '--sync-policy', 'none')}\n${argocd('history')}`,
         },
-        {
-          text: 'Then go back to its previous sync:',
-          command: shellCommand('argocd', 'app', 'rollback', manager.application),
-        },
+        { text: goBack, command: argocd('rollback', ...numbered) },
       ];
+    }
     case 'flux': {
       const flux = (verb: string): string =>
         shellCommand('flux', '-n', manager.namespace, verb, manager.kind.toLowerCase(), manager.name);
@@ -36,48 +60,27 @@ function throughManager(manager: Manager, { namespace }: WorkloadFact, undo: Nex
           text: 'Flux manages it, and would restore this revision. Suspend that first:',
           command: flux('suspend'),
         },
-        ...undo,
+        ...undoSteps(workload, target),
         { text: 'Revert the commit, and then resume:', command: flux('resume') },
       ];
     }
-    case 'olm':
+    case 'olm': {
+      const get = (...words: string[]): string =>
+        shellCommand('kubectl', '-n', workload.namespace, 'get', ...words);
       return [
         {
           text: 'OLM manages it, would restore this revision, and cannot downgrade. Delete its Subscription and ClusterServiceVersion, then subscribe again with the last good version as startingCSV and manual approval. Look at both first:',
-          command: `${shellCommand('kubectl', '-n', namespace, 'get', 'subscriptions.operators.coreos.com')}\n${shellCommand('kubectl', '-n', namespace, 'get', 'csv', manager.clusterServiceVersion)}`,
+          command: `${get('subscriptions.operators.coreos.com')}\n${get('csv', manager.clusterServiceVersion)}`,
         },
       ];
+    }
   }
 }
 
-/** `stuck` are the pods of the wanted revision that fail. */
-export function wayBack(workload: WorkloadFact, target: RevisionView, stuck: PodFact[]): NextStep[] {
-  const { namespace, kind, name, rollout } = workload;
-  const kubectl = (...words: string[]): string => shellCommand('kubectl', '-n', namespace, ...words);
-  const ref = `${kind.toLowerCase()}/${name}`;
-  const toRevision = target.number === null ? [] : [`--to-revision=${target.number}`];
-  const undo: NextStep[] = [
-    ...(rollout?.paused
-      ? [
-          {
-            text: 'A paused rollout cannot be undone. Resume it:',
-            command: kubectl('rollout', 'resume', ref),
-          },
-        ]
-      : []),
-    {
-      text: `Go back to ${target.number === null ? 'the revision before' : `revision ${target.number}`}:`,
-      command: kubectl('rollout', 'undo', ref, ...toRevision),
-    },
-  ];
-  // A StatefulSet waits for a broken pod to be Ready before it replaces it, even to undo.
-  const staysStuck = stuck.length > 0 && (kind === 'StatefulSet' || rollout?.strategy === 'OnDelete');
-  const replace = {
-    text: 'It will not replace the broken pods by itself, so then delete them:',
-    command: kubectl('delete', 'pod', ...stuck.slice(0, 20).map((pod) => pod.name)),
-  };
-  return [
-    ...(rollout?.manager ? throughManager(rollout.manager, workload, undo) : undo),
-    ...(staysStuck ? [replace] : []),
-  ];
+/** A StatefulSet waits for a broken pod to be Ready before it replaces it, even to undo. */
+export function replaceStuck({ namespace, kind, rollout }: WorkloadFact, stuck: PodFact[]): NextStep[] {
+  if (stuck.length === 0 || (kind !== 'StatefulSet' && rollout?.strategy !== 'OnDelete')) return [];
+  const names = stuck.slice(0, 20).map((pod) => pod.name);
+  const text = 'It does not replace broken pods by itself. Once the right revision is wanted, delete them:';
+  return [{ text, command: shellCommand('kubectl', '-n', namespace, 'delete', 'pod', ...names) }];
 }

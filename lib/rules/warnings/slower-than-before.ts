@@ -25,7 +25,8 @@ export const slowerThanBefore: WarningRule = {
 
     const [is, was] = [median(now.map(({ ms }) => ms)), median(before.map(({ ms }) => ms))];
     const slowestBefore = Math.max(...before.map(({ ms }) => ms));
-    if (is < was * regression.ratio || is - slowestBefore < regression.ms) return null;
+    if (is < was * regression.ratio || Math.min(...now.map(({ ms }) => ms)) - slowestBefore < regression.ms)
+      return null;
     return {
       about: latest,
       alike: now.map(({ attempt }) => attempt),

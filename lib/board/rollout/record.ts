@@ -1,0 +1,66 @@
+import { startedWell } from '../../attempt/start-time';
+import type { CauseId } from '../../view/finding';
+import type { Judged } from '../assess';
+import type { Assessment } from '../assessment';
+import { lifetimeOf, stableRunMs } from '../standing';
+
+/** These would have stopped any revision. */
+const outsideCauses: CauseId[] = [
+  'apiserver-unreachable',
+  'leader-election-lost',
+  'api-discovery-failed',
+  'network-not-ready',
+];
+
+function attemptsOf({ lineages }: Assessment, hash: string): Judged[] {
+  return lineages.flatMap(({ pod, attempts }) => (pod?.fact.revision === hash ? attempts : []));
+}
+
+function wasStable({ attempt }: Judged): boolean {
+  const hadStarted = attempt.run?.readyAt != null && attempt.sync.state !== 'pending';
+  return (
+    hadStarted && (attempt.election?.role ?? 'leader') === 'leader' && lifetimeOf(attempt) >= stableRunMs
+  );
+}
+
+/** The container that fails now has worked for a long time in this revision, so the revision did not bring it. */
+export function hasProvenItself(assessment: Assessment, hash: string): boolean {
+  const failing = assessment.standings[0]?.blamed?.attempt.container?.name;
+  return attemptsOf(assessment, hash).some(
+    (judged) => judged.attempt.container?.name === failing && wasStable(judged),
+  );
+}
+
+/** What whyz has seen of a revision. */
+export function recordOf(assessment: Assessment, hash: string): 'good' | 'bad' | 'unseen' {
+  const all = attemptsOf(assessment, hash);
+  const worked = all.filter((judged) => wasStable(judged) || (startedWell(judged.attempt) && !judged.cause));
+  const failed = all.filter(
+    (judged) => judged.cause && !outsideCauses.includes(judged.cause.id) && !wasStable(judged),
+  );
+  // Only the same container, by lasting clearly longer, lives a failure down.
+  const longest = new Map<string | undefined, number>();
+  for (const { attempt } of worked) {
+    longest.set(
+      attempt.container?.name,
+      Math.max(lifetimeOf(attempt), longest.get(attempt.container?.name) ?? 0),
+    );
+  }
+  if (
+    failed.some(
+      ({ attempt }) => (longest.get(attempt.container?.name) ?? 0) < lifetimeOf(attempt) * 1.2 + 5000,
+    )
+  )
+    return 'bad';
+
+  const pods = [...assessment.controller.pods.values()].filter(({ fact }) => fact.revision === hash);
+  const leaders = all.filter(({ attempt }) => attempt.sync.state !== 'unseen');
+  const neverReady = all.every(({ attempt }) => attempt.run?.readyAt == null);
+  const neverSynced =
+    leaders.length > 0 &&
+    leaders.every(({ attempt }) => attempt.sync.state === 'pending' && attempt.election?.role !== 'standby');
+  const wasGivenUp =
+    pods.length > 0 && pods.every(({ goneAt }) => goneAt !== null) && (neverReady || neverSynced);
+  if (wasGivenUp) return 'bad';
+  return worked.length > 0 ? 'good' : 'unseen';
+}
