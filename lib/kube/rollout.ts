@@ -24,7 +24,7 @@ export function rolloutFact(kind: Exclude<WorkloadKind, 'Pod'>, object: RawWorkl
 function particularsOf(kind: Exclude<WorkloadKind, 'Pod'>, object: RawWorkload): Particulars {
   switch (kind) {
     case 'Deployment': {
-      const { spec, status } = object as Raw<V1Deployment>;
+      const { spec, status }: Raw<V1Deployment> = object;
       return {
         total: status?.replicas ?? 0,
         available: status?.availableReplicas ?? 0,
