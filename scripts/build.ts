@@ -51,8 +51,8 @@ async function buildServer(): Promise<void> {
     banner: {
       js: "import { createRequire as whyzCreateRequire } from 'node:module'; const require = whyzCreateRequire(import.meta.url);",
     },
-    // Native speed-ups that ws uses when they happen to be installed.
-    external: ['bufferutil', 'utf-8-validate'],
+    // Native code: SQLite, and speed-ups that ws uses when they happen to be installed.
+    external: ['libsql', 'bufferutil', 'utf-8-validate'],
     metafile: true,
     logLevel: 'warning',
   });

@@ -2,14 +2,17 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import type { Observation } from '../../lib/observations/observation';
 import { oneLine } from '../../lib/text/clean';
+import type { Feed } from '../feed/feed';
 import { LiveFeed } from '../feed/live-feed';
 import { Player } from '../feed/player';
+import { Keeper } from '../history/keeper';
 import { Assets } from '../http/assets';
 import { startServer, type RunningServer, type ServerOptions } from '../http/server';
 import { codeOf, reasonOf } from '../system/errors';
 import { defaultPort, type ServeFlags } from './flags';
 import { CommandError, exitCodes, notify, type Invocation } from './invocation';
 import {
+  historyPathOf,
   nothingConfigured,
   openRecording,
   openSource,
@@ -22,10 +25,30 @@ const uiFolder = fileURLToPath(new URL('./ui/', import.meta.url));
 
 /** Serves the dashboard until the process is asked to stop. */
 export async function serve(flags: ServeFlags, invocation: Invocation): Promise<number> {
-  const { signal } = invocation;
   const source = (await openSource(flags, invocation)) ?? (await fallBackToDemo(invocation));
-  const live = new LiveFeed();
-  const feed = source.kind === 'recording' ? new Player(source.recording, source.demo) : live;
+  if (source.kind === 'recording')
+    return serveFeed(new Player(source.recording, source.demo), source, flags, invocation);
+
+  const keeper = await Keeper.start({
+    path: historyPathOf(source, flags, invocation),
+    cluster: source.scope.connection.name,
+    namespaces: source.scope.namespaces,
+    warn: (message) => notify(invocation, message),
+  });
+  try {
+    return await serveFeed(keeper.feed, source, flags, invocation);
+  } finally {
+    keeper.close();
+  }
+}
+
+async function serveFeed(
+  feed: Feed,
+  source: RecordedSource | ClusterSource,
+  flags: ServeFlags,
+  invocation: Invocation,
+): Promise<number> {
+  const { signal } = invocation;
   const notifyOnce = withoutRepeats(invocation);
   const assets = new Assets(uiFolder, '');
   const onError = (error: unknown): void => notifyOnce(`Internal error: ${reasonOf(error)}`);
@@ -35,9 +58,9 @@ export async function serve(flags: ServeFlags, invocation: Invocation): Promise<
     if (!assets.isBuilt)
       notify(invocation, 'The UI is not built, so only the API is served. Run: npm run build');
     invocation.out(`whyz is ${activityOf(source)} at ${server.url}\n`);
-    if (source.kind === 'cluster') {
+    if (source.kind === 'cluster' && feed instanceof LiveFeed) {
       const { watchCluster } = await import('../feed/watch-cluster');
-      await watchCluster(live, { ...source.scope, signal, onObservation: outageReporter(notifyOnce) });
+      await watchCluster(feed, { ...source.scope, signal, onObservation: outageReporter(notifyOnce) });
     }
     if (!signal.aborted) await once(signal, 'abort');
     return exitCodes.ok;

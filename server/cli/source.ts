@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { ClusterWatch } from '../feed/watch-cluster';
+import { databasePath, defaultDataDir } from '../history/place';
 import { demoPath } from '../recording/demo';
 import type { Recording } from '../recording/format';
 import { narrowTo } from '../recording/narrow';
@@ -39,6 +40,16 @@ export async function openSource(
     kind: 'cluster',
     scope: { connection, namespaces, all, config, stacks, metricsTokenFile, routes: flags.reach },
   };
+}
+
+/** Where the cluster's history is kept, or null when there is no folder for it. */
+export function historyPathOf(
+  { scope }: ClusterSource,
+  flags: { dataDir?: string },
+  { env }: Invocation,
+): string | null {
+  const dataDir = flags.dataDir ?? defaultDataDir(env);
+  return dataDir === null ? null : databasePath(dataDir, scope.connection);
 }
 
 /** The file in `replay`, or else the demo. */

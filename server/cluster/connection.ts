@@ -15,6 +15,8 @@ export interface ClusterConnection {
   inCluster: boolean;
   /** With any path prefix, and without credentials or a final slash. */
   server: string;
+  /** The certificate authority, as base64 of its PEM. */
+  authority?: string;
   /** The server and any proxy before it, for messages. */
   address: string;
   /** Call it for each request, because credentials rotate. Throws `ApiError`. */
@@ -69,7 +71,8 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
     }
   }
 
-  return { name, inCluster, server, address, access };
+  const authority = cluster['certificate-authority-data'] ?? undefined;
+  return { name, inCluster, server, authority, address, access };
 }
 
 function parseAddress(text: string | null | undefined, protocols: RegExp, problem: string): URL {

@@ -2,6 +2,7 @@ import type { ControllerKey } from '../../lib/observations/facts';
 import type { Board } from '../../lib/board/board';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { SourceStatus } from '../../lib/view/source';
+import type { Recording } from '../recording/format';
 
 /** What is known at one time. */
 export interface Moment {
@@ -16,6 +17,8 @@ export interface Feed {
   current(): Moment;
   /** Says that someone is looking at the controller, until the returned function is called. */
   holdOpen(key: ControllerKey): () => void;
+  /** What is known of these controllers, as a recording. */
+  record?(wanted: (key: ControllerKey) => boolean): Recording;
   /** Recordings only: a feed for one viewer alone, at the opening moment. */
   fork?(): Feed;
   /** Recordings only. It costs nothing until the feed is next read. */

@@ -1,6 +1,8 @@
 import { Board } from '../../lib/board/board';
+import type { ControllerKey } from '../../lib/observations/facts';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { Recording } from '../recording/format';
+import { narrowToControllers } from '../recording/narrow';
 import type { Feed, Moment } from './feed';
 
 /**
@@ -27,6 +29,10 @@ export class Player implements Feed {
 
   fork(): Player {
     return new Player(this.recording, this.demo, this.realClock);
+  }
+
+  record(wanted: (key: ControllerKey) => boolean): Recording {
+    return narrowToControllers(this.recording, wanted);
   }
 
   steer({ at, speed }: PlaybackRequest): void {

@@ -5,6 +5,7 @@ import type { SourceStatus } from '../../lib/view/source';
 import type { Feed } from '../feed/feed';
 import { reportOf } from '../feed/report';
 import type { Assets } from './assets';
+import { exportReply } from './export';
 import { refusalOf } from './guards';
 import { jsonReply, textReply, type Reply } from './reply';
 
@@ -46,6 +47,8 @@ export async function replyTo(request: IncomingMessage, { feed, assets, metrics 
     case '/api/controllers':
     case controllerPrefix:
       return jsonReply(200, reportOf(feed.current()));
+    case '/api/export':
+      return exportReply(feed, request.url ?? '');
     case streamPath:
       return {
         ...jsonReply(426, { error: `${streamPath} is a WebSocket.` }),

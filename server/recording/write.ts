@@ -1,4 +1,6 @@
 import { createWriteStream } from 'node:fs';
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { constants, createGzip } from 'node:zlib';
 import { formatName, formatVersion, type Recording } from './format';
@@ -9,6 +11,11 @@ export async function writeRecording(path: string, recording: Recording): Promis
     createGzip({ level: constants.Z_BEST_COMPRESSION }),
     createWriteStream(path),
   );
+}
+
+/** The bytes of a recording's file. */
+export function packRecording(recording: Recording): Promise<Buffer> {
+  return pipeline(Readable.from(linesOf(recording)), createGzip(), buffer);
 }
 
 function* linesOf({ header, observations }: Recording): Generator<string> {

@@ -1,0 +1,120 @@
+import type { ControllerKey } from '../../lib/observations/facts';
+import type { BlindSpot, Observation } from '../../lib/observations/observation';
+import { LiveFeed } from '../feed/live-feed';
+import type { Recording } from '../recording/format';
+import { controllerOf, narrowToControllers } from '../recording/narrow';
+import { Journal } from './journal';
+import type { Past } from './open';
+import { condense, defaultRetention, memoryBytes, prune, type Retention } from './retention';
+import { Reunion } from './reunion';
+
+export interface HistoryScope {
+  /** The context's name. */
+  cluster: string;
+  namespaces: string[];
+}
+
+/** As a blind spot on pods, it keeps every verdict `unknown` until the cluster has had its say. */
+const unconfirmedSpot: BlindSpot = {
+  id: 'history-unconfirmed',
+  namespace: null,
+  resource: 'pods',
+  problem: 'Restored from history, and not yet checked against the cluster',
+  hides: 'What has changed since whyz last ran.',
+  remedy: null,
+};
+
+/** A blind spot clears when its list starts to arrive, not when it is complete. */
+const listGraceMs = 10_000;
+
+/** A live feed that starts from what was stored, and keeps a journal of what it is told. */
+export class HistoryFeed extends LiveFeed {
+  journal: Journal;
+  private readonly reunion: Reunion;
+  /** Stored controllers that this whyz cannot see. They are kept, but not shown as if it could. */
+  private readonly withheld = new Set<ControllerKey>();
+  private settleAt: number | null = null;
+
+  constructor(
+    private readonly scope: HistoryScope,
+    past: Past | null,
+    private readonly retention: Retention = defaultRetention,
+    now: number = Date.now(),
+  ) {
+    super();
+    this.journal = past?.journal ?? new Journal();
+    prune(this.journal, retention, now, () => false);
+    const seenAt = Math.min(past?.seenAt ?? now, now);
+    this.reunion = new Reunion(this.journal, scope.namespaces, seenAt);
+    if (this.journal.ledger.bytes > 0) this.restore(seenAt, now);
+  }
+
+  override apply(observation: Observation): void {
+    const admitted = this.reunion.admit(observation);
+    if (!admitted) return;
+    const key = admitted.type === 'workload' ? controllerOf(admitted) : null;
+    if (key !== null && this.withheld.delete(key)) {
+      for (const stored of this.stored((each) => each === key)) if (controllerOf(stored)) super.apply(stored);
+    }
+    this.take(admitted);
+    if (admitted.type === 'surveyed') {
+      this.settle(admitted.at);
+      this.take({ type: 'blind-spot-cleared', at: admitted.at, id: unconfirmedSpot.id });
+    } else if (admitted.type === 'blind-spot-cleared' && this.current().source.surveyed) {
+      this.settleAt = admitted.at + listGraceMs;
+    }
+  }
+
+  /** Shows something about this whyz, which is no part of the cluster's history. */
+  announce(observation: Observation): void {
+    super.apply(observation);
+  }
+
+  /** Called now and then. `maxBytes` is for a journal that must fit in memory. */
+  tidy(now: number, maxBytes: number = this.retention.maxBytes): void {
+    if (now >= (this.settleAt ?? Infinity) && this.current().source.connection === 'connected')
+      this.settle(now);
+    prune(this.journal, { ...this.retention, maxBytes }, now, (key) => !this.reunion.unconfirmed.has(key));
+  }
+
+  record(wanted: (key: ControllerKey) => boolean, now: number = Date.now()): Recording {
+    const shown = this.stored((key) => this.reunion.inScope(key) && !this.withheld.has(key) && wanted(key));
+    const fits = this.journal.ledger.bytes <= memoryBytes;
+    const observations = [...(fits ? shown : condense(shown).ledger.observations())];
+    const startsAt = observations.reduce((first, { at }) => Math.min(first, at), now);
+    const endsAt = observations.reduce((last, { at }) => Math.max(last, at), now);
+    const header = { cluster: this.scope.cluster, startsAt, endsAt, opensAt: endsAt };
+    return narrowToControllers({ header, observations }, wanted);
+  }
+
+  private *stored(wanted: (key: ControllerKey) => boolean): Generator<Observation> {
+    for (const observation of this.journal.ledger.observations()) {
+      const key = controllerOf(observation);
+      if (key === null || wanted(key)) yield observation;
+    }
+  }
+
+  private restore(seenAt: number, now: number): void {
+    for (const observation of this.stored((key) => this.reunion.inScope(key))) {
+      this.reunion.noteStored(observation);
+      super.apply(observation);
+    }
+    const reason = 'whyz was not running, and has yet to reach the cluster.';
+    this.take({ type: 'disconnected', at: seenAt, cluster: this.scope.cluster, reason });
+    this.take({ type: 'blind-spot', at: now, spot: unconfirmedSpot });
+  }
+
+  private settle(now: number): void {
+    this.settleAt = null;
+    for (const observation of this.reunion.vanished(now)) this.take(observation);
+    for (const controller of this.reunion.unconfirmed) {
+      this.withheld.add(controller);
+      super.apply({ type: 'workload-gone', at: now, controller });
+    }
+  }
+
+  private take(observation: Observation): void {
+    super.apply(observation);
+    this.journal.add(observation);
+  }
+}

@@ -1,0 +1,105 @@
+import type { Observation } from '../../lib/observations/observation';
+
+/** What stays in memory of one observation. */
+export interface Entry {
+  seq: number;
+  at: number;
+  bytes: number;
+}
+
+export interface Row {
+  seq: number;
+  at: number;
+  body: string;
+}
+
+/** Where observations go once they are written. */
+export interface Shelf {
+  read(seq: number): Observation | null;
+  /** All of it or none. */
+  write(rows: Row[], removed: number[], seenAt: number): void;
+}
+
+/** They describe one run of whyz, and would be false in the next. */
+const passing = new Set<Observation['type']>(['surveyed', 'blind-spot', 'blind-spot-cleared']);
+const rowOverheadBytes = 40;
+
+/** Observations in order. Each is held in memory until a shelf has taken it. */
+export class Ledger {
+  bytes = 0;
+  heldBytes = 0;
+  private readonly entries = new Map<number, Entry>();
+  private readonly held = new Map<number, Row>();
+  private readonly unwritten = new Set<number>();
+  private readonly removed = new Set<number>();
+  private lastSeq = 0;
+
+  constructor(private readonly shelf: Shelf | null) {}
+
+  get hasChanges(): boolean {
+    return this.unwritten.size + this.removed.size > 0;
+  }
+
+  add(observation: Observation): Entry {
+    const entry = { seq: ++this.lastSeq, at: observation.at, bytes: 0 };
+    this.entries.set(entry.seq, entry);
+    this.replace(entry, observation);
+    return entry;
+  }
+
+  /** Lists a row that is on the shelf already. */
+  adopt({ seq, at, body }: Row): Entry {
+    const entry = { seq, at, bytes: Buffer.byteLength(body) + rowOverheadBytes };
+    this.entries.set(seq, entry);
+    this.bytes += entry.bytes;
+    this.lastSeq = Math.max(this.lastSeq, seq);
+    return entry;
+  }
+
+  replace(entry: Entry, observation: Observation): void {
+    const { seq, at } = entry;
+    const body = JSON.stringify(observation);
+    this.release(entry);
+    this.bytes -= entry.bytes;
+    entry.bytes = Buffer.byteLength(body) + rowOverheadBytes;
+    this.bytes += entry.bytes;
+    this.heldBytes += entry.bytes;
+    this.held.set(seq, { seq, at, body });
+    if (this.shelf && !passing.has(observation.type)) this.unwritten.add(seq);
+  }
+
+  remove(entry: Entry): void {
+    if (!this.entries.delete(entry.seq)) return;
+    this.release(entry);
+    this.bytes -= entry.bytes;
+    if (this.shelf) this.removed.add(entry.seq);
+  }
+
+  read({ seq }: Entry): Observation | null {
+    const row = this.held.get(seq);
+    return row ? (JSON.parse(row.body) as Observation) : (this.shelf?.read(seq) ?? null);
+  }
+
+  *observations(): Generator<Observation> {
+    for (const entry of this.entries.values()) {
+      const observation = this.read(entry);
+      if (observation) yield observation;
+    }
+  }
+
+  /** If the shelf throws, nothing is lost: the next flush tries the same again. */
+  flush(now: number): void {
+    const rows = [...this.unwritten].flatMap((seq) => this.held.get(seq) ?? []);
+    this.shelf?.write(rows, [...this.removed], now);
+    this.removed.clear();
+    for (const { seq } of rows) {
+      const entry = this.entries.get(seq);
+      if (entry) this.release(entry);
+    }
+  }
+
+  private release({ seq, bytes }: Entry): void {
+    if (this.held.delete(seq)) this.heldBytes -= bytes;
+    this.unwritten.delete(seq);
+  }
+}
