@@ -1,0 +1,36 @@
+import type { NextStep } from '../observations/observation';
+import { listOf } from '../text/format';
+import type { PodGroup, RolloutView } from './rollout';
+
+/** Wording that the screen and the copied summary share. */
+
+export function revisionName({ number, hash }: { number: number | null; hash: string }): string {
+  return `revision ${number ?? hash}`;
+}
+
+/** Null when nothing sets the group apart. */
+export function describeInCommon({ pods, inCommon }: PodGroup): string | null {
+  if (inCommon.length === 0) return null;
+  const traits = inCommon.map(({ trait, value }) => `${trait} ${value}`);
+  const all = pods.length === 2 ? 'Both' : `All ${pods.length}`;
+  return `${all} have ${listOf(traits, traits.length)}, unlike most healthy pods.`;
+}
+
+export function describeLeader({ leader, revisions }: RolloutView): string | null {
+  if (!leader) return null;
+  const revision = revisions.find(({ hash }) => hash === leader.revision);
+  const who = revision ? `${leader.pod} (${revisionName(revision)})` : leader.pod;
+  return `${who} leads, ${leader.hasWorkers ? 'and has workers' : 'but has no workers: nothing reconciles'}.`;
+}
+
+export function stepsNotIn(steps: NextStep[], shown: NextStep[]): NextStep[] {
+  const identity = ({ command, text }: NextStep): string => command ?? text;
+  const known = new Set(shown.map(identity));
+  return steps.filter((step) => !known.has(identity(step)));
+}
+
+/** A blocker that only quotes the answer is cut to its own words. */
+export function briefBlocker(blocker: string, answered: string | undefined): string {
+  const quote = `: ${answered}`;
+  return answered && blocker.endsWith(quote) ? `${blocker.slice(0, -quote.length)}, as above.` : blocker;
+}
