@@ -6,6 +6,7 @@ import { MoreButton } from '../shared/MoreButton';
 import { Panel, PanelNote } from '../shared/Panel';
 import { Unavailable } from '../shared/Unavailable';
 import { isAtWork, VerdictIcon } from '../shared/verdict';
+import { BaselineKey, baselineLength, BaselineMark } from './BaselineMark';
 import { DeadlineRow } from './DeadlineRow';
 import { GapRow, MomentRow, WaiterRow } from './FindingRows';
 import { SpanMark } from './Lane';
@@ -31,15 +32,28 @@ function phaseLength(phase: Phase, axis: TimeAxis): string {
   return phase.basis === 'inferred' ? `≈ ${length}` : length;
 }
 
-function PhaseRow({ phase, axis }: { phase: Phase; axis: TimeAxis }): ReactNode {
+/** `wasMs` is the phase's length in the last good revision. */
+function PhaseRow({
+  phase,
+  wasMs,
+  axis,
+}: {
+  phase: Phase;
+  wasMs: number | undefined;
+  axis: TimeAxis;
+}): ReactNode {
   return (
-    <li className={styles.row} title={phase.from}>
+    <li className={wasMs === undefined ? styles.row : `${styles.row} ${styles.compared}`} title={phase.from}>
       <p className={styles.label}>
         <span>{phaseLabels[phase.id]}</span>
         {phase.outcome !== 'done' && <VerdictIcon verdict={phaseTone(phase)} size={13} labelled />}
-        <b>{phaseLength(phase, axis)}</b>
+        <b>
+          {phaseLength(phase, axis)}
+          {wasMs !== undefined && <small>was {baselineLength(wasMs)}</small>}
+        </b>
       </p>
       <svg aria-hidden>
+        {wasMs !== undefined && <BaselineMark phase={phase} ms={wasMs} axis={axis} />}
         <SpanMark
           axis={axis}
           span={{ from: phase.startedAt, to: phase.endedAt ?? axis.present }}
@@ -76,7 +90,7 @@ export function Timeline({
   axis: TimeAxis;
   now: number;
 }): ReactNode {
-  const { phases, deadlines, readyAt, gaps, marks, waiters } = attempt;
+  const { phases, deadlines, readyAt, gaps, marks, waiters, baseline } = attempt;
   const [allWaiters, setAllWaiters] = useState(false);
   const waiting = waiters?.value?.pods ?? [];
   const begin = startupBegin(attempt);
@@ -109,7 +123,12 @@ export function Timeline({
         >
           <ul className={styles.rows} data-has-ready={readyAt !== null}>
             {phases.map((phase) => (
-              <PhaseRow key={`${phase.id} ${phase.startedAt}`} phase={phase} axis={axis} />
+              <PhaseRow
+                key={`${phase.id} ${phase.startedAt}`}
+                phase={phase}
+                wasMs={baseline?.phases.find(({ id }) => id === phase.id)?.ms}
+                axis={axis}
+              />
             ))}
             {gaps.map((gap) => (
               <GapRow key={`${gap.label} ${gap.from}`} gap={gap} axis={axis} />
@@ -151,6 +170,11 @@ export function Timeline({
         </MoreButton>
       )}
       {waiters?.basis === 'unknown' && <Unavailable title="Waiting pods unknown" value={waiters} />}
+      {baseline && (
+        <Caption>
+          <BaselineKey baseline={baseline} phases={phases} />
+        </Caption>
+      )}
       {inferences.length > 0 && <Caption>{inferences.join(' ')}</Caption>}
     </Panel>
   );

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { plural } from '../../lib/text/format';
+import { listOf, plural } from '../../lib/text/format';
 import type { ControllerDetail } from '../../lib/view/detail';
 import type { PlacedFinding } from '../../lib/view/finding';
 import { Countdown } from '../shared/Countdown';
@@ -9,6 +9,7 @@ import { describeRestarts, VerdictIcon, verdictLabels } from '../shared/verdict'
 import styles from './Answer.module.css';
 import { FindingBody } from './FindingBody';
 import { Confidence, FoldedFinding } from './FoldedFinding';
+import { HandOver } from './HandOver';
 
 function Counts({
   detail,
@@ -24,6 +25,11 @@ function Counts({
     : describeRestarts(detail);
   const sync = detail.sync.value;
   const { deadline } = detail;
+  const group = detail.groups.find(({ cause }) => cause === finding?.id);
+  // The rollout panel already shows which revision fails.
+  const traits = (group?.inCommon ?? []).flatMap(({ trait, value }) =>
+    trait === 'revision' ? [] : `${trait} ${value}`,
+  );
   return (
     <ul className={styles.counts}>
       {!saved && (
@@ -42,6 +48,7 @@ function Counts({
           seen in {plural(finding.attempts, 'attempt')} on {plural(finding.pods, 'pod')}
         </li>
       )}
+      {traits.length > 0 && <li>all with {listOf(traits)}</li>}
       {deadline && !saved && (
         <li>
           {deadline.id !== 'back-off' && `${deadline.label}: `}
@@ -76,6 +83,7 @@ export function Answer({ detail, saved = false }: { detail: ControllerDetail; sa
         </p>
         <h2>{detail.headline}</h2>
         <Counts detail={detail} finding={lead} saved={saved} />
+        <HandOver detail={detail} saved={saved} />
       </header>
       {lead && <FindingBody finding={lead} focusId={focusId} />}
       {warnings

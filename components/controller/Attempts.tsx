@@ -8,8 +8,10 @@ import { Tag } from '../shared/Tag';
 import { attemptLooks, describeOutcome } from './attempt-state';
 import styles from './Attempts.module.css';
 import { chooseAttempt } from './navigation';
+import { InCommon, PodGrid } from './PodGrid';
 
 const podsAtFirst = 5;
+const mostPodsListed = 12;
 const attemptsAtFirst = 10;
 
 function AttemptButton({ attempt, focused }: { attempt: AttemptSummary; focused: boolean }): ReactNode {
@@ -79,7 +81,12 @@ export function Attempts({ detail, pinned }: { detail: ControllerDetail; pinned:
   const pods = detail.pods.toSorted(
     (a, b) => Number(a.gone) - Number(b.gone) || Number(a.ready) - Number(b.ready),
   );
-  const shown = pods.filter((pod, index) => all || index < podsAtFirst || pod.name === detail.focus?.pod);
+  const asGrid = detail.groups.reduce((sum, group) => sum + group.pods.length, 0) > mostPodsListed;
+  // The grid holds the live pods, which leaves the list the chosen one's runs and the deleted pods.
+  const folded = asGrid ? pods.filter(({ gone }) => gone) : pods.slice(podsAtFirst);
+  const shown = pods.filter(
+    (pod, index) => pod.name === detail.focus?.pod || (asGrid ? all && pod.gone : all || index < podsAtFirst),
+  );
   return (
     <Panel
       title="Attempts"
@@ -93,6 +100,11 @@ export function Attempts({ detail, pinned }: { detail: ControllerDetail; pinned:
         )
       }
     >
+      {asGrid ? (
+        <PodGrid groups={detail.groups} focusPod={detail.focus?.pod} />
+      ) : (
+        <InCommon groups={detail.groups} />
+      )}
       {pods.length === 0 ? (
         <PanelNote>whyz sees no pod of this controller.</PanelNote>
       ) : (
@@ -107,9 +119,9 @@ export function Attempts({ detail, pinned }: { detail: ControllerDetail; pinned:
           ))}
         </ul>
       )}
-      {pods.length > podsAtFirst && (
+      {folded.length > 0 && (
         <MoreButton expanded={all} onToggle={() => setAll(!all)}>
-          Show all {pods.length} pods
+          {asGrid ? `Show ${plural(folded.length, 'deleted pod')}` : `Show all ${pods.length} pods`}
         </MoreButton>
       )}
     </Panel>

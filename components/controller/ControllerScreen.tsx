@@ -5,6 +5,8 @@ import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { ControllerDetail, LogEntry } from '../../lib/view/detail';
+import { rolloutMatters, RolloutPanel } from '../rollout/RolloutPanel';
+import { Trend } from '../rollout/Trend';
 import { Notice } from '../shared/Notice';
 import { Connecting, NoSuchController, NoSuchPage } from '../shell/screens';
 import { useOpenController, useStream } from '../stream/hooks';
@@ -13,6 +15,7 @@ import { AttemptCharts } from './AttemptCharts';
 import { AttemptFindings } from './AttemptFindings';
 import { Attempts } from './Attempts';
 import { Background } from './Background';
+import { BlockedWritesNotice } from './BlockedWritesNotice';
 import styles from './ControllerScreen.module.css';
 import { Handovers } from './Handovers';
 import { LogPanel } from './LogPanel';
@@ -73,6 +76,8 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
       <Title detail={detail} />
       <SettingErrors errors={detail.settingErrors} />
       <Answer detail={detail} />
+      <BlockedWritesNotice blocked={detail.blockedWrites} />
+      {rolloutMatters(detail) && <RolloutPanel detail={detail} />}
       {attempt !== null && !detail.attempts.some((kept) => kept.id === attempt) && (
         <Notice tone="unknown" icon={IconHistoryOff} testId="attempt-gone">
           The attempt in this link is no longer kept.
@@ -86,6 +91,8 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
       ) : (
         history
       )}
+      {!rolloutMatters(detail) && <RolloutPanel detail={detail} />}
+      <Trend trend={detail.trend} />
       {focus && (
         <LogPanel
           key={focus.id}

@@ -16,6 +16,7 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
   );
   const restarts = describeRestarts(entry);
   const [queue] = entry.queues;
+  const blocked = entry.blockedWrites.flatMap(({ writes }) => writes);
   return (
     <li
       data-testid="controller-row"
@@ -36,7 +37,17 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
         </div>
         <p className={styles.headline}>
           {entry.headline} {finding?.confidence === 'likely' && <Tag>likely</Tag>}
-          {entry.judgedByReadiness && <ReadinessTag />}
+          {entry.judgedByReadiness && <ReadinessTag />}{' '}
+          {entry.blockedWrites.length > 0 && (
+            <Tag tone="failing" hint={`The cluster refuses ${blocked.join('; ')}`}>
+              blocks writes
+            </Tag>
+          )}
+          {entry.rollout && entry.rollout.state !== 'complete' && (
+            <small className={styles.rollout} data-testid="row-rollout">
+              Rollout {entry.rollout.state} · {entry.rollout.summary}
+            </small>
+          )}
           {finding && further.length > 0 && (
             <span className={styles.further} data-testid="further-warnings">
               {further.map(({ id, summary }) => (

@@ -3,6 +3,7 @@ import { useWindowEvent } from '@mantine/hooks';
 import { IconX } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 import { causeLabels } from '../../lib/view/finding';
+import { ExportButton } from '../shared/ExportButton';
 import { SearchInput } from '../shared/SearchInput';
 import { pushParams, replaceParams } from '../shared/url';
 import { verdictLabels } from '../shared/verdict';
@@ -59,6 +60,7 @@ export function FilterBar({
         value={draft ?? filter.text}
         onChange={type}
       />
+      <ExportButton />
     </div>
   );
 }

@@ -11,6 +11,7 @@ import { ControllerList } from './ControllerList';
 import { CrashHistory } from './CrashHistory';
 import { matchesFilter, type Filter } from './filter';
 import { FilterBar } from './FilterBar';
+import { SharedFailures } from './SharedFailures';
 
 function useFilter(): Filter {
   const params = useSearchParams();
@@ -45,6 +46,7 @@ export function OverviewScreen(): ReactNode {
         total={controllers.length}
         surveyed={source?.surveyed ?? false}
       />
+      <SharedFailures entries={controllers} />
       <CrashHistory
         crashes={crashes}
         observedSince={source?.observedSince ?? null}

@@ -36,6 +36,8 @@ export function isNear(deadline: Deadline, now: number): boolean {
 
 export function describeDeadline(deadline: Deadline, now: number): string {
   const budget = formatSeconds(deadline.dueAt - deadline.startedAt);
+  if (deadline.id === 'rollout' && deadline.stoppedAt === null)
+    return `${formatSeconds(deadline.dueAt - now)} of ${budget} left`;
   const formatUsed = deadline.stoppedAt === null ? formatSeconds : formatDuration;
   if (deadline.id !== 'back-off') return `${formatUsed(usedMs(deadline, now))} of ${budget} used`;
   if (deadline.stoppedAt !== null) return `waited ${formatSeconds(deadline.stoppedAt - deadline.startedAt)}`;

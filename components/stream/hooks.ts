@@ -38,3 +38,6 @@ export function useOpenController(key: ControllerKey, attempt: string | null): O
 
 /** Moves this page, and no other, through a recording. */
 export const steer = store.steer;
+
+/** For an event handler, which needs the view once and no renders. */
+export const readStream = store.read;

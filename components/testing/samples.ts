@@ -24,6 +24,8 @@ export function entry(name: string, changes: Partial<ControllerEntry> = {}): Con
     deadline: null,
     failingChecks: [],
     queues: [],
+    rollout: null,
+    blockedWrites: [],
     ...changes,
   };
 }

@@ -1,0 +1,149 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { goPanic } from '../../lib/testing/lines';
+import { writeRecording } from '../../server/recording/write';
+import { startWhyz, type RunningWhyz } from '../e2e/whyz';
+import { launchBrowser } from './chromium';
+import { rolloutRecording } from './rollout-recording';
+import { attributes, openPage } from './watched-page';
+
+const folder = mkdtempSync(join(tmpdir(), 'whyz-rollout-'));
+const patiently = { timeout: 10_000 };
+const undo = 'kubectl -n db rollout undo deployment/db-operator --to-revision=7';
+
+let browser: Browser;
+let whyz: RunningWhyz;
+
+beforeAll(async () => {
+  const file = join(folder, 'rollout.whyz');
+  await writeRecording(file, rolloutRecording(200));
+  browser = await launchBrowser();
+  whyz = await startWhyz(['--replay', file]);
+});
+
+afterAll(async () => {
+  await Promise.all([browser.close(), whyz.stop()]);
+  rmSync(folder, { recursive: true });
+});
+
+async function visit(path: string, width?: number): Promise<Page> {
+  const { page, problems } = await openPage(browser, new URL(path, whyz.url).href, width);
+  onTestFinished(async () => {
+    await page.close();
+    expect(problems).toEqual([]);
+  });
+  return page;
+}
+
+const open = (workload: string, width?: number) => visit(`controller/?id=db/${workload}`, width);
+const textOf = async (page: Page, id: string) =>
+  (await page.getByTestId(id).innerText()).replace(/\s+/g, ' ');
+
+async function copySummary(page: Page): Promise<string> {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.getByRole('button', { name: 'Copy summary' }).click();
+  await page.getByRole('button', { name: 'Summary copied' }).waitFor();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+it('puts a stuck rollout under the answer, with what changed and one way back', async () => {
+  const page = await open('Deployment/db-operator');
+  await page.locator('[data-testid=answer] + [data-testid=rollout]').waitFor();
+  const [wanted, good] = await page.getByTestId('revision').allInnerTexts();
+  expect(wanted).toMatch(/revision 8\s+wanted\s+0\/1 Ready · 1 failing/i);
+  expect(good).toMatch(/revision 7\s+last good\s+1\/1 Ready[^]*whyz saw it work/i);
+  const changes = await textOf(page, 'changes');
+  expect(changes).toContain('db-operator:0.29 → registry.example/db-operator:0.30');
+  expect(changes).toContain('512 MiB → 256 MiB');
+  expect(await page.locator('pre', { hasText: undo }).count()).toBe(1);
+
+  const countdown = page.getByTestId('rollout').getByTestId('countdown');
+  const first = await countdown.innerText();
+  expect(first).toMatch(/^7m.* of 10m left$/);
+  await expect.poll(() => countdown.innerText(), patiently).not.toBe(first);
+});
+
+it('draws the last good start behind this one, and the trend', async () => {
+  const page = await open('Deployment/db-operator');
+  expect(await textOf(page, 'timeline')).toMatch(/Cache sync .{1,12} was 40 s/);
+  expect(await attributes(page, '[data-mark=baseline]', 'data-baseline-phase')).toContain('sync');
+  expect(await textOf(page, 'trend')).toMatch(/revision 6 \(1 start\) 13 s.*revision 7 \(1 start\) 41 s/i);
+});
+
+it('folds a rollout that went well', async () => {
+  const page = await open('Deployment/backup');
+  await page.locator('details[data-testid=rollout]').waitFor();
+  expect(await page.getByTestId('way-back').isVisible()).toBe(false);
+  expect(await page.getByTestId('trend').count()).toBe(0);
+  await page.locator('[data-testid=rollout] summary').click();
+  expect(await textOf(page, 'way-back')).toContain('rollout undo deployment/backup --to-revision=1');
+});
+
+it('groups many pods by cause, and opens the attempt of a cell', async () => {
+  const page = await open('DaemonSet/nic-agent');
+  expect(await textOf(page, 'pod-grid')).toContain('All 20 have architecture arm64');
+  expect(await textOf(page, 'answer')).toContain('all with architecture arm64');
+  const healthy = page.locator('[data-testid=pod-group][data-tone=healthy]');
+  await healthy.getByRole('button', { name: 'Show all 180 pods' }).click();
+  expect(await healthy.getByRole('toolbar').getByRole('button').count()).toBe(180);
+
+  await page.getByRole('button', { name: 'nic-agent-99 on node-99' }).click();
+  await expect.poll(() => textOf(page, 'focus'), patiently).toContain('nic-agent-99 ');
+  await page.keyboard.press('ArrowLeft');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => textOf(page, 'focus'), patiently).toContain('nic-agent-98 ');
+});
+
+it('lists few pods, and still says what the failing ones share', async () => {
+  const page = await open('DaemonSet/disk-agent');
+  expect(await textOf(page, 'attempts')).toContain('Both have architecture arm64');
+  expect(await page.getByTestId('pod-grid').count()).toBe(0);
+});
+
+it('leads from the banner of a shared failure to the writes that it blocks', async () => {
+  const page = await visit('');
+  expect(await textOf(page, 'shared-failure')).toContain('2 controllers cannot pull their images');
+  const row = (name: string) => page.locator(`[data-key="db/Deployment/${name}"]`).innerText();
+  expect(await row('policy')).toContain('blocks writes');
+  expect(await row('db-operator')).toContain('Rollout blocked · Revision 8');
+  expect(await page.getByRole('link', { name: 'Export' }).getAttribute('href')).toBe('/api/export');
+
+  await page.getByTestId('shared-failure').getByRole('link', { name: 'db/policy' }).click();
+  expect(await textOf(page, 'blocked-writes')).toMatch(/refuses create and update of pods.*kubectl patch/);
+});
+
+it('copies a summary that says it is of a recording, and links to the export', async () => {
+  const page = await open('Deployment/db-operator');
+  const summary = await copySummary(page);
+  expect(summary).toMatch(/Cluster `test` · 2026-03-14 03:03:\d\d UTC · \*\*a recording, not live/);
+  expect(summary).toContain('Cause: Cache sync timeout');
+  expect(summary.split(undo)).toHaveLength(2);
+  expect(await page.getByRole('link', { name: 'Export' }).getAttribute('href')).toBe(
+    '/api/export?controller=db%2FDeployment%2Fdb-operator',
+  );
+});
+
+it('selects the summary where there is no clipboard', async () => {
+  const page = await open('Deployment/db-operator');
+  await page.evaluate(() => void Object.defineProperty(navigator, 'clipboard', { value: undefined }));
+  await page.getByRole('button', { name: 'Copy summary' }).click();
+  expect(await page.locator('textarea:focus').inputValue()).toContain('**FAILING**');
+});
+
+it('copies a summary of saved text, which has nothing to export', async () => {
+  const page = await visit('explain/');
+  const file = { name: 'crash.log', mimeType: 'text/plain', buffer: Buffer.from(goPanic('no pool')) };
+  await page.waitForLoadState('networkidle');
+  await page.locator('input[type=file]').setInputFiles(file);
+  expect(await copySummary(page)).toMatch(/From saved text[^]*Cause: Panic/);
+  expect(await page.getByRole('link', { name: 'Export' }).count()).toBe(0);
+});
+
+it.each(['Deployment/db-operator', 'DaemonSet/nic-agent'])('fits %s on a phone', async (workload) => {
+  const page = await open(workload, 390);
+  await page.getByTestId('attempts').waitFor();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
+});
