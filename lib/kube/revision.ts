@@ -30,6 +30,10 @@ export function summarizeRevision(object: RawRevision, digest: Digest): OwnedRev
   if (typeof hash !== 'string' || !Number.isSafeInteger(number)) return null;
   const template = (object.spec ?? object.data?.spec)?.template;
   // Bound to the owner, so that nobody can check a guess by putting it in a workload of their own.
-  const fields = templateFields(template?.spec, (text) => digest(`${owner.uid} ${text}`));
+  const fields = templateFields(
+    template?.spec,
+    (text) => digest(`${owner.uid} ${text}`),
+    template?.metadata?.annotations,
+  );
   return { ownerUid: owner.uid, fact: { hash, number, createdAt: timeOf(creationTimestamp), fields } };
 }

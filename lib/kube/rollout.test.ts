@@ -108,3 +108,10 @@ test('only webhooks that fail closed and have a Service count', () => {
   ]);
   expect(serviceSelects({}, { a: 'b' })).toBe(false);
 });
+
+test('a changed annotation shows as a change, and its value is not kept', () => {
+  const fieldOf = (checksum: string) =>
+    templateFields({ containers: [] }, (text) => String(text.length), { 'checksum/config': checksum }).at(-1);
+  expect(fieldOf('abc')).toMatchObject({ what: 'annotation checksum/config', value: 'set' });
+  expect(fieldOf('abc')?.digest).not.toBe(fieldOf('abcd')?.digest);
+});

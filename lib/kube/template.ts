@@ -20,7 +20,11 @@ type Setting = [what: string, value: string | undefined, hidden?: unknown];
 const MAX_VALUE_LENGTH = 4096;
 
 /** The settings of a pod template that can break a start, in words. */
-export function templateFields(spec: Raw<V1PodSpec> | undefined, digest: Digest): TemplateField[] {
+export function templateFields(
+  spec: Raw<V1PodSpec> | undefined,
+  digest: Digest,
+  annotations: Record<string, string> = {},
+): TemplateField[] {
   if (!spec) return [];
   const fieldsOf = (container: string | null, settings: Setting[]): TemplateField[] =>
     settings.flatMap(([what, text, hidden]) => {
@@ -33,6 +37,11 @@ export function templateFields(spec: Raw<V1PodSpec> | undefined, digest: Digest)
   return [
     ...containers.flatMap((container) => fieldsOf(container.name, containerSettings(container))),
     ...fieldsOf(null, podSettings(spec)),
+    // A checksum or restart annotation is often the only sign that its configuration changed.
+    ...fieldsOf(
+      null,
+      Object.entries(annotations).map(([key, value]): Setting => [`annotation ${key}`, 'set', value]),
+    ),
   ];
 }
 
