@@ -33,6 +33,7 @@ export class HistoryFeed extends LiveFeed {
   private readonly reunion: Reunion;
   /** Stored controllers that this whyz cannot see. They are kept, but not shown as if it could. */
   private readonly withheld = new Set<ControllerKey>();
+  private readonly restored: boolean;
   private settleAt: number | null = null;
 
   constructor(
@@ -46,20 +47,24 @@ export class HistoryFeed extends LiveFeed {
     prune(this.journal, retention, now, () => false);
     const seenAt = Math.min(past?.seenAt ?? now, now);
     this.reunion = new Reunion(this.journal, scope.namespaces, seenAt);
-    if (this.journal.ledger.bytes > 0) this.restore(seenAt, now);
+    this.restored = this.journal.ledger.bytes > 0;
+    if (this.restored) this.restore(seenAt, now);
   }
 
   override apply(observation: Observation): void {
+    const key = observation.type === 'workload' ? controllerOf(observation) : null;
+    const returns = key !== null && this.reunion.unconfirmed.has(key);
     const admitted = this.reunion.admit(observation);
     if (!admitted) return;
-    const key = admitted.type === 'workload' ? controllerOf(admitted) : null;
     if (key !== null && this.withheld.delete(key)) {
       for (const stored of this.stored((each) => each === key)) if (controllerOf(stored)) super.apply(stored);
     }
     this.take(admitted);
+    // The collectors say nothing of a controller that serves no webhook, so a stored one must be withdrawn.
+    if (returns) this.take({ type: 'webhooks', at: admitted.at, controller: key, webhooks: [] });
     if (admitted.type === 'surveyed') {
       this.settle(admitted.at);
-      this.take({ type: 'blind-spot-cleared', at: admitted.at, id: unconfirmedSpot.id });
+      if (this.restored) this.take({ type: 'blind-spot-cleared', at: admitted.at, id: unconfirmedSpot.id });
     } else if (admitted.type === 'blind-spot-cleared' && this.current().source.surveyed) {
       this.settleAt = admitted.at + listGraceMs;
     }

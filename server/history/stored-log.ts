@@ -31,12 +31,14 @@ function statementsOf(lines: LogLine[]): Statement[] {
 
 /**
  * The lines that the model keeps, and those that it takes to read them the same way again:
- * the rest of each statement, and a third sighting of a complaint, since rules count up to three.
+ * the rest of each statement, the line that closes it, and a third sighting of a complaint,
+ * since rules count up to three.
  */
 export function linesWorthKeeping(lines: LogLine[]): Set<number> {
   const log = new KeptLog();
   for (const line of lines) log.append(line);
   const kept = new Set(log.lines().map(({ number }) => number));
+  const following = new Map(lines.map(({ number }, index) => [lines[index - 1]?.number, number]));
   const sightings = new Map<string | null, number>();
   for (const { numbers, complaint } of statementsOf(lines).reverse()) {
     const seen = sightings.get(complaint) ?? 0;
@@ -44,6 +46,8 @@ export function linesWorthKeeping(lines: LogLine[]): Set<number> {
     sightings.set(complaint, seen + 1);
     for (const number of [...numbers.slice(0, statementEnds), ...numbers.slice(-statementEnds)])
       kept.add(number);
+    const closing = following.get(numbers.at(-1));
+    if (complaint !== null && closing !== undefined) kept.add(closing);
   }
   return kept;
 }

@@ -1,0 +1,80 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { controllerKey } from '../../lib/observations/facts';
+import type { ControllerEntry } from '../../lib/view/entry';
+import type { Report } from '../../server/feed/report';
+import { launchBrowser } from '../browser/chromium';
+import { openPage } from '../browser/watched-page';
+import { connectLab } from '../cluster/lab';
+import { panicking } from '../scenarios';
+import { runWhyz, startWhyz, type RunningWhyz } from './whyz';
+
+const lab = connectLab();
+const scenario = panicking({ namespace: 'history', leaderElection: false, maxBackoff: '10s' });
+const key = controllerKey(scenario);
+const folder = mkdtempSync(join(tmpdir(), 'whyz-history-'));
+const pidFile = join(folder, 'pid');
+const flags = ['--kubeconfig', lab.kubeconfig, '-n', scenario.namespace, '--data-dir', join(folder, 'data')];
+const patiently = { timeout: 60_000, interval: 250 };
+
+let whyz: RunningWhyz;
+
+const start = () =>
+  startWhyz(flags, { wrap: (argv) => ['sh', '-c', 'echo $$ >"$0"; exec "$@"', pidFile, ...argv] });
+const kubectl = (...args: string[]) => lab.kubectl([...args, '-n', scenario.namespace]);
+const findingsOf = (entries: ControllerEntry[]) =>
+  entries.map(({ key, verdict, cause, warnings }) => [
+    key,
+    verdict,
+    cause?.summary,
+    warnings.map(({ id }) => id),
+  ]);
+
+afterAll(async () => {
+  await Promise.all([whyz.stop(), scenario.remove(lab)]);
+  rmSync(folder, { recursive: true });
+});
+
+test('an exported recording gives the findings that the live cluster gave', async () => {
+  whyz = await start();
+  await scenario.install(lab);
+  await expect.poll(async () => (await whyz.detail(key))?.cause?.id, patiently).toBe('panic');
+  const live = findingsOf(await whyz.controllers());
+
+  const [downloaded, written] = [join(folder, 'downloaded.whyz'), join(folder, 'written.whyz')];
+  writeFileSync(downloaded, Buffer.from(await (await fetch(`${whyz.url}/api/export`)).arrayBuffer()));
+  expect(await runWhyz(['export', ...flags, '-o', written])).toMatchObject({ code: 0, stderr: '' });
+  for (const file of [downloaded, written]) {
+    const { stdout } = await runWhyz(['status', '--replay', file, '--json']);
+    expect(findingsOf((JSON.parse(stdout) as Report).controllers)).toEqual(live);
+  }
+});
+
+test('a crash can be read after its pod is deleted and whyz is killed and restarted', async () => {
+  const crash = (await whyz.detail(key))?.attempts.find(({ cause }) => cause?.id === 'panic');
+  // Only what is older than a second is promised.
+  await sleep(1000);
+  process.kill(Number(readFileSync(pidFile, 'utf8')), 'SIGKILL');
+  expect((await whyz.stop()).code).toBeNull();
+  await kubectl('scale', `deploy/${scenario.name}`, '--replicas=0');
+  await expect.poll(() => kubectl('get', 'pods', '-o', 'name'), patiently).toBe('');
+
+  whyz = await start();
+  await expect.poll(async () => (await whyz.report()).source.surveyed, patiently).toBe(true);
+  const detail = await whyz.detail(key);
+  expect(detail?.pods.map(({ gone }) => gone)).toEqual([true]);
+  expect(detail?.attempts.filter(({ id }) => id === crash?.id).map(({ cause }) => cause?.summary)).toEqual([
+    crash?.cause?.summary,
+  ]);
+
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const query = new URLSearchParams({ id: key, attempt: crash?.id ?? '' });
+  const { page } = await openPage(browser, `${whyz.url}/controller/?${query.toString()}`);
+  await expect
+    .poll(() => page.locator('body').innerText(), { timeout: 20_000 })
+    .toContain('panic: assignment to entry in nil map');
+});

@@ -1,0 +1,138 @@
+import { describe, expect, it } from 'vitest';
+import type { Observation } from '../../lib/observations/observation';
+import { workloadFact } from '../../lib/testing/facts';
+import { Player } from '../feed/player';
+import { HistoryFeed } from './history-feed';
+import { Journal } from './journal';
+import { defaultRetention } from './retention';
+import { storyFor } from './testing/harness';
+
+/** One pod has crashed and runs again. Then whyz is away for an hour. */
+function restarted(namespaces: string[] = []) {
+  const journal = new Journal();
+  const story = storyFor((observation) => journal.add(observation));
+  const pod = story.pod().start();
+  story.wait(5);
+  pod.exit(137, 'OOMKilled').start().log('one').readyz({ sync: null });
+  story.wait(1);
+  pod.log('two', 'two');
+  const webhook = {
+    configuration: 'guard',
+    name: 'guard.example.com',
+    writes: ['create of pods'],
+    narrowed: false,
+  };
+  story.observe({
+    type: 'webhooks',
+    controller: story.key,
+    webhooks: [{ kind: 'ValidatingWebhookConfiguration', ...webhook }],
+  });
+  const [seenAt, status] = [
+    story.now,
+    [...journal.ledger.observations()].findLast(({ type }) => type === 'pod'),
+  ];
+  const at = story.wait(3600).now;
+  const feed = new HistoryFeed({ cluster: 'test', namespaces }, { journal, seenAt }, defaultRetention, at);
+  const { key } = story;
+  const say = {
+    connected: { type: 'connected', at, cluster: 'test' },
+    workload: { type: 'workload', at, workload: workloadFact() },
+    pod: { ...status, at } as Observation,
+    surveyed: { type: 'surveyed', at, workloadsSeen: 1 },
+  } satisfies Record<string, Observation>;
+  const blind = (resource: string): Observation => ({
+    type: 'blind-spot',
+    at,
+    spot: { id: resource, namespace: null, resource, problem: 'forbidden', hides: '', remedy: null },
+  });
+  const tell = (...observations: Observation[]) => observations.forEach((each) => feed.apply(each));
+  const detail = () => feed.current().board.detail(key, null, at);
+  const verdicts = () =>
+    feed
+      .current()
+      .board.entries(at)
+      .map(({ verdict }) => verdict);
+  return { feed, journal, key, run: pod.run, seenAt, at, say, blind, tell, detail, verdicts };
+}
+
+describe('after a restart', () => {
+  it('the evidence is there, and does not look live until the cluster confirms it', () => {
+    const { feed, seenAt, at, say, tell, detail, verdicts } = restarted();
+    expect(feed.current().source).toMatchObject({
+      connection: 'unreachable',
+      staleSince: seenAt,
+      surveyed: false,
+    });
+    expect(detail()?.attempts.map(({ cause }) => cause?.id)).toContain('oom-killed');
+    tell(say.connected);
+    expect(verdicts()).toEqual(['unknown']);
+    tell(say.workload, say.pod, say.surveyed);
+    expect(verdicts()).not.toEqual(['unknown']);
+    expect(feed.current().source.blindSpots).toEqual([]);
+    expect(detail()?.attempts).toHaveLength(2);
+    expect(detail()?.focus?.unobserved.map(({ to }) => to)).toEqual([at]);
+  });
+
+  it('a log that is read again adds only its new lines, whatever their numbers', () => {
+    const { feed, key, run, seenAt, at, say, tell } = restarted();
+    const lines = ['two', 'two', 'two', 'three'].map((text, index) => ({
+      number: index + 1,
+      at: seenAt,
+      text,
+    }));
+    tell(say.connected, say.workload, say.pod);
+    tell({ type: 'log', at, controller: key, run, lines, afterGap: false, caughtUp: true });
+    const log = feed.current().board.log(key, run.id);
+    expect(log.map(({ text }) => text)).toEqual(['one', 'two', 'two', 'two', 'three']);
+  });
+
+  it('a pod that vanished is gone, but not while a blind spot hides it', () => {
+    const { feed, at, say, blind, tell, detail } = restarted();
+    tell(say.connected, say.workload, blind('pods'), say.surveyed);
+    expect(detail()?.pods.map(({ gone }) => gone)).toEqual([false]);
+    tell({ type: 'blind-spot-cleared', at, id: 'pods' });
+    feed.tidy(at + 60_000);
+    expect(detail()?.pods.map(({ gone }) => gone)).toEqual([true]);
+  });
+
+  it('a webhook counts only if the cluster shows it again', () => {
+    const { journal, say, tell } = restarted();
+    tell(say.connected, say.workload, say.pod, say.surveyed);
+    const told = [...journal.ledger.observations()].flatMap((each) =>
+      each.type === 'webhooks' ? each.webhooks.length : [],
+    );
+    expect(told).toEqual([1, 0]);
+  });
+
+  it('a workload that vanished is gone', () => {
+    const { journal, say, tell, verdicts } = restarted();
+    tell(say.connected, say.surveyed);
+    expect([verdicts(), journal.present.size]).toEqual([[], 0]);
+  });
+
+  it('a hidden workload comes back with its evidence', () => {
+    const { say, blind, tell, detail, verdicts } = restarted();
+    tell(say.connected, blind('deployments'), say.surveyed);
+    expect(verdicts()).toEqual([]);
+    tell(say.workload, say.pod);
+    expect(detail()?.attempts).toHaveLength(2);
+  });
+
+  it('a workload outside -n is kept, but neither shown nor exported', () => {
+    const { feed, journal, key, say, tell, verdicts } = restarted(['elsewhere']);
+    expect(verdicts()).toEqual([]);
+    tell(say.connected, say.surveyed);
+    expect([...journal.present.keys()]).toEqual([key]);
+    expect(JSON.stringify(feed.record(() => true))).not.toContain(key);
+  });
+
+  it('an export plays as the feed stands', () => {
+    const { feed, at, say, tell } = restarted();
+    tell(say.connected, say.workload, say.pod, say.surveyed);
+    const { board, now } = new Player(
+      feed.record(() => true, at),
+      false,
+    ).current();
+    expect(board.entries(now)).toEqual(feed.current().board.entries(at));
+  });
+});

@@ -1,0 +1,100 @@
+import { describe, expect, it } from 'vitest';
+import { Board } from '../../lib/board/board';
+import { demoPath } from '../recording/demo';
+import { readRecording } from '../recording/read';
+import { Journal } from './journal';
+import { condense, defaultRetention, prune } from './retention';
+import { storyFor } from './testing/harness';
+
+const day = 86_400;
+
+function setUp() {
+  const journal = new Journal();
+  return { journal, story: storyFor((observation) => journal.add(observation)) };
+}
+
+function boardOf(journal: Journal) {
+  const board = new Board();
+  for (const observation of journal.ledger.observations()) board.apply(observation);
+  return board;
+}
+
+const stored = (journal: Journal) => [...journal.ledger.observations()];
+const texts = (journal: Journal) =>
+  stored(journal).flatMap((each) => (each.type === 'log' ? each.lines.map(({ text }) => text) : []));
+
+describe('what is stored of a run', () => {
+  it('gives the findings of the whole demo', async () => {
+    const { header, observations } = await readRecording(demoPath);
+    const whole = new Board();
+    for (const observation of observations) whole.apply(observation);
+    expect(boardOf(condense(observations)).entries(header.endsAt)).toEqual(whole.entries(header.endsAt));
+  });
+
+  it('is a bounded part of a long log, with whole statements and proof of repeats', () => {
+    const { journal, story } = setUp();
+    const pod = story.pod().start();
+    const complaint = 'E0101 03:00:00.000000 1 main.go:1] cannot reach the inventory';
+    for (let batch = 0; batch < 200; batch++) {
+      pod.log(...Array.from({ length: 100 }, (_, index) => `I0101 03:00:00.000000 1 a.go:1] item ${index}`));
+      if (batch > 10 && batch < 50) pod.log(complaint);
+      if (batch === 60)
+        pod.log('java.lang.IllegalStateException: outer', 'Caused by: java.io.IOException: root');
+    }
+    const kept = texts(journal);
+    expect(kept.length).toBeLessThan(2000);
+    expect(kept.filter((text) => text === complaint)).toHaveLength(3);
+    expect(kept).toContain('Caused by: java.io.IOException: root');
+    const numbers = (board: Board) => board.log(story.key, pod.run.id).map(({ number }) => number);
+    expect(numbers(boardOf(journal))).toEqual(numbers(story.board));
+  });
+
+  it('is a bounded number of readings, with the peak and each change', () => {
+    const { journal, story } = setUp();
+    const pod = story.pod().start();
+    for (let second = 0; second < 3000; second++) {
+      story.wait(1);
+      pod.log();
+      pod.metrics({ depth: second === 500 ? 99 : 1 }).readyz({ sync: second === 700 ? 'behind' : null });
+    }
+    const kept = stored(journal);
+    expect(kept.length).toBeLessThan(1600);
+    expect(kept.some((each) => each.type === 'metrics' && each.reading.queues[0]?.depth === 99)).toBe(true);
+    expect(kept.some((each) => each.type === 'readyz' && !each.reading.ok)).toBe(true);
+  });
+});
+
+describe('retention', () => {
+  function crashLoop(gapSeconds: number) {
+    const { journal, story } = setUp();
+    story.pod('old', {}, { revision: 'good' }).start().log('good start').ready().remove();
+    const pod = story.pod('new', {}, { revision: 'bad' });
+    for (let crash = 1; crash <= 5; crash++) {
+      story.wait(gapSeconds);
+      pod.start().log(`crash ${crash}`).exit(1);
+    }
+    return { journal, story };
+  }
+
+  it('by size drops the first crash and the last good start last', () => {
+    const { journal, story } = crashLoop(60);
+    const shrink = () => {
+      prune(journal, { ...defaultRetention, maxBytes: journal.ledger.bytes - 1 }, story.now, () => true);
+      return texts(journal);
+    };
+    expect(shrink()).toEqual(['good start', 'crash 1', 'crash 3', 'crash 4', 'crash 5']);
+    shrink();
+    expect(shrink()).toEqual(['good start', 'crash 1', 'crash 5']);
+    shrink();
+    expect(shrink()).toEqual(['crash 5']);
+    expect(boardOf(journal).entries(story.now)[0]?.verdict).toBe('failing');
+  });
+
+  it('by age spares the first crash while its loop lasts, and in the end takes everything', () => {
+    const { journal, story } = crashLoop(10 * day);
+    prune(journal, defaultRetention, story.now, () => true);
+    expect(texts(journal)).toEqual(['crash 1', 'crash 3', 'crash 4', 'crash 5']);
+    prune(journal, defaultRetention, story.wait(15 * day).now, () => false);
+    expect(stored(journal).map(({ type }) => type)).toEqual(['connected']);
+  });
+});

@@ -1,0 +1,170 @@
+import Database from 'libsql';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { sampleKey, sampleRecording, workloadAt } from '../testing/sample-recording';
+import { Keeper } from './keeper';
+import { openDatabase, readPast } from './open';
+import { databasePath, defaultDataDir } from './place';
+import { firstValue, migrate, migrations } from './schema';
+import { scratchFolder } from './testing/harness';
+
+const newPath = () => join(scratchFolder(), 'cluster', 'history.db');
+const optionsFor = (path: string) => ({ path, cluster: 'test', namespaces: [], warn: vi.fn() });
+
+async function start(path: string) {
+  const keeper = await Keeper.start(optionsFor(path));
+  onTestFinished(() => keeper.close());
+  return keeper;
+}
+
+function fill(keeper: Keeper) {
+  for (const each of sampleRecording().observations) keeper.feed.apply({ ...each, at: Date.now() });
+  return keeper;
+}
+
+const keysOf = ({ feed }: Keeper) =>
+  feed
+    .current()
+    .board.entries(Date.now())
+    .map(({ key }) => key);
+const logOf = ({ feed }: Keeper) =>
+  feed
+    .current()
+    .board.log(sampleKey, 'run-3')
+    .map(({ text }) => text);
+const warningsOf = ({ feed }: Keeper) =>
+  feed
+    .current()
+    .source.blindSpots.flatMap(({ resource, problem }) => (resource === 'history' ? problem : []));
+
+describe('the database', () => {
+  it('is private, and restores evidence but not how whyz stood', async () => {
+    const path = newPath();
+    const first = fill(await start(path));
+    const spot = { id: 'old', namespace: null, resource: 'events', problem: '', hides: '', remedy: null };
+    first.feed.apply({ type: 'blind-spot', at: Date.now(), spot });
+    first.close();
+    const second = await start(path);
+    expect(logOf(second)).toEqual(['loading the inventory']);
+    const { source } = second.feed.current();
+    expect(source).toMatchObject({ surveyed: false, connection: 'unreachable' });
+    expect(source.blindSpots.map(({ id }) => id)).toEqual(['history-unconfirmed']);
+    const folder = dirname(path);
+    for (const name of ['.', ...readdirSync(folder)])
+      expect(statSync(join(folder, name)).mode & 0o77).toBe(0);
+  });
+
+  it('is locked by a live process, and opens after kill -9', async () => {
+    const path = newPath();
+    const writer = fileURLToPath(new URL('./testing/writer.ts', import.meta.url));
+    const child = spawn(process.execPath, ['--import', 'tsx', writer, path]);
+    onTestFinished(() => void child.kill('SIGKILL'));
+    await once(child.stdout, 'data');
+
+    const second = await start(path);
+    expect(warningsOf(second)).toEqual([expect.stringContaining('another whyz')]);
+    second.feed.apply(workloadAt(Date.now(), 'other', 'intruder'));
+    expect(keysOf(second)).toEqual(['other/Deployment/intruder']);
+    second.close();
+    expect([...readPast(path).journal.present.keys()]).toEqual([sampleKey]);
+
+    child.kill('SIGKILL');
+    await once(child, 'close');
+    const third = await start(path);
+    expect([warningsOf(third), keysOf(third), logOf(third)]).toEqual([
+      [],
+      [sampleKey],
+      ['loading the inventory'],
+    ]);
+  });
+
+  it('warns of a full disk, and catches up when there is room', async () => {
+    const path = newPath();
+    const database = openDatabase(path);
+    const keeper = fill(new Keeper(optionsFor(path), database));
+    database.store.db.exec('PRAGMA max_page_count = 1');
+    for (let index = 0; index < 50; index++) keeper.feed.apply(workloadAt(Date.now(), 'db', `w${index}`));
+    keeper.tick(Date.now());
+    expect(warningsOf(keeper)).toEqual([expect.stringContaining('disk is full')]);
+    expect(keysOf(keeper)).toHaveLength(51);
+
+    database.store.db.exec('PRAGMA max_page_count = 10000');
+    keeper.tick(Date.now() + 60_000);
+    expect(warningsOf(keeper)).toEqual([]);
+    keeper.close();
+    expect(keysOf(await start(path))).toHaveLength(51);
+  });
+
+  it('warns of a folder that cannot be written, and still shows and exports', async () => {
+    const file = join(scratchFolder(), 'file');
+    writeFileSync(file, '');
+    const keeper = fill(await start(join(file, 'cluster', 'history.db')));
+    expect(warningsOf(keeper)).toEqual([expect.stringContaining(`cannot write to ${file}`)]);
+    expect(keysOf(keeper)).toEqual([sampleKey]);
+    expect(keeper.feed.record(() => true).observations).toHaveLength(5);
+  });
+
+  it.each([
+    ['is no database', () => Buffer.from('not a database at all')],
+    ['is cut short', (whole: Buffer) => whole.subarray(0, 5000)],
+    ['has ruined pages', (whole: Buffer) => Buffer.from(whole).fill(0xff, 8192)],
+  ])('is set aside when it %s', async (_, damage) => {
+    const [sound, path] = [newPath(), newPath()];
+    fill(await start(sound)).close();
+    const damaged = damage(readFileSync(sound));
+    mkdirSync(dirname(path));
+    writeFileSync(path, damaged);
+
+    const keeper = fill(await start(path));
+    const aside = /set aside in (.*)/.exec(warningsOf(keeper).join())?.[1] ?? '';
+    keeper.close();
+    expect(readFileSync(join(aside, 'history.db')).equals(damaged)).toBe(true);
+    expect(keysOf(await start(path))).toEqual([sampleKey]);
+  });
+
+  it('is refused by name and left untouched when its format is newer', async () => {
+    const path = newPath();
+    mkdirSync(dirname(path));
+    const db = new Database(path);
+    db.exec('CREATE TABLE future (x); PRAGMA user_version = 99');
+    db.close();
+    const before = readFileSync(path);
+    const keeper = fill(await start(path));
+    expect(warningsOf(keeper)).toEqual([expect.stringContaining(`${path} is a format 99 database`)]);
+    keeper.close();
+    expect(() => readPast(path)).toThrow('format 99');
+    expect(readFileSync(path).equals(before)).toBe(true);
+  });
+
+  it('migrates by the steps that it lacks, all or none', () => {
+    const db = new Database(':memory:');
+    const next = 'ALTER TABLE marks ADD COLUMN note TEXT';
+    migrate(db, 'db');
+    expect(() => migrate(db, 'db', [...migrations, next, 'NOT SQL'])).toThrow();
+    migrate(db, 'db', [...migrations, next]);
+    expect(firstValue(db, 'PRAGMA user_version')).toBe(migrations.length + 1);
+  });
+});
+
+describe('its place', () => {
+  it('differs with the address and with the authority', () => {
+    const path = (server: string, pem: string) => databasePath('/data', { server, authority: btoa(pem) });
+    expect(new Set([path('https://a:1', 'x'), path('https://a:2', 'x'), path('https://a:1', 'y')]).size).toBe(
+      3,
+    );
+    expect(path('https://a:1', 'x\r\n')).toBe(path('https://a:1', 'x'));
+  });
+
+  it.each([
+    [{ HOME: '/h' }, 'linux', '/h/.local/state/whyz'],
+    [{ HOME: '/h', XDG_STATE_HOME: '/s' }, 'darwin', '/s/whyz'],
+    [{ HOME: '/h', XDG_STATE_HOME: 'relative' }, 'darwin', '/h/Library/Application Support/whyz'],
+    [{}, 'linux', null],
+  ])('by default, for %j on %s, is %s', (env, platform, expected) => {
+    expect(defaultDataDir(env as NodeJS.ProcessEnv, platform)).toBe(expected);
+  });
+});
