@@ -52,7 +52,15 @@ async function runInside(port: number): Promise<number> {
 
   // The same port on both sides, so that the Host and Origin that whyz checks are its own.
   const address = `http://${HOST}:${port}`;
-  const args = [WHYZ, 'serve', '--kubeconfig', lab.kubeconfig, '--port', String(port)];
+  const args = [
+    WHYZ,
+    'serve',
+    `--data-dir=${lab.dir}/history`,
+    '--kubeconfig',
+    lab.kubeconfig,
+    '--port',
+    String(port),
+  ];
   const whyz = spawn(process.execPath, args, { stdio: 'inherit' });
   const exited = once(whyz, 'exit');
   const hasExited = (): boolean => (whyz.exitCode ?? whyz.signalCode) !== null;

@@ -67,7 +67,13 @@ export function detailOf(
     advice: adviceFor(attempts),
     pods: pods.map((pod) => podSummaryOf(pod, byPod.get(pod) ?? [])),
     leases: [...controller.leases.values()],
-    handovers: controller.leaderChanges.map((change) => handoverOf(change, attempts)),
+    // What happened to the lease while whyz was not looking would pass for time with no leader.
+    handovers: controller.leaderChanges
+      .filter(
+        ({ lastRenewedAt, acquiredAt }) =>
+          !outages.some(({ from, to }) => from < acquiredAt && to > lastRenewedAt),
+      )
+      .map((change) => handoverOf(change, attempts)),
     attempts: all.filter(({ attempt }) => attempt.pod !== null).map(summaryOf),
     focus: focus
       ? {

@@ -40,3 +40,12 @@ test('a standby of a leader outside this workload is not leaderless', () => {
   expect(noLeader(story)).toBeUndefined();
   expect(noLeader(story.wait(60))).toBe('Nobody has been reconciling for at least 1m');
 });
+
+test('a change of leader across an outage claims no gap', () => {
+  const story = new Story();
+  story.lease('a_1');
+  story.wait(5).observe({ type: 'disconnected', cluster: 'test', reason: 'refused' });
+  story.wait(600).lease('b_1');
+  story.observe({ type: 'connected', cluster: 'test' });
+  expect(story.detail().handovers).toEqual([]);
+});
