@@ -35,7 +35,9 @@ function placeCause({ attempt, cause }: Judged, all: Judged[]): ControllerEntry[
 function withWayBack<Found extends Finding | null>(finding: Found, assessment: Assessment): Found {
   if (!finding?.nextSteps.some(isRollBack) || !assessment.controller.workload.rollout) return finding;
   const [first, ...rest] = wayBackOf(assessment);
-  const steps = first ? [{ ...first, text: `If it came with a rollout: ${first.text}` }, ...rest] : [];
+  const steps = first
+    ? [{ ...first, text: `This helps if it came with a rollout. ${first.text}` }, ...rest]
+    : [];
   return { ...finding, nextSteps: finding.nextSteps.flatMap((step) => (isRollBack(step) ? steps : step)) };
 }
 

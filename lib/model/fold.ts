@@ -4,7 +4,7 @@ import { foldAnswer } from './fold-answer';
 import { foldLease } from './fold-lease';
 import { foldPod, foldPodGone } from './fold-pod';
 import { foldSignal } from './fold-signal';
-import { forgetOldRuns, forgetUnusedNodes } from './retention';
+import { forgetOldRuns, forgetUnusedNodes, hasPastRuns } from './retention';
 import {
   emptyController,
   workloadEvents,
@@ -85,7 +85,7 @@ function foldIntoController(
   switch (observation.type) {
     case 'pod':
       foldPod(controller, observation.pod, observation.at);
-      forgetOldRuns(controller);
+      if (hasPastRuns(controller.pods.get(observation.pod.uid))) forgetOldRuns(controller);
       return;
     case 'pod-gone':
       foldPodGone(controller, observation.podUid, observation.at);

@@ -13,6 +13,11 @@ function isInStatus(pod: PodState, run: Run): boolean {
   );
 }
 
+/** Only such a pod can push a controller over its limit, so the others need not cost a look at every pod. */
+export function hasPastRuns(pod: PodState | undefined): boolean {
+  return pod !== undefined && [...pod.runs.values()].some((run) => !isInStatus(pod, run));
+}
+
 const goodStartsKept = 10;
 
 /** A standby's start is no measure of a leader's. */

@@ -30,3 +30,10 @@ test('a plain crash loop, and one that a new revision fixed, are no race', () =>
   story.pod('b', {}, { revision: 'r2' }).start().ready().log(workersStarted());
   expect(story.wait(30).entry()).toMatchObject({ verdict: 'healthy', warnings: [] });
 });
+
+test('a pod that always dies beside one that never does is no race', () => {
+  const story = new Story({ desired: 2 });
+  story.pod('a').start().log(goPanic('boom')).exit(2).start().log(goPanic('boom')).exit(2);
+  story.pod('b').start().ready().log(workersStarted());
+  expect(story.wait(30).entry()).toMatchObject({ cause: { id: 'panic' }, warnings: [] });
+});

@@ -21,11 +21,14 @@ export const startupRace: WarningRule = {
     );
     const alike = early.filter((judged) => judged.cause?.subject === cause.subject);
     const longest = Math.max(...alike.map(({ attempt }) => livedMs(attempt) ?? 0));
-    // The same code must also have got past that point, or it is a plain crash loop.
-    const survived = starts.some(
-      ({ attempt }) =>
-        !attempt.crashed && attempt.run?.readyAt != null && (livedMs(attempt) ?? 0) > longest + 2000,
-    );
+    // A pod that died must also have got past that point, or its node or its configuration is the difference.
+    const struck = new Set(alike.map(({ attempt }) => attempt.pod?.uid));
+    const survived = starts
+      .filter(({ attempt }) => struck.has(attempt.pod?.uid))
+      .some(
+        ({ attempt }) =>
+          !attempt.crashed && attempt.run?.readyAt != null && (livedMs(attempt) ?? 0) > longest + 2000,
+      );
     if (!survived) return null;
 
     const within = formatDuration(Math.max(1, Math.ceil(longest / 1000)) * 1000);
