@@ -78,9 +78,10 @@ function look(earlier: GateMemory, sight: Sight, holdMs: number): [Decision, Gat
   const readiness = readinessOf(subject, pods, sight);
   if ('proof' in readiness) {
     const { proof } = readiness;
-    // A restart between two looks must not pass for steady work.
+    // A restart or a replaced pod between two looks must not pass for steady work.
     const restarts = pods.reduce((sum, pod) => sum + pod.restarts, 0);
-    const working = extend(kept.working, [proof.leader, restarts], now);
+    const names = pods.map(({ name }) => name).sort();
+    const working = extend(kept.working, [proof.leader, restarts, names], now);
     const state = now - working.since >= holdMs ? 'succeeded' : 'holding';
     return [
       { ...decision(state, proofText(proof)), judgedByReadiness: proof.basis === 'readiness' },

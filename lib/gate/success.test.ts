@@ -43,6 +43,19 @@ describe('the hold', () => {
     expect(rollout.watch(30).state).toBe('succeeded');
   });
 
+  test('starts again after a pod was replaced between two looks', () => {
+    const { rollout, pod } = working();
+    rollout.watch(9);
+    pod.remove();
+    rollout
+      .newPod('next')
+      .start()
+      .ready()
+      .log(...works);
+    expect(rollout.watch(9).state).toBe('holding');
+    expect(rollout.watch(1).state).toBe('succeeded');
+  });
+
   test('is cut short by the timeout', () => {
     const { rollout } = working();
     rollout.limits.timeoutMs = 5000;
@@ -60,6 +73,19 @@ describe('it keeps waiting', () => {
     expect(rollout.watch(30).message).toBe('Waiting for new to sync and start workers.');
     pod.log(workersStarted('backup'));
     expect(rollout.watch(10).state).toBe('succeeded');
+  });
+
+  test('while the list of revisions lags, and names the old one as the newest', () => {
+    const rollout = new TestRollout();
+    const revisions = [{ hash: 'r1', number: 1, createdAt: null, fields: [] }];
+    rollout.observe({ type: 'revisions', controller: rollout.key, revisions });
+    rollout
+      .pod('old', {}, { revision: 'r1' })
+      .start()
+      .ready()
+      .log(...works);
+    rollout.newPod().start().ready().log(sourceStarted('Pod'));
+    expect(rollout.watch(30).state).toBe('waiting');
   });
 
   test.each([

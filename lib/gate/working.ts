@@ -29,6 +29,14 @@ function startOf(pods: NewPod[]): string | null {
   return pods.some(isUnsettled) ? `${names(isUnsettled)} to finish starting` : null;
 }
 
+/** A complete rollout has pods of one revision, unless a partition or a DaemonSet's taints leave some behind. */
+function hasStrayPods({ workload, detail }: Subject, pods: NewPod[]): boolean {
+  if (workload.kind === 'DaemonSet' || workload.rollout?.partition !== 0) return false;
+  const live = new Set(detail.groups.flatMap((group) => group.pods.map(({ name }) => name)));
+  for (const { name } of pods) live.delete(name);
+  return detail.pods.some(({ name, gone, leaving }) => !gone && !leaving && live.has(name));
+}
+
 /** Whether the rollout is complete and the new revision works, at this moment. */
 export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden }: Sight): Readiness {
   const { workload, detail } = subject;
@@ -43,6 +51,8 @@ export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden 
   // The workload and its pods come from separate watches, and either may be ahead.
   if (pods.length < Math.max(1, Math.min(workload.updated, workload.desired)))
     return { waitingFor: 'the new pods to be listed' };
+  // The list of revisions may lag too, and then the old pods pass for the new ones.
+  if (hasStrayPods(subject, pods)) return { waitingFor: 'the pods to be of one revision' };
 
   const start = startOf(pods);
   if (start) return { waitingFor: start };
