@@ -1,8 +1,9 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { Board } from '../../lib/board/board';
 import { demoPath } from '../recording/demo';
 import { readRecording } from '../recording/read';
 import { Journal } from './journal';
+import { Ledger } from './ledger';
 import { condense, defaultRetention, prune } from './retention';
 import { storyFor } from './testing/harness';
 
@@ -64,6 +65,20 @@ describe('what is stored of a run', () => {
   });
 });
 
+describe('while nothing can be written', () => {
+  it('only rows that were stored wait to be deleted', () => {
+    const write = vi.fn();
+    const ledger = new Ledger({ read: () => null, write });
+    const add = () => ledger.add({ type: 'connected', at: 0, cluster: 'test' });
+    const saved = add();
+    ledger.flush(0);
+    for (let index = 0; index < 100; index++) ledger.remove(add());
+    ledger.remove(saved);
+    ledger.flush(1);
+    expect(write).toHaveBeenLastCalledWith([], [saved.seq], 1);
+  });
+});
+
 describe('retention', () => {
   function crashLoop(gapSeconds: number) {
     const { journal, story } = setUp();
@@ -88,6 +103,17 @@ describe('retention', () => {
     shrink();
     expect(shrink()).toEqual(['crash 5']);
     expect(boardOf(journal).entries(story.now)[0]?.verdict).toBe('failing');
+  });
+
+  it('by age does not stretch an old outage over the weeks that followed', () => {
+    const journal = new Journal();
+    for (const days of [0, 20]) {
+      const at = days * day * 1000;
+      journal.add({ type: 'disconnected', at, cluster: 'test', reason: 'refused' });
+      journal.add({ type: 'connected', at: at + 1000, cluster: 'test' });
+    }
+    prune(journal, defaultRetention, 21 * day * 1000, () => true);
+    expect(boardOf(journal).status().observedSince).toBe(1000);
   });
 
   it('by age spares the first crash while its loop lasts, and in the end takes everything', () => {

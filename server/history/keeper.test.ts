@@ -99,6 +99,20 @@ describe('the database', () => {
     expect(keysOf(await start(path))).toHaveLength(51);
   });
 
+  it('leaves no timer behind when the past cannot be restored', () => {
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const path = newPath();
+    const database = openDatabase(path);
+    onTestFinished(() => database.close());
+    database.journal.add(workloadAt(Date.now(), 'db', 'one'));
+    vi.spyOn(database.journal.ledger, 'read').mockImplementation(() => {
+      throw new Error('cannot restore');
+    });
+    expect(() => new Keeper(optionsFor(path), database)).toThrow('cannot restore');
+    expect(() => vi.advanceTimersByTime(1000)).not.toThrow();
+  });
+
   it('warns of a folder that cannot be written, and still shows and exports', async () => {
     const file = join(scratchFolder(), 'file');
     writeFileSync(file, '');

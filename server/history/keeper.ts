@@ -27,7 +27,7 @@ const spots = {
 /** Writes a feed's journal to its database. Whatever goes wrong there is a warning, and the feed goes on. */
 export class Keeper {
   readonly feed: HistoryFeed;
-  private readonly timer = setInterval(() => this.tick(Date.now()), intervals.tick).unref();
+  private readonly timer: NodeJS.Timeout;
   private failing = false;
   private wroteAt = -Infinity;
   private tidiedAt = -Infinity;
@@ -38,6 +38,8 @@ export class Keeper {
   ) {
     this.feed = new HistoryFeed(options, database, retention);
     if (database?.loss) this.raise('lost', database.loss);
+    // Last, so that a failed restore leaves no timer that would tick without a feed.
+    this.timer = setInterval(() => this.tick(Date.now()), intervals.tick).unref();
   }
 
   static async start(options: KeeperOptions): Promise<Keeper> {

@@ -33,6 +33,8 @@ export class Ledger {
   private readonly unwritten = new Set<number>();
   private readonly removed = new Set<number>();
   private lastSeq = 0;
+  /** No later row has reached the shelf. */
+  private shelvedSeq = 0;
 
   constructor(private readonly shelf: Shelf | null) {}
 
@@ -53,6 +55,7 @@ export class Ledger {
     this.entries.set(seq, entry);
     this.bytes += entry.bytes;
     this.lastSeq = Math.max(this.lastSeq, seq);
+    this.shelvedSeq = Math.max(this.shelvedSeq, seq);
     return entry;
   }
 
@@ -72,7 +75,8 @@ export class Ledger {
     if (!this.entries.delete(entry.seq)) return;
     this.release(entry);
     this.bytes -= entry.bytes;
-    if (this.shelf) this.removed.add(entry.seq);
+    // Listing rows that were never written would grow for as long as the disk is full.
+    if (this.shelf && entry.seq <= this.shelvedSeq) this.removed.add(entry.seq);
   }
 
   read({ seq }: Entry): Observation | null {
@@ -92,6 +96,7 @@ export class Ledger {
     const rows = [...this.unwritten].flatMap((seq) => this.held.get(seq) ?? []);
     this.shelf?.write(rows, [...this.removed], now);
     this.removed.clear();
+    this.shelvedSeq = this.lastSeq;
     for (const { seq } of rows) {
       const entry = this.entries.get(seq);
       if (entry) this.release(entry);
