@@ -1,0 +1,15 @@
+import { statSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { Player } from '../../../server/feed/player';
+import { demoPath } from '../../../server/recording/demo';
+import { readRecording } from '../../../server/recording/read';
+import { incidentFindings } from '.';
+
+test('the demo opens on the five incidents among healthy controllers, and is under 2 MB', async () => {
+  const { board, now } = new Player(await readRecording(demoPath), true, () => 0).current();
+  const entries = board.entries(now);
+  const leading = entries.flatMap(({ cause, warnings }) => (cause ?? warnings[0])?.id ?? []);
+  expect(leading.toSorted()).toEqual(incidentFindings.toSorted());
+  expect(entries.filter(({ verdict }) => verdict === 'healthy').length).toBe(entries.length - 5);
+  expect(statSync(demoPath).size).toBeLessThan(2_000_000);
+});
