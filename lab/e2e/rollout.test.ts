@@ -163,7 +163,7 @@ describe.concurrent('a rollout', () => {
     expect(stuck.rollout?.lastGood).toMatchObject({ basis: 'measured', value: { hash: good, number: 1 } });
     expect(stuck.rollout?.changes.value).toEqual([
       { container: 'manager', what: 'image', from: `${image}:v3.0.0`, to: `${image}:v3.1.0` },
-      { container: 'manager', what: 'arguments', from: null, to: PANIC },
+      { container: 'manager', what: 'arguments added', from: null, to: PANIC },
       { container: 'manager', what: 'env UPSTREAM', from: null, to: 'set' },
       { container: 'manager', what: 'env POD_NAMESPACE', from: 'field metadata.namespace', to: null },
     ]);

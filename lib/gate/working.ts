@@ -58,6 +58,7 @@ export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden 
   if (start) return { waitingFor: start };
   const leadership = leadershipOf(detail, pods, now);
   if ('waitingFor' in leadership) return leadership;
-  const isSeen = pods.some(({ role, synced }) => synced === true && role !== 'standby');
+  const active = pods.filter(({ role }) => role !== 'standby');
+  const isSeen = active.length > 0 && active.every(({ synced }) => synced === true);
   return { proof: { basis: isSeen ? 'workers' : 'readiness', leader: leadership.leader } };
 }

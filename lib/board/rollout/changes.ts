@@ -32,14 +32,13 @@ export function changesBetween(
         ? []
         : [{ container, what, from: from?.value ?? null, to: 'another value' }];
     }
-    return [
-      {
-        container,
-        what,
-        from: onlyDifferent(what, from?.value, to?.value),
-        to: onlyDifferent(what, to?.value, from?.value),
-      },
+    const [dropped, added] = [
+      onlyDifferent(what, from?.value, to?.value),
+      onlyDifferent(what, to?.value, from?.value),
     ];
+    // "Not set" would be untrue of a list that only grew or shrank.
+    const verb = !from || !to || (dropped && added) ? '' : added ? ' added' : ' removed';
+    return [{ container, what: `${what}${verb}`, from: dropped, to: added }];
   });
   return measured(changes, `the pod templates of revisions ${before.number} and ${after.number}`);
 }

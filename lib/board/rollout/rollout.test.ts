@@ -68,7 +68,7 @@ describe('a stuck rollout', () => {
     });
     expect(view?.changes.value?.map(({ what, from, to }) => [what, from, to])).toEqual([
       ['image', 'op:1', 'op:2'],
-      ['arguments', null, '--b'],
+      ['arguments added', null, '--b'],
       ['env MODE', 'set', 'another value'],
     ]);
     expect(commands(story)).toEqual(['kubectl -n db rollout undo deployment/db-operator --to-revision=7']);

@@ -17,7 +17,7 @@ function timeOut(before: string[], after: string[]) {
 test('it names the kind and the time allowed', () => {
   const cause = timeOut([], [syncTimedOut('ConfigMap')]);
   expect(cause).toMatchObject({ id: 'cache-sync-timeout', subject: 'ConfigMap', confidence: 'likely' });
-  expect(cause?.summary).toContain('on ConfigMap after 2m');
+  expect(cause?.summary).toContain('on v1.ConfigMap after 2m');
 });
 
 test('a kind whose list failed is blamed before the kind in the message', () => {
@@ -27,7 +27,7 @@ test('a kind whose list failed is blamed before the kind in the message', () => 
 
 test('when the loop’s other sources did not time out, the lists were in and the handler is at fault', () => {
   const cause = timeOut([], [syncTimedOut('ConfigMap'), info('Stopping and waiting for caches')]);
-  expect(cause?.summary).toContain('on ConfigMap after 2m in loop cluster: its event handler is too slow');
+  expect(cause?.summary).toContain('on v1.ConfigMap after 2m in loop cluster: its event handler is too slow');
 });
 
 test('when all time out, only an informer that never listed is named', () => {

@@ -45,11 +45,11 @@ export const cacheSyncTimeout: CauseRule = {
     const waited = timedOutAfterMs(attempt.sync);
     const what = [
       'Cache sync timed out',
-      kind && `on ${kind}`,
+      kind && `on ${type ?? kind}`,
       waited && `after ${formatDuration(waited)}`,
       loop && `in loop ${loop}`,
     ];
-    const lead = `${what.filter(Boolean).join(' ')}${stage ? `: ${explanations[stage]}` : ''}${type ? ` (${type})` : ''}`;
+    const lead = `${what.filter(Boolean).join(' ')}${stage ? `: ${explanations[stage]}` : ''}`;
     return {
       // A program's own words may name the kind in a way that whyz cannot pick out.
       summary: (kind ?? loop) ? lead : `${lead}: ${excerpt(textOf(timeout), '', 238 - lead.length)}`,
