@@ -51,12 +51,13 @@ function Facts({ detail, rollout }: Props): ReactNode {
 }
 
 function WayBack({ detail, rollout: { wayBack } }: Props): ReactNode {
+  if (wayBack.length === 0) return null;
   // The order of the steps matters, so one that the answer shows keeps its place as a pointer.
   const fresh = stepsNotIn(wayBack, leadFinding(detail)?.nextSteps ?? []);
   return (
     <div className={styles.part} data-testid="way-back">
       <h3>The way back</h3>
-      {wayBack.length > 0 && fresh.length === 0 ? (
+      {fresh.length === 0 ? (
         <PanelNote>It is among the next steps above.</PanelNote>
       ) : (
         wayBack.map((step, index) =>

@@ -76,10 +76,11 @@ it('draws the last good start behind this one, and the trend', async () => {
 it('folds a rollout that went well', async () => {
   const page = await open('Deployment/backup');
   await page.locator('details[data-testid=rollout]').waitFor();
-  expect(await page.getByTestId('way-back').isVisible()).toBe(false);
+  expect(await page.getByTestId('changes').isVisible()).toBe(false);
   expect(await page.getByTestId('trend').count()).toBe(0);
   await page.locator('[data-testid=rollout] summary').click();
-  expect(await textOf(page, 'way-back')).toContain('rollout undo deployment/backup --to-revision=1');
+  expect(await page.getByTestId('changes').isVisible()).toBe(true);
+  expect(await page.getByTestId('way-back').count()).toBe(0);
 });
 
 it('groups many pods by cause, and opens the attempt of a cell', async () => {

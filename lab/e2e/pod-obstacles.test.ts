@@ -49,6 +49,8 @@ test.concurrent.each(forms)(
     }
 
     const controllers = await explainSaved(outputs);
-    expect(controllers).toMatchObject([{ name: scenario.name, cause: { id, subject: cause!.subject } }]);
+    // Other tests add and remove nodes meanwhile, and with them the scheduler's further reasons.
+    const subject = id === 'unschedulable' ? expect.stringContaining(named) : cause!.subject;
+    expect(controllers).toMatchObject([{ name: scenario.name, cause: { id, subject } }]);
   },
 );

@@ -143,6 +143,12 @@ describe('it says that it judged by readiness alone', () => {
     expect(decision.message).toContain('judged by readiness alone');
   });
 
+  test('when one active pod shows its workers and another is silent', () => {
+    const { rollout } = working();
+    rollout.newPod('silent').start().ready();
+    expect(rollout.watch(30)).toMatchObject({ state: 'succeeded', judgedByReadiness: true });
+  });
+
   test('where pods are hidden, but not where they are merely late', () => {
     const rollout = new TestRollout();
     expect(rollout.watch(30).state).toBe('waiting');

@@ -15,6 +15,13 @@ test.each([
     watchFailed('Backup', 'the server could not find the requested resource (get backups.db.example.com)'),
     'backups.db.example.com',
   ],
+  [
+    error(
+      'failed to get informer from cache',
+      'failed to get restmapping: unable to retrieve the complete list of server APIs: db.example.com/v2: no matches for db.example.com/v2, Resource=',
+    ),
+    'Backup',
+  ],
 ])('a kind that is not served is the root of the timeout: %#', (line, subject) => {
   const story = new Story();
   const pod = story.pod().start().log(sourceStarted('Backup'), line);

@@ -1,8 +1,10 @@
+import type { Attempt } from '../../attempt/attempt';
+import { timeoutsBySource } from '../../attempt/slow-sync';
 import { shellCommand } from '../../text/shell';
 import { groupVersionsIn, requestedName, requestIn } from '../kit/api-request';
 import { isApiServer } from '../kit/endpoint';
 import { blame } from '../kit/quote';
-import type { Statement } from '../kit/statement';
+import { statementOf, type Statement } from '../kit/statement';
 import { anyOf, capture, httpStatus } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
 
@@ -71,12 +73,26 @@ function nameIn(text: string): string | null {
   );
 }
 
-function missingKind({ text, context, line }: Statement): { name: string | null; version: string | null } {
+/** Discovery names only the group. The kind is in another error about that group, or alone in timing out. */
+function kindSoughtIn(version: string, { lines }: Attempt): string | null {
+  for (const line of lines) {
+    const other = line.record.level === 'error' ? noMatch.exec(statementOf(line).text)?.groups : null;
+    if (other?.kind && other.version === version) return other.kind;
+  }
+  const [timedOut = null, another] = timeoutsBySource(lines).keys();
+  return another === undefined ? timedOut : null;
+}
+
+function missingKind(
+  { text, context, line }: Statement,
+  attempt: Attempt,
+): { name: string | null; version: string | null } {
   const { kind, version } = noMatch.exec(text)?.groups ?? {};
   if (kind) return { name: kind, version: version || null };
   const source = line.milestone?.kind === 'source-failing' ? line.milestone.source : null;
   const [listed = null] = groupVersionsIn(text);
-  const name = nameIn(text) ?? source ?? listed ?? nameIn(context.split('\n').reverse().join('\n'));
+  const sought = listed && (kindSoughtIn(listed, attempt) ?? listed);
+  const name = nameIn(text) ?? source ?? sought ?? nameIn(context.split('\n').reverse().join('\n'));
   const request = requestIn(text);
   if (request?.group && request.version) return { name, version: `${request.group}/${request.version}` };
   return { name, version: listed };
@@ -87,7 +103,7 @@ export const crdMissing: CauseRule = {
   fromError(error, attempt): Diagnosis | null {
     const found = wordsOf(error);
     if (!found) return null;
-    const { name, version } = missingKind(error);
+    const { name, version } = missingKind(error, attempt);
     const group = version?.includes('/') ? version.split('/')[0] : name?.split('.').slice(1).join('.');
     const what = `${name ?? 'a kind that it needs'}${version && version !== name ? ` in ${version}` : ''}`;
     const builtIn =

@@ -30,3 +30,15 @@ test('a pod that has its node is past scheduling', () => {
   story.wait(20);
   expect(story.entry().cause?.id).toBe(undefined);
 });
+
+test('the subject does not depend on how many nodes give each reason', () => {
+  const subjects = [
+    '1 node(s) had untolerated taint(s), 2 Insufficient cpu',
+    '2 Insufficient cpu, 3 node(s) had untolerated taint(s)',
+  ].map((reasons) => {
+    const story = new Story();
+    story.pod('a', {}, { node: null }).event('FailedScheduling', `0/5 nodes are available: ${reasons}.`);
+    return story.wait(20).entry().cause?.subject;
+  });
+  expect(subjects).toEqual(Array(2).fill('Insufficient cpu, had untolerated taint(s)'));
+});

@@ -67,7 +67,8 @@ export const unschedulable: CauseRule = {
     );
     return {
       summary: said ? `No node can take the pod: ${said}` : 'The scheduler has found no node for the pod',
-      subject: subject.reverse().join(', ') || null,
+      // The scheduler orders them by node count, which changes while the cause does not.
+      subject: subject.sort().join(', ') || null,
       confidence: said ? 'certain' : 'likely',
       evidence: blocker.evidence,
       nextSteps: stepsFor(attempt, telling.join(', ') || said),
