@@ -15,6 +15,10 @@ const CONDA_PACKAGES = {
   'kube-scheduler': 'kubernetes-server',
   kubectl: 'kubernetes-client',
   coredns: 'coredns',
+  helm: 'kubernetes-helm',
+  prometheus: 'prometheus',
+  nginx: 'nginx',
+  'oauth2-proxy': 'oauth2-proxy',
 };
 export type Tool = keyof typeof CONDA_PACKAGES;
 
