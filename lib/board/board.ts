@@ -6,6 +6,7 @@ import type { Question } from '../observations/questions';
 import type { ControllerDetail, LogEntry } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
 import { compareEntries } from '../view/order';
+import { accessTo, allRights, type Rights } from '../view/rights';
 import type { ClusterStatus } from '../view/source';
 import { assess } from './assess';
 import type { Assessment } from './assessment';
@@ -14,12 +15,19 @@ import { attentionByPod } from './attention';
 import { detailOf } from './detail-view';
 import { entryOf } from './entry-view';
 import { questionsOf } from './questions';
+import { concealmentOf } from './restricted/conceal';
+import { restrict } from './restricted/restrict';
 import { rankStandings } from './standing';
 
-interface Reading {
+interface View {
   assessment: Assessment;
   entry: ControllerEntry;
   entryJson: string;
+}
+
+interface Reading extends View {
+  /** By what they conceal, each with the full assessment that it was made from. */
+  restricted: Map<string, View & { of: Assessment }>;
   attention: Map<string, Attention>;
   version: string;
 }
@@ -28,6 +36,12 @@ interface Reading {
 const refreshMs = { healthy: 2000, otherwise: 500 };
 
 const fewPods = 10;
+const maxRestrictedViews = 16;
+
+function viewOf(assessment: Assessment, fresh: ControllerEntry, earlier: View | undefined): View {
+  const entryJson = JSON.stringify(fresh);
+  return { assessment, entry: entryJson === earlier?.entryJson ? earlier.entry : fresh, entryJson };
+}
 
 /** The model and its views: observations go in, and what the screens show comes out. */
 export class Board {
@@ -42,22 +56,27 @@ export class Board {
   }
 
   /** Worst first. An entry that has not changed is the same object as before. */
-  entries(now: number): ControllerEntry[] {
+  entries(now: number, rights: Rights = allRights): ControllerEntry[] {
     return [...this.cluster.controllers.values()]
-      .map((controller) => this.read(controller, now).entry)
+      .flatMap((controller) => this.view(controller, now, rights)?.entry ?? [])
       .sort(compareEntries);
   }
 
-  detail(key: ControllerKey, attemptId: string | null, now: number): ControllerDetail | null {
+  detail(
+    key: ControllerKey,
+    attemptId: string | null,
+    now: number,
+    rights: Rights = allRights,
+  ): ControllerDetail | null {
     const controller = this.cluster.controllers.get(key);
-    if (!controller) return null;
-    const { assessment, entry } = this.read(controller, now);
-    return detailOf(assessment, entry, attemptId);
+    const view = controller && this.view(controller, now, rights);
+    return view ? detailOf(view.assessment, view.entry, attemptId) : null;
   }
 
-  log(key: ControllerKey, attemptId: string): LogEntry[] {
-    const pods = [...(this.cluster.controllers.get(key)?.pods.values() ?? [])];
-    const run = pods.find((pod) => pod.runs.has(attemptId))?.runs.get(attemptId);
+  log(key: ControllerKey, attemptId: string, rights: Rights = allRights): LogEntry[] {
+    const controller = this.cluster.controllers.get(key);
+    if (!controller || accessTo(rights, controller.workload.namespace) !== 'logs') return [];
+    const run = [...controller.pods.values()].find((pod) => pod.runs.has(attemptId))?.runs.get(attemptId);
     return run?.log.lines().map(logEntryOf) ?? [];
   }
 
@@ -85,6 +104,21 @@ export class Board {
     return controller ? questionsOf(this.glance(controller, now).assessment.standings) : [];
   }
 
+  private view(controller: ControllerState, now: number, rights: Rights): View | null {
+    if (accessTo(rights, controller.workload.namespace) === 'nothing') return null;
+    const reading = this.read(controller, now);
+    const concealment = rights.everywhere === 'logs' ? '' : concealmentOf(controller, rights);
+    if (concealment === '') return reading;
+
+    const earlier = reading.restricted.get(concealment);
+    if (earlier?.of === reading.assessment) return earlier;
+    const { assessment, warnings } = restrict(reading.assessment, rights);
+    const view = viewOf(assessment, entryOf(assessment, warnings), earlier);
+    if (!earlier && reading.restricted.size >= maxRestrictedViews) reading.restricted.clear();
+    reading.restricted.set(concealment, { ...view, of: reading.assessment });
+    return view;
+  }
+
   /** Collectors ask for each pod in turn, and must not cause a new reading of all the others each time. */
   private glance(controller: ControllerState, now: number): Reading {
     const earlier = this.readings.get(controller);
@@ -109,13 +143,9 @@ export class Board {
       standings: rankStandings(lineages),
       now,
     };
-    const fresh = entryOf(assessment);
-    const entryJson = JSON.stringify(fresh);
-    const entry = entryJson === earlier?.entryJson ? earlier.entry : fresh;
-    const reading = {
-      assessment,
-      entry,
-      entryJson,
+    const reading: Reading = {
+      ...viewOf(assessment, entryOf(assessment), earlier),
+      restricted: earlier?.restricted ?? new Map(),
       attention: attentionByPod(assessment.standings),
       version,
     };

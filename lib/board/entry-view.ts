@@ -89,7 +89,10 @@ function queueSummaries(attempts: Attempt[]): QueueSummary[] {
   });
 }
 
-export function entryOf(assessment: Assessment): ControllerEntry {
+export function entryOf(
+  assessment: Assessment,
+  current: ControllerEntry['warnings'] = currentWarnings(assessment),
+): ControllerEntry {
   const { controller, lineages, standings, now } = assessment;
   const { namespace, kind, name, ready, desired } = controller.workload;
   const all = lineages.flatMap((lineage) => lineage.attempts);
@@ -100,7 +103,7 @@ export function entryOf(assessment: Assessment): ControllerEntry {
   const telling = blamed && foremost?.sync.lanes.length === 0 ? blamed.attempt : foremost;
   const cause = blamed ? withWayBack(placeCause(blamed, all), assessment) : null;
   // A full queue is near its limit too, and need not say so.
-  const warnings = currentWarnings(assessment)
+  const warnings = current
     .map((warning) => withWayBack(warning, assessment))
     .filter(({ subject }) => cause?.id !== 'queue-full' || subject !== cause.subject);
   const [verdict, headline] = conclude(assessment, cause, warnings[0]);

@@ -28,4 +28,6 @@ export interface Playback {
 export interface SourceStatus extends ClusterStatus {
   /** Null for a live cluster. */
   recording: Playback | null;
+  /** The viewer's rights may hide something. `workloadsSeen` then counts only the controllers shown. */
+  restricted?: true;
 }

@@ -12,7 +12,7 @@ export function narrowTo(recording: Recording, namespaces: string[]): Recording 
   return { header: recording.header, observations };
 }
 
-function namespaceOf(observation: Observation): string | null {
+export function namespaceOf(observation: Observation): string | null {
   if (observation.type === 'workload') return observation.workload.namespace;
   if (observation.type === 'blind-spot') return observation.spot.namespace;
   return 'controller' in observation ? (observation.controller.split('/')[0] ?? null) : null;

@@ -30,7 +30,7 @@ function whatWaited(
       ...(waiting.readyAt === null
         ? []
         : [evidence('node', `${waiting.node} turned Ready`, waiting.readyAt)]),
-      ...(total > 0 ? [evidence('cluster', `Waiting to start: ${listOf(waits)}`)] : []),
+      ...(waits.length > 0 ? [evidence('cluster', `Waiting to start: ${listOf(waits)}`)] : []),
     ],
   };
 }

@@ -1,0 +1,75 @@
+import { KeptLog } from '../../model/kept-log';
+import type { ControllerState, LostSignal, PodState, Run } from '../../model/state';
+import type { AnswerOf } from '../../observations/questions';
+import { shellCommand } from '../../text/shell';
+import { accessTo, type Rights } from '../../view/rights';
+
+export function logsForbidden(namespace: string): LostSignal {
+  return {
+    available: false,
+    why: `You may not read the logs in ${namespace}.`,
+    remedy: {
+      text: 'Ask for the right to get pods/log there. Check with:',
+      command: shellCommand('kubectl', 'auth', 'can-i', 'get', 'pods', '--subresource=log', '-n', namespace),
+    },
+  };
+}
+
+/** The others stay in the count, without their names. */
+export function visibleWaiters<Answer extends AnswerOf<'waiting-pods'>>(
+  answer: Answer,
+  rights: Rights,
+): Answer {
+  return {
+    ...answer,
+    pods: answer.pods.filter(({ namespace }) => accessTo(rights, namespace) !== 'nothing'),
+  };
+}
+
+function foreignNamespaces({ answers, leases }: ControllerState): string[] {
+  const waiters = [...answers.waitingPods.values()].flatMap(({ pods }) => pods);
+  return [...new Set([...waiters, ...leases.values()].map(({ namespace }) => namespace))].sort();
+}
+
+/** What these rights hide of a controller that they let one see. Empty when nothing, and equal when the same. */
+export function concealmentOf(controller: ControllerState, rights: Rights): string {
+  const logs = accessTo(rights, controller.workload.namespace) === 'logs' ? [] : ['pods/log'];
+  const hidden = foreignNamespaces(controller).filter((name) => accessTo(rights, name) === 'nothing');
+  return [...logs, ...hidden].join(' ');
+}
+
+function mapValues<Value>(map: Map<string, Value>, change: (value: Value) => Value): Map<string, Value> {
+  return new Map([...map].map(([key, value]) => [key, change(value)]));
+}
+
+function withoutLogs(pod: PodState): PodState {
+  const log = logsForbidden(pod.fact.namespace);
+  const blank = (run: Run): Run => ({
+    ...run,
+    log: new KeptLog(),
+    stacks: null,
+    signals: { ...run.signals, log },
+  });
+  return { ...pod, runs: mapValues(pod.runs, blank) };
+}
+
+/** The controller as whyz would know it, had it only these rights. Rules cannot quote what is not there. */
+export function conceal(controller: ControllerState, rights: Rights): ControllerState {
+  const { answers, pods } = controller;
+  const mayReadLogs = accessTo(rights, controller.workload.namespace) === 'logs';
+  const leases = new Map(
+    [...controller.leases].filter(([, { namespace }]) => accessTo(rights, namespace) !== 'nothing'),
+  );
+  return {
+    ...controller,
+    pods: mayReadLogs ? pods : mapValues(pods, withoutLogs),
+    leases,
+    ...(leases.size < controller.leases.size && { lastHeld: new Map(), leaderChanges: [] }),
+    answers: {
+      // Both were asked because of what a log said, and repeat it.
+      objectCounts: mayReadLogs ? answers.objectCounts : new Map(),
+      permissions: mayReadLogs ? answers.permissions : new Map(),
+      waitingPods: mapValues(answers.waitingPods, (answer) => visibleWaiters(answer, rights)),
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import type { Attempt } from '../../attempt/attempt';
+import {
+  causeLabels,
+  warningLabels,
+  type Finding,
+  type PlacedFinding,
+  type WarningId,
+} from '../../view/finding';
+import { accessTo, type Rights } from '../../view/rights';
+import { assess, type Judged } from '../assess';
+import type { Assessment } from '../assessment';
+import { currentWarnings } from '../warnings';
+import { conceal, logsForbidden } from './conceal';
+
+export interface Restricted {
+  assessment: Assessment;
+  warnings: PlacedFinding<WarningId>[];
+}
+
+type Withhold = <Id extends Finding['id']>(finding: Finding<Id>) => Finding<Id>;
+
+const labels = { ...causeLabels, ...warningLabels };
+
+function withholder(namespace: string, rights: Rights): Withhold {
+  const inLogs = accessTo(rights, namespace) !== 'logs';
+  const { remedy } = logsForbidden(namespace);
+  const place = inLogs ? 'its log, which you may not read' : 'a namespace that you may not see';
+  return ({ id, confidence, happenedAt }) => ({
+    id,
+    summary: `${labels[id]}. The evidence is in ${place}`,
+    subject: null,
+    confidence,
+    evidence: [],
+    nextSteps: inLogs && remedy ? [remedy] : [],
+    ...(happenedAt != null && { happenedAt }),
+  });
+}
+
+/** States and times carry over from the full reading, so that everyone gets one verdict. No text does. */
+function withShapeOf(full: Attempt, seen: Attempt): Attempt {
+  const { election, sync, progress, phases, deadlines, endedAt, until } = full;
+  const { state, startedAt, finishedAt, inferredFrom } = sync;
+  return {
+    ...seen,
+    election: election && {
+      role: election.role,
+      startedAt: election.startedAt,
+      acquiredAt: election.acquiredAt,
+      lease: seen.election?.lease ?? null,
+    },
+    sync: { ...seen.sync, state, startedAt, finishedAt, inferredFrom },
+    progress,
+    phases,
+    deadlines,
+    endedAt,
+    until,
+  };
+}
+
+/** The same judgements, in words that come only from what the rights allow. */
+export function restrict(full: Assessment, rights: Rights): Restricted {
+  const controller = conceal(full.controller, rights);
+  const withhold = withholder(controller.workload.namespace, rights);
+  const seenLineages = assess(
+    full.cluster,
+    controller,
+    Math.min(full.now, full.cluster.outage?.since ?? full.now),
+  );
+  const seenById = new Map(
+    seenLineages.flatMap(({ attempts }) => attempts).map((judged) => [judged.attempt.id, judged]),
+  );
+  const counterparts = new Map<Judged, Judged>();
+
+  function counterpartOf(judged: Judged): Judged {
+    const { attempt, cause, warnings, examined } = judged;
+    const seen = seenById.get(attempt.id);
+    if (!seen) throw new Error('Concealing a controller must keep its attempts.');
+    const counterpart = counterparts.get(judged) ?? {
+      attempt: withShapeOf(attempt, seen.attempt),
+      cause: cause && (seen.cause?.id === cause.id ? seen.cause : withhold(cause)),
+      warnings: warnings.map(
+        (warning) => seen.warnings.find(({ id }) => id === warning.id) ?? withhold(warning),
+      ),
+      examined,
+    };
+    counterparts.set(judged, counterpart);
+    return counterpart;
+  }
+
+  const assessment: Assessment = {
+    ...full,
+    controller,
+    lineages: full.lineages.map((lineage) => ({
+      ...lineage,
+      pod: controller.pods.get(lineage.pod?.fact.uid ?? '') ?? null,
+      attempts: lineage.attempts.map(counterpartOf),
+    })),
+    standings: full.standings.map((standing) => ({
+      ...standing,
+      current: counterpartOf(standing.current),
+      blamed: standing.blamed && counterpartOf(standing.blamed),
+    })),
+  };
+  const seenWarnings = currentWarnings(assessment);
+  const warnings = currentWarnings(full).map((warning) => {
+    const { pod, container, attempt, attempts, pods } = warning;
+    const place = { pod, container, attempt, attempts, pods };
+    return seenWarnings.find(({ id }) => id === warning.id) ?? { ...withhold(warning), ...place };
+  });
+  return { assessment, warnings };
+}
