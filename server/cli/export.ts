@@ -10,7 +10,14 @@ import { packRecording } from '../recording/write';
 import { reasonOf } from '../system/errors';
 import { checkDestination, writeWhole } from './export-file';
 import type { ExportFlags } from './flags';
-import { CommandError, exitCodeOfSignal, exitCodes, notify, type Invocation } from './invocation';
+import {
+  CommandError,
+  commandName,
+  exitCodeOfSignal,
+  exitCodes,
+  notify,
+  type Invocation,
+} from './invocation';
 import { historyPathOf, nothingConfigured, openSource, type ClusterSource } from './source';
 import { answerTo } from './status/answer';
 import { parseTarget, type Target } from './status/target';
@@ -36,7 +43,7 @@ export async function exportRecording(
     throw new CommandError(`There is no ${target.kind ?? 'workload'} named "${target.name}" to export.`);
 
   await writeWhole(output, await packRecording(recording), force);
-  invocation.out(`Wrote ${oneLine(output)}. Open it with whyz --replay.\n`);
+  invocation.out(`Wrote ${oneLine(output)}. Open it with ${commandName(invocation)} --replay.\n`);
   return exitCodes.ok;
 }
 

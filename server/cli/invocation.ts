@@ -1,8 +1,13 @@
 import type { Readable } from 'node:stream';
 import { oneLine } from '../../lib/text/clean';
+import type { Log, LogLevel } from '../system/log';
 
 /** Everything that a command may touch of the process around it. */
 export interface Invocation {
+  /** What the person typed: `whyz` unless it was `kubectl whyz`. */
+  calledAs?: string;
+  /** Only a long-lived command has one. It takes the place of plain notices. */
+  log?: Log;
   env: NodeJS.ProcessEnv;
   /** Aborted with the name of the signal that asks whyz to stop. */
   signal: AbortSignal;
@@ -28,6 +33,19 @@ export function wantsColour({ isTerminal, env }: Invocation): boolean {
 export class CommandError extends Error {}
 
 /** One line on standard error. It may quote the cluster, so it is cleaned. */
-export function notify({ err }: Invocation, message: string): void {
-  err(`whyz: ${oneLine(message)}\n`);
+export function notify({ err, log }: Invocation, message: string, level: LogLevel = 'warn'): void {
+  if (log) log.write(level, message);
+  else err(`whyz: ${oneLine(message)}\n`);
+}
+
+/** Says where whyz serves: as a plain line that scripts read, or as a record where all output is JSON. */
+export function announce({ out, log }: Invocation, activity: string, url: string): void {
+  const message = `whyz is ${activity} at ${url}`;
+  if (log?.format === 'json') log.write('info', message, { url });
+  else out(`${message}\n`);
+}
+
+/** How help and suggestions spell the command. */
+export function commandName({ calledAs }: Invocation): string {
+  return calledAs ?? 'whyz';
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { basename } from 'node:path';
 import { codeOf, reasonOf } from '../system/errors';
 import { exitCodes } from './invocation';
 import { run } from './run';
@@ -22,6 +23,7 @@ function flushed(stream: NodeJS.WriteStream): Promise<void> {
 }
 
 const code = await run(process.argv.slice(2), {
+  calledAs: basename(process.argv[1] ?? '') === 'kubectl-whyz' ? 'kubectl whyz' : 'whyz',
   env: process.env,
   signal: stopping.signal,
   isTerminal: process.stdout.isTTY,

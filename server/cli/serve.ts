@@ -9,8 +9,9 @@ import { Keeper } from '../history/keeper';
 import { Assets } from '../http/assets';
 import { startServer, type RunningServer, type ServerOptions } from '../http/server';
 import { codeOf, reasonOf } from '../system/errors';
+import type { LogLevel } from '../system/log';
 import { defaultPort, type ServeFlags } from './flags';
-import { CommandError, exitCodes, notify, type Invocation } from './invocation';
+import { announce, CommandError, exitCodes, notify, type Invocation } from './invocation';
 import {
   historyPathOf,
   nothingConfigured,
@@ -51,13 +52,13 @@ async function serveFeed(
   const { signal } = invocation;
   const notifyOnce = withoutRepeats(invocation);
   const assets = new Assets(uiFolder, '');
-  const onError = (error: unknown): void => notifyOnce(`Internal error: ${reasonOf(error)}`);
+  const onError = (error: unknown): void => notifyOnce(`Internal error: ${reasonOf(error)}`, 'error');
 
   const server = await listen({ feed, assets, host: flags.host, onError }, flags.port, invocation);
   try {
     if (!assets.isBuilt)
       notify(invocation, 'The UI is not built, so only the API is served. Run: npm run build');
-    invocation.out(`whyz is ${activityOf(source)} at ${server.url}\n`);
+    announce(invocation, activityOf(source), server.url);
     if (source.kind === 'cluster' && feed instanceof LiveFeed) {
       const { watchCluster } = await import('../feed/watch-cluster');
       await watchCluster(feed, { ...source.scope, signal, onObservation: outageReporter(notifyOnce) });
@@ -99,7 +100,9 @@ async function listen(
   }
 }
 
-function outageReporter(report: (message: string) => void): (observation: Observation) => void {
+function outageReporter(
+  report: (message: string, level?: LogLevel) => void,
+): (observation: Observation) => void {
   let isDown = false;
   return (observation) => {
     if (observation.type === 'disconnected') {
@@ -107,15 +110,15 @@ function outageReporter(report: (message: string) => void): (observation: Observ
       report(`${observation.cluster}: ${observation.reason} Still trying.`);
     } else if (observation.type === 'connected' && isDown) {
       isDown = false;
-      report(`${observation.cluster} answers again.`);
+      report(`${observation.cluster} answers again.`, 'info');
     }
   };
 }
 
-function withoutRepeats(invocation: Invocation): (message: string) => void {
+function withoutRepeats(invocation: Invocation): (message: string, level?: LogLevel) => void {
   let last = '';
-  return (message) => {
-    if (message !== last) notify(invocation, message);
+  return (message, level) => {
+    if (message !== last) notify(invocation, message, level);
     last = message;
   };
 }

@@ -2,7 +2,14 @@ import type { Moment } from '../../feed/feed';
 import { Player } from '../../feed/player';
 import { reportOf } from '../../feed/report';
 import type { StatusFlags } from '../flags';
-import { CommandError, exitCodeOfSignal, exitCodes, wantsColour, type Invocation } from '../invocation';
+import {
+  CommandError,
+  commandName,
+  exitCodeOfSignal,
+  exitCodes,
+  wantsColour,
+  type Invocation,
+} from '../invocation';
 import { terminalJson } from '../json';
 import { nothingConfigured, openSource, type ClusterSource, type RecordedSource } from '../source';
 import { answerTo } from './answer';
@@ -18,7 +25,10 @@ export async function status(
   const { signal } = invocation;
   const target = named === undefined ? null : parseTarget(named);
   const source = await openSource(flags, invocation);
-  if (!source) throw new CommandError(`${nothingConfigured}. To see an example, run: whyz status --demo`);
+  if (!source)
+    throw new CommandError(
+      `${nothingConfigured}. To see an example, run: ${commandName(invocation)} status --demo`,
+    );
 
   const moment =
     source.kind === 'recording' ? recordedMoment(source) : await liveMoment(source, target, signal);

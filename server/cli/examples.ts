@@ -1,0 +1,50 @@
+const examples = {
+  whyz: `
+Examples:
+  whyz                             Serve the dashboard for the current context
+  whyz --demo                      Look around without a cluster
+  whyz status                      Say which controllers are failing, and why
+  whyz status deploy/db-op -n db   The same for one workload
+  whyz wait deploy/db-op -n db     Block until its rollout really works
+  whyz explain crash.log           Say why, from a saved log
+
+"whyz COMMAND --help" lists a command's flags.`,
+  serve: `
+Examples:
+  whyz serve --context prod-eu -n db -n net
+  whyz serve --replay incident.whyz --port 8080
+
+With no cluster configured, it plays the demo.`,
+  status: `
+Examples:
+  whyz status
+  whyz status ds/nic-manager -n net
+  whyz status --json | jq '.controllers[] | select(.verdict == "failing")'
+
+Exit code: 0 if none is failing, 1 if any is, 2 if there is no answer.`,
+  wait: `
+Examples:
+  whyz wait deploy/db-operator -n db
+  whyz wait ds/nic-manager -n net --timeout 30m --hold 1m --json
+
+Exit code: 0 once the new revision has worked for the hold, 1 on failure or
+timeout, 2 if there is no such workload or no cluster.`,
+  export: `
+Examples:
+  whyz export -o incident.whyz
+  whyz export deploy/db-op -n db -o db-op.whyz
+
+It includes the history that whyz serve has kept. Open it with: whyz --replay FILE`,
+  explain: `
+Examples:
+  kubectl logs POD --previous --timestamps | whyz explain -
+  whyz explain describe.txt manager.log.gz
+
+Several files about one pod make one diagnosis.
+Exit code: 0 whatever it finds, 2 if a file cannot be read.`,
+};
+
+/** The text that ends a command's help, spelt with the name that whyz was called by. */
+export function examplesOf(command: keyof typeof examples, name: string): string {
+  return examples[command].replace(/(?<=^|[ "])whyz(?= )/gm, name);
+}

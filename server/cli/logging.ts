@@ -1,0 +1,42 @@
+import { Option } from 'commander';
+import { reasonOf } from '../system/errors';
+import type { LogFormat, LogLevel } from '../system/log';
+import { exitCodes, type Invocation } from './invocation';
+
+export interface LogFlags {
+  logFormat?: LogFormat;
+  logLevel: LogLevel;
+}
+
+const formats: LogFormat[] = ['text', 'json'];
+const levels: LogLevel[] = ['debug', 'info', 'warn', 'error'];
+
+export function logOptions(): Option[] {
+  return [
+    new Option('--log-format <format>', 'default: json in a pod, otherwise text').choices(formats),
+    new Option('--log-level <level>', 'the least that is logged').choices(levels).default('info'),
+  ];
+}
+
+/** Runs a long-lived command with a log, which also gets the failure that ends it. */
+export async function withLog(
+  flags: LogFlags,
+  invocation: Invocation,
+  command: (invocation: Invocation) => Promise<number>,
+): Promise<number> {
+  const { env, signal } = invocation;
+  const { createLog } = await import('../system/log');
+  const format = flags.logFormat ?? (env.KUBERNETES_SERVICE_HOST ? 'json' : 'text');
+  const log = createLog(format, flags.logLevel, invocation.err);
+  // Whoever reads text at a terminal has just pressed Ctrl-C, and needs no telling.
+  const routine = format === 'json' ? 'info' : 'debug';
+  signal.addEventListener('abort', () => log.write(routine, 'Stopping.', { signal: String(signal.reason) }));
+  try {
+    const code = await command({ ...invocation, log });
+    log.write(routine, 'Stopped.');
+    return code;
+  } catch (error) {
+    log.write('error', reasonOf(error));
+    return exitCodes.noAnswer;
+  }
+}
