@@ -5,6 +5,7 @@ import type { Access, ClusterConnection } from './connection';
 import { onAbort, unlessAborted } from './deadline';
 import { answerError, codeOf } from './failures';
 import type { ApiError } from './errors';
+import { tallyRequest } from './request-tally';
 
 export const MAX_ERROR_BODY_BYTES = 16 * 1024;
 
@@ -31,8 +32,11 @@ export async function sendGet(
       headers: { ...headers, ...access.headers },
     });
     try {
-      return { response: await responseTo(request, signal), access };
+      const response = await responseTo(request, signal);
+      tallyRequest(path, response.statusCode);
+      return { response, access };
     } catch (error) {
+      tallyRequest(path, undefined);
       // The server may close an idle connection just as we use it. Each retry takes one from the pool.
       if (!request.reusedSocket || !['ECONNRESET', 'EPIPE'].includes(codeOf(error))) throw error;
     }

@@ -3,10 +3,10 @@ import { createServer, STATUS_CODES } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Feed } from '../feed/feed';
+import { createMetrics } from '../metrics/registry';
 import { StreamServer } from '../stream/stream-server';
 import type { Assets } from './assets';
 import { refusalOf } from './guards';
-import { createMetrics } from './metrics';
 import { send, textReply } from './reply';
 import { pathOf, replyTo, streamPath } from './routes';
 

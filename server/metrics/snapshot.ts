@@ -1,0 +1,58 @@
+import type { ControllerDetail } from '../../lib/view/detail';
+import type { ControllerEntry, Deadline, Phase, QueueSummary } from '../../lib/view/entry';
+import { compareEntries } from '../../lib/view/order';
+import type { SourceStatus } from '../../lib/view/source';
+import type { Moment } from '../feed/feed';
+import { exportedQueues } from './queues';
+
+export const maxControllers = 1000;
+
+/** What a controller's series are read from. */
+export interface ControllerSnapshot {
+  identity: Record<string, string>;
+  verdict: ControllerEntry['verdict'];
+  /** Null while its verdict is unknown: what whyz last saw must not be stored as the present. */
+  present: Present | null;
+}
+
+export interface Present {
+  now: number;
+  entry: ControllerEntry;
+  phases: Phase[];
+  deadlines: Deadline[];
+  queues: QueueSummary[];
+  queuesOmitted: number;
+}
+
+export interface Snapshot {
+  now: number;
+  source: SourceStatus;
+  viewers: number;
+  entries: ControllerEntry[];
+  /** The worst of the entries, within the limit. */
+  controllers: ControllerSnapshot[];
+}
+
+function presentOf(entry: ControllerEntry, detail: ControllerDetail | null, now: number): Present {
+  const { queues, omitted } = exportedQueues(entry, detail);
+  // An entry has only the deadline that still runs, and a finished start's share matters as much.
+  const { phases = [], deadlines = [] } = detail?.focus ?? {};
+  return { now, entry, phases, deadlines, queues, queuesOmitted: omitted };
+}
+
+export function takeSnapshot({ board, now, source }: Moment, viewers: number): Snapshot {
+  const entries = board.entries(now);
+  const controllers = entries
+    .toSorted(compareEntries)
+    .slice(0, maxControllers)
+    .map((entry) => ({
+      identity: {
+        controller_namespace: entry.namespace ?? '',
+        controller_kind: entry.kind ?? '',
+        controller_name: entry.name ?? '',
+      },
+      verdict: entry.verdict,
+      present: entry.verdict === 'unknown' ? null : presentOf(entry, board.detail(entry.key, null, now), now),
+    }));
+  return { now, source, viewers, entries, controllers };
+}
