@@ -25,9 +25,14 @@ interface View {
   entryJson: string;
 }
 
+interface RestrictedView extends View {
+  /** The full assessment that it was made from. */
+  of: Assessment;
+}
+
 interface Reading extends View {
-  /** By what they conceal, each with the full assessment that it was made from. */
-  restricted: Map<string, View & { of: Assessment }>;
+  /** By what they conceal. */
+  restricted: Map<string, RestrictedView>;
   attention: Map<string, Attention>;
   version: string;
 }
@@ -145,7 +150,7 @@ export class Board {
     };
     const reading: Reading = {
       ...viewOf(assessment, entryOf(assessment), earlier),
-      restricted: earlier?.restricted ?? new Map(),
+      restricted: earlier?.restricted ?? new Map<string, RestrictedView>(),
       attention: attentionByPod(assessment.standings),
       version,
     };

@@ -1,5 +1,11 @@
 import { KeptLog } from '../../model/kept-log';
-import type { ControllerState, LostSignal, PodState, Run } from '../../model/state';
+import {
+  emptyAnswers,
+  type ControllerState,
+  type LostSignal,
+  type PodState,
+  type Run,
+} from '../../model/state';
 import type { AnswerOf } from '../../observations/questions';
 import { shellCommand } from '../../text/shell';
 import { accessTo, type Rights } from '../../view/rights';
@@ -66,9 +72,8 @@ export function conceal(controller: ControllerState, rights: Rights): Controller
     leases,
     ...(leases.size < controller.leases.size && { lastHeld: new Map(), leaderChanges: [] }),
     answers: {
-      // Both were asked because of what a log said, and repeat it.
-      objectCounts: mayReadLogs ? answers.objectCounts : new Map(),
-      permissions: mayReadLogs ? answers.permissions : new Map(),
+      // The other answers were asked for because of what a log said, and repeat it.
+      ...(mayReadLogs ? answers : emptyAnswers()),
       waitingPods: mapValues(answers.waitingPods, (answer) => visibleWaiters(answer, rights)),
     },
   };
