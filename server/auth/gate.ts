@@ -1,0 +1,94 @@
+import type { IncomingMessage } from 'node:http';
+import type { Rights } from '../../lib/view/rights';
+import type { AuthMode } from '../../lib/view/session';
+import { Authorizer } from './authorizer';
+import type { Identity } from './identity';
+import { proxyIdentity, type ProxyHeaders } from './proxy-identity';
+import { Refusal } from './refusal';
+import type { Reviews } from './reviews';
+import { Sessions } from './sessions';
+import { Tokens } from './tokens';
+import type { TrustedProxies } from './trusted-proxies';
+
+export interface GateSettings {
+  mode: Exclude<AuthMode, 'none'>;
+  reviews: Reviews;
+  proxies: TrustedProxies;
+  headers: ProxyHeaders;
+  basePath: string;
+}
+
+/** Decides who is asking and what they may see. What it will not allow, it throws as a `Refusal`. */
+export class Gate {
+  readonly mode: GateSettings['mode'];
+  private readonly tokens: Tokens;
+  private readonly sessions: Sessions;
+  private readonly authorizer: Authorizer;
+
+  constructor(private readonly settings: GateSettings) {
+    this.mode = settings.mode;
+    this.tokens = new Tokens(settings.reviews);
+    this.sessions = new Sessions(settings.basePath);
+    this.authorizer = new Authorizer(settings.reviews);
+  }
+
+  /** A user who was let in before, found without a review. Only for counting requests. */
+  recognise(request: IncomingMessage): string | undefined {
+    const token = bearerOf(request);
+    const proxied = this.proxied(request)?.user;
+    if (proxied !== undefined) return proxied;
+    return token === null ? this.sessions.find(request.headers)?.user : this.tokens.lastOwnerOf(token);
+  }
+
+  /** May be asked again of the same request, for as long as its socket is open. */
+  async identify(request: IncomingMessage): Promise<Identity> {
+    if (this.mode === 'proxy') {
+      const identity = this.proxied(request);
+      if (identity) return identity;
+      throw new Refusal(401, 'No trusted proxy has named an ordinary user for this request.');
+    }
+    return this.identifyToken(bearerOf(request) ?? this.sessions.find(request.headers)?.token, request);
+  }
+
+  rightsOf(identity: Identity, namespaces: string[]): Promise<Rights> {
+    return this.authorizer.rightsOf(identity, namespaces);
+  }
+
+  /** Prometheus does not come through the proxy, so here a token will do in either mode. */
+  async admitToMetrics(request: IncomingMessage): Promise<void> {
+    const identity =
+      this.mode === 'proxy'
+        ? (this.proxied(request) ?? (await this.identifyToken(bearerOf(request), request)))
+        : await this.identify(request);
+    if (!(await this.authorizer.mayGetMetrics(identity)))
+      throw new Refusal(403, 'This needs the right to get the non-resource URL /metrics.');
+  }
+
+  /** Trades the request's bearer token for a cookie. */
+  async signIn(request: IncomingMessage): Promise<{ user: string; cookie: string }> {
+    const token = bearerOf(request) ?? '';
+    const { user } = await this.identifyToken(token, request);
+    return { user, cookie: this.sessions.start({ token, user }, request.headers) };
+  }
+
+  /** Returns the cookie that clears the browser's. */
+  signOut(request: IncomingMessage): string {
+    return this.sessions.end(request.headers);
+  }
+
+  private async identifyToken(token: string | null | undefined, request: IncomingMessage): Promise<Identity> {
+    if (!token) throw new Refusal(401, 'Sign in, or send a token as "Authorization: Bearer TOKEN".');
+    return this.tokens.identify(token, this.settings.proxies.clientAddressOf(request));
+  }
+
+  private proxied(request: IncomingMessage): Identity | null {
+    const { proxies, headers } = this.settings;
+    if (this.mode !== 'proxy' || !proxies.sent(request)) return null;
+    return proxyIdentity(request.headersDistinct, headers);
+  }
+}
+
+/** Another scheme is not for whyz: an ingress may have its own basic authentication. */
+export function bearerOf({ headers: { authorization = '' } }: IncomingMessage): string | null {
+  return /^bearer( |$)/i.test(authorization) ? authorization.slice('bearer'.length).trim() : null;
+}

@@ -1,0 +1,113 @@
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { z } from 'zod';
+import type { ClusterConnection } from '../cluster/connection';
+import { startDeadline, unlessAborted } from '../cluster/deadline';
+import { readFailure, readUpTo, responseTo } from '../cluster/http';
+import { codeOf, reasonOf } from '../system/errors';
+import type { Identity } from './identity';
+import { REVIEW_TIMEOUT_MS } from './limits';
+import { cannotCheck } from './refusal';
+
+export type Permission =
+  | { resourceAttributes: { verb: string; resource: string; subresource?: string; namespace?: string } }
+  | { nonResourceAttributes: { verb: string; path: string } };
+
+/** Both reject with a 503 `Refusal` when the API server gives no answer. */
+export interface Reviews {
+  /** Null for a token that the API server does not accept. */
+  whoIs(token: string): Promise<Identity | null>;
+  may(identity: Identity, permission: Permission): Promise<boolean>;
+}
+
+/** All that whyz can POST. The API server stores neither. */
+const kinds = {
+  TokenReview: { apiVersion: 'authentication.k8s.io/v1', resource: 'tokenreviews' },
+  SubjectAccessReview: { apiVersion: 'authorization.k8s.io/v1', resource: 'subjectaccessreviews' },
+};
+type Kind = keyof typeof kinds;
+
+const maxAnswerBytes = 2 ** 20;
+
+const tokenStatus = z.object({
+  authenticated: z.boolean().optional(),
+  user: z
+    .object({
+      username: z.string().optional(),
+      uid: z.string().optional(),
+      groups: z.array(z.string()).optional(),
+      extra: z.record(z.string(), z.array(z.string())).optional(),
+    })
+    .optional(),
+});
+const accessStatus = z.object({ allowed: z.boolean() });
+
+export function createReviews(
+  connection: ClusterConnection,
+  signal: AbortSignal,
+  warn: (message: string) => void,
+): Reviews {
+  async function review<Status>(kind: Kind, spec: object, status: z.ZodType<Status>): Promise<Status> {
+    const late = (): Error => new Error(`no answer within ${REVIEW_TIMEOUT_MS / 1000} s`);
+    const deadline = startDeadline(signal, REVIEW_TIMEOUT_MS, late);
+    try {
+      const { text } = await readUpTo(await post(connection, kind, spec, deadline.signal), maxAnswerBytes);
+      const answer = z.object({ status }).safeParse(jsonOrNull(text));
+      // The answer repeats the token, so no part of it is quoted.
+      if (!answer.success) throw new Error('the answer is not a review');
+      return answer.data.status;
+    } catch (error) {
+      if (!signal.aborted) warn(`Viewers are refused, because a ${kind} failed: ${reasonOf(error)}`);
+      throw cannotCheck();
+    } finally {
+      deadline.release();
+    }
+  }
+
+  return {
+    async whoIs(token) {
+      const { authenticated, user } = await review('TokenReview', { token }, tokenStatus);
+      if (!authenticated || !user?.username) return null;
+      return { user: user.username, uid: user.uid, groups: user.groups ?? [], extra: user.extra };
+    },
+    async may(identity, permission) {
+      return (await review('SubjectAccessReview', { ...identity, ...permission }, accessStatus)).allowed;
+    },
+  };
+}
+
+function jsonOrNull(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+async function post(
+  connection: ClusterConnection,
+  kind: Kind,
+  spec: object,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
+  const { apiVersion, resource } = kinds[kind];
+  const url = `${connection.server}/apis/${apiVersion}/${resource}`;
+  const send = url.startsWith('https:') ? httpsRequest : httpRequest;
+  for (let renewed = false; ; ) {
+    signal.throwIfAborted();
+    const access = await unlessAborted(connection.access(), signal);
+    const headers = { ...access.headers, accept: 'application/json', 'content-type': 'application/json' };
+    const request = send(url, { method: 'POST', agent: access.agent, headers });
+    request.write(JSON.stringify({ apiVersion, kind, spec }));
+    const response = await responseTo(request, signal).catch((error: unknown) => {
+      // The server may close an idle connection just as we use it.
+      if (request.reusedSocket && ['ECONNRESET', 'EPIPE'].includes(codeOf(error) ?? '')) return null;
+      throw error;
+    });
+    if (!response) continue;
+    if (response.statusCode === 200 || response.statusCode === 201) return response;
+    const failure = await readFailure(connection, response);
+    if (failure.kind !== 'unauthorized' || renewed || !access.reject()) throw failure;
+    renewed = true;
+  }
+}

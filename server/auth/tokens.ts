@@ -1,0 +1,69 @@
+import { Allowances } from './allowance';
+import { ExpiringMap, remembered } from './expiring-map';
+import { digestOf, type Identity } from './identity';
+import { Lane } from './lane';
+import { FAILED_SIGN_INS, REMEMBERED, REVIEW_LANES, SESSIONS, TRUST_MS } from './limits';
+import { Refusal } from './refusal';
+import type { Reviews } from './reviews';
+
+/** Says whose a bearer token is. Only a token that was never good counts against its client. */
+export class Tokens {
+  private readonly answers = new ExpiringMap<Promise<Identity>>(TRUST_MS.token, REMEMBERED.tokens);
+  private readonly owners = new ExpiringMap<string>(SESSIONS.lifeMs, REMEMBERED.tokens);
+  private readonly failures = new Allowances(FAILED_SIGN_INS);
+  private readonly newTokens = new Lane(REVIEW_LANES.newTokens);
+  private readonly knownTokens = new Lane(REVIEW_LANES.knownTokens);
+
+  constructor(private readonly reviews: Reviews) {}
+
+  /** Whose it was when last reviewed. Good for counting requests, not for letting anyone in. */
+  lastOwnerOf(token: string): string | undefined {
+    return this.owners.get(digestOf(token));
+  }
+
+  async identify(token: string, address: string): Promise<Identity> {
+    if (!/^[!-~]+$/.test(token) || hasExpired(token)) throw badToken();
+    const key = digestOf(token);
+    return remembered(this.answers, key, async () => {
+      const isKnown = this.owners.get(key) !== undefined;
+      const identity = await (isKnown
+        ? this.knownTokens.run(() => this.reviews.whoIs(token))
+        : this.reviewNew(token, address));
+      if (!identity) {
+        this.owners.delete(key);
+        throw badToken();
+      }
+      this.owners.set(key, identity.user);
+      return identity;
+    });
+  }
+
+  private async reviewNew(token: string, address: string): Promise<Identity | null> {
+    // Taken first, or a burst would pass before its first failure was counted.
+    const allowance = this.failures.of(address);
+    if (!allowance.take()) throw new Refusal(429, 'Too many failed sign-ins. Try again shortly.');
+    let isBad = false;
+    try {
+      const identity = await this.newTokens.run(() => this.reviews.whoIs(token));
+      isBad = identity === null;
+      return identity;
+    } finally {
+      if (!isBad) allowance.giveBack();
+    }
+  }
+}
+
+function badToken(): Refusal {
+  return new Refusal(401, 'The token is not valid, or it has expired.');
+}
+
+/** The API server takes a service account's token for a minute past its end. The claim can only refuse. */
+function hasExpired(token: string): boolean {
+  try {
+    const claims = Buffer.from(token.split('.')[1] ?? '', 'base64url').toString();
+    const { exp } = JSON.parse(claims) as { exp?: unknown };
+    return typeof exp === 'number' && exp * 1000 <= Date.now();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,38 @@
+import { Gate } from '../auth/gate';
+import { createReviews } from '../auth/reviews';
+import { TrustedProxies } from '../auth/trusted-proxies';
+import type { ServerOptions } from '../http/server';
+import { CommandError } from './invocation';
+import { checkListenFlags, defaultHeaders, type ListenFlags } from './listen-flags';
+import type { ClusterSource, RecordedSource } from './source';
+
+export type AccessOptions = Pick<ServerOptions, 'host' | 'allowedHosts' | 'proxies' | 'gate'> & {
+  basePath: string;
+};
+
+/** The part of the server's options that says who gets in. */
+export function accessOptions(
+  flags: ListenFlags,
+  source: RecordedSource | ClusterSource | null,
+  signal: AbortSignal,
+  warn: (message: string) => void,
+): AccessOptions {
+  checkListenFlags(flags);
+  const { host, basePath = '', allowedHost: allowedHosts, auth: mode = 'none' } = flags;
+  const proxies = new TrustedProxies(flags.trustedProxy ?? []);
+  if (mode === 'none') return { host, basePath, allowedHosts, proxies };
+
+  if (source?.kind !== 'cluster') {
+    const lack = source ? 'a recording has none' : 'none is configured';
+    throw new CommandError(`--auth ${mode} asks a cluster what each viewer may see, and ${lack}.`);
+  }
+  const headers = {
+    userHeader: flags.proxyUserHeader ?? defaultHeaders.user,
+    groupsHeader: flags.proxyGroupsHeader ?? defaultHeaders.groups,
+    userPrefix: flags.proxyUserPrefix ?? '',
+    groupsPrefix: flags.proxyGroupsPrefix ?? '',
+  };
+  const reviews = createReviews(source.scope.connection, signal, warn);
+  const gate = new Gate({ mode, reviews, proxies, headers, basePath });
+  return { host, basePath, allowedHosts, proxies, gate };
+}
