@@ -23,7 +23,7 @@ export interface Outcome {
 }
 
 export interface RunningWhyz {
-  /** With no slash at the end. */
+  /** With any base path, and no slash at the end. */
   url: string;
   /** The whole answer of `GET /api/controllers`. */
   report(): Promise<Report>;
@@ -89,7 +89,7 @@ function launch(args: string[], { env, wrap }: WhyzOptions): Launched {
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
   const address = new Promise<string>((resolve) => {
     child.stdout.on('data', () => {
-      const url = /(http:\/\/\S+:\d+)\/?\s/.exec(stdout)?.[1];
+      const url = /(http:\/\/\S+:\d+(?:\/[\w.~-]+)*)\/?\s/.exec(stdout)?.[1];
       if (url) resolve(url);
     });
   });

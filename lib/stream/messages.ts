@@ -8,9 +8,25 @@ export const schemaVersion = 1;
 /** The server sends something at least this often; a longer silence means a dead socket. */
 export const heartbeatMs = 5000;
 
+/** Why the server closed a socket. */
+export const closeCodes = {
+  badMessage: 1008,
+  fault: 1011,
+  tryLater: 1013,
+  renew: 4000,
+  signedOut: 4401,
+} as const;
+
 /** `now` is the server's clock, or the recording's: every other time is to be read against it. */
 export type ServerMessage = { now: number } & (
-  | { type: 'snapshot'; schemaVersion: number; source: SourceStatus; controllers: ControllerEntry[] }
+  | {
+      type: 'snapshot';
+      schemaVersion: number;
+      source: SourceStatus;
+      controllers: ControllerEntry[];
+      /** The viewer's rights have changed, so any detail and log sent earlier is void. */
+      rightsChanged?: true;
+    }
   | { type: 'changes'; source?: SourceStatus; controllers: ControllerEntry[]; removed: ControllerKey[] }
   /** For the open controller only. Null when there is no such controller. */
   | { type: 'detail'; key: ControllerKey; detail: ControllerDetail | null }

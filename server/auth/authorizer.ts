@@ -32,7 +32,7 @@ export class Authorizer {
     const granted = new Map<string, Access>();
     const unasked = [...new Set(namespaces)];
     const askInTurn = async (): Promise<void> => {
-      for (let namespace; (namespace = unasked.pop()) !== undefined; ) {
+      for (let namespace; (namespace = unasked.pop()) !== undefined;) {
         if (everywhere === 'nothing' && !(await may(listPods(namespace)))) continue;
         const access = (await may(readLogs(namespace))) ? 'logs' : 'pods';
         if (access !== everywhere) granted.set(namespace, access);

@@ -93,7 +93,7 @@ async function post(
   const { apiVersion, resource } = kinds[kind];
   const url = `${connection.server}/apis/${apiVersion}/${resource}`;
   const send = url.startsWith('https:') ? httpsRequest : httpRequest;
-  for (let renewed = false; ; ) {
+  for (let renewed = false; ;) {
     signal.throwIfAborted();
     const access = await unlessAborted(connection.access(), signal);
     const headers = { ...access.headers, accept: 'application/json', 'content-type': 'application/json' };

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Route } from '../../lib/observations/observation';
 import { parseGoDuration } from '../../lib/parse/duration';
-import { isLoopback } from '../http/guards';
+import type { ListenFlags } from './listen-flags';
 
 export interface SourceFlags {
   kubeconfig?: string;
@@ -16,9 +16,7 @@ export interface SourceFlags {
   replay?: string;
 }
 
-export interface ServeFlags extends SourceFlags {
-  port?: number;
-  host: string;
+export interface ServeFlags extends SourceFlags, ListenFlags {
   dataDir?: string;
 }
 
@@ -43,7 +41,6 @@ export interface ExplainFlags {
   firstWork?: string;
 }
 
-export const defaultPort = 7333;
 const routes: Route[] = ['pod-ip', 'proxy', 'port-forward'];
 const clusterOnly = ['kubeconfig', 'context', 'all', 'config', 'stacks', 'metricsTokenFile', 'reach'];
 
@@ -75,13 +72,6 @@ export function exportOptions(): Option[] {
     new Option('-o, --output <file>', 'the recording to write').argParser(notEmpty).makeOptionMandatory(),
     new Option('--force', 'replace the file if it exists'),
     dataDirOption(),
-  ];
-}
-
-export function listenOptions(): Option[] {
-  return [
-    new Option('--port <number>', `0 for any free port (default: ${defaultPort})`).argParser(parsePort),
-    new Option('--host <address>', 'a loopback address').default('127.0.0.1').argParser(parseHost),
   ];
 }
 
@@ -128,19 +118,4 @@ function addRoute(name: string, earlier: Route[] = []): Route[] {
   const route = routes.find((candidate) => candidate === name);
   if (!route) throw new InvalidArgumentError(`Choose from ${routes.join(', ')}.`);
   return [...new Set([...earlier, route])];
-}
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535)
-    throw new InvalidArgumentError('Use a number from 0 to 65535.');
-  return Number(text);
-}
-
-function parseHost(host: string): string {
-  if (!isLoopback(host)) {
-    throw new InvalidArgumentError(
-      'whyz has no sign-in, so it listens only on loopback: 127.0.0.1, ::1 or localhost.',
-    );
-  }
-  return host.replace(/^\[|\]$/g, '');
 }

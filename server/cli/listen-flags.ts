@@ -40,19 +40,22 @@ export function listenOptions(): Option[] {
   ];
 }
 
-/** Refuses flags that are each valid but do not go together. */
+/** Refuses flags that do not go together. No word follows `--auth` in a message: it would be redacted. */
 export function checkListenFlags(flags: ListenFlags): void {
   if (flags.auth === undefined && !isLoopback(flags.host)) {
     throw new CommandError(
       `--host ${flags.host} is not loopback, so others could read your cluster's logs. ` +
-        'Choose --auth kubernetes, --auth proxy, or --auth none to let everyone in.',
+        'Choose how viewers sign in (kubernetes, proxy, or none to let everyone in) with --auth',
     );
   }
   if (flags.auth === 'proxy' && !flags.trustedProxy)
-    throw new CommandError('--auth proxy needs --trusted-proxy CIDR: the addresses of your sign-in proxy.');
+    throw new CommandError('Sign-in by proxy needs --trusted-proxy CIDR: the addresses of your proxy.');
   const { proxyUserHeader, proxyGroupsHeader, proxyUserPrefix, proxyGroupsPrefix } = flags;
-  if (flags.auth !== 'proxy' && (proxyUserHeader || proxyGroupsHeader || proxyUserPrefix || proxyGroupsPrefix))
-    throw new CommandError('The --proxy-user and --proxy-groups flags need --auth proxy.');
+  if (
+    flags.auth !== 'proxy' &&
+    (proxyUserHeader || proxyGroupsHeader || proxyUserPrefix || proxyGroupsPrefix)
+  )
+    throw new CommandError('The --proxy-user and --proxy-groups flags are only for sign-in by proxy.');
 }
 
 function parsePort(text: string): number {

@@ -6,7 +6,6 @@ import { examplesOf } from './examples';
 import {
   dataDirOption,
   exportOptions,
-  listenOptions,
   sourceOptions,
   waitOptions,
   type ExplainFlags,
@@ -16,6 +15,7 @@ import {
   type WaitFlags,
 } from './flags';
 import { CommandError, commandName, exitCodes, notify, type Invocation } from './invocation';
+import { listenOptions } from './listen-flags';
 import { logOptions, withLog, type LogFlags } from './logging';
 
 /** Runs one command line to its end and returns the exit code. It never throws. */

@@ -3,12 +3,10 @@ import { createReviews } from '../auth/reviews';
 import { TrustedProxies } from '../auth/trusted-proxies';
 import type { ServerOptions } from '../http/server';
 import { CommandError } from './invocation';
-import { checkListenFlags, defaultHeaders, type ListenFlags } from './listen-flags';
+import { defaultHeaders, type ListenFlags } from './listen-flags';
 import type { ClusterSource, RecordedSource } from './source';
 
-export type AccessOptions = Pick<ServerOptions, 'host' | 'allowedHosts' | 'proxies' | 'gate'> & {
-  basePath: string;
-};
+export type AccessOptions = Pick<ServerOptions, 'host' | 'basePath' | 'allowedHosts' | 'proxies' | 'gate'>;
 
 /** The part of the server's options that says who gets in. */
 export function accessOptions(
@@ -17,14 +15,13 @@ export function accessOptions(
   signal: AbortSignal,
   warn: (message: string) => void,
 ): AccessOptions {
-  checkListenFlags(flags);
   const { host, basePath = '', allowedHost: allowedHosts, auth: mode = 'none' } = flags;
   const proxies = new TrustedProxies(flags.trustedProxy ?? []);
   if (mode === 'none') return { host, basePath, allowedHosts, proxies };
 
   if (source?.kind !== 'cluster') {
     const lack = source ? 'a recording has none' : 'none is configured';
-    throw new CommandError(`--auth ${mode} asks a cluster what each viewer may see, and ${lack}.`);
+    throw new CommandError(`Sign-in by ${mode} asks a cluster what each viewer may see, and ${lack}.`);
   }
   const headers = {
     userHeader: flags.proxyUserHeader ?? defaultHeaders.user,

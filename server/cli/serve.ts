@@ -10,8 +10,10 @@ import { Assets } from '../http/assets';
 import { startServer, type RunningServer, type ServerOptions } from '../http/server';
 import { codeOf, reasonOf } from '../system/errors';
 import type { LogLevel } from '../system/log';
-import { defaultPort, type ServeFlags } from './flags';
+import type { ServeFlags } from './flags';
 import { announce, CommandError, exitCodes, notify, type Invocation } from './invocation';
+import { checkListenFlags, defaultPort } from './listen-flags';
+import { accessOptions, type AccessOptions } from './serve-access';
 import {
   historyPathOf,
   nothingConfigured,
@@ -26,9 +28,12 @@ const uiFolder = fileURLToPath(new URL('./ui/', import.meta.url));
 
 /** Serves the dashboard until the process is asked to stop. */
 export async function serve(flags: ServeFlags, invocation: Invocation): Promise<number> {
-  const source = (await openSource(flags, invocation)) ?? (await fallBackToDemo(invocation));
+  checkListenFlags(flags);
+  const opened = await openSource(flags, invocation);
+  const access = accessOptions(flags, opened, invocation.signal, withoutRepeats(invocation));
+  const source = opened ?? (await fallBackToDemo(invocation));
   if (source.kind === 'recording')
-    return serveFeed(new Player(source.recording, source.demo), source, flags, invocation);
+    return serveFeed(new Player(source.recording, source.demo), source, access, flags, invocation);
 
   const keeper = await Keeper.start({
     path: historyPathOf(source, flags, invocation),
@@ -37,7 +42,7 @@ export async function serve(flags: ServeFlags, invocation: Invocation): Promise<
     warn: (message) => notify(invocation, message),
   });
   try {
-    return await serveFeed(keeper.feed, source, flags, invocation);
+    return await serveFeed(keeper.feed, source, access, flags, invocation);
   } finally {
     keeper.close();
   }
@@ -46,15 +51,16 @@ export async function serve(flags: ServeFlags, invocation: Invocation): Promise<
 async function serveFeed(
   feed: Feed,
   source: RecordedSource | ClusterSource,
+  access: AccessOptions,
   flags: ServeFlags,
   invocation: Invocation,
 ): Promise<number> {
   const { signal } = invocation;
   const notifyOnce = withoutRepeats(invocation);
-  const assets = new Assets(uiFolder, '');
+  const assets = new Assets(uiFolder, access.basePath ?? '');
   const onError = (error: unknown): void => notifyOnce(`Internal error: ${reasonOf(error)}`, 'error');
 
-  const server = await listen({ feed, assets, host: flags.host, onError }, flags.port, invocation);
+  const server = await listen({ feed, assets, ...access, onError }, flags.port, invocation);
   try {
     if (!assets.isBuilt)
       notify(invocation, 'The UI is not built, so only the API is served. Run: npm run build');

@@ -10,9 +10,13 @@ function fileNameOf(subject: string, at: number): string {
   return `${`whyz-${name}-${time}`.replace(/[-+]+/g, '-')}.whyz`;
 }
 
+export function exportedKeyIn(url: string): string | null {
+  return new URLSearchParams(url.replace(/^[^?]*/, '')).get('controller');
+}
+
 /** A recording to download: of one controller, or of all. */
 export async function exportReply(feed: Feed, url: string): Promise<Reply> {
-  const key = new URLSearchParams(url.replace(/^[^?]*/, '')).get('controller');
+  const key = exportedKeyIn(url);
   const recording = feed.record?.((each) => key === null || each === key);
   if (!recording) return jsonReply(404, { error: 'This source cannot be exported.' });
   if (key !== null && !hasController(recording))

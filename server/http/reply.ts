@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { ServerResponse } from 'node:http';
+import { STATUS_CODES, type ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { Refusal } from '../auth/refusal';
 
 export interface Reply {
   status: number;
@@ -13,6 +15,7 @@ const defaultHeaders = {
   'Content-Security-Policy': "default-src 'none'; frame-ancestors 'none'",
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Resource-Policy': 'same-origin',
+  'Permissions-Policy': 'camera=(), geolocation=(), microphone=(), payment=(), usb=()',
   'Referrer-Policy': 'no-referrer',
   'X-Content-Type-Options': 'nosniff',
   'X-Frame-Options': 'DENY',
@@ -26,14 +29,32 @@ export function jsonReply(status: number, value: unknown): Reply {
   return { status, type: 'application/json; charset=utf-8', body: JSON.stringify(value) };
 }
 
-export function send(response: ServerResponse, { status, type, body, headers }: Reply): void {
-  response.writeHead(status, {
-    ...defaultHeaders,
-    ...headers,
-    'Content-Type': type,
-    'Content-Length': Buffer.byteLength(body),
-  });
-  response.end(body);
+const refusalHeaders: Partial<Record<Refusal['status'], Record<string, string>>> = {
+  401: { 'WWW-Authenticate': 'Bearer' },
+  // Or Node would read the whole body, to reach the next request.
+  413: { Connection: 'close' },
+  429: { 'Retry-After': '1' },
+  503: { 'Retry-After': '5' },
+};
+
+export function refusalReply({ status, message }: Refusal): Reply {
+  return { ...jsonReply(status, { error: message }), headers: refusalHeaders[status] };
+}
+
+function headersOf({ type, body, headers }: Reply): Record<string, string | number> {
+  return { ...defaultHeaders, ...headers, 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) };
+}
+
+export function send(response: ServerResponse, reply: Reply): void {
+  response.writeHead(reply.status, headersOf(reply)).end(reply.body);
+}
+
+/** For a request to upgrade, which has a bare socket and no response. */
+export function sendAndHangUp(socket: Duplex, reply: Reply): void {
+  const headers = Object.entries({ ...headersOf(reply), Connection: 'close' });
+  const status = `HTTP/1.1 ${reply.status} ${STATUS_CODES[reply.status]}`;
+  const lines = [status, ...headers.map((header) => header.join(': ')), '', reply.body.toString()];
+  socket.end(lines.join('\r\n'), () => socket.destroy());
 }
 
 /** Lets a page run the inline scripts that it was built with, and load from whyz alone. */

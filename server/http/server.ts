@@ -1,25 +1,44 @@
 import { once } from 'node:events';
-import { createServer, STATUS_CODES } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Duplex } from 'node:stream';
+import type { Gate } from '../auth/gate';
+import { Refusal } from '../auth/refusal';
+import { TrustedProxies } from '../auth/trusted-proxies';
 import type { Feed } from '../feed/feed';
 import { createMetrics } from '../metrics/registry';
 import { StreamServer } from '../stream/stream-server';
+import { Admission } from './admission';
 import type { Assets } from './assets';
-import { refusalOf } from './guards';
-import { send, textReply } from './reply';
-import { pathOf, replyTo, streamPath } from './routes';
+import { isLoopback } from './guards';
+import {
+  EXPORTS,
+  HEADERS_TIMEOUT_MS,
+  IDLE_TIMEOUT_MS,
+  MAX_CONNECTIONS,
+  MAX_HEADER_BYTES,
+  SOCKETS,
+} from './limits';
+import { refusalReply, send, sendAndHangUp, textReply, type Reply } from './reply';
+import { replyTo, type Site } from './routes';
+import { Slots } from './slots';
+import { ticketFor } from './upgrade';
 
 export interface ServerOptions {
   feed: Feed;
   assets: Assets;
   host: string;
   port: number;
+  basePath?: string;
+  allowedHosts?: string[];
+  proxies?: TrustedProxies;
+  /** Without one, everyone sees everything. */
+  gate?: Gate;
   /** For faults of whyz's own, which cost one answer and not the server. */
   onError: (error: unknown) => void;
 }
 
 export interface RunningServer {
+  /** With the base path. */
   url: string;
   close(): Promise<void>;
 }
@@ -30,32 +49,50 @@ export async function startServer({
   assets,
   host,
   port,
+  basePath = '',
+  allowedHosts = [],
+  proxies = new TrustedProxies([]),
+  gate,
   onError,
 }: ServerOptions): Promise<RunningServer> {
-  const server = createServer();
+  const server = createBoundedServer();
   await once(server.listen(port, host), 'listening');
 
   const stream = new StreamServer(feed, onError);
-  const site = { feed, assets, metrics: createMetrics(feed, () => stream.viewers) };
+  const site: Site = {
+    basePath,
+    exposure: { onLoopback: isLoopback(host), allowedHosts, proxies },
+    gate,
+    admission: new Admission(feed, gate, proxies),
+    source: () => feed.current().source,
+    assets,
+    metrics: createMetrics(feed, () => stream.viewers),
+    exports: new Slots('exports', EXPORTS),
+  };
+  const sockets = new Slots('sockets', SOCKETS);
+  const failureReply = (error: unknown): Reply => {
+    if (error instanceof Refusal) return refusalReply(error);
+    onError(error);
+    return textReply(500, 'whyz could not answer. Its own output says why.');
+  };
+
   server.on('error', onError);
   server.on('request', (request, response) => {
-    replyTo(request, site).then(
-      (reply) => send(response, reply),
-      (error: unknown) => {
-        onError(error);
-        send(response, textReply(500, 'whyz could not answer. Its own output says why.'));
-      },
-    );
+    replyTo(request, response, site)
+      .catch(failureReply)
+      .then((reply) => send(response, reply))
+      .catch(onError);
   });
   server.on('upgrade', (request, socket, head) => {
-    if (refusalOf(request.headers)) refuseUpgrade(socket, 403);
-    else if (pathOf(request) !== streamPath) refuseUpgrade(socket, 404);
-    else stream.accept(request, socket, head);
+    socket.on('error', () => socket.destroy());
+    ticketFor(request, socket, site, sockets)
+      .then((ticket) => ticket && stream.accept(request, socket, head, ticket))
+      .catch((error: unknown) => sendAndHangUp(socket, failureReply(error)));
   });
 
   const address = server.address() as AddressInfo;
   return {
-    url: `http://${address.family === 'IPv6' ? `[${address.address}]` : address.address}:${address.port}`,
+    url: `http://${address.family === 'IPv6' ? `[${address.address}]` : address.address}:${address.port}${basePath}`,
     async close(): Promise<void> {
       stream.close();
       const closed = once(server.close(), 'close');
@@ -65,10 +102,15 @@ export async function startServer({
   };
 }
 
-function refuseUpgrade(socket: Duplex, status: number): void {
-  socket.on('error', () => socket.destroy());
-  socket.end(
-    `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`,
-    () => socket.destroy(),
-  );
+function createBoundedServer(): Server {
+  const server = createServer({
+    maxHeaderSize: MAX_HEADER_BYTES,
+    headersTimeout: HEADERS_TIMEOUT_MS,
+    requestTimeout: HEADERS_TIMEOUT_MS,
+    connectionsCheckingInterval: 1000,
+    keepAliveTimeout: IDLE_TIMEOUT_MS,
+  });
+  server.maxConnections = MAX_CONNECTIONS;
+  // Ends a client that has stopped reading its answer.
+  return server.setTimeout(IDLE_TIMEOUT_MS);
 }

@@ -16,20 +16,23 @@ export class Audience {
   }
 
   /** The viewer gets its snapshot with the next batch. */
-  join(outlet: Outlet): Viewer {
-    const feed = this.feed.fork?.() ?? this.feed;
-    const channel = this.channels.get(feed) ?? new Channel(feed);
-    const viewer = new Viewer(outlet, feed);
-    channel.viewers.add(viewer);
-    this.channels.set(feed, channel);
+  join(outlet: Outlet, feed: Feed = this.feed): Viewer {
+    const viewer = new Viewer(outlet, feed.fork?.() ?? feed);
+    this.seat(viewer);
     return viewer;
+  }
+
+  /** For a viewer whose rights may have changed. */
+  move(viewer: Viewer, feed: Feed): void {
+    if (feed === viewer.feed) return;
+    this.unseat(viewer);
+    viewer.switchTo(feed);
+    this.seat(viewer);
   }
 
   leave(viewer: Viewer): void {
     viewer.handle({ type: 'close' });
-    const viewers = this.channels.get(viewer.feed)?.viewers;
-    viewers?.delete(viewer);
-    if (viewers?.size === 0) this.channels.delete(viewer.feed);
+    this.unseat(viewer);
   }
 
   sendBatch(realNow: number): void {
@@ -39,6 +42,18 @@ export class Audience {
         for (const viewer of channel.viewers) this.guarded(() => viewer.deliver(batch, realNow));
       });
     }
+  }
+
+  private seat(viewer: Viewer): void {
+    const channel = this.channels.get(viewer.feed) ?? new Channel(viewer.feed);
+    channel.viewers.add(viewer);
+    this.channels.set(viewer.feed, channel);
+  }
+
+  private unseat(viewer: Viewer): void {
+    const viewers = this.channels.get(viewer.feed)?.viewers;
+    viewers?.delete(viewer);
+    if (viewers?.size === 0) this.channels.delete(viewer.feed);
   }
 
   /** One controller that cannot be drawn must not end the stream for everyone. */

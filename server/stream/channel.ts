@@ -4,7 +4,7 @@ import { reportOf } from '../feed/report';
 import { ChangeTracker } from './change-tracker';
 import type { Batch, Viewer } from './viewer';
 
-/** The viewers who share one clock: everyone on a live cluster, or one viewer of a recording. */
+/** The viewers who share one feed: those with equal rights on a live cluster, or one viewer of a recording. */
 export class Channel {
   readonly viewers = new Set<Viewer>();
   private readonly tracker = new ChangeTracker();
@@ -18,12 +18,14 @@ export class Channel {
     const changes = this.tracker.changesIn(report);
     const startedOver = moment.board !== this.board;
     this.board = moment.board;
+    const whole = { type: 'snapshot', ...report } satisfies ServerMessage;
     let snapshot: string | undefined;
     return {
       moment,
       startedOver,
       changes: changes && !startedOver ? JSON.stringify(changes) : null,
-      snapshot: () => (snapshot ??= JSON.stringify({ type: 'snapshot', ...report } satisfies ServerMessage)),
+      snapshot: (rightsChanged) =>
+        rightsChanged ? JSON.stringify({ ...whole, rightsChanged }) : (snapshot ??= JSON.stringify(whole)),
     };
   }
 }

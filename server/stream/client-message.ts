@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { playbackSpeeds, type ClientMessage } from '../../lib/stream/messages';
 
 export const maxClientMessageBytes = 4096;
+/** Pings and pongs count too. */
+export const clientMessageRate = { burst: 200, perSecond: 50 };
 
 const schema: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('open'), key: z.string(), attempt: z.string().nullable() }),

@@ -11,7 +11,7 @@ export class OpenController {
   private sentLog: { attempt: string; lastNumber: number; lines: number } | null = null;
 
   constructor(
-    private readonly key: ControllerKey,
+    readonly key: ControllerKey,
     private readonly attempt: string | null,
   ) {}
 

@@ -31,7 +31,8 @@ export async function recheckUntilRefused(
     if (performance.now() >= endsAt) return { code: closeCodes.renew, reason: 'Connect again.' };
     const deadline = startDeadline(closed, RECHECK.timeoutMs, cannotCheck);
     try {
-      onFeed(await unlessAborted(recheck(), deadline.signal));
+      const feed = await unlessAborted(recheck(), deadline.signal);
+      if (!closed.aborted) onFeed(feed);
     } catch (error) {
       if (closed.aborted) break;
       if (!(error instanceof Refusal)) throw error;

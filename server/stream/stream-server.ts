@@ -1,14 +1,18 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
+import { closeCodes } from '../../lib/stream/messages';
+import { Allowance } from '../auth/allowance';
 import type { Feed } from '../feed/feed';
 import { Audience } from './audience';
-import { maxClientMessageBytes, parseClientMessage } from './client-message';
+import { clientMessageRate, maxClientMessageBytes, parseClientMessage } from './client-message';
+import { recheckUntilRefused, type Ticket } from './recheck';
 import { maxBufferedBytes } from './viewer';
 
 const batchIntervalMs = 100;
 const pingIntervalMs = 30_000;
-const policyViolation = 1008;
+/** How long a client has to answer a close. */
+const closingMs = 2000;
 
 /** The sockets and timers of `/api/stream`. */
 export class StreamServer {
@@ -20,7 +24,10 @@ export class StreamServer {
   private readonly audience: Audience;
   private readonly timer = setInterval(() => this.sendBatch(), batchIntervalMs).unref();
 
-  constructor(feed: Feed, onError: (error: unknown) => void) {
+  constructor(
+    feed: Feed,
+    private readonly onError: (error: unknown) => void,
+  ) {
     this.audience = new Audience(feed, onError);
   }
 
@@ -29,8 +36,8 @@ export class StreamServer {
   }
 
   /** Takes over an upgrade request that has passed the guards. */
-  accept(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    this.sockets.handleUpgrade(request, socket, head, (webSocket) => this.serve(webSocket));
+  accept(request: IncomingMessage, socket: Duplex, head: Buffer, ticket: Ticket): void {
+    this.sockets.handleUpgrade(request, socket, head, (webSocket) => this.serve(webSocket, ticket));
   }
 
   close(): void {
@@ -43,21 +50,44 @@ export class StreamServer {
     this.audience.sendBatch(performance.now());
   }
 
-  private serve(socket: WebSocket): void {
-    const viewer = this.audience.join(socket);
-    socket.on('close', () => this.audience.leave(viewer));
+  private serve(socket: WebSocket, ticket: Ticket): void {
+    const viewer = this.audience.join(socket, ticket.feed);
+    const closed = new AbortController();
+    closed.signal.addEventListener('abort', () => this.audience.leave(viewer));
+    const end = (code: number, reason: string): void => {
+      if (closed.signal.aborted) return;
+      closed.abort();
+      socket.close(code, reason);
+      setTimeout(() => socket.terminate(), closingMs).unref();
+    };
+    const allowance = new Allowance(clientMessageRate);
+    const admitsFrame = (): boolean => {
+      if (!allowance.take()) end(closeCodes.badMessage, 'Too many messages.');
+      return !closed.signal.aborted;
+    };
+
+    socket.on('close', () => closed.abort());
     // ws closes the socket itself, with the fitting code.
     socket.on('error', () => undefined);
     socket.on('message', (data, isBinary) => {
+      if (!admitsFrame()) return;
       const message = !isBinary && Buffer.isBuffer(data) ? parseClientMessage(data.toString()) : null;
       if (message) viewer.handle(message);
-      else socket.close(policyViolation, 'Expected an "open", "close" or "playback" message.');
+      else end(closeCodes.badMessage, 'Expected an "open", "close" or "playback" message.');
     });
     // Pongs would pile up for a client that sends but does not read, so they obey the same limit.
     socket.on('ping', (data) => {
-      if (socket.bufferedAmount <= maxBufferedBytes) socket.pong(data);
+      if (admitsFrame() && socket.bufferedAmount <= maxBufferedBytes) socket.pong(data);
     });
+    socket.on('pong', admitsFrame);
     dropWhenSilent(socket);
+    recheckUntilRefused(ticket, (feed) => this.audience.move(viewer, feed), closed.signal).then(
+      (ending) => ending && end(ending.code, ending.reason),
+      (error: unknown) => {
+        this.onError(error);
+        end(closeCodes.fault, 'whyz could not check your rights.');
+      },
+    );
     this.sendBatch();
   }
 }

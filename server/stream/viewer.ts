@@ -13,7 +13,7 @@ export interface Batch {
   moment: Moment;
   startedOver: boolean;
   changes: string | null;
-  snapshot(): string;
+  snapshot(rightsChanged: boolean): string;
 }
 
 export const maxBufferedBytes = 2 ** 20;
@@ -24,14 +24,24 @@ const quietMs = heartbeatMs / 2;
 /** One browser. `realNow` is always real time, even while a recording stands still. */
 export class Viewer {
   private needsSnapshot = true;
+  private rightsChanged = false;
   private open: { controller: OpenController; release: () => void } | null = null;
   private detailDueAt = 0;
   private lastSentAt = 0;
 
   constructor(
     private readonly outlet: Outlet,
-    readonly feed: Feed,
+    public feed: Feed,
   ) {}
+
+  /** Starts over with what other rights show. */
+  switchTo(feed: Feed): void {
+    this.feed = feed;
+    this.needsSnapshot = this.rightsChanged = true;
+    if (!this.open) return;
+    this.open.release();
+    this.open.release = feed.holdOpen(this.open.controller.key);
+  }
 
   /** What was asked for goes out with the next batch. */
   handle(message: ClientMessage): void {
@@ -65,10 +75,11 @@ export class Viewer {
 
   private overview(batch: Batch): string[] {
     if (!this.needsSnapshot && !batch.startedOver) return batch.changes ? [batch.changes] : [];
-    this.needsSnapshot = false;
+    const snapshot = batch.snapshot(this.rightsChanged);
+    this.needsSnapshot = this.rightsChanged = false;
     this.open?.controller.forgetWhatWasSent();
     this.detailDueAt = 0;
-    return [batch.snapshot()];
+    return [snapshot];
   }
 
   private details(moment: Moment, realNow: number): string[] {
