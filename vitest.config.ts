@@ -9,7 +9,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['{lib,server,components,scripts,lab}/**/*.test.{ts,tsx}'],
-          exclude: ['lab/{browser,e2e}/**'],
+          exclude: ['lab/{browser,e2e,package}/**'],
           testTimeout: 30_000,
         },
       },
@@ -19,6 +19,14 @@ export default defineConfig({
           include: ['lab/browser/**/*.test.ts'],
           testTimeout: 60_000,
           hookTimeout: 60_000,
+        },
+      },
+      {
+        test: {
+          name: 'package',
+          include: ['lab/package/**/*.test.ts'],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
         },
       },
       {

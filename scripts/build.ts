@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { reasonOf } from '../server/system/errors';
+import { packagesHolding, packagesImportedBy, writeNotices } from './notices';
 import { filesUnder, inProject, runNode } from './project';
 
 interface Part {
@@ -23,7 +24,14 @@ interface Part {
   make: () => Promise<void>;
 }
 
-const sharedInputs = ['lib', 'package.json', 'package-lock.json', 'tsconfig.json', 'scripts/build.ts'];
+const sharedInputs = [
+  'lib',
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  'scripts/build.ts',
+  'scripts/notices.ts',
+];
 const testOnly = /\.test\.tsx?$|(^|[\\/])(testing|fixtures)[\\/]/;
 const demo = 'server/recording/demo.whyz';
 
@@ -59,6 +67,7 @@ async function buildServer(): Promise<void> {
   for (const file of readdirSync(inProject('dist'))) {
     if (file.endsWith('.js') && !(`dist/${file}` in metafile.outputs)) rmSync(inProject('dist', file));
   }
+  writeNotices('server', packagesHolding(Object.keys(metafile.inputs)));
   chmodSync(inProject(server.output), 0o755);
   if (existsSync(inProject(demo))) cpSync(inProject(demo), inProject('dist/demo.whyz'));
 }
@@ -69,6 +78,8 @@ async function buildUi(): Promise<void> {
     throw new Error('next build failed.');
   rmSync(inProject('dist/ui'), { recursive: true, force: true });
   cpSync(inProject('out'), inProject('dist/ui'), { recursive: true });
+  const sources = ['app', 'components'].flatMap(filesUnder).filter((file) => !testOnly.test(file));
+  writeNotices('ui', packagesImportedBy(sources));
 }
 
 function hashOf(part: Part): string {

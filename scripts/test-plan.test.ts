@@ -2,27 +2,36 @@ import { describe, expect, it } from 'vitest';
 import { planTests } from './test-plan';
 
 const labFiles = ['lab/e2e/reach.test.ts', 'lab/e2e/repair.browser.test.ts'];
+const complete = { hasChromium: true, missingForLab: [], missingForPackage: [] };
 
 describe('the test plan', () => {
   it('leaves nothing out on a complete machine', () => {
-    const { runs, leftOut } = planTests({ hasChromium: true, missingForLab: [] }, labFiles);
-    expect(runs.map(({ project }) => project)).toEqual(['unit', 'browser', 'lab']);
+    const { runs, leftOut } = planTests(complete, labFiles);
+    expect(runs.map(({ project }) => project)).toEqual(['unit', 'browser', 'lab', 'package']);
     expect(leftOut).toEqual([]);
   });
 
   it('runs the lab tests that need no browser when there is none', () => {
-    const { runs, leftOut } = planTests({ hasChromium: false, missingForLab: [] }, labFiles);
+    const { runs, leftOut } = planTests({ ...complete, hasChromium: false }, labFiles);
     expect(runs).toEqual([
       { project: 'unit', files: [] },
       { project: 'lab', files: [labFiles[0]] },
+      { project: 'package', files: [] },
     ]);
     expect(leftOut.map(({ tests }) => tests)).toEqual(['the browser tests (lab/browser)', labFiles[1]]);
   });
 
+  it('names what the package tests lack', () => {
+    const needs = [{ name: 'git', howToGet: 'Install git.' }];
+    const { runs, leftOut } = planTests({ ...complete, missingForPackage: needs }, labFiles);
+    expect(runs.map(({ project }) => project)).toEqual(['unit', 'browser', 'lab']);
+    expect(leftOut).toEqual([{ tests: 'the package tests (lab/package)', needs }]);
+  });
+
   it('names what the lab lacks', () => {
     const needs = [{ name: 'go', howToGet: 'Install Go.' }];
-    const { runs, leftOut } = planTests({ hasChromium: true, missingForLab: needs }, labFiles);
-    expect(runs.map(({ project }) => project)).toEqual(['unit', 'browser']);
+    const { runs, leftOut } = planTests({ ...complete, missingForLab: needs }, labFiles);
+    expect(runs.map(({ project }) => project)).toEqual(['unit', 'browser', 'package']);
     expect(leftOut).toEqual([{ tests: 'the lab tests (lab/e2e)', needs }]);
   });
 });

@@ -1,7 +1,7 @@
 import type { Requirement } from '../lab/sandbox/requirements';
 
 export interface Run {
-  project: 'unit' | 'browser' | 'lab';
+  project: 'unit' | 'browser' | 'lab' | 'package';
   /** Empty for all of the project's files. */
   files: string[];
 }
@@ -14,6 +14,7 @@ export interface TestPlan {
 export interface Machine {
   hasChromium: boolean;
   missingForLab: Requirement[];
+  missingForPackage: Requirement[];
 }
 
 const chromium: Requirement = {
@@ -22,7 +23,10 @@ const chromium: Requirement = {
 };
 
 /** Everything that this machine can run, and what it lacks for the rest. */
-export function planTests({ hasChromium, missingForLab }: Machine, labFiles: string[]): TestPlan {
+export function planTests(
+  { hasChromium, missingForLab, missingForPackage }: Machine,
+  labFiles: string[],
+): TestPlan {
   const plan: TestPlan = { runs: [{ project: 'unit', files: [] }], leftOut: [] };
 
   if (hasChromium) plan.runs.push({ project: 'browser', files: [] });
@@ -33,6 +37,9 @@ export function planTests({ hasChromium, missingForLab }: Machine, labFiles: str
   if (missingForLab.length > 0) plan.leftOut.push({ tests: 'the lab tests (lab/e2e)', needs: missingForLab });
   else if (files.length > 0) plan.runs.push({ project: 'lab', files });
   if (blocked.length > 0) plan.leftOut.push({ tests: blocked.join(', '), needs: [chromium] });
+
+  if (missingForPackage.length === 0) plan.runs.push({ project: 'package', files: [] });
+  else plan.leftOut.push({ tests: 'the package tests (lab/package)', needs: missingForPackage });
 
   return plan;
 }

@@ -1,7 +1,8 @@
-// `npm test`: the unit, browser and lab tests, as far as this machine can run them.
+// `npm test`: the unit, browser, lab and package tests, as far as this machine can run them.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import type { JsonTestResults } from 'vitest/node';
 import { findChromium } from '../lab/browser/chromium';
+import { missingPackageRequirements } from '../lab/package/requirements';
 import { missingLabRequirements } from '../lab/sandbox/requirements';
 import { filesUnder, inProject, runNode } from './project';
 import { planTests, type Run } from './test-plan';
@@ -37,7 +38,11 @@ function countsIn(resultsFile: string): Counts {
 }
 
 const { runs, leftOut } = planTests(
-  { hasChromium: findChromium() !== null, missingForLab: await missingLabRequirements() },
+  {
+    hasChromium: findChromium() !== null,
+    missingForLab: await missingLabRequirements(),
+    missingForPackage: await missingPackageRequirements(),
+  },
   filesUnder('lab/e2e').filter((file) => file.endsWith('.test.ts')),
 );
 

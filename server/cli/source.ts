@@ -32,7 +32,12 @@ export async function openSource(
   const config = flags.config ? await (await import('./config/read')).readConfig(flags.config) : [];
   if (metricsTokenFile) await checkTokenFile(metricsTokenFile);
   const { loadCluster } = await import('../cluster/kubeconfig');
-  const connection = loadCluster({ kubeconfig, context, env: invocation.env });
+  const connection = loadCluster({
+    kubeconfig,
+    context,
+    env: invocation.env,
+    onPrompt: (message) => notify(invocation, message),
+  });
   if (!connection) return null;
 
   const [namespaces, all] = [flags.namespace ?? [], flags.all ?? false];

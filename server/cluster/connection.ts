@@ -1,12 +1,13 @@
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
-import type { RequestOptions } from 'node:https';
-import { createSecureContext } from 'node:tls';
+import type { Agent as HttpsAgent, RequestOptions } from 'node:https';
+import { checkServerIdentity, createSecureContext } from 'node:tls';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { CredentialCache, type Credential } from './credential-cache';
-import { dataOrFile, loadCredential, readStoredCredential } from './credentials';
+import { credentialLoader, dataOrFile } from './credentials';
 import { ApiError, ConfigError } from './errors';
 import { messageOf, oneLine } from './failures';
 import type { ClusterEntry, UserEntry } from './kubeconfig-files';
+import { proxyFor } from './proxy';
 
 /** Where a cluster is, and how to be let in. */
 export interface ClusterConnection {
@@ -36,30 +37,31 @@ export interface ConnectionSettings {
   cluster: ClusterEntry;
   user: UserEntry;
   env: NodeJS.ProcessEnv;
+  /** Shows what a waiting credential plugin asks of the person. */
+  onPrompt?: (message: string) => void;
 }
 
 /** Below the minute after which load balancers tend to drop an idle connection unannounced. */
 const IDLE_SOCKET_MS = 50_000;
 
 export function createConnection(settings: ConnectionSettings): ClusterConnection {
-  const { name, inCluster, env } = settings;
-  const url = parseAddress(settings.cluster.server, /^https?:$/, `The context "${name}" has no valid server`);
+  const { name, inCluster, env, onPrompt } = settings;
+  const url = parseAddress(settings.cluster.server, `The context "${name}" has no valid server`);
   const server = url.origin + url.pathname.replace(/\/+$/, '');
   const cluster = { ...settings.cluster, ...embeddedAuthority(settings.cluster), server };
   // Like kubectl, send no credentials without TLS.
   const user = url.protocol === 'https:' ? settings.user : {};
-  const address = server + describeProxy(cluster, name);
+  const proxy = proxyFor(url, cluster['proxy-url'], env, name);
+  const address = proxy ? `${server} (through the proxy ${proxy.host})` : server;
 
-  // A wrong path is the user's to fix now, not something to retry.
-  readStoredCredential(user);
-  const credentials = new CredentialCache(() => loadCredential(user, cluster, env));
+  const credentials = new CredentialCache(credentialLoader(user, cluster, { env, onPrompt }));
   let pool: { keyPair: string; agent: Promise<Agent> } | null = null;
 
   async function access(): Promise<Access> {
     try {
       const credential = await credentials.get();
       const keyPair = `${credential.certData} ${credential.keyData}`;
-      if (pool?.keyPair !== keyPair) pool = { keyPair, agent: createAgent(cluster, credential) };
+      if (pool?.keyPair !== keyPair) pool = { keyPair, agent: createAgent(cluster, proxy, credential) };
       return {
         agent: await pool.agent,
         headers: identityHeaders(settings.user, credential),
@@ -75,19 +77,12 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
   return { name, inCluster, server, authority, address, access };
 }
 
-function parseAddress(text: string | null | undefined, protocols: RegExp, problem: string): URL {
+function parseAddress(text: string | null | undefined, problem: string): URL {
   const address = text?.includes('://') ? text : `https://${text ?? ''}`;
   const url = URL.canParse(address) ? new URL(address) : null;
   // Not quoted, since a URL can hold a password.
-  if (!url || !protocols.test(url.protocol)) throw new ConfigError(`${problem} address.`);
+  if (!url || !/^https?:$/.test(url.protocol)) throw new ConfigError(`${problem} address.`);
   return url;
-}
-
-function describeProxy({ 'proxy-url': proxy }: ClusterEntry, name: string): string {
-  if (!proxy) return '';
-  const problem = `The context "${name}" has no valid proxy-url`;
-  const url = parseAddress(proxy.includes('://') ? proxy : '', /^(https?|socks5h?):$/, problem);
-  return ` (through the proxy ${url.host})`;
 }
 
 function embeddedAuthority(cluster: ClusterEntry): ClusterEntry {
@@ -99,18 +94,29 @@ function embeddedAuthority(cluster: ClusterEntry): ClusterEntry {
 }
 
 function identityHeaders(user: UserEntry, { authorization }: Credential): OutgoingHttpHeaders {
+  const extras = Object.entries(user['as-user-extra'] ?? {}).map(([key, values]): [string, string[]] => [
+    `impersonate-extra-${encodeURIComponent(key)}`,
+    values.map(asHeaderBytes),
+  ]);
   return {
     'user-agent': 'whyz',
     ...(authorization && { authorization }),
-    ...(user.as && { 'impersonate-user': user.as }),
+    ...(user.as && { 'impersonate-user': asHeaderBytes(user.as) }),
     ...(user['as-uid'] && { 'impersonate-uid': user['as-uid'] }),
-    ...(user['as-groups']?.length && { 'impersonate-group': user['as-groups'] }),
+    ...(user['as-groups']?.length && { 'impersonate-group': user['as-groups'].map(asHeaderBytes) }),
+    ...Object.fromEntries(extras),
   };
+}
+
+/** Node writes headers in Latin-1, and the API server reads them as UTF-8. */
+function asHeaderBytes(text: string): string {
+  return Buffer.from(text).toString('latin1');
 }
 
 /** The library knows TLS and each kind of proxy, but makes an agent for one use. We keep it. */
 async function createAgent(
   cluster: ClusterEntry & { server: string },
+  proxy: URL | null,
   credential: Credential,
 ): Promise<Agent> {
   const config = new KubeConfig();
@@ -122,7 +128,7 @@ async function createAgent(
       // The library refuses plain HTTP without this.
       skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || cluster.server.startsWith('http:'),
       tlsServerName: cluster['tls-server-name'] ?? undefined,
-      proxyUrl: cluster['proxy-url'] ?? undefined,
+      proxyUrl: proxy?.href,
     },
     { name: 'user', certData: credential.certData, keyData: credential.keyData },
   );
@@ -134,5 +140,9 @@ async function createAgent(
   } catch {
     throw new Error('the client certificate or its key is not valid');
   }
-  return Object.assign(options.agent as Agent, { keepAlive: true });
+  const agent = options.agent as HttpsAgent;
+  // The SOCKS agent would check a server that has only an IP address against the name "localhost".
+  const host = cluster['tls-server-name'] || new URL(cluster.server).hostname.replace(/^\[|\]$/g, '');
+  if (proxy) agent.options.checkServerIdentity = (_, certificate) => checkServerIdentity(host, certificate);
+  return Object.assign(agent, { keepAlive: true });
 }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { TLSSocket } from 'node:tls';
@@ -43,6 +43,20 @@ test('a rotated token file is read again after a minute, or at once on a 401', a
   writeFileSync(tokenFile, 'third\n');
   vi.setSystemTime(Date.now() + 61_000);
   expect(await whoAmI(createClient(connection))).toBe('Bearer third');
+});
+
+test.each([
+  ['absent', (path: string) => rmSync(path)],
+  ['empty', (path: string) => writeFileSync(path, '')],
+])('the last token stands in while its file is %s', async (_, spoil) => {
+  const tokenFile = join(temporaryFolder(), 'token');
+  writeFileSync(tokenFile, 'first');
+  const client = createClient((await echoApi()).connect({ tokenFile }));
+  spoil(tokenFile);
+  expect(await whoAmI(client)).toBe('Bearer first');
+  writeFileSync(tokenFile, 'second');
+  vi.setSystemTime(Date.now() + 6000);
+  expect(await whoAmI(client)).toBe('Bearer second');
 });
 
 test('an OIDC provider gives its token', async () => {
@@ -126,8 +140,33 @@ describe('a credential plugin', () => {
     });
   });
 
+  test('gives way to a certificate in the kubeconfig', async () => {
+    const { cert, key } = selfSigned('ada');
+    const user = {
+      'client-certificate-data': btoa(cert),
+      'client-key-data': btoa(key),
+      exec: countingPlugin().exec,
+    };
+    expect(await whoAmI(createClient((await echoApi()).connect(user)))).toBe('ada');
+  });
+
+  test('that waits for a login has its prompt shown meanwhile', async () => {
+    const done = join(temporaryFolder(), 'done');
+    const exec = script(`console.error('Enter ABCD');
+      setInterval(() => {
+        if (!fs.existsSync(${JSON.stringify(done)})) return;
+        console.log('{"status":{"token":"t"}}');
+        process.exit();
+      }, 20)`);
+    const onPrompt = vi.fn(() => writeFileSync(done, ''));
+    expect(await runExecPlugin(exec, {}, { env: process.env, onPrompt })).toMatchObject({
+      authorization: 'Bearer t',
+    });
+    expect(onPrompt.mock.calls).toEqual([[`The credential plugin ${exec.command} says: Enter ABCD`]]);
+  });
+
   test('that hangs is stopped', async () => {
-    const run = runExecPlugin(script('setTimeout(() => {}, 20000)'), {}, process.env, 50);
+    const run = runExecPlugin(script('setTimeout(() => {}, 20000)'), {}, { env: process.env }, 50);
     await expect(run).rejects.toThrow('did not finish in time');
   });
 });

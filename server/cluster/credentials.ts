@@ -1,14 +1,14 @@
 import type { RequestOptions } from 'node:https';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { Credential } from './credential-cache';
-import { runExecPlugin } from './exec-plugin';
+import { runExecPlugin, type PluginHost } from './exec-plugin';
 import { readConfigFile, type ClusterEntry, type UserEntry } from './kubeconfig-files';
 
 /** Token and certificate files are rotated in place. */
 const REREAD_AFTER_MS = 60_000;
 
 /** What the kubeconfig holds or points to. Throws `ConfigError` for a file that cannot be read. */
-export function readStoredCredential(user: UserEntry): Credential {
+function readStoredCredential(user: UserEntry): Credential {
   return {
     authorization: storedAuthorization(user),
     certData: dataOrFile(user['client-certificate-data'], user['client-certificate'], 'client certificate'),
@@ -17,17 +17,35 @@ export function readStoredCredential(user: UserEntry): Credential {
   };
 }
 
-export async function loadCredential(
+/** Reads the files at once, because a wrong path is the user's to fix now and not something to retry. */
+export function credentialLoader(
   user: UserEntry,
   cluster: ClusterEntry,
-  env: NodeJS.ProcessEnv,
-): Promise<Credential> {
-  const stored = readStoredCredential(user);
-  if (stored.authorization) return stored;
-  if (user.exec) return { ...stored, ...(await runExecPlugin(user.exec, cluster, env)) };
-  if (user['auth-provider'])
-    return { ...stored, authorization: await askAuthProvider(user['auth-provider']) };
-  return stored;
+  host: PluginHost,
+): () => Promise<Credential> {
+  let stored = readStoredCredential(user);
+  return async () => {
+    stored = reread(user, stored);
+    // As in kubectl, a credential in the kubeconfig wins over a plugin.
+    if (stored.authorization) return stored;
+    if (user.exec && !(stored.certData && stored.keyData))
+      return { ...stored, ...(await runExecPlugin(user.exec, cluster, host)) };
+    if (user['auth-provider'])
+      return { ...stored, authorization: await askAuthProvider(user['auth-provider']) };
+    return stored;
+  };
+}
+
+/** A file that is being replaced may be absent or empty for a moment, so the last credential stands in. */
+function reread(user: UserEntry, last: Credential): Credential {
+  const standIn = { ...last, expiresAt: 0 };
+  try {
+    const fresh = readStoredCredential(user);
+    const parts = ['authorization', 'certData', 'keyData'] as const;
+    return parts.some((part) => last[part] && !fresh[part]) ? standIn : fresh;
+  } catch {
+    return standIn;
+  }
 }
 
 /** In base64, the form that a kubeconfig embeds. */

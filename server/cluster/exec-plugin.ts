@@ -1,11 +1,14 @@
-import { execFile, type ExecFileException } from 'node:child_process';
+import { execFile, type ChildProcess, type ExecFileException } from 'node:child_process';
 import { z } from 'zod';
 import type { Credential } from './credential-cache';
+import { redact } from '../../lib/parse/redact';
 import { oneLine } from './failures';
 import type { ClusterEntry, ExecEntry } from './kubeconfig-files';
 
 /** Long enough for a login in the browser. */
 const PLUGIN_TIMEOUT_MS = 60_000;
+/** A plugin that has spoken and still runs after this long is taken to wait for the person. */
+const PROMPT_AFTER_MS = 2000;
 const EXPIRY_MARGIN_MS = 10_000;
 const DEFAULT_API_VERSION = 'client.authentication.k8s.io/v1';
 const PLUGIN_EXTENSION = 'client.authentication.k8s.io/exec';
@@ -19,11 +22,16 @@ const outputSchema = z.object({
   }),
 });
 
+export interface PluginHost {
+  env: NodeJS.ProcessEnv;
+  onPrompt?: (message: string) => void;
+}
+
 /** Runs a credential plugin. Its output is a secret, so errors quote only its standard error. */
 export async function runExecPlugin(
   exec: ExecEntry,
   cluster: ClusterEntry,
-  env: NodeJS.ProcessEnv,
+  { env, onPrompt }: PluginHost,
   timeoutMs = PLUGIN_TIMEOUT_MS,
 ): Promise<Credential> {
   const output = await new Promise<string>((resolve, reject) => {
@@ -37,10 +45,29 @@ export async function runExecPlugin(
       },
     );
     child.stdin?.end();
+    endWithProcess(child);
+    relayPrompts(child, (text) => onPrompt?.(`The credential plugin ${exec.command} says: ${text}`));
   });
   const credential = parseCredential(output);
   if (!credential) throw pluginError(exec, 'printed no credential');
   return credential;
+}
+
+function endWithProcess(child: ChildProcess): void {
+  const kill = (): void => void child.kill();
+  process.once('exit', kill);
+  child.once('close', () => process.off('exit', kill));
+}
+
+/** A device login prints an address and a code, and then waits. */
+function relayPrompts(child: ChildProcess, show: (text: string) => void): void {
+  let unshown = '';
+  child.stderr?.on('data', (text: string) => (unshown += text));
+  const timer = setInterval(() => {
+    if (unshown.trim()) show(unshown.trim());
+    unshown = '';
+  }, PROMPT_AFTER_MS).unref();
+  child.once('close', () => clearInterval(timer));
 }
 
 function pluginEnv(exec: ExecEntry, cluster: ClusterEntry, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -86,7 +113,7 @@ function describeFailure(exec: ExecEntry, error: ExecFileException, stderr: stri
 }
 
 function aside(text: string): string {
-  const line = oneLine(text);
+  const line = oneLine(redact(text));
   return line ? ` (${line})` : '';
 }
 

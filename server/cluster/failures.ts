@@ -64,9 +64,13 @@ function describeAnswer(status: number, text: string): string {
 export function networkError(address: string, error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   const code = codeOf(error);
-  const cause = NETWORK_CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? oneLine(messageOf(error));
+  const cause = NETWORK_CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? plainCause(error);
   const kind = code === 'ETIMEDOUT' ? 'timeout' : 'network';
   return new ApiError(kind, `Cannot reach the API server at ${address}: ${cause}.`);
+}
+
+function plainCause(error: unknown): string {
+  return oneLine(messageOf(error)).replace(/^Bad response: (\d+)$/, 'the proxy answered $1');
 }
 
 export function codeOf(error: unknown): string {

@@ -38,6 +38,7 @@ const userSchema = z.object({
   as: text,
   'as-uid': text,
   'as-groups': z.array(z.string()).nullish(),
+  'as-user-extra': z.record(z.string(), z.array(z.string())).nullish(),
   exec: execSchema.nullish(),
   'auth-provider': z.looseObject({ name: z.string() }).nullish(),
 });

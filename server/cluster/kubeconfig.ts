@@ -11,6 +11,8 @@ export interface ClusterOptions {
   kubeconfig?: string;
   context?: string;
   env: NodeJS.ProcessEnv;
+  /** Shows what a waiting credential plugin asks of the person. */
+  onPrompt?: (message: string) => void;
   /** Where a pod finds its token and the cluster's authority. */
   serviceAccountDir?: string;
 }
@@ -62,7 +64,8 @@ function fromKubeconfig(config: Kubeconfig, origin: string, options: ClusterOpti
   if (!user && !cluster.server?.startsWith('http:')) {
     throw new ConfigError(`${subject} names the user "${context.user}", which is not defined.`);
   }
-  return createConnection({ name, inCluster: false, cluster, user: user ?? {}, env: options.env });
+  const { env, onPrompt } = options;
+  return createConnection({ name, inCluster: false, cluster, user: user ?? {}, env, onPrompt });
 }
 
 function listContexts(config: Kubeconfig): string {

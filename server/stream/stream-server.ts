@@ -13,6 +13,7 @@ const batchIntervalMs = 100;
 const pingIntervalMs = 30_000;
 /** How long a client has to answer a close. */
 const closingMs = 2000;
+const goingAway = 1001;
 
 /** The sockets and timers of `/api/stream`. */
 export class StreamServer {
@@ -42,7 +43,10 @@ export class StreamServer {
 
   close(): void {
     clearInterval(this.timer);
-    for (const socket of this.sockets.clients) socket.terminate();
+    for (const socket of this.sockets.clients) {
+      socket.close(goingAway, 'whyz is stopping.');
+      setTimeout(() => socket.terminate(), closingMs).unref();
+    }
     this.sockets.close();
   }
 
