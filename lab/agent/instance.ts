@@ -5,7 +5,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { constants } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { commandFolders } from '../cluster/tools';
+import { commandFolders, PROJECT_ROOT } from '../cluster/tools';
 import { findProgram, messageOf } from '../sandbox/programs';
 import { expand, type Environment } from './environment';
 import { ContainerLog } from './log';
@@ -14,6 +14,12 @@ import { prepareRoot, quote } from './root-filesystem';
 
 const START_FAILURE =
   'failed to create containerd task: failed to create shim task: OCI runtime create failed';
+
+/** With no image to hold an entry point, the image's name stands for it. whyz's is that of its Dockerfile. */
+function entryPointOf(image: string): string[] {
+  const name = basename(image).replace(/[:@].*/, '');
+  return name === 'whyz' ? ['node', join(PROJECT_ROOT, 'dist/whyz.js')] : [name];
+}
 
 /** One run of a container: a process that is number 1 in its own PID namespace, with a root of its own. */
 export class Instance {
@@ -70,8 +76,7 @@ export class Instance {
 
   private spawn(): ChildProcess {
     const { command, args = [], image = '', workingDir = '/' } = this.container;
-    // With no image to hold an entry point, the image's name stands for it.
-    const entryPoint = command ?? [basename(image).replace(/[:@].*/, '')];
+    const entryPoint = command ?? entryPointOf(image);
     const [name = '', ...rest] = [...entryPoint, ...args].map((word) => expand(word, this.env));
     const found = findProgram(basename(name), commandFolders());
     if (!found) {
@@ -88,7 +93,6 @@ export class Instance {
       // /proc is still the sandbox's, so this is the number by which the agent knows us.
       'read -r pid rest < /proc/self/stat',
       ...prepareRoot(this.context, this.container, this.root, program),
-      `mkdir -p ${quote(join(this.root, join('/', workingDir)))}`,
       'echo "started $pid" >&2',
       `exec unshare --root=${quote(this.root)} --wd=${quote(workingDir)} "$@" 2>&1`,
     ].join('\n');

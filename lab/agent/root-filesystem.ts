@@ -48,9 +48,15 @@ export function prepareRoot(
     const visible = mounts.some(({ target }) => `${path}/`.startsWith(`${target}/`));
     if (!visible) mounts.push({ source: path, target: path, readOnly: true });
   }
+  const readOnly = container.securityContext?.readOnlyRootFilesystem ?? false;
+  // As mounts of their own, the root can turn read-only while /dev keeps taking the termination message.
+  const ownMounts = readOnly ? [root, join(root, 'dev')].map(quote) : [];
   return [
+    ...ownMounts.map((folder) => `mount --bind ${folder} ${folder}`),
     `mount -t proc proc ${quote(join(root, 'proc'))}`,
     ...[...mounts, ...volumeMounts(context, container)].flatMap((mount) => mountLines(root, mount)),
+    `mkdir -p ${quote(join(root, join('/', container.workingDir ?? '')))}`,
+    ...(readOnly ? [`mount -o remount,bind,ro ${quote(root)}`] : []),
   ];
 }
 

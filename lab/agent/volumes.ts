@@ -8,6 +8,8 @@ import { readField, readValues, type Values } from './sources';
 
 /** Where a volume's content lies. Each node has a folder of its own that stands for its filesystem. */
 export function volumePath(context: PodContext, volume: V1Volume): string {
+  const claim = volume.persistentVolumeClaim?.claimName;
+  if (claim) return labPath('claims', context.pod.metadata.namespace, claim);
   if (!volume.hostPath) return context.path('volumes', volume.name);
   const path = resolve('/', volume.hostPath.path);
   return path.startsWith(`${labPath()}/`) ? path : labPath('nodes', context.pod.spec.nodeName, path);

@@ -27,6 +27,8 @@ export interface BlindSpot {
   /** What is missing from the screen because of it. */
   hides: string;
   remedy: NextStep | null;
+  /** whyz was limited to some namespaces, and this is refused outside them: a choice, not a fault. */
+  outOfScope?: boolean;
 }
 
 interface AboutController {

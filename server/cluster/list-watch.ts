@@ -13,6 +13,8 @@ export interface ListWatchOptions<T> extends ListOptions, ChangeHandlers<T> {
   /** After each complete list, and when a watch is established again after an error. */
   onSynced(): void;
   onError(error: ApiError): void;
+  /** The pause after a refusal, in place of the usual one. */
+  deniedRetryMs?: number;
 }
 
 const FIRST_BACK_OFF_MS = 1000;
@@ -77,7 +79,7 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
         options.onError(error);
       }
     }
-    const delay = delayAfter(reported, shortRounds++);
+    const delay = delayAfter(reported, shortRounds++, options.deniedRetryMs ?? DENIED_RETRY_MS);
     if (delay > 0) await pause(delay, options.signal);
   }
 }
@@ -101,8 +103,8 @@ async function relist<T extends { metadata?: V1ObjectMeta }>(
 }
 
 /** Even clean ends back off when they follow each other quickly, or a bad gateway would make us spin. */
-function delayAfter(error: ApiError | null, shortRounds: number): number {
-  if (error?.kind === 'forbidden' || error?.kind === 'not-found') return DENIED_RETRY_MS;
+function delayAfter(error: ApiError | null, shortRounds: number, deniedRetryMs: number): number {
+  if (error?.kind === 'forbidden' || error?.kind === 'not-found') return deniedRetryMs;
   if (!error && shortRounds === 0) return 0;
   const ceiling = Math.min(FIRST_BACK_OFF_MS * 2 ** (shortRounds + 1), LAST_BACK_OFF_MS);
   return Math.max((ceiling * (1 + Math.random())) / 2, error?.retryAfterMs ?? 0);

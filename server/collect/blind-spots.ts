@@ -2,6 +2,7 @@ import type { BlindSpot, NextStep } from '../../lib/observations/observation';
 import { shellCommand } from '../../lib/text/shell';
 import { onAbort } from '../cluster/deadline';
 import type { Report } from './context';
+import { OUT_OF_SCOPE_RETRY_MS } from './limits';
 
 const BY_GRANTS = 'Controllers that only their permissions give away are not found.';
 const BY_WEBHOOKS = 'The writes that a failing controller blocks through its webhooks are not shown.';
@@ -41,15 +42,28 @@ export interface Access {
 export class BlindSpots {
   private readonly open = new Map<string, { problem: string; users: Map<AbortSignal, () => void> }>();
 
-  constructor(private readonly report: Report) {}
+  constructor(
+    private readonly report: Report,
+    /** The watched ones, or none for the whole cluster. */
+    private readonly namespaces: string[],
+  ) {}
 
   forbidden(access: Access, user: AbortSignal): void {
     const action = access.resource.includes('/') ? 'use' : 'list and watch';
-    this.raise(access, user, `whyz may not ${action} ${described(access)}`, remedyFor(access));
+    this.raise(access, user, {
+      problem: `whyz may not ${action} ${described(access)}`,
+      remedy: remedyFor(access),
+      ...(this.isOutOfScope(access) && { outOfScope: true }),
+    });
   }
 
   failing(access: Access, user: AbortSignal, reason: string): void {
-    this.raise(access, user, `whyz cannot read ${described(access)}: ${reason}`, null);
+    this.raise(access, user, { problem: `whyz cannot read ${described(access)}: ${reason}`, remedy: null });
+  }
+
+  /** Each refused request is an entry in the audit log, so one that is meant to be refused is rare. */
+  deniedRetryMs(access: Access): number | undefined {
+    return this.isOutOfScope(access) ? OUT_OF_SCOPE_RETRY_MS : undefined;
   }
 
   clear(access: Access): void {
@@ -61,8 +75,17 @@ export class BlindSpots {
     this.report({ type: 'blind-spot-cleared', id });
   }
 
-  private raise(access: Access, user: AbortSignal, problem: string, remedy: NextStep | null): void {
+  private isOutOfScope({ namespace }: Access): boolean {
+    return this.namespaces.length > 0 && (namespace === null || !this.namespaces.includes(namespace));
+  }
+
+  private raise(
+    access: Access,
+    user: AbortSignal,
+    account: Pick<BlindSpot, 'problem' | 'remedy' | 'outOfScope'>,
+  ): void {
     if (user.aborted) return;
+    const { problem } = account;
     const id = idOf(access);
     const known = this.open.get(id);
     const users = known?.users ?? new Map<AbortSignal, () => void>();
@@ -75,7 +98,7 @@ export class BlindSpots {
       users.set(user, onAbort(user, leave));
     }
     if (known?.problem === problem) return;
-    const spot: BlindSpot = { id, ...access, problem, hides: HIDDEN[access.resource], remedy };
+    const spot: BlindSpot = { id, ...access, ...account, hides: HIDDEN[access.resource] };
     this.report({ type: 'blind-spot', spot });
   }
 }

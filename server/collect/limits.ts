@@ -21,6 +21,9 @@ export const MAX_STRAY_EVENTS = 1000;
 /** Beyond this many nodes, one watch on all of them is cheaper than one on each. */
 export const MAX_NODE_WATCHES = 20;
 
+/** Between tries at what is refused outside the watched namespaces. */
+export const OUT_OF_SCOPE_RETRY_MS = 600_000;
+
 /** For each controller, since its log could name any number. */
 export const MAX_NAMED_LEASES = 8;
 

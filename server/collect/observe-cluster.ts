@@ -42,7 +42,7 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
     attention: (controller, podUid) => options.attention(controller, podUid),
     questions: (controller) => options.questions?.(controller) ?? [],
     takesStacks: options.stacks ?? true,
-    blindSpots: new BlindSpots(report),
+    blindSpots: new BlindSpots(report, options.namespaces),
     survey: new Survey(() => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }), signal),
     probeBudget: new Budget(PROBES.budget),
     logBudget: new Budget(LOGS.budget),

@@ -48,6 +48,7 @@ class ScopeWatch {
       onAbort(signal, settle);
       void listAndWatch<never>(this.context.client, {
         path: resourcePath({ resource, namespace }),
+        deniedRetryMs: this.context.blindSpots.deniedRetryMs({ resource, namespace }),
         signal,
         onUpsert,
         onDelete: ({ name }) => void byName.delete(name),

@@ -71,6 +71,7 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
   void listAndWatch<never>(context.client, {
     path: resourcePath(access),
     query: { labelSelector, fieldSelector },
+    deniedRetryMs: context.blindSpots.deniedRetryMs(access),
     signal,
     onUpsert(item): void {
       if (!signal.aborted) options.onUpsert(item);

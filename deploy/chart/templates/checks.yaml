@@ -1,0 +1,32 @@
+{{- /* Values that are each valid, and wrong together. */ -}}
+{{- $proxy := .Values.auth.proxy -}}
+{{- if eq .Values.auth.mode "proxy" -}}
+  {{- if not (or $proxy.trustedCIDRs $proxy.sidecar) -}}
+    {{- fail "auth.mode=proxy needs auth.proxy.sidecar, or the proxy's addresses in auth.proxy.trustedCIDRs." -}}
+  {{- end -}}
+{{- else if or $proxy.trustedCIDRs $proxy.sidecar -}}
+  {{- fail "auth.proxy has no effect without auth.mode=proxy." -}}
+{{- end -}}
+{{- if and .Values.rbac.create (not .Values.rbac.clusterRoles) -}}
+  {{- if not .Values.namespaces -}}
+    {{- fail "rbac.clusterRoles=false needs namespaces: the whole cluster cannot be watched with Roles." -}}
+  {{- else if .Values.rbac.readClusterScoped -}}
+    {{- fail "rbac.readClusterScoped needs a ClusterRole, which rbac.clusterRoles=false leaves out." -}}
+  {{- end -}}
+{{- end -}}
+{{- if not (or .Values.serviceAccount.create .Values.serviceAccount.name) -}}
+  {{- fail "serviceAccount.create=false needs serviceAccount.name." -}}
+{{- end -}}
+{{- if eq (include "whyz.serviceAccount" .) (include "whyz.metricsAccount" .) -}}
+  {{- fail "serviceAccount.name is the metrics account's name, and pods are shown that account's token." -}}
+{{- end -}}
+{{- if and .Values.ingress.enabled (not .Values.ingress.host) -}}
+  {{- fail "ingress.enabled needs ingress.host." -}}
+{{- end -}}
+{{- if and .Values.prometheusRule.enabled (not (include "whyz.externalURL" .)) -}}
+  {{- fail "prometheusRule.enabled needs externalURL or an Ingress, because each alert links to whyz." -}}
+{{- end -}}
+{{- $scrapeSecret := .Values.serviceMonitor.tokenSecret | default (include "whyz.metricsSecret" .) -}}
+{{- if and .Values.serviceMonitor.enabled (ne .Values.auth.mode "none") (not $scrapeSecret) -}}
+  {{- fail "serviceMonitor.enabled needs serviceMonitor.tokenSecret or metricsToken.enabled, because /metrics asks for a token." -}}
+{{- end -}}

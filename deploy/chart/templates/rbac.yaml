@@ -1,0 +1,19 @@
+{{- if .Values.rbac.create }}
+{{- $own := dict "root" . "account" (include "whyz.serviceAccount" .) }}
+
+{{- range .Values.namespaces | default (list "") }}
+{{- include "whyz.grant" (merge (dict "purpose" "read" "rules" "whyz.namespacedRules" "namespace" .) $own) }}
+{{- end }}
+
+{{- if .Values.rbac.clusterRoles }}
+{{- if or (not .Values.namespaces) .Values.rbac.readClusterScoped }}
+{{- include "whyz.grant" (merge (dict "purpose" "read-cluster" "rules" "whyz.clusterScopedRules") $own) }}
+{{- end }}
+{{- if ne .Values.auth.mode "none" }}
+{{- include "whyz.grant" (merge (dict "purpose" "review" "rules" "whyz.reviewRules") $own) }}
+{{- end }}
+{{- if and .Values.metricsToken.enabled (not .Values.metricsToken.existingSecret) }}
+{{- include "whyz.grant" (dict "root" . "purpose" "metrics" "rules" "whyz.metricsRules" "account" (include "whyz.metricsAccount" .)) }}
+{{- end }}
+{{- end }}
+{{- end }}

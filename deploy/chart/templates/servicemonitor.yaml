@@ -1,0 +1,19 @@
+{{- if .Values.serviceMonitor.enabled }}
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+{{ include "whyz.metadata" (dict "root" . "labels" .Values.serviceMonitor.labels) }}
+spec:
+  selector:
+    matchLabels:
+      {{- include "whyz.selectorLabels" . | nindent 6 }}
+  endpoints:
+    - port: http
+      path: /metrics
+      interval: {{ .Values.serviceMonitor.interval }}
+      {{- if ne .Values.auth.mode "none" }}
+      authorization:
+        credentials:
+          name: {{ .Values.serviceMonitor.tokenSecret | default (include "whyz.metricsSecret" .) | quote }}
+          key: token
+      {{- end }}
+{{- end }}
