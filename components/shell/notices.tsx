@@ -1,4 +1,4 @@
-import { IconEyeOff, IconPlugConnectedX } from '@tabler/icons-react';
+import { IconEyeOff, IconInfoCircle, IconPlugConnectedX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { BlindSpot } from '../../lib/observations/observation';
 import type { SourceStatus } from '../../lib/view/source';
@@ -27,25 +27,44 @@ export function StaleNotice({
 }
 
 export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
-  const [first] = spots;
-  if (first === undefined) return null;
+  const faults = spots.filter((spot) => !spot.outOfScope);
+  const outOfScope = spots.filter((spot) => spot.outOfScope);
+  const [first] = faults;
   return (
-    <Notice tone="at-risk" icon={IconEyeOff} testId="blind-spots">
-      <details open={spots.length === 1}>
-        <summary>
-          <strong>Part of the picture is missing:</strong> {first.problem}
-          {spots.length > 1 && ` (and ${spots.length - 1} more)`}
-        </summary>
-        <ul>
-          {spots.map((spot) => (
-            <li key={spot.id}>
-              {spots.length > 1 && <strong>{spot.problem}</strong>}
-              <p>Hidden: {spot.hides}</p>
-              {spot.remedy && <Step step={spot.remedy} />}
-            </li>
-          ))}
-        </ul>
-      </details>
-    </Notice>
+    <>
+      {first && (
+        <Notice tone="at-risk" icon={IconEyeOff} testId="blind-spots">
+          <details open={faults.length === 1}>
+            <summary>
+              <strong>Part of the picture is missing:</strong> {first.problem}
+              {faults.length > 1 && ` (and ${faults.length - 1} more)`}
+            </summary>
+            <SpotList spots={faults} named={faults.length > 1} />
+          </details>
+        </Notice>
+      )}
+      {outOfScope.length > 0 && (
+        <Notice tone="unknown" icon={IconInfoCircle} testId="out-of-scope">
+          <details>
+            <summary>whyz is limited to some namespaces, so a few details from outside them are left out.</summary>
+            <SpotList spots={outOfScope} named />
+          </details>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function SpotList({ spots, named }: { spots: BlindSpot[]; named: boolean }): ReactNode {
+  return (
+    <ul>
+      {spots.map((spot) => (
+        <li key={spot.id}>
+          {named && <strong>{spot.problem}</strong>}
+          <p>Hidden: {spot.hides}</p>
+          {spot.remedy && !spot.outOfScope && <Step step={spot.remedy} />}
+        </li>
+      ))}
+    </ul>
   );
 }

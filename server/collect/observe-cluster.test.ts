@@ -191,6 +191,23 @@ describe('trouble', () => {
     expect(bench.seen.of('blind-spot-cleared')).toMatchObject([{ id: blind?.spot.id }]);
   });
 
+  test('a refusal outside the watched namespaces is marked as such, and seldom tried again', async () => {
+    const bench = withOperator();
+    for (const resource of ['clusterroles', 'events'])
+      bench.cluster.failures.set(resource, new ApiError('forbidden', 'No.'));
+    await bench.start({ namespaces: [named('any').namespace] });
+    await bench.pass(1);
+    const spots = bench.seen.of('blind-spot').map(({ spot }) => [spot.resource, spot.outOfScope]);
+    expect(Object.fromEntries(spots)).toStrictEqual({ clusterroles: true, events: undefined });
+
+    const cleared = () => bench.seen.of('blind-spot-cleared').map(({ id }) => id.split('@')[0]);
+    bench.cluster.failures.clear();
+    await bench.pass(590);
+    expect(cleared()).toEqual(['events']);
+    await bench.pass(15);
+    expect(cleared()).toEqual(['events', 'clusterroles']);
+  });
+
   test('an outage is reported once with its cause, and so is its end', async () => {
     const bench = new Bench();
     await bench.start();

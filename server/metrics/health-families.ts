@@ -34,7 +34,7 @@ export const healthFamilies: Family<Snapshot>[] = [
   {
     name: 'whyz_blind_spots',
     help: 'Parts of the cluster that whyz cannot read.',
-    read: ({ source }) => [[source.blindSpots.length]],
+    read: ({ source }) => [[source.blindSpots.filter((spot) => !spot.outOfScope).length]],
   },
   {
     name: 'whyz_history_problem',

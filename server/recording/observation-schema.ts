@@ -26,6 +26,7 @@ const spot = z.object({
   problem: z.string(),
   hides: z.string(),
   remedy,
+  outOfScope: z.boolean().optional(),
 });
 
 const lines = z.array(z.object({ number: z.number(), at: time.nullable(), text: z.string() }));
