@@ -46,7 +46,9 @@ export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
       {outOfScope.length > 0 && (
         <Notice tone="unknown" icon={IconInfoCircle} testId="out-of-scope">
           <details>
-            <summary>whyz is limited to some namespaces, so a few details from outside them are left out.</summary>
+            <summary>
+              whyz is limited to some namespaces, so a few details from outside them are left out.
+            </summary>
             <SpotList spots={outOfScope} named />
           </details>
         </Notice>

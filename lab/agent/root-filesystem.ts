@@ -48,29 +48,29 @@ export function prepareRoot(
     const visible = mounts.some(({ target }) => `${path}/`.startsWith(`${target}/`));
     if (!visible) mounts.push({ source: path, target: path, readOnly: true });
   }
+  // Outer ones first, so that a volume at /tmp does not hide a project that lies under it.
+  mounts.push(...volumeMounts(context, container));
+  mounts.sort((a, b) => a.target.length - b.target.length);
   const readOnly = container.securityContext?.readOnlyRootFilesystem ?? false;
   // As mounts of their own, the root can turn read-only while /dev keeps taking the termination message.
   const ownMounts = readOnly ? [root, join(root, 'dev')].map(quote) : [];
   return [
     ...ownMounts.map((folder) => `mount --bind ${folder} ${folder}`),
     `mount -t proc proc ${quote(join(root, 'proc'))}`,
-    ...[...mounts, ...volumeMounts(context, container)].flatMap((mount) => mountLines(root, mount)),
+    ...mounts.flatMap((mount) => mountLines(root, mount)),
     `mkdir -p ${quote(join(root, join('/', container.workingDir ?? '')))}`,
     ...(readOnly ? [`mount -o remount,bind,ro ${quote(root)}`] : []),
   ];
 }
 
 function volumeMounts(context: PodContext, container: V1Container): Mount[] {
-  const mounts = (container.volumeMounts ?? []).flatMap(
-    ({ name, mountPath, subPath = '', readOnly = false }) => {
-      const volume = context.pod.spec.volumes?.find((candidate) => candidate.name === name);
-      if (!volume) return [];
-      const source = join(volumePath(context, volume), subPath);
-      if (!existsSync(source)) mkdirSync(source, { recursive: true });
-      return [{ source, target: resolve('/', mountPath), readOnly: readOnly || isProjected(volume) }];
-    },
-  );
-  return mounts.sort((a, b) => a.target.length - b.target.length);
+  return (container.volumeMounts ?? []).flatMap(({ name, mountPath, subPath = '', readOnly = false }) => {
+    const volume = context.pod.spec.volumes?.find((candidate) => candidate.name === name);
+    if (!volume) return [];
+    const source = join(volumePath(context, volume), subPath);
+    if (!existsSync(source)) mkdirSync(source, { recursive: true });
+    return [{ source, target: resolve('/', mountPath), readOnly: readOnly || isProjected(volume) }];
+  });
 }
 
 function mountLines(root: string, { source, target, readOnly }: Mount): string[] {

@@ -1,13 +1,13 @@
 import type { V1Deployment, V1PolicyRule } from '@kubernetes/client-node';
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { connectLab } from '../cluster/lab';
-import { PROJECT_ROOT, toolPath } from '../cluster/tools';
-import { run } from '../sandbox/programs';
+import { PROJECT_ROOT } from '../cluster/tools';
 import type { Manifest } from '../scenarios/builders/scenario';
 import { CHART, helm, render, withChart } from './helm';
+import { startPrometheus } from './prometheus';
 import { runWhyz } from './whyz';
 
 const lab = connectLab();
@@ -38,7 +38,11 @@ const everything = {
   history: { persistent: true, storageClass: 'fast', size: '5Gi' },
   service: { port: 8080, annotations: { team: 'platform' } },
   ingress: { enabled: true, className: 'nginx', host: 'ops.example', tlsSecret: 'ops-tls' },
-  networkPolicy: { enabled: true, from: [{ podSelector: {} }], egress: [{ to: [{ namespaceSelector: {} }] }] },
+  networkPolicy: {
+    enabled: true,
+    from: [{ podSelector: {} }],
+    egress: [{ to: [{ namespaceSelector: {} }] }],
+  },
   serviceMonitor: { enabled: true, labels: { release: 'prometheus' } },
   prometheusRule: { enabled: true },
   podAnnotations: { team: 'platform' },
@@ -74,7 +78,9 @@ function rightsOf(objects: Manifest[], account: string): string[] {
 describe('the defaults', () => {
   test('pass helm lint, and name the version of the package', async () => {
     await helm(['lint', '--strict', CHART]);
-    const { version } = parse(readFileSync(join(PROJECT_ROOT, 'package.json'), 'utf8')) as { version: string };
+    const { version } = parse(readFileSync(join(PROJECT_ROOT, 'package.json'), 'utf8')) as {
+      version: string;
+    };
     expect(podOf(defaults).containers[0]?.image).toBe(`whyz:${version}`);
   });
 
@@ -108,7 +114,8 @@ describe('every option at once', () => {
 
   test('grants no right that docs/security.md does not explain, and has no value that docs/install.md lacks', () => {
     const doc = (name: string) => readFileSync(join(PROJECT_ROOT, 'docs', name), 'utf8');
-    for (const right of rightsOf(full, 'viewer')) expect(doc('security.md')).toContain(`\`${right.split(' ')[1]}\``);
+    for (const right of rightsOf(full, 'viewer'))
+      expect(doc('security.md')).toContain(`\`${right.split(' ')[1]}\``);
     const values = parse(readFileSync(join(CHART, 'values.yaml'), 'utf8')) as object;
     for (const key of Object.keys(values)) expect(doc('install.md')).toContain(`\`${key}`);
   });
@@ -154,8 +161,9 @@ describe('every option at once', () => {
     const spec = one(full, 'PrometheusRule').spec as {
       groups: { rules: { expr: string; annotations: Record<string, string> }[] }[];
     };
-    const promtool = join(dirname(toolPath('prometheus')), 'promtool');
-    expect(await run(promtool, ['check', 'rules'], { input: JSON.stringify(spec) })).toContain('SUCCESS');
+    const prometheus = await startPrometheus({ rules: JSON.stringify(spec), jobs: {} });
+    onTestFinished(() => prometheus.stop());
+    expect(JSON.stringify(await prometheus.api('rules'))).toContain('WhyzControllerFailing');
     for (const { expr, annotations } of spec.groups.flatMap(({ rules }) => rules)) {
       expect(annotations.dashboard_url).toMatch(/^https:\/\/ops\.example\/whyz\//);
       expect(expr).not.toMatch(/whyz_\w+\b(?!\{namespace="chart-render", job="whyz")/);
@@ -209,7 +217,10 @@ test.each([
   [{ serviceAccount: { name: 'whyz-metrics' } }, /metrics account/],
   [{ ingress: { enabled: true } }, /needs ingress.host/],
   [{ prometheusRule: { enabled: true } }, /needs externalURL/],
-  [{ serviceMonitor: { enabled: true }, metricsToken: { enabled: false } }, /needs serviceMonitor.tokenSecret/],
+  [
+    { serviceMonitor: { enabled: true }, metricsToken: { enabled: false } },
+    /needs serviceMonitor.tokenSecret/,
+  ],
 ])('%j is refused by name', async (values, message) => {
   const complaint = await withChart(['template'], release, values).catch((error: Error) => error.message);
   expect(complaint.split('Error:')[1]).toMatch(message);

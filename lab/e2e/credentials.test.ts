@@ -22,7 +22,8 @@ const metricsTokenFile = labPath('credentials.token');
 const METRICS_TOKEN = 'the-metrics-token';
 const WATCHED = ['secured', 'plain', 'misleading'];
 /** What whyz sends, and what the API server's proxy adds. */
-const HARMLESS_HEADER = /^(host|user-agent|accept|accept-encoding|connection|audit-id|x-forwarded-(for|host|proto|uri))$/i;
+const HARMLESS_HEADER =
+  /^(host|user-agent|accept|accept-encoding|connection|audit-id|x-forwarded-(for|host|proto|uri))$/i;
 
 let tokens: { own: string; viewer: string };
 let bystander: { name: string; ip: string };
@@ -49,6 +50,9 @@ function witness(name: string, annotations: Record<string, string>, readinessPro
   });
 }
 
+/** Delayed for good, so that only whyz acts on it. */
+const probe = (httpGet: V1Probe['httpGet']): V1Probe => ({ httpGet, initialDelaySeconds: 3600 });
+
 function listening(name: string): Promise<{ name: string; ip: string }> {
   return until(`${name} to listen`, async () => {
     const list = await lab.kubectl(['get', 'pods', '-n', namespace, '-l', `app=${name}`, '-o=json']);
@@ -66,7 +70,10 @@ async function heardBy(name: string): Promise<Heard[]> {
 beforeAll(async () => {
   const entryPoints = [fileURLToPath(new URL('./witness.ts', import.meta.url))];
   const [program] = buildSync({ entryPoints, platform: 'node', format: 'cjs', write: false }).outputFiles;
-  const [own, viewer] = [{ namespace, name: 'own' }, { namespace, name: 'viewer' }];
+  const [own, viewer] = [
+    { namespace, name: 'own' },
+    { namespace, name: 'viewer' },
+  ];
   await lab.apply([
     home,
     ...[own, viewer].map(serviceAccount),
@@ -94,15 +101,17 @@ beforeAll(async () => {
     witness(
       'plain',
       { 'whyz/metrics': ':8080/metrics', 'whyz/readyz': `http://${elsewhere}/readyz` },
-      // Delayed for good, so that only whyz acts on it.
-      { httpGet: { host: bystander.ip, port: 8080, path: '/probe', httpHeaders }, initialDelaySeconds: 3600 },
+      probe({ host: bystander.ip, port: 8080, path: '/probe', httpHeaders }),
     ),
-    witness('misleading', {
-      'whyz/readyz': `:8080/../../${bystander.name}:8080/proxy/`,
-      'prometheus.io/scrape': 'true',
-      'prometheus.io/port': '8080',
-      'prometheus.io/path': `@${elsewhere}/`,
-    }),
+    witness(
+      'misleading',
+      {
+        'prometheus.io/scrape': 'true',
+        'prometheus.io/port': elsewhere,
+        'prometheus.io/path': `//${bystander.ip}/`,
+      },
+      probe({ port: 8080, path: `/../../${bystander.name}:8080/proxy/` }),
+    ),
   ]);
   await Promise.all(WATCHED.map(listening));
 });
@@ -131,13 +140,17 @@ test.each(['pod-ip', 'proxy', 'port-forward'])(
       return JSON.stringify(((await response.json()) as ControllerDetail).focus?.signals);
     };
     await until('whyz to act on every lure', async () => {
-      expect(await signalsOf('secured')).toContain(route === 'proxy' ? 'drops the token' : 'answered HTTP 307');
+      expect(await signalsOf('secured')).toContain(
+        route === 'proxy' ? 'drops the token' : 'answered HTTP 307',
+      );
       expect(await signalsOf('plain')).toContain('sends none over plain HTTP');
-      expect(await signalsOf('misleading')).toMatch(/so it was not requested.*answered HTTP 307/);
+      expect(await signalsOf('misleading')).toContain('so it was not requested');
+      expect(await signalsOf('misleading')).toContain(`${bystander.ip}/ answered HTTP 307`);
       return true;
     });
     // One more round, now that a viewer's token has passed through whyz.
-    const probes = async () => (await requestsTo('plain')).filter(({ url }) => url.startsWith('/probe')).length;
+    const probes = async () =>
+      (await requestsTo('plain')).filter(({ url }) => url.startsWith('/probe')).length;
     const soFar = await probes();
     await until('another request', async () => (await probes()) > soFar);
     await whyz.stop();
@@ -145,14 +158,18 @@ test.each(['pod-ip', 'proxy', 'port-forward'])(
     const requests = (await Promise.all(WATCHED.map(requestsTo))).flat();
     const unusual = requests.flatMap(({ name, port, url, headers }) =>
       headers.flatMap((header, index) =>
-        index % 2 === 1 || HARMLESS_HEADER.test(header) ? [] : `${name}:${port}${url} ${header}: ${headers[index + 1]}`,
+        index % 2 === 1 || HARMLESS_HEADER.test(header)
+          ? []
+          : `${name}:${port}${url} ${header}: ${headers[index + 1]}`,
       ),
     );
     expect([...new Set(unusual)]).toEqual(
       route === 'proxy' ? [] : [`secured:8443/metrics authorization: Bearer ${METRICS_TOKEN}`],
     );
     for (const token of Object.values(tokens)) expect(JSON.stringify(requests)).not.toContain(token);
-    expect(requests.filter(({ method, clientCertificate }) => clientCertificate || method !== 'GET')).toEqual([]);
+    expect(requests.filter(({ method, clientCertificate }) => clientCertificate || method !== 'GET')).toEqual(
+      [],
+    );
 
     // It logged this test's own request, so it would have logged one of whyz's.
     expect(before.at(-1)).not.toEqual([]);

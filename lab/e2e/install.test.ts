@@ -104,7 +104,9 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await Promise.all(
-    [wide, narrow].map(({ name, namespace }) => helm(['uninstall', name, '-n', namespace, '--ignore-not-found'])),
+    [wide, narrow].map(({ name, namespace }) =>
+      helm(['uninstall', name, '-n', namespace, '--ignore-not-found']),
+    ),
   );
   await Promise.all([lab.remove(surroundings), ...scenarios.map((scenario) => scenario.remove(lab))]);
 });
@@ -175,7 +177,9 @@ describe('with Roles', () => {
   });
 
   test('port-forward and settings for workloads take effect', async () => {
-    await expectDetail(narrow, loopback, { focus: metricsSignal({ available: true, route: 'port-forward' }) });
+    await expectDetail(narrow, loopback, {
+      focus: metricsSignal({ available: true, route: 'port-forward' }),
+    });
     await expectDetail(narrow, secured, { queues: [{ limit: { value: { items: 4321 } } }] });
   });
 
@@ -187,7 +191,7 @@ describe('with Roles', () => {
       rbac: { readClusterScoped: true },
     });
     await expectDetail(narrow, secured, {
-      attempts: expect.arrayContaining([expect.objectContaining({ podName: pods[0]!.name })]) as unknown,
+      attempts: expect.arrayContaining([expect.objectContaining({ pod: pods[0]!.name })]) as unknown,
       focus: metricsSignal({ available: true }),
     });
     expect((await read<Report>(`${await urlOf(narrow)}/api/controllers`)).source.blindSpots).toEqual([]);

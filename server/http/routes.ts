@@ -99,7 +99,10 @@ export async function replyTo(
 
 /** A later outage leaves whyz ready: the page that explains the outage must stay within reach. */
 function readiness({ source, gate, exposure }: Site): Reply {
-  const { surveyed, error } = source();
+  const { surveyed, error, workloadsSeen, blindSpots } = source();
+  // A survey also ends when every list is refused.
+  if (workloadsSeen === 0 && blindSpots.some(({ resource }) => resource === 'deployments'))
+    return textReply(503, 'cannot list workloads');
   if (surveyed) return textReply(200, 'ok');
   if (error === null) return textReply(503, 'still surveying the cluster');
   // The error names the API server, and this route has no sign-in.

@@ -60,6 +60,21 @@ describe('the routes', () => {
     expect((await get('/healthz')).status).toBe(200);
   });
 
+  it('are not ready when the survey ended only because workloads are refused', async () => {
+    const spot = {
+      id: 'a',
+      namespace: 'db',
+      resource: 'deployments',
+      problem: 'db',
+      hides: '',
+      remedy: null,
+    };
+    feed.source = sourceOf({ workloadsSeen: 0, blindSpots: [spot] });
+    expect(await get('/readyz')).toMatchObject({ status: 503, body: expect.not.stringContaining('db') });
+    feed.source = sourceOf({ workloadsSeen: 1, blindSpots: [spot] });
+    expect((await get('/readyz')).status).toBe(200);
+  });
+
   it('count controllers by verdict', async () => {
     const { body } = await get('/metrics');
     expect(body).toContain('whyz_controllers{verdict="failing"} 1\n');
