@@ -43,7 +43,8 @@ function witness(name: string, annotations: Record<string, string>, readinessPro
     namespace,
     name,
     labels: { app: name },
-    annotations: { 'whyz/watch': String(WATCHED.includes(name)) },
+    // The others are found by --all, so that no other test's whyz takes them for controllers.
+    annotations: WATCHED.includes(name) ? {} : { 'whyz/watch': 'false' },
     podAnnotations: annotations,
     containers: [container],
     volumes: [{ name: 'witness', configMap: { name: 'witness' } }],
@@ -129,7 +130,7 @@ test.each(['pod-ip', 'proxy', 'port-forward'])(
         .flatMap(({ port, request }) => (request ? { name, port, ...request } : []));
 
     const whyz = await startWhyz([
-      ...['--kubeconfig', kubeconfig, '-n', namespace, '--auth', 'kubernetes'],
+      ...['--kubeconfig', kubeconfig, '-n', namespace, '--all', '--auth', 'kubernetes'],
       ...['--reach', route, '--metrics-token-file', metricsTokenFile],
     ]);
     onTestFinished(async () => void (await whyz.stop()));

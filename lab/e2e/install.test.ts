@@ -149,9 +149,10 @@ describe.each([wide, narrow])('in $namespace', (release) => {
 });
 
 describe('with the defaults', () => {
-  test('it explains a crash from its log, and lacks no right', async () => {
+  test('it explains a crash from its log, lacks no right, and does not watch itself', async () => {
     await expectDetail(wide, crashing, { verdict: 'failing', cause: { id: 'panic' } });
-    const { source } = await read<Report>(`${await urlOf(wide)}/api/controllers`);
+    const { source, controllers } = await read<Report>(`${await urlOf(wide)}/api/controllers`);
+    expect(controllers.filter(({ name }) => name === 'whyz')).toEqual([]);
     expect(source.blindSpots.filter(({ problem }) => !problem.startsWith('whyz cannot read'))).toEqual([]);
   });
 

@@ -4,7 +4,8 @@
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
-{{ include "whyz.metadata" (dict "root" .) }}
+{{- /* Its rights to watch would make whyz take itself for a controller. */}}
+{{ include "whyz.metadata" (dict "root" . "annotations" (dict "whyz/watch" "false")) }}
 spec:
   # History has one writer, so the old pod must end before the new one starts.
   replicas: 1
