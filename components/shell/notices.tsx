@@ -1,6 +1,7 @@
 import { IconEyeOff, IconInfoCircle, IconPlugConnectedX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { BlindSpot } from '../../lib/observations/observation';
+import { listOf } from '../../lib/text/format';
 import type { SourceStatus } from '../../lib/view/source';
 import { Notice } from '../shared/Notice';
 import { Step } from '../shared/Step';
@@ -39,7 +40,15 @@ export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
               <strong>Part of the picture is missing:</strong> {first.problem}
               {faults.length > 1 && ` (and ${faults.length - 1} more)`}
             </summary>
-            <SpotList spots={faults} named={faults.length > 1} />
+            <ul>
+{faults.map((spot) => (
+<li key={spot.id}>
+{faults.length > 1 && <strong>{spot.problem}</strong>}
+<p>Hidden: {spot.hides}</p>
+{spot.remedy && <Step step={spot.remedy} />}
+</li>
+))}
+</ul>
           </details>
         </Notice>
       )}
@@ -49,7 +58,7 @@ export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
             <summary>
               whyz is limited to some namespaces, so a few details from outside them are left out.
             </summary>
-            <SpotList spots={outOfScope} named />
+            <LeftOut spots={outOfScope} />
           </details>
         </Notice>
       )}
@@ -57,14 +66,16 @@ export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
   );
 }
 
-function SpotList({ spots, named }: { spots: BlindSpot[]; named: boolean }): ReactNode {
+/** Several resources can hide one thing, which is then said once. */
+function LeftOut({ spots }: { spots: BlindSpot[] }): ReactNode {
+  const resourcesFor = (hidden: string): string[] => [
+    ...new Set(spots.filter(({ hides }) => hides === hidden).map(({ resource }) => resource)),
+  ];
   return (
     <ul>
-      {spots.map((spot) => (
-        <li key={spot.id}>
-          {named && <strong>{spot.problem}</strong>}
-          <p>Hidden: {spot.hides}</p>
-          {spot.remedy && !spot.outOfScope && <Step step={spot.remedy} />}
+      {[...new Set(spots.map(({ hides }) => hides))].map((hidden) => (
+        <li key={hidden}>
+          {hidden} That takes list and watch on {listOf(resourcesFor(hidden).sort())}.
         </li>
       ))}
     </ul>

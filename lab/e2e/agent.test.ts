@@ -53,6 +53,17 @@ beforeAll(() => lab.apply([namespaceObject]));
 afterAll(() => lab.remove([namespaceObject]));
 
 describe.concurrent('the node agent', () => {
+  test('keeps a read-only root from being written, but for its volumes and termination message', async () => {
+    const script = 'for f in /file /tmp/file /data/file; do touch $f && echo $f; done > /dev/termination-log; exit 1';
+    const container = {
+      ...shell(script),
+      securityContext: { readOnlyRootFilesystem: true },
+      volumeMounts: [{ name: 'data', mountPath: '/data' }],
+    };
+    await lab.apply([pod('read-only', container, { volumes: [{ name: 'data', emptyDir: {} }] })]);
+    expect((await lastExit('read-only')).message).toBe('/data/file\n');
+  });
+
   test('backs off a crashing container and serves its last log as both current and previous', async () => {
     await lab.apply([pod('crash', shell('echo first; cat /proc/sys/kernel/random/uuid >&2; exit 3'))]);
     const status = await until('a back-off', async () => {
