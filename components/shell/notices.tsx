@@ -41,14 +41,14 @@ export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
               {faults.length > 1 && ` (and ${faults.length - 1} more)`}
             </summary>
             <ul>
-{faults.map((spot) => (
-<li key={spot.id}>
-{faults.length > 1 && <strong>{spot.problem}</strong>}
-<p>Hidden: {spot.hides}</p>
-{spot.remedy && <Step step={spot.remedy} />}
-</li>
-))}
-</ul>
+              {faults.map((spot) => (
+                <li key={spot.id}>
+                  {faults.length > 1 && <strong>{spot.problem}</strong>}
+                  <p>Hidden: {spot.hides}</p>
+                  {spot.remedy && <Step step={spot.remedy} />}
+                </li>
+              ))}
+            </ul>
           </details>
         </Notice>
       )}

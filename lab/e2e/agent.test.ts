@@ -54,7 +54,8 @@ afterAll(() => lab.remove([namespaceObject]));
 
 describe.concurrent('the node agent', () => {
   test('keeps a read-only root from being written, but for its volumes and termination message', async () => {
-    const script = 'for f in /file /tmp/file /data/file; do touch $f && echo $f; done > /dev/termination-log; exit 1';
+    const script =
+      'for f in /file /tmp/file /data/file; do touch $f && echo $f; done > /dev/termination-log; exit 1';
     const container = {
       ...shell(script),
       securityContext: { readOnlyRootFilesystem: true },
