@@ -20,7 +20,8 @@ function isRoot(path) {
 
 /** Runs npm on one folder, free of the outer command's mode. @param {string[]} args @param {string} cwd */
 function npm(args, cwd) {
-  const outerMode = /^npm_config_(global|location|dry_run|json|package_lock|package_lock_only|workspaces?)$/i;
+  const outerMode =
+    /^npm_config_(global|location|include|omit|dry_run|json|package_lock|package_lock_only|workspaces?)$/i;
   const { status } = spawnSync(process.execPath, [env.npm_execpath, ...args], {
     cwd,
     env: Object.fromEntries(Object.entries(env).filter(([name]) => !outerMode.test(name))),
