@@ -3,6 +3,7 @@
 import { useSearchParams } from 'next/navigation';
 import { useMemo, type ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
+import { NothingVisible } from '../session/screens';
 import { isCause } from '../shared/causes';
 import { pushParams } from '../shared/url';
 import { Connecting, NoControllers } from '../shell/screens';
@@ -30,6 +31,7 @@ export function OverviewScreen(): ReactNode {
   const crashes = useMemo(() => controllers.flatMap((entry) => entry.crashes), [controllers]);
 
   if (controllers.length === 0) {
+    if (source?.surveyed && source.restricted) return <NothingVisible />;
     return source?.surveyed ? (
       <NoControllers workloadsSeen={source.workloadsSeen} />
     ) : (

@@ -6,6 +6,7 @@ import {
   IconProgress,
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { isSignedOut, useSession } from '../session/hooks';
 import { Tag } from '../shared/Tag';
 import { formatSeconds } from '../shared/time';
 import { useStream } from '../stream/hooks';
@@ -66,7 +67,10 @@ const tags: Record<FreshnessState, ReactNode> = {
 };
 
 export function Freshness(): ReactNode {
-  const state = useStream(freshness);
+  const streamState = useStream(freshness);
+  const session = useSession();
+  if (isSignedOut(session)) return null;
+  const state = session.failure && !session.status ? 'offline' : streamState;
   return (
     <span className={styles.freshness} data-testid="freshness" data-state={state}>
       {tags[state]}

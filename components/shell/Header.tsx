@@ -3,6 +3,7 @@ import { IconMoon, IconSun } from '@tabler/icons-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
+import { Account } from '../session/Account';
 import { VerdictIcon, verdictLabels } from '../shared/verdict';
 import { useZone } from '../shared/zone';
 import { isStale } from '../stream/clock';
@@ -78,6 +79,7 @@ function Preferences(): ReactNode {
         <IconSun size={17} className="mantine-light-hidden" />
         <IconMoon size={17} className="mantine-dark-hidden" />
       </ActionIcon>
+      <Account />
     </div>
   );
 }

@@ -3,6 +3,10 @@
 import { createTheme, MantineProvider } from '@mantine/core';
 import { Suspense, type ReactNode } from 'react';
 import { PlaybackBar } from '../playback/PlaybackBar';
+import { RestrictedNote } from '../session/Account';
+import { isSignedOut, recheckSession, useSession, useViewer } from '../session/hooks';
+import { NotLetIn } from '../session/screens';
+import { SignIn } from '../session/SignIn';
 import { ZoneProvider } from '../shared/zone';
 import { isStale } from '../stream/clock';
 import { useConnection, useStream } from '../stream/hooks';
@@ -27,15 +31,20 @@ function Content({ children }: { children: ReactNode }): ReactNode {
   const lost = useStream((view) => view.link === 'lost');
   const empty = useStream((view) => view.controllers.length === 0);
   const stale = useStream(isStale);
+  const session = useSession();
+  const refusal = session.failure?.reason;
 
-  if (lost && empty) return <ServerUnreachable />;
+  if (isSignedOut(session)) return <SignIn />;
+  if (empty && (lost || (session.failure && !session.status)))
+    return refusal ? <NotLetIn reason={refusal} /> : <ServerUnreachable />;
   if (source === null) return <Connecting title="Connecting to whyz" />;
   if (empty && source.connection === 'unreachable') return <ClusterUnreachable source={source} />;
   if (empty && source.connection === 'connecting')
     return <Connecting title={`Connecting to ${source.cluster ?? 'the cluster'}`} />;
   return (
     <>
-      {stale && <StaleNotice source={source} serverLost={lost} />}
+      {stale && <StaleNotice source={source} serverLost={lost} refusal={lost ? refusal : null} />}
+      <RestrictedNote />
       <BlindSpots spots={source.blindSpots} />
       <div className={styles.page} data-stale={stale}>
         <Suspense>{children}</Suspense>
@@ -51,7 +60,7 @@ function Playback(): ReactNode {
 }
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
-  useConnection();
+  useConnection(useViewer(), recheckSession);
   const standalone = useStandalonePage();
   return (
     <MantineProvider theme={theme} defaultColorScheme="auto">

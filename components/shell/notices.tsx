@@ -11,15 +11,20 @@ import { useNow } from '../stream/hooks';
 export function StaleNotice({
   source,
   serverLost,
+  refusal,
 }: {
   source: SourceStatus;
   serverLost: boolean;
+  /** Why whyz, which does answer, gives no data. */
+  refusal?: string | null;
 }): ReactNode {
   const frozenAt = useNow();
   return (
     <Notice tone="at-risk" icon={IconPlugConnectedX} testId="stale-notice">
       <p role="alert">
-        <strong>{serverLost ? 'The whyz server is not answering.' : 'The cluster is not answering.'}</strong>{' '}
+        <strong>
+          {refusal ?? (serverLost ? 'The whyz server is not answering.' : 'The cluster is not answering.')}
+        </strong>{' '}
         This is how things stood at <Time at={frozenAt} />. Retrying.
       </p>
       {!serverLost && source.error && <code>{source.error}</code>}

@@ -8,6 +8,7 @@ import { plural } from '../../lib/text/format';
 import type { Verdict } from '../../lib/view/entry';
 import type { SourceStatus } from '../../lib/view/source';
 import { Step } from '../shared/Step';
+import { useStream } from '../stream/hooks';
 import styles from './screens.module.css';
 
 interface ScreenProps {
@@ -18,7 +19,7 @@ interface ScreenProps {
   children?: ReactNode;
 }
 
-function Screen({ testId, icon, tone = 'unknown', title, children }: ScreenProps): ReactNode {
+export function Screen({ testId, icon, tone = 'unknown', title, children }: ScreenProps): ReactNode {
   return (
     <section className={styles.screen} data-testid={testId}>
       <span className={styles.icon} data-tone={tone} aria-hidden>
@@ -30,7 +31,7 @@ function Screen({ testId, icon, tone = 'unknown', title, children }: ScreenProps
   );
 }
 
-function Retrying(): ReactNode {
+export function Retrying(): ReactNode {
   return (
     <p className={styles.retrying} role="status">
       <Loader size={12} color="gray" /> Retrying. This page recovers by itself.
@@ -126,12 +127,24 @@ export function NoControllers({ workloadsSeen }: { workloadsSeen: number }): Rea
 }
 
 export function NoSuchController({ id }: { id: string }): ReactNode {
+  const restricted = useStream((view) => view.source?.restricted);
   return (
-    <Screen testId="no-such-controller" icon={<IconMapQuestion />} title="No such controller">
-      <p>
-        whyz is not watching <code>{id}</code>. It may have been deleted, or be in a namespace that whyz does
-        not read.
-      </p>
+    <Screen
+      testId="no-such-controller"
+      icon={<IconMapQuestion />}
+      title={restricted ? 'Not in your view' : 'No such controller'}
+    >
+      {restricted ? (
+        <p>
+          <code>{id}</code> is not among the controllers that you may see. Either whyz is not watching it, or
+          you may not list the pods in its namespace.
+        </p>
+      ) : (
+        <p>
+          whyz is not watching <code>{id}</code>. It may have been deleted, or be in a namespace that whyz
+          does not read.
+        </p>
+      )}
       <OverviewButton />
     </Screen>
   );

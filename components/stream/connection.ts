@@ -1,4 +1,4 @@
-import { heartbeatMs, type ClientMessage, type ServerMessage } from '../../lib/stream/messages';
+import { closeCodes, heartbeatMs, type ClientMessage, type ServerMessage } from '../../lib/stream/messages';
 
 /** Two heartbeats may go missing before the socket is given up. */
 export const silenceLimitMs = heartbeatMs * 2.5;
@@ -45,7 +45,7 @@ export function keepConnected(url: string, handlers: ConnectionHandlers, signal:
   function dial(): void {
     socket = new WebSocket(url);
     socket.onopen = handlers.onOpen;
-    socket.onclose = retry;
+    socket.onclose = (event) => (event.code === closeCodes.renew ? dial() : retry());
     socket.onmessage = (event: MessageEvent<string>) => {
       const message = JSON.parse(event.data) as ServerMessage;
       failures = 0;

@@ -6,13 +6,14 @@ import { createStreamStore, initialView, type StreamView } from './store';
 
 const store = createStreamStore();
 
-/** Holds the page's one connection while the caller is mounted. */
-export function useConnection(): void {
+/** Holds the page's one connection while there is a viewer. Nothing of one viewer's is left for the next. */
+export function useConnection(viewer: string | null, onLost: () => void): void {
   useEffect(() => {
+    if (viewer === null) return;
     const mounted = new AbortController();
-    store.start(`${location.origin.replace(/^http/, 'ws')}${basePath}/api/stream`, mounted.signal);
+    store.start(`${location.origin.replace(/^http/, 'ws')}${basePath}/api/stream`, mounted.signal, onLost);
     return () => mounted.abort();
-  }, []);
+  }, [viewer, onLost]);
 }
 
 /** Renders again only when the selected value changes, so `select` must not build an object. */

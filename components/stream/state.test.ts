@@ -67,6 +67,15 @@ describe('the open controller', () => {
     });
   });
 
+  it('is dropped with its log when rights change, and on sign-out', () => {
+    const changed = heard({ type: 'snapshot', now: 1, schemaVersion: 1, source: source(), controllers: [], rightsChanged: true });
+    const shown = [snapshot(entry('a')), open, answer, log('x', true, [1])];
+    const emptied = { controllers: [], open: { key, answered: false, detail: null, log: null } };
+    expect(after(...shown, snapshot()).open?.detail).toBe(detail);
+    expect(after(...shown, changed)).toMatchObject(emptied);
+    expect(after(...shown, { type: 'forget' })).toMatchObject({ ...emptied, source: null });
+  });
+
   it('appends new lines, and starts over on a reset or another attempt', () => {
     expect(lineNumbers(log('x', true, [1]), log('x', false, [2]))).toEqual([1, 2]);
     expect(lineNumbers(log('x', true, [1]), log('x', true, [5]))).toEqual([5]);

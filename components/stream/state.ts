@@ -32,6 +32,7 @@ export interface StreamState {
 export type StreamAction =
   | { type: 'message'; message: ServerMessage; localAt: number }
   | { type: 'lost' }
+  | { type: 'forget' }
   | { type: 'open'; key: ControllerKey; attempt: string | null }
   | { type: 'close' };
 
@@ -48,6 +49,10 @@ function capLog(lines: LogEntry[]): LogEntry[] {
   return [...lines.slice(0, keptFirstLines), ...lines.slice(keptFirstLines - maxLogLines)];
 }
 
+function emptied(open: OpenController | null): OpenController | null {
+  return open && { ...open, answered: false, detail: null, log: null };
+}
+
 function applyMessage(state: StreamState, message: ServerMessage): StreamState {
   const { open } = state;
   switch (message.type) {
@@ -57,6 +62,7 @@ function applyMessage(state: StreamState, message: ServerMessage): StreamState {
         link: 'open',
         source: message.source,
         controllers: message.controllers.toSorted(compareEntries),
+        open: message.rightsChanged ? emptied(open) : open,
       };
     case 'changes': {
       const replaced = new Set([...message.removed, ...message.controllers.map((entry) => entry.key)]);
@@ -66,7 +72,10 @@ function applyMessage(state: StreamState, message: ServerMessage): StreamState {
     }
     case 'detail':
       if (open?.key !== message.key) return state;
-      return { ...state, open: { ...open, answered: true, detail: message.detail } };
+      return {
+        ...state,
+        open: { ...open, answered: true, detail: message.detail, log: message.detail && open.log },
+      };
     case 'log': {
       if (open?.key !== message.key) return state;
       const earlier = !message.reset && open.log?.attempt === message.attempt ? open.log.lines : [];
@@ -87,6 +96,8 @@ export function reduceStream(state: StreamState, action: StreamAction): StreamSt
       };
     case 'lost':
       return { ...state, link: 'lost' };
+    case 'forget':
+      return { ...initialState, open: emptied(state.open) };
     case 'open': {
       // Choosing another attempt keeps the page in place until the answer comes.
       const shown = state.open?.key === action.key ? state.open : { detail: null, log: null };

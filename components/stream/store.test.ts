@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { closeCodes } from '../../lib/stream/messages';
 import type { SourceStatus } from '../../lib/view/source';
 import { source } from '../testing/samples';
 import { silenceLimitMs } from './connection';
@@ -11,7 +12,7 @@ class FakeSocket {
   readyState = 0;
   sent: unknown[] = [];
   onopen?: () => void;
-  onclose?: () => void;
+  onclose?: (event: { code: number }) => void;
   onmessage?: (event: { data: string }) => void;
 
   constructor() {
@@ -67,11 +68,18 @@ it('gives up a silent socket, dials again and re-opens the controller', () => {
   expect(sockets[1]?.sent).toEqual([{ type: 'open', key: 'db/Deployment/a', attempt: 'x' }]);
 });
 
+it('dials again at once, with no outage, when the server asks for that', () => {
+  const { store } = start();
+  sockets[0]?.accept();
+  sockets[0]?.onclose?.({ code: closeCodes.renew });
+  expect([sockets.length, store.read().link]).toEqual([2, 'open']);
+});
+
 it('waits longer after each failure', () => {
   start();
-  sockets[0]?.onclose?.();
+  sockets[0]?.onclose?.({ code: 1006 });
   vi.advanceTimersByTime(500);
-  sockets[1]?.onclose?.();
+  sockets[1]?.onclose?.({ code: 1006 });
   vi.advanceTimersByTime(500);
   expect(sockets).toHaveLength(2);
   vi.advanceTimersByTime(500);
@@ -101,7 +109,7 @@ function reconnectTo(status: SourceStatus) {
   const { store } = start();
   sockets[0]?.accept(recorded(1));
   sockets[0]?.snapshot(5000, recorded(0));
-  sockets[0]?.onclose?.();
+  sockets[0]?.onclose?.({ code: 1006 });
   vi.advanceTimersByTime(500);
   sockets[1]?.accept(status);
   return store;

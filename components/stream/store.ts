@@ -18,8 +18,8 @@ export interface StreamView extends StreamState {
 export interface StreamStore {
   read: () => StreamView;
   subscribe: (listener: () => void) => () => void;
-  /** Connects, and runs the page's one clock, until `signal` aborts. */
-  start: (url: string, signal: AbortSignal) => void;
+  /** Connects, and runs the page's one clock, until `signal` aborts. Then it forgets what it heard. */
+  start: (url: string, signal: AbortSignal, onLost?: () => void) => void;
   open: (key: ControllerKey, attempt: string | null) => void;
   close: () => void;
   steer: (request: PlaybackRequest) => void;
@@ -60,9 +60,12 @@ export function createStreamStore(): StreamStore {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    start: (url, signal) => {
+    start: (url, signal, onLost) => {
       const ticker = setInterval(publish, tickMs);
-      signal.addEventListener('abort', () => clearInterval(ticker));
+      signal.addEventListener('abort', () => {
+        clearInterval(ticker);
+        dispatch({ type: 'forget' });
+      });
       send = keepConnected(
         url,
         {
@@ -73,6 +76,7 @@ export function createStreamStore(): StreamStore {
           onLost: () => {
             steering.lost();
             dispatch({ type: 'lost' });
+            onLost?.();
           },
         },
         signal,

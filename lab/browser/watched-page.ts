@@ -7,7 +7,7 @@ export interface WatchedPage {
 }
 
 export async function openPage(browser: Browser, url: string, width: number = 1280): Promise<WatchedPage> {
-  const page = await browser.newPage({ viewport: { width, height: 800 } });
+  const page = await browser.newPage({ viewport: { width, height: 800 }, ignoreHTTPSErrors: true });
   const problems: string[] = [];
   const noteIfForeign = (target: { url: () => string }): void => {
     if (new URL(target.url()).host !== new URL(url).host) problems.push(`request to ${target.url()}`);

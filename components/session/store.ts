@@ -1,0 +1,93 @@
+import type { SessionStatus } from '../../lib/view/session';
+
+export interface SessionView {
+  /** Null until the server has said. */
+  status: SessionStatus | null;
+  /** Set while whyz gives no status: with its reason, or without one when it does not answer at all. */
+  failure: { reason: string | null } | null;
+  /** Someone was signed in, and did not sign out. */
+  ended: boolean;
+}
+
+export interface SessionStore {
+  read: () => SessionView;
+  subscribe: (listener: () => void) => () => void;
+  refresh: () => Promise<void>;
+  /** Both resolve with why they failed, or with null. */
+  signIn: (token: string) => Promise<string | null>;
+  signOut: () => Promise<string | null>;
+}
+
+export const unknownSession: SessionView = { status: null, failure: null, ended: false };
+/** Longer than the server waits for the API server. */
+const timeoutMs = 20_000;
+
+type Answer = { status: SessionStatus } | { reason: string | null; turnedAway: boolean };
+
+async function ask(url: string, method: string, headers: Record<string, string> = {}): Promise<Answer> {
+  try {
+    const response = await fetch(url, {
+      method,
+      headers: { Accept: 'application/json', ...headers },
+      // A sign-in proxy redirects to its provider once its own session has ended.
+      redirect: 'manual',
+      signal: AbortSignal.timeout(timeoutMs),
+    });
+    if (response.ok) return { status: (await response.json()) as SessionStatus };
+    const body = (await response.json().catch(() => null)) as { error?: unknown } | null;
+    return {
+      reason: typeof body?.error === 'string' ? body.error : null,
+      turnedAway: response.type === 'opaqueredirect' || [401, 403].includes(response.status),
+    };
+  } catch {
+    return { reason: null, turnedAway: false };
+  }
+}
+
+export function createSessionStore(url: string): SessionStore {
+  const listeners = new Set<() => void>();
+  let view = unknownSession;
+  /** An answer that was asked for before a sign-in or sign-out must not undo it. */
+  let changes = 0;
+
+  function publish(next: SessionView): void {
+    view = next;
+    for (const listener of listeners) listener();
+  }
+
+  function learn(status: SessionStatus): void {
+    const ended = status.user === null && (view.ended || view.status?.user != null);
+    publish({ status, failure: null, ended });
+  }
+
+  async function change(method: string, headers?: Record<string, string>): Promise<string | null> {
+    const answer = await ask(url, method, headers);
+    if (!('status' in answer)) return answer.reason ?? 'The whyz server is not answering.';
+    changes++;
+    publish({ status: answer.status, failure: null, ended: false });
+    return null;
+  }
+
+  return {
+    read: () => view,
+    subscribe: (listener) => {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    refresh: async () => {
+      const before = changes;
+      const answer = await ask(url, 'GET');
+      if (changes !== before) return;
+      if ('status' in answer) learn(answer.status);
+      else if (answer.turnedAway && view.status?.auth === 'proxy') learn({ auth: 'proxy', user: null });
+      else publish({ ...view, failure: { reason: answer.reason } });
+    },
+    signIn: async (pasted) => {
+      // A terminal may have wrapped it.
+      const token = pasted.replace(/^\s*Bearer\s/i, '').replace(/\s/g, '');
+      if (!/^[!-~]+$/.test(token)) return 'That is not a token. Paste only the token itself.';
+      return change('POST', { Authorization: `Bearer ${token}` });
+    },
+    signOut: () => change('DELETE'),
+  };
+}

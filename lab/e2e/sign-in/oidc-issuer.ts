@@ -1,0 +1,46 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { onTestFinished } from 'vitest';
+import { signJwt } from './jwt';
+
+/** A mock provider that signs everyone in at once, with these claims. It lasts until the test ends. */
+export async function startIssuer(claims: object): Promise<string> {
+  const { privateKey, publicKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  const server = createServer();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  let asked = new URLSearchParams();
+  const idToken = (): string => {
+    const iat = Math.floor(Date.now() / 1000);
+    const usual = { iss: issuer, aud: asked.get('client_id'), nonce: asked.get('nonce'), iat, exp: iat + 600 };
+    return signJwt({ alg: 'RS256', kid: 'only' }, { ...usual, ...claims }, privateKey);
+  };
+  const answers: Record<string, () => object> = {
+    '/.well-known/openid-configuration': () => ({
+      issuer,
+      authorization_endpoint: `${issuer}/authorize`,
+      token_endpoint: `${issuer}/token`,
+      jwks_uri: `${issuer}/keys`,
+      id_token_signing_alg_values_supported: ['RS256'],
+    }),
+    '/keys': () => ({ keys: [{ ...publicKey.export({ format: 'jwk' }), kid: 'only' }] }),
+    '/token': () => ({ access_token: 'unused', token_type: 'Bearer', expires_in: 600, id_token: idToken() }),
+  };
+
+  server.on('request', (request, response) => {
+    const { pathname, searchParams } = new URL(request.url ?? '', issuer);
+    if (pathname === '/authorize') {
+      asked = searchParams;
+      const reply = new URLSearchParams({ code: 'granted', state: asked.get('state') ?? '' });
+      response.writeHead(302, { location: `${asked.get('redirect_uri')}?${reply.toString()}` }).end();
+      return;
+    }
+    const answer = answers[pathname]?.();
+    response.writeHead(answer ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
+  });
+  return issuer;
+}
