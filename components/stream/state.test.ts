@@ -68,7 +68,14 @@ describe('the open controller', () => {
   });
 
   it('is dropped with its log when rights change, and on sign-out', () => {
-    const changed = heard({ type: 'snapshot', now: 1, schemaVersion: 1, source: source(), controllers: [], rightsChanged: true });
+    const changed = heard({
+      type: 'snapshot',
+      now: 1,
+      schemaVersion: 1,
+      source: source(),
+      controllers: [],
+      rightsChanged: true,
+    });
     const shown = [snapshot(entry('a')), open, answer, log('x', true, [1])];
     const emptied = { controllers: [], open: { key, answered: false, detail: null, log: null } };
     expect(after(...shown, snapshot()).open?.detail).toBe(detail);

@@ -23,7 +23,10 @@ it('shows markup in names as text, wherever they appear', async () => {
   const [browser, whyz] = await Promise.all([launchBrowser(), startWhyz(['--replay', file])]);
   onTestFinished(async () => void (await Promise.all([browser.close(), whyz.stop()])));
   const { page, problems } = await openPage(browser, whyz.url);
-  const row = page.getByTestId('controller-row').filter({ hasText: name + markup }).first();
+  const row = page
+    .getByTestId('controller-row')
+    .filter({ hasText: name + markup })
+    .first();
   expect(await row.getAttribute('data-key')).toBe(marked(key));
   expect(await page.title()).toContain(markup);
   expect(await page.locator('[data-markup]').count()).toBe(0);

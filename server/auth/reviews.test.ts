@@ -20,13 +20,25 @@ async function reviewsOf(answer: (response: ServerResponse) => void) {
 
 it('asks about a right with all that the token review said, and stops at cluster-wide rights', async () => {
   const status = { authenticated: true, user, allowed: true };
-  const { sent, reviews } = await reviewsOf((response) => response.writeHead(201).end(JSON.stringify({ status })));
+  const { sent, reviews } = await reviewsOf((response) =>
+    response.writeHead(201).end(JSON.stringify({ status })),
+  );
   const rights = await new Authorizer(reviews).rightsOf((await reviews.whoIs('theirs'))!, ['db', 'net']);
   expect(rights.everywhere).toBe('logs');
   const spec = { user: 'ann', uid: '7', groups: ['staff'], extra: user.extra };
-  const asked = (resourceAttributes: object) => ['POST', '/apis/authorization.k8s.io/v1/subjectaccessreviews', 'Bearer cluster-secret', { spec: { ...spec, resourceAttributes } }];
+  const asked = (resourceAttributes: object) => [
+    'POST',
+    '/apis/authorization.k8s.io/v1/subjectaccessreviews',
+    'Bearer cluster-secret',
+    { spec: { ...spec, resourceAttributes } },
+  ];
   expect(sent).toMatchObject([
-    ['POST', '/apis/authentication.k8s.io/v1/tokenreviews', 'Bearer cluster-secret', { spec: { token: 'theirs' } }],
+    [
+      'POST',
+      '/apis/authentication.k8s.io/v1/tokenreviews',
+      'Bearer cluster-secret',
+      { spec: { token: 'theirs' } },
+    ],
     asked({ verb: 'list', resource: 'pods' }),
     asked({ verb: 'get', resource: 'pods', subresource: 'log' }),
   ]);

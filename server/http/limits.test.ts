@@ -13,7 +13,8 @@ import { Slots } from './slots';
 
 const [ann, bob] = [{ headers: bearer('good-ann') }, { headers: bearer('good-bob') }];
 const statusOf = async (...args: Parameters<typeof call>) => (await call(...args)).status;
-const times = <Result>(count: number, make: (index: number) => Result) => Array.from({ length: count }, (_, index) => make(index));
+const times = <Result>(count: number, make: (index: number) => Result) =>
+  Array.from({ length: count }, (_, index) => make(index));
 /** So that no allowance grows back, however slow the machine. */
 const stopTime = (at = performance.now()) => vi.spyOn(performance, 'now').mockReturnValue(at);
 
@@ -22,10 +23,22 @@ afterEach(() => void vi.restoreAllMocks());
 it.each([
   ['large headers', `GET / HTTP/1.1\r\nHost: localhost\r\nX: ${'x'.repeat(MAX_HEADER_BYTES)}\r\n\r\n`, 431],
   ['a long URL', `GET /${'x'.repeat(MAX_URL_BYTES)} HTTP/1.1\r\nHost: localhost\r\n\r\n`, 414],
-  ['a body, before it is sent', 'POST /api/session HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999\r\n\r\n', 413],
-  ['a body of no stated size', 'GET / HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n', 413],
+  [
+    'a body, before it is sent',
+    'POST /api/session HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999\r\n\r\n',
+    413,
+  ],
+  [
+    'a body of no stated size',
+    'GET / HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n',
+    413,
+  ],
   ['what is not HTTP', 'hello\r\n\r\n', 400],
-  ['half a handshake', 'GET /api/stream HTTP/1.1\r\nHost: localhost\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\r\n', 400],
+  [
+    'half a handshake',
+    'GET /api/stream HTTP/1.1\r\nHost: localhost\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\r\n',
+    400,
+  ],
   ['headers that never end', 'GET / HTTP/1.1\r\nHost: localhost\r\n', 408],
 ])('refuses %s, and goes on', async (_name, bytes, status) => {
   const { url } = await startGated('none');
@@ -45,7 +58,8 @@ it('stops reviewing bad tokens, and keeps serving viewers and probes at the same
   stopTime(performance.now() + 60_000);
 
   const statuses = [];
-  for (let index = 0; index <= REQUESTS.burst; index++) statuses.push(await statusOf(list, { headers: bearer(`bad-${index}`) }));
+  for (let index = 0; index <= REQUESTS.burst; index++)
+    statuses.push(await statusOf(list, { headers: bearer(`bad-${index}`) }));
   expect(statuses.lastIndexOf(401)).toBe(FAILED_SIGN_INS.burst - 1);
   expect(reviews.tokens.filter((token) => token.startsWith('bad'))).toHaveLength(FAILED_SIGN_INS.burst);
   expect(await call(`${url}/`)).toMatchObject({ status: 429, headers: { 'retry-after': '1' } });
@@ -60,9 +74,14 @@ it('tells clients apart by X-Forwarded-For, but only from a trusted proxy', asyn
   const { url } = await startGated('kubernetes');
   stopTime();
   const attempt = (localAddress: string, client: string, token: string) =>
-    statusOf(`${url}/api/controllers`, { localAddress, headers: { ...bearer(token), 'x-forwarded-for': `192.0.2.9, ${client}` } });
+    statusOf(`${url}/api/controllers`, {
+      localAddress,
+      headers: { ...bearer(token), 'x-forwarded-for': `192.0.2.9, ${client}` },
+    });
   for (const peer of ['127.0.0.1', '127.0.0.2'])
-    await Promise.all(times(FAILED_SIGN_INS.burst, (index) => attempt(peer, '192.0.2.1', `bad-${peer}-${index}`)));
+    await Promise.all(
+      times(FAILED_SIGN_INS.burst, (index) => attempt(peer, '192.0.2.1', `bad-${peer}-${index}`)),
+    );
   expect(await attempt('127.0.0.1', '192.0.2.2', 'good-ann')).toBe(429);
   expect(await attempt('127.0.0.2', '192.0.2.1', 'good-ann')).toBe(429);
   expect(await attempt('127.0.0.2', '192.0.2.2', 'good-ann')).toBe(200);
@@ -106,7 +125,9 @@ it('limits the exports under way', async () => {
   const { url } = await startGated('kubernetes');
   let finish = () => {};
   const packed = new Promise<void>((resolve) => (finish = resolve));
-  const packing = vi.spyOn(exporting, 'exportReply').mockImplementation(() => packed.then(() => textReply(200, '')));
+  const packing = vi
+    .spyOn(exporting, 'exportReply')
+    .mockImplementation(() => packed.then(() => textReply(200, '')));
   const running = times(EXPORTS.perUser, () => statusOf(`${url}/api/export`, ann));
   await vi.waitFor(() => expect(packing).toHaveBeenCalledTimes(EXPORTS.perUser), 20_000);
   expect(await statusOf(`${url}/api/export`, ann)).toBe(429);

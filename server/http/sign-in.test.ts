@@ -17,7 +17,10 @@ function skip(ms: number) {
 }
 
 async function signIn(url: string, headers = {}) {
-  const answer = await call(`${url}/api/session`, { method: 'POST', headers: { ...ann.headers, ...headers } });
+  const answer = await call(`${url}/api/session`, {
+    method: 'POST',
+    headers: { ...ann.headers, ...headers },
+  });
   const [setCookie = ''] = answer.headers['set-cookie'] ?? [];
   return { setCookie, headers: { cookie: `other=1; ${setCookie.split(';')[0]}` } };
 }
@@ -28,7 +31,9 @@ describe('a session', () => {
   it('stands for the token until sign-out', async () => {
     const { url } = await startGated('kubernetes', { basePath: '/a/b' });
     const { setCookie, headers } = await signIn(url);
-    expect(setCookie).toMatch(/^whyz_session=[\w-]{43}; Path=\/a\/b; Max-Age=43200; HttpOnly; SameSite=Strict$/);
+    expect(setCookie).toMatch(
+      /^whyz_session=[\w-]{43}; Path=\/a\/b; Max-Age=43200; HttpOnly; SameSite=Strict$/,
+    );
     expect((await call(`${url}/api/session`, { headers })).body).toBe('{"auth":"kubernetes","user":"ann"}');
     await call(`${url}/api/session`, { method: 'DELETE', headers });
     expect((await call(`${url}/api/session`, { headers })).body).toBe('{"auth":"kubernetes","user":null}');
@@ -77,7 +82,10 @@ describe('a proxy', () => {
 
   it('names a user and groups, but none that Kubernetes keeps for itself', async () => {
     const { url, reviews } = await startGated('proxy');
-    const headers = { 'x-user': Buffer.from('zoë').toString('latin1'), 'x-groups': ['a, system:masters', 'b'] };
+    const headers = {
+      'x-user': Buffer.from('zoë').toString('latin1'),
+      'x-groups': ['a, system:masters', 'b'],
+    };
     expect(await statusOf(`${url}/api/controllers`, proxied(headers))).toBe(200);
     expect(reviews.identities[0]).toEqual({ user: 'zoë', groups: ['a', 'b', 'system:authenticated'] });
     for (const user of ['', 'system:admin', ['ann', 'bob']])

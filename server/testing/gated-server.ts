@@ -34,7 +34,11 @@ export async function startGated(
   mode: GateSettings['mode'] | 'none',
   options: Partial<ServerOptions> = {},
 ): Promise<{ url: string; reviews: ScriptedReviews; feed: ScriptedFeed }> {
-  const [feed, reviews, proxies] = [new ScriptedFeed(), new ScriptedReviews(), new TrustedProxies(['127.0.0.2'])];
+  const [feed, reviews, proxies] = [
+    new ScriptedFeed(),
+    new ScriptedReviews(),
+    new TrustedProxies(['127.0.0.2']),
+  ];
   feed.entries = [entryOf('a')];
   const { basePath = '' } = options;
   const headers = { userHeader: 'X-User', groupsHeader: 'X-Groups', userPrefix: '', groupsPrefix: '' };

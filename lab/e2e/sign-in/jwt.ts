@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import { pkiPath } from '../../cluster/layout';
 
 export function signJwt(header: object, claims: object, key: KeyLike): string {
-  const body = [header, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
+  const body = [header, claims]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .join('.');
   const options = { key, dsaEncoding: 'ieee-p1363' } as Parameters<typeof sign>[2];
   return `${body}.${sign('sha256', Buffer.from(body), options).toString('base64url')}`;
 }

@@ -16,7 +16,13 @@ export async function startIssuer(claims: object): Promise<string> {
   let asked = new URLSearchParams();
   const idToken = (): string => {
     const iat = Math.floor(Date.now() / 1000);
-    const usual = { iss: issuer, aud: asked.get('client_id'), nonce: asked.get('nonce'), iat, exp: iat + 600 };
+    const usual = {
+      iss: issuer,
+      aud: asked.get('client_id'),
+      nonce: asked.get('nonce'),
+      iat,
+      exp: iat + 600,
+    };
     return signJwt({ alg: 'RS256', kid: 'only' }, { ...usual, ...claims }, privateKey);
   };
   const answers: Record<string, () => object> = {
@@ -40,7 +46,9 @@ export async function startIssuer(claims: object): Promise<string> {
       return;
     }
     const answer = answers[pathname]?.();
-    response.writeHead(answer ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
+    response
+      .writeHead(answer ? 200 : 404, { 'content-type': 'application/json' })
+      .end(JSON.stringify(answer));
   });
   return issuer;
 }

@@ -17,7 +17,9 @@ const [home, elsewhere] = ['door-cedar', 'door-dune'];
 const crashing = tenant(home, 'cedar-operator', markup('log'), {
   annotations: { 'whyz/queue-limit': markup('note') },
 });
-const unpulled = tenant(home, 'cedar-webhook', '', { podAnnotations: { 'lab.whyz/pull-error': markup('event') } });
+const unpulled = tenant(home, 'cedar-webhook', '', {
+  podAnnotations: { 'lab.whyz/pull-error': markup('event') },
+});
 const other = tenant(elsewhere, 'dune-operator', 'sand in the gears');
 const ownKeys = [crashing, unpulled].map(controllerKey);
 const patiently = { timeout: 60_000, interval: 250 };
@@ -42,7 +44,8 @@ async function serve(...flags: string[]) {
   return whyz;
 }
 
-const rows = async (page: Page) => (await attributes(page, '[data-testid=controller-row]', 'data-key')).sort();
+const rows = async (page: Page) =>
+  (await attributes(page, '[data-testid=controller-row]', 'data-key')).sort();
 
 async function signIn(page: Page, token: string) {
   await page.getByPlaceholder('Paste a bearer token').fill(token);
@@ -80,7 +83,10 @@ test('works behind nginx, over https and under a prefix, from sign-in to sign-ou
   await page.reload();
   await expectAsText('log');
   await expectAsText('note');
-  const [download] = await Promise.all([page.waitForEvent('download'), page.locator('a[href*="/api/export"]').click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.locator('a[href*="/api/export"]').click(),
+  ]);
   expect(await download.failure()).toBeNull();
 
   await lab.kubectl(['delete', 'rolebinding', `${home}-ann-logs`, '-n', home]);
@@ -117,7 +123,12 @@ test('signs in through oauth2-proxy, set up as the manual says', async () => {
     ...['--auth=proxy', '--trusted-proxy=127.0.0.1', '--proxy-user-header=X-Forwarded-Email'],
     '--proxy-groups-prefix=oidc:',
   );
-  const issuer = await startIssuer({ sub: '7', email: 'dana@example.com', email_verified: true, groups: ['staff', 'dune-team'] });
+  const issuer = await startIssuer({
+    sub: '7',
+    email: 'dana@example.com',
+    email_verified: true,
+    groups: ['staff', 'dune-team'],
+  });
   const url = await startOauth2Proxy(whyz.url, issuer);
   const { page, problems } = await openPage(browser, url);
 
@@ -126,6 +137,9 @@ test('signs in through oauth2-proxy, set up as the manual says', async () => {
   expect(problems.filter((problem) => !problem.startsWith(`request to ${issuer}/authorize`))).toEqual([]);
 
   const headers = { 'x-forwarded-email': 'someone@example.com' };
-  expect(await (await page.context().request.get(`${url}/api/session`, { headers })).json()).toEqual({ auth: 'proxy', user: 'dana@example.com' });
+  expect(await (await page.context().request.get(`${url}/api/session`, { headers })).json()).toEqual({
+    auth: 'proxy',
+    user: 'dana@example.com',
+  });
   expect((await call(`${url}/api/controllers`, { headers })).status).toBe(401);
 });

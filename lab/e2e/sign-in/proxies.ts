@@ -70,6 +70,10 @@ export async function startOauth2Proxy(whyzUrl: string, issuer: string): Promise
     .replace('0.0.0.0:4180', `127.0.0.1:${port}`);
   writeFileSync(config, settings);
   const secrets = ['--client-secret=unchecked', `--cookie-secret=${randomBytes(16).toString('hex')}`];
-  await runUntilTestEnds(toolPath('oauth2-proxy'), [`--config=${config}`, '--cookie-secure=false', ...secrets], port);
+  await runUntilTestEnds(
+    toolPath('oauth2-proxy'),
+    [`--config=${config}`, '--cookie-secure=false', ...secrets],
+    port,
+  );
   return url;
 }

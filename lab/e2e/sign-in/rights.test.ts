@@ -26,7 +26,9 @@ const [amber, birch] = [teamOf('amber', 'ledger is upside down'), teamOf('birch'
 const teams = [amber, birch];
 const scraper = { namespace: home, name: 'scraper' };
 const people = scenarioOf({ namespace: home, name: 'people' }, [
-  ...['ann', 'loses-all', 'loses-logs', 'deleted'].flatMap((name) => viewer(home, name, amber.namespace, 'logs')),
+  ...['ann', 'loses-all', 'loses-logs', 'deleted'].flatMap((name) =>
+    viewer(home, name, amber.namespace, 'logs'),
+  ),
   ...viewer(home, 'bob', birch.namespace, 'logs'),
   ...viewer(home, 'lister', amber.namespace, 'pods'),
   serviceAccount({ namespace: home, name: 'stranger' }),
@@ -102,21 +104,27 @@ async function expectOnly(own: Team, other: Team, options: RequestOptions, url =
     return true;
   });
   const answers = await everythingFor(options, other, url);
-  for (const text of [other.word, other.logged, other.stored]) expect(waysThatShow(answers, text)).toEqual([]);
+  for (const text of [other.word, other.logged, other.stored])
+    expect(waysThatShow(answers, text)).toEqual([]);
 }
 
 describe.concurrent('with tokens', () => {
   test.for([
     ['ann', amber, birch],
     ['bob', birch, amber],
-  ] as const)('%s gets their own data and history, and nothing of the other team', async ([name, own, other]) => {
-    const options = await as(name);
-    await expectOnly(own, other, options);
-    const detail = JSON.parse((await call(`${whyz.url}/api/controllers/${own.key}`, options)).body) as ControllerDetail;
-    const stored = detail.attempts.find(({ id }) => id === own.stored);
-    expect(stored?.cause?.summary).toContain(own.logged);
-    expect(detail.pods.find(({ name }) => name === stored?.pod)?.gone).toBe(true);
-  });
+  ] as const)(
+    '%s gets their own data and history, and nothing of the other team',
+    async ([name, own, other]) => {
+      const options = await as(name);
+      await expectOnly(own, other, options);
+      const detail = JSON.parse(
+        (await call(`${whyz.url}/api/controllers/${own.key}`, options)).body,
+      ) as ControllerDetail;
+      const stored = detail.attempts.find(({ id }) => id === own.stored);
+      expect(stored?.cause?.summary).toContain(own.logged);
+      expect(detail.pods.find(({ name }) => name === stored?.pod)?.gone).toBe(true);
+    },
+  );
 
   test('someone who may list pods gets the cause, but no word of a log', async () => {
     const options = await as('lister');
@@ -131,14 +139,18 @@ describe.concurrent('with tokens', () => {
 
   test('a missing right gets one 403, whether or not the controller exists', async () => {
     const options = await as('stranger');
-    const paths = [amber.key, `${amber.namespace}/Deployment/absent`, 'absent/Deployment/absent'].flatMap((key) => [
-      `/api/controllers/${key}`,
-      `/api/export?controller=${key}`,
-    ]);
+    const paths = [amber.key, `${amber.namespace}/Deployment/absent`, 'absent/Deployment/absent'].flatMap(
+      (key) => [`/api/controllers/${key}`, `/api/export?controller=${key}`],
+    );
     const answers = await Promise.all(paths.map((path) => call(whyz.url + path, options)));
-    expect([...new Set(answers.map(({ status, body }) => `${status} ${body}`))]).toEqual([expect.stringMatching(/^403 /)]);
+    expect([...new Set(answers.map(({ status, body }) => `${status} ${body}`))]).toEqual([
+      expect.stringMatching(/^403 /),
+    ]);
     expect(waysThatShow(await everythingFor(options, amber), 'rights-')).toEqual([]);
-    expect((await call(`${whyz.url}/api/controllers/${amber.namespace}/Deployment/absent`, await as('ann'))).status).toBe(404);
+    expect(
+      (await call(`${whyz.url}/api/controllers/${amber.namespace}/Deployment/absent`, await as('ann')))
+        .status,
+    ).toBe(404);
   });
 
   test('a missing, bad or expired token gets 401 and no name', async () => {
@@ -147,7 +159,10 @@ describe.concurrent('with tokens', () => {
     const tokens = ['nonsense', missigned, endingAt(good, Date.now() - 5000)];
     for (const headers of [{}, ...tokens.map(bearer)]) {
       for (const path of ['/api/controllers', `/api/controllers/${amber.key}`, '/api/export', '/metrics']) {
-        expect(await call(whyz.url + path, { headers })).toMatchObject({ status: 401, body: expect.not.stringMatching(/amber|birch|rights-/) });
+        expect(await call(whyz.url + path, { headers })).toMatchObject({
+          status: 401,
+          body: expect.not.stringMatching(/amber|birch|rights-/),
+        });
       }
       await expect(listenTo(whyz.url, { headers })).rejects.toThrow('401');
     }
@@ -173,7 +188,9 @@ describe.concurrent('with tokens', () => {
     await until('a new snapshot', () => stream.messages.some(isRestart), aMinute);
     await until('a new detail', () => since().some(({ type }) => type === 'detail'));
     expect(since()[0]).toHaveProperty('controllers.length', left);
-    expect(JSON.stringify(since()).replaceAll(`"key":"${amber.key}","detail":null`, '')).not.toContain(hidden);
+    expect(JSON.stringify(since()).replaceAll(`"key":"${amber.key}","detail":null`, '')).not.toContain(
+      hidden,
+    );
     stream.socket.close();
   });
 
@@ -182,11 +199,20 @@ describe.concurrent('with tokens', () => {
     const token = endingAt(await lab.token(home, 'ann'), Date.now() + 20_000);
     const expiring = await listenTo(whyz.url, { headers: bearer(token) });
     await lab.kubectl(['delete', 'serviceaccount', 'deleted', '-n', home]);
-    await until('both to close', () => [deleted, expiring].every(({ socket }) => socket.readyState === socket.CLOSED), aMinute);
-    expect([await deleted.closed, await expiring.closed]).toEqual([closeCodes.signedOut, closeCodes.signedOut]);
+    await until(
+      'both to close',
+      () => [deleted, expiring].every(({ socket }) => socket.readyState === socket.CLOSED),
+      aMinute,
+    );
+    expect([await deleted.closed, await expiring.closed]).toEqual([
+      closeCodes.signedOut,
+      closeCodes.signedOut,
+    ]);
   });
 
-  test('behind a proxy, only its headers count, under the prefixes of the API server', async ({ onTestFinished }) => {
+  test('behind a proxy, only its headers count, under the prefixes of the API server', async ({
+    onTestFinished,
+  }) => {
     const prefixes = ['--proxy-user-prefix=oidc:', '--proxy-groups-prefix=oidc:'];
     const { url, stop } = await serve('--auth=proxy', '--trusted-proxy=127.0.0.2/32', ...prefixes);
     onTestFinished(async () => void (await stop()));

@@ -6,7 +6,12 @@ export const listPods = allow('', ['pods'], ['list']);
 export const readLogs = allow('', ['pods/log'], ['get']);
 
 /** A controller that panics with `words`. They come from a ConfigMap, so whyz can know them only from the log. */
-export function tenant(namespace: string, name: string, words: string, more: Partial<Workload> = {}): Scenario {
+export function tenant(
+  namespace: string,
+  name: string,
+  words: string,
+  more: Partial<Workload> = {},
+): Scenario {
   const identity = { namespace, name };
   const container = {
     name: 'manager',
@@ -39,7 +44,7 @@ export function viewer(home: string, name: string, namespace: string, access: 'p
 /** Lets a user or group from outside the cluster list pods and read logs. */
 export function outsider(kind: 'User' | 'Group', name: string, namespace: string): Manifest[] {
   const subjects = [{ apiGroup: 'rbac.authorization.k8s.io', kind, name }];
-  return grant({ namespace, name: kind.toLowerCase() }, 'logs', [listPods, readLogs], namespace).map((object) =>
-    object.kind === 'RoleBinding' ? { ...object, subjects } : object,
+  return grant({ namespace, name: kind.toLowerCase() }, 'logs', [listPods, readLogs], namespace).map(
+    (object) => (object.kind === 'RoleBinding' ? { ...object, subjects } : object),
   );
 }
