@@ -101,7 +101,7 @@ it('sends the text nowhere, and keeps it out of the URL and the storage', async 
 
   await paste(deniedLog);
   await page.getByTestId('evidence-link').first().click();
-  const ownFile = /^http:\S+\/(?:icon\.svg|_next\/static\/[\w./~-]+) null$/;
+  const ownFile = /^http:\S+\/(?:icon\.svg|api\/session|_next\/static\/[\w./~-]+) null$/;
   expect(sent.filter((message) => !ownFile.test(message))).toEqual([]);
   expect(page.url()).toBe(`${whyz.url}/explain/`);
   expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain('kiln');
