@@ -1,7 +1,7 @@
 // A stand-in for the kubelet, for every Node with the agent's label. docs/lab.md lists where it differs.
 import { rmSync } from 'node:fs';
 import { ApiClient } from '../cluster/api';
-import { AGENT_LABEL, labPath } from '../cluster/layout';
+import { AGENT_LABEL, BULK_LABEL, labPath } from '../cluster/layout';
 import { NetworkPlugin } from './network-plugin';
 import { keepNodeAlive, type StoredNode } from './node';
 import type { BoundPod } from './pod';
@@ -61,5 +61,8 @@ await Promise.all([
     updated: nodeUpdated,
     deleted: nodeDeleted,
   }),
-  follow(api, '/api/v1/pods?fieldSelector=spec.nodeName!%3D', { updated: podUpdated, deleted: podDeleted }),
+  follow(api, `/api/v1/pods?fieldSelector=spec.nodeName!%3D&labelSelector=!${BULK_LABEL}`, {
+    updated: podUpdated,
+    deleted: podDeleted,
+  }),
 ]);

@@ -1,7 +1,7 @@
 import { API_PORT, BRIDGE_ADDRESS, labPath, pkiPath } from './layout';
 import { toolPath } from './tools';
 
-const ETCD_CLIENTS = 'http://127.0.0.1:2379';
+export const ETCD_CLIENTS = 'http://127.0.0.1:2379';
 const ETCD_PEERS = 'http://127.0.0.1:2380';
 
 export function etcdCommand(): string[] {

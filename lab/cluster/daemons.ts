@@ -5,9 +5,8 @@ import { PROJECT_ROOT } from './tools';
 
 /** The lab's long-running processes. They never keep their parent alive, and end with the sandbox. */
 export class Daemons {
-  private readonly children: ChildProcess[] = [];
+  private readonly children = new Map<string, ChildProcess>();
   private failure: Error | undefined;
-  private stopping = false;
 
   start(name: string, [program = name, ...args]: string[]): void {
     mkdirSync(labPath('logs'), { recursive: true });
@@ -18,11 +17,12 @@ export class Daemons {
     closeSync(log);
     child.once('error', (error) => this.fail(`${name} did not start: ${error.message}`));
     child.once('exit', (code, signal) => {
+      if (child.killed) return;
       const lastLines = readFileSync(logPath, 'utf8').trimEnd().split('\n').slice(-15).join('\n');
       this.fail(`${name} exited (${code ?? signal}):\n${lastLines}`);
     });
     child.unref();
-    this.children.push(child);
+    this.children.set(name, child);
   }
 
   /** The first unexpected exit, if any. */
@@ -30,13 +30,11 @@ export class Daemons {
     return this.failure;
   }
 
-  stop(): void {
-    this.stopping = true;
-    for (const child of this.children) child.kill('SIGKILL');
+  stop(names: Iterable<string> = this.children.keys()): void {
+    for (const name of names) this.children.get(name)?.kill('SIGKILL');
   }
 
   private fail(message: string): void {
-    if (this.stopping) return;
     this.failure ??= new Error(`The lab's ${message}`);
     console.error(`The lab's ${message}`);
   }

@@ -14,6 +14,9 @@ export const API_SERVER = `https://${BRIDGE_ADDRESS}:${API_PORT}`;
 /** The node agent serves every Node on which this label is "true". */
 export const AGENT_LABEL = 'lab.whyz/agent';
 
+/** The node agent does not watch a pod that has this label. */
+export const BULK_LABEL = 'lab.whyz/bulk';
+
 export function labPath(...parts: string[]): string {
   return join(privateDir(), 'lab', ...parts);
 }

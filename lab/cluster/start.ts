@@ -13,6 +13,8 @@ import { until } from './wait';
 export interface RunningLab extends Lab {
   /** Ends the lab early. It ends with its sandbox in any case. */
   stop(): void;
+  /** Ends the controller manager and the scheduler, so that objects stay as they are written. */
+  stopReconciling(): void;
 }
 
 const START_TIMEOUT_MS = 120_000;
@@ -53,5 +55,9 @@ export async function startLab(): Promise<RunningLab> {
     daemons.stop();
     throw error;
   }
-  return { ...connectLab(), stop: () => daemons.stop() };
+  return {
+    ...connectLab(),
+    stop: () => daemons.stop(),
+    stopReconciling: () => daemons.stop(['kube-controller-manager', 'kube-scheduler']),
+  };
 }

@@ -25,6 +25,7 @@ export interface Outcome {
 export interface RunningWhyz {
   /** With any base path, and no slash at the end. */
   url: string;
+  pid: number;
   /** The whole answer of `GET /api/controllers`. */
   report(): Promise<Report>;
   controllers(): Promise<ControllerEntry[]>;
@@ -33,6 +34,7 @@ export interface RunningWhyz {
 }
 
 interface Launched {
+  pid: number;
   ended: Promise<Outcome>;
   address: Promise<string>;
   stop: () => Promise<Outcome>;
@@ -49,7 +51,7 @@ export function runWhyz(args: string[], options: WhyzOptions = {}): Promise<Outc
 /** Runs `whyz serve` with these flags, on a free port unless they name one. */
 export async function startWhyz(args: string[], options: WhyzOptions = {}): Promise<RunningWhyz> {
   const flags = args[0] === 'serve' ? args.slice(1) : args;
-  const { address, ended, stop } = launch(['serve', '--port', '0', ...flags], options);
+  const { pid, address, ended, stop } = launch(['serve', '--port', '0', ...flags], options);
   const url = await Promise.race([address, ended]);
   if (typeof url !== 'string') throw new Error(`whyz ended with code ${url.code}: ${url.stderr}`);
 
@@ -67,6 +69,7 @@ export async function startWhyz(args: string[], options: WhyzOptions = {}): Prom
   };
   return {
     url,
+    pid,
     report,
     controllers: async () => (await report()).controllers,
     detail: (key) => get<ControllerDetail>(`/api/controllers/${key}`),
@@ -103,5 +106,5 @@ function launch(args: string[], { env, wrap }: WhyzOptions): Launched {
     const timer = setTimeout(() => child.kill('SIGKILL'), stopGraceMs);
     return ended.finally(() => clearTimeout(timer));
   };
-  return { address, ended, stop };
+  return { pid: child.pid ?? 0, address, ended, stop };
 }

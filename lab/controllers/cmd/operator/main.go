@@ -27,6 +27,7 @@ func main() {
 		loops    loop.Options
 		settings startup.Settings
 		preload  startup.Preload
+		history  startup.History
 		checks   readiness.Options
 		tracking daemons.Options
 	)
@@ -35,6 +36,7 @@ func main() {
 	loops.BindFlags(flag.CommandLine)
 	settings.BindFlags(flag.CommandLine)
 	preload.BindFlags(flag.CommandLine)
+	history.BindFlags(flag.CommandLine)
 	checks.BindFlags(flag.CommandLine)
 	tracking.BindFlags(flag.CommandLine)
 	flag.Parse()
@@ -64,6 +66,7 @@ func main() {
 	exitOn(mgr.AddHealthzCheck("healthz", healthz.Ping), "Failed to set up health check")
 	exitOn(mgr.AddReadyzCheck("readyz", healthz.Ping), "Failed to set up ready check")
 	exitOn(checks.Register(mgr), "Failed to set up ready check")
+	exitOn(history.Register(mgr), "Failed to set up the log history")
 
 	setupLog.Info("Starting manager")
 	exitOn(mgr.Start(ctrl.SetupSignalHandler()), "Failed to run manager")

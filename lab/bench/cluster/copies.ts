@@ -1,0 +1,53 @@
+import { ETCD_CLIENTS } from '../../cluster/control-plane';
+
+/** Text to replace, and its replacement of the same length, which keeps the encoding's lengths right. */
+export type Replacements = Record<string, string>;
+
+/** etcd's limit on the operations of one transaction. */
+const BATCH = 128;
+
+/**
+ * Stores `count` copies of an object that the API server has stored, straight into etcd. The server then
+ * serves and watches them like any other, at a fraction of the cost of creating each and patching its status.
+ * `key` is the original's, such as `/registry/pods/NAMESPACE/NAME`, and is subject to the replacements too.
+ */
+export async function storeCopies(
+  key: string,
+  count: number,
+  replacementsOf: (index: number) => Replacements,
+): Promise<void> {
+  const original = await storedBytes(key);
+  for (let first = 0; first < count; first += BATCH) {
+    const success = Array.from({ length: Math.min(BATCH, count - first) }, (_, offset) => {
+      const replacements = replacementsOf(first + offset);
+      return {
+        requestPut: { key: btoa(replaced(key, replacements)), value: btoa(replaced(original, replacements)) },
+      };
+    });
+    await etcd('txn', { success });
+  }
+}
+
+/** One character for each byte. */
+async function storedBytes(key: string): Promise<string> {
+  const { kvs } = await etcd<{ kvs?: { value: string }[] }>('range', { key: btoa(key) });
+  if (!kvs?.[0]) throw new Error(`etcd holds nothing at ${key}.`);
+  return atob(kvs[0].value);
+}
+
+function replaced(text: string, replacements: Replacements): string {
+  return Object.entries(replacements).reduce((result, [from, to]) => {
+    if (from.length !== to.length)
+      throw new Error(`"${to}" must be as long as "${from}", which it replaces.`);
+    return result.replaceAll(from, to);
+  }, text);
+}
+
+async function etcd<T>(call: string, body: object): Promise<T> {
+  const response = await fetch(`${ETCD_CLIENTS}/v3/kv/${call}`, {
+    method: 'POST',
+    body: JSON.stringify(body),
+  });
+  if (!response.ok) throw new Error(`etcd answered ${response.status}: ${await response.text()}`);
+  return (await response.json()) as T;
+}

@@ -1,0 +1,4 @@
+import type { Measure } from '../measure';
+
+/** In the order of the table. */
+export const MEASURES: Measure[] = [];
