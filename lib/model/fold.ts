@@ -27,7 +27,10 @@ export function fold(cluster: ClusterState, observation: Observation): void {
       return;
     case 'disconnected':
       cluster.name = observation.cluster;
-      cluster.outage = { since: cluster.outage?.since ?? observation.at, reason: observation.reason };
+      cluster.outage = {
+        since: cluster.outage?.since ?? observation.since ?? observation.at,
+        reason: observation.reason,
+      };
       return;
     case 'surveyed':
       cluster.surveyed = true;

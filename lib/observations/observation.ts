@@ -29,6 +29,8 @@ export interface BlindSpot {
   remedy: NextStep | null;
   /** whyz was limited to some namespaces, and this is refused outside them: a choice, not a fault. */
   outOfScope?: boolean;
+  /** It could be read until then, and the screen still shows what was read. */
+  staleSince?: number;
 }
 
 interface AboutController {
@@ -41,7 +43,8 @@ interface AboutRun extends AboutController {
 
 type Fact =
   | { type: 'connected'; cluster: string }
-  | { type: 'disconnected'; cluster: string; reason: string }
+  /** `since` is the last moment at which the data is known to have been current. */
+  | { type: 'disconnected'; cluster: string; reason: string; since?: number }
   /** The first lists are in, and every pod found was examined once. */
   | { type: 'surveyed'; workloadsSeen: number }
   | { type: 'blind-spot'; spot: BlindSpot }

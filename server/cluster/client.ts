@@ -68,7 +68,8 @@ export function createClient(connection: ClusterConnection): ClusterClient {
     return response.pipe(body);
   }
 
-  return { name: connection.name, inCluster: connection.inCluster, json, stream };
+  const dropIdleConnections = (): void => connection.dropIdleConnections?.();
+  return { name: connection.name, inCluster: connection.inCluster, json, stream, dropIdleConnections };
 }
 
 async function getOk(

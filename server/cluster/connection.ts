@@ -22,6 +22,7 @@ export interface ClusterConnection {
   address: string;
   /** Call it for each request, because credentials rotate. Throws `ApiError`. */
   access(): Promise<Access>;
+  dropIdleConnections?(): void;
 }
 
 export interface Access {
@@ -73,8 +74,16 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
     }
   }
 
+  function dropIdleConnections(): void {
+    const drop = ({ freeSockets }: Agent): void => {
+      for (const socket of Object.values(freeSockets).flat()) socket?.destroy();
+    };
+    // `access` reports an agent that cannot be made.
+    pool?.agent.then(drop, () => undefined);
+  }
+
   const authority = cluster['certificate-authority-data'] ?? undefined;
-  return { name, inCluster, server, authority, address, access };
+  return { name, inCluster, server, authority, address, access, dropIdleConnections };
 }
 
 function parseAddress(text: string | null | undefined, problem: string): URL {

@@ -20,6 +20,8 @@ export interface ClusterClient {
   inCluster: boolean;
   json<Body>(request: ApiRequest): Promise<Body>;
   stream(request: ApiRequest): Promise<Readable>;
+  /** Closes the pooled connections, which may be dead, so that the next request makes a new one. */
+  dropIdleConnections?(): void;
 }
 
 export interface PodTarget {

@@ -5,17 +5,23 @@ export interface Deadline {
   signal: AbortSignal;
   /** From now on only the parent aborts it. */
   stopClock(): void;
+  /** Sets the clock anew, with another error. */
+  restart(ms: number, timeoutError: () => Error): void;
   release(): void;
 }
 
 /** Not `AbortSignal.any`: on Node 20 that leaks an entry on a long-lived parent for each call. */
 export function startDeadline(parent: AbortSignal, ms: number, timeoutError: () => Error): Deadline {
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(timeoutError()), ms);
+  let timer = setTimeout(() => controller.abort(timeoutError()), ms);
   const unlink = onAbort(parent, () => controller.abort(parent.reason));
   return {
     signal: controller.signal,
     stopClock: () => clearTimeout(timer),
+    restart(nextMs, nextError): void {
+      clearTimeout(timer);
+      timer = setTimeout(() => controller.abort(nextError()), nextMs);
+    },
     release(): void {
       clearTimeout(timer);
       unlink();

@@ -21,6 +21,10 @@ export class KnownObjects<T extends { metadata?: V1ObjectMeta }> {
 
   constructor(private readonly handlers: ChangeHandlers<T>) {}
 
+  has(namespace: string, name: string): boolean {
+    return this.byName.has(`${namespace}/${name}`);
+  }
+
   upsert(object: T): void {
     const current = identify(object);
     if (!current) return;

@@ -133,6 +133,19 @@ describe('listAndWatch', () => {
     expect(log).toEqual(['synced', 'timeout', 'synced']);
   });
 
+  test('keeps a quiet watch for five minutes, unless it has had a bookmark and misses the next', async () => {
+    const watch = new PassThrough();
+    const { log, requests } = follow([page([]), watch]);
+    await seconds(200);
+    expect(Number(requests[1]?.query?.timeoutSeconds)).toBeGreaterThanOrEqual(300);
+    watch.write(`${JSON.stringify({ type: 'BOOKMARK', object: { metadata: { resourceVersion: '40' } } })}\n`);
+    await seconds(70);
+    expect(log).toEqual(['synced']);
+    await seconds(10);
+    expect(log).toEqual(['synced', 'timeout', 'synced']);
+    expect(requests.map(({ query }) => query?.resourceVersion)).toEqual([undefined, '10', '40']);
+  });
+
   test.each([
     ['Retry-After on a page', () => [page([], 'x'), throttled, page([])], 2, 20],
     ['Retry-After on a watch', () => [page([]), throttled], 2, 20],

@@ -1,18 +1,31 @@
 import type { V1ObjectMeta } from '@kubernetes/client-node';
 import type { ClusterClient } from './contracts';
-import { pause } from './deadline';
+import { onAbort, pause } from './deadline';
 import { ApiError, type ApiErrorKind } from './errors';
 import { messageOf, oneLine } from './failures';
 import { KnownObjects, type ChangeHandlers } from './known-objects';
 import { listOnce, restartingOnExpiry, type ListOptions } from './list';
-import { watchOnce } from './watch';
+import { WatchAbandoned, watchOnce, WatchSilent, type WatchRequest } from './watch';
 
 export { listAll } from './list';
 
-export interface ListWatchOptions<T> extends ListOptions, ChangeHandlers<T> {
+export interface WatchHandle {
+  /** Resumes on a new connection, without waiting out a back-off. */
+  reopen(): void;
+  knows(namespace: string, name: string): boolean;
+  /** When the open watch last said anything. Null while none is open. */
+  heardAt(): number | null;
+}
+
+export interface ListWatchOptions<T> extends WatchRequest, ChangeHandlers<T> {
   /** After each complete list, and when a watch is established again after an error. */
   onSynced(): void;
   onError(error: ApiError): void;
+  onStart?(handle: WatchHandle): void;
+  /** Each time that a watch opens. */
+  onWatching?(): void;
+  /** Each time that a watch or list ends, with the last moment at which the data is known to have been current. */
+  onInterrupted?(currentAt: number): void;
   /** The pause after a refusal, in place of the usual one. */
   deniedRetryMs?: number;
 }
@@ -25,6 +38,7 @@ const DENIED_RETRY_MS = 30_000;
 const STEADY_WATCH_MS = 10_000;
 /** These say nothing against our resourceVersion, so the watch resumes without a list. */
 const RESUMABLE: ApiErrorKind[] = ['network', 'timeout', 'throttled', 'unauthorized'];
+const PATIENT: ApiErrorKind[] = ['throttled', 'forbidden', 'not-found'];
 
 /** Keeps the handlers in step with a collection, through any failure. Resolves only on abort. */
 export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
@@ -35,41 +49,80 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
   let resourceVersion: string | null = null;
   let errorStands = false;
   let shortRounds = 0;
+  let heardAt: number | null = null;
+  let currentAt = Date.now();
+  let cutShort: (() => void) | null = null;
+
+  /** Runs a step that `reopen` may end. */
+  async function interruptibly(step: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    const scope = new AbortController();
+    const unlink = onAbort(options.signal, () => scope.abort(options.signal.reason));
+    cutShort = () => scope.abort(new WatchAbandoned());
+    try {
+      await step(scope.signal);
+    } finally {
+      cutShort = null;
+      unlink();
+    }
+  }
 
   function announceSynced(): void {
     errorStands = false;
     options.onSynced();
   }
 
-  async function watchFrom(start: string): Promise<void> {
+  async function watchFrom(start: string, signal: AbortSignal): Promise<void> {
     let openedAt = Infinity;
     try {
-      await watchOnce<T>(client, options, start, {
+      await watchOnce<T>(client, { ...options, signal }, start, {
         onOpen(): void {
-          openedAt = Date.now();
+          openedAt = heardAt = Date.now();
+          options.onWatching?.();
           if (errorStands) announceSynced();
         },
         onEvent({ type, object }): void {
+          heardAt = Date.now();
           resourceVersion = object.metadata?.resourceVersion ?? resourceVersion;
           if (type === 'DELETED') known.delete(object);
           else if (type !== 'BOOKMARK') known.upsert(object);
         },
       });
+      currentAt = Date.now();
+    } catch (error) {
+      // A connection that breaks was alive until then. One that is given up may have been dead for long.
+      const wasQuiet = error instanceof WatchSilent || error instanceof WatchAbandoned;
+      if (heardAt !== null) currentAt = wasQuiet ? heardAt : Date.now();
+      throw error;
     } finally {
+      heardAt = null;
       if (Date.now() - openedAt >= STEADY_WATCH_MS) shortRounds = 0;
     }
   }
+
+  options.onStart?.({
+    reopen(): void {
+      if (cutShort) options.onInterrupted?.(heardAt ?? currentAt);
+      cutShort?.();
+    },
+    knows: (namespace, name) => known.has(namespace, name),
+    heardAt: () => heardAt,
+  });
 
   while (!options.signal.aborted) {
     let reported: ApiError | null = null;
     try {
       if (resourceVersion === null) {
         resourceVersion = await restartingOnExpiry(() => relist(client, options, known));
+        currentAt = Date.now();
         announceSynced();
       }
-      await watchFrom(resourceVersion);
+      const start = resourceVersion;
+      await interruptibly((signal) => watchFrom(start, signal));
+      options.onInterrupted?.(currentAt);
     } catch (thrown) {
       if (options.signal.aborted) return;
+      options.onInterrupted?.(currentAt);
+      if (thrown instanceof WatchAbandoned) continue;
       const error = thrown instanceof ApiError ? thrown : unexpected(options.path, thrown);
       const isRoutineExpiry = error.kind === 'expired' && resourceVersion !== null;
       if (!RESUMABLE.includes(error.kind)) resourceVersion = null;
@@ -80,7 +133,9 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
       }
     }
     const delay = delayAfter(reported, shortRounds++, options.deniedRetryMs ?? DENIED_RETRY_MS);
-    if (delay > 0) await pause(delay, options.signal);
+    // A server that has asked for patience, or has said no, is not asked again early.
+    if (reported && PATIENT.includes(reported.kind)) await pause(delay, options.signal);
+    else if (delay > 0) await interruptibly((signal) => pause(delay, signal));
   }
 }
 

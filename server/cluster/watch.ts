@@ -16,26 +16,50 @@ export interface WatchHandlers<T> {
   onEvent(event: WatchEvent<T>): void;
 }
 
-/** Bookmarks are not promised, so only an overdue end proves a watch dead. Short watches prove it soon. */
-const MIN_WATCH_SECONDS = 60;
+export interface WatchRequest extends ListOptions {
+  /** Renews a watch that has said nothing for this long, even if it owes no bookmark. */
+  quietLimitMs?: number;
+}
+
+/** The watch owed an event or its end, and sent neither. */
+export class WatchSilent extends ApiError {}
+
+/** The watch is given up with nothing against it, and may be resumed at once. */
+export class WatchAbandoned extends Error {}
+
+const MIN_WATCH_SECONDS = 300;
 const GRACE_SECONDS = 15;
+/**
+ * The watch cache sends a bookmark each minute, but only once it has moved past the version that the watch
+ * began at, and uncached kinds get none. So only a request that has had one is owed the next.
+ */
+const BOOKMARK_OVERDUE_MS = 75_000;
 /** Well above the largest object that etcd stores. */
 const MAX_EVENT_LENGTH = 16 * 1024 * 1024;
 
 /** Runs one watch request. Resolves when the server ends it cleanly. */
 export async function watchOnce<T>(
   client: ClusterClient,
-  options: ListOptions,
+  options: WatchRequest,
   resourceVersion: string,
   handlers: WatchHandlers<T>,
 ): Promise<void> {
   const who = `The API server of ${client.name}`;
   const seconds = Math.floor(MIN_WATCH_SECONDS * (1 + Math.random()));
-  const guard = startDeadline(
-    options.signal,
-    (seconds + GRACE_SECONDS) * 1000,
-    () => new ApiError('timeout', `${who} went silent on the watch of ${options.path}.`),
-  );
+  const endsAt = Date.now() + (seconds + GRACE_SECONDS) * 1000;
+  const silent = (): Error =>
+    new WatchSilent('timeout', `${who} went silent on the watch of ${options.path}.`);
+  const guard = startDeadline(options.signal, endsAt - Date.now(), silent);
+  let bookmarked = false;
+
+  function expectMore(): void {
+    const leftMs = Math.max(endsAt - Date.now(), GRACE_SECONDS * 1000);
+    const { quietLimitMs = Infinity } = options;
+    if (bookmarked) guard.restart(Math.min(BOOKMARK_OVERDUE_MS, leftMs), silent);
+    else if (quietLimitMs < leftMs) guard.restart(quietLimitMs, () => new WatchAbandoned());
+    else guard.restart(leftMs, silent);
+  }
+
   try {
     const stream = await client.stream({
       path: options.path,
@@ -52,11 +76,16 @@ export async function watchOnce<T>(
     });
     try {
       handlers.onOpen();
+      expectMore();
       for await (const lines of readLines(addAbortSignal(guard.signal, stream), MAX_EVENT_LENGTH)) {
         for (const line of lines) {
           guard.signal.throwIfAborted();
-          if (line) handlers.onEvent(parseEvent<T>(line, who));
+          if (!line) continue;
+          const event = parseEvent<T>(line, who);
+          bookmarked ||= event.type === 'BOOKMARK';
+          handlers.onEvent(event);
         }
+        expectMore();
       }
     } finally {
       stream.destroy();

@@ -40,7 +40,7 @@ export interface Access {
 
 /** Announces each thing that whyz cannot read once, and withdraws it when it works or stops mattering. */
 export class BlindSpots {
-  private readonly open = new Map<string, { problem: string; users: Map<AbortSignal, () => void> }>();
+  private readonly open = new Map<string, { spot: BlindSpot; users: Map<AbortSignal, () => void> }>();
 
   constructor(
     private readonly report: Report,
@@ -48,22 +48,34 @@ export class BlindSpots {
     private readonly namespaces: string[],
   ) {}
 
-  forbidden(access: Access, user: AbortSignal): void {
+  forbidden(access: Access, user: AbortSignal, staleSince?: number): void {
     const action = access.resource.includes('/') ? 'use' : 'list and watch';
     this.raise(access, user, {
       problem: `whyz may not ${action} ${described(access)}`,
       remedy: remedyFor(access),
+      staleSince,
       ...(this.isOutOfScope(access) && { outOfScope: true }),
     });
   }
 
-  failing(access: Access, user: AbortSignal, reason: string): void {
-    this.raise(access, user, { problem: `whyz cannot read ${described(access)}: ${reason}`, remedy: null });
+  failing(access: Access, user: AbortSignal, reason: string, staleSince?: number): void {
+    this.raise(access, user, {
+      problem: `whyz cannot read ${described(access)}: ${reason}`,
+      remedy: null,
+      staleSince,
+    });
   }
 
   /** Each refused request is an entry in the audit log, so one that is meant to be refused is rare. */
   deniedRetryMs(access: Access): number | undefined {
     return this.isOutOfScope(access) ? OUT_OF_SCOPE_RETRY_MS : undefined;
+  }
+
+  /** It works again for this user. Others may still be behind. */
+  release(access: Access, user: AbortSignal): void {
+    const users = this.open.get(idOf(access))?.users;
+    users?.get(user)?.();
+    if (users?.delete(user) && users.size === 0) this.clear(access);
   }
 
   clear(access: Access): void {
@@ -82,14 +94,16 @@ export class BlindSpots {
   private raise(
     access: Access,
     user: AbortSignal,
-    account: Pick<BlindSpot, 'problem' | 'remedy' | 'outOfScope'>,
+    { staleSince, ...account }: Pick<BlindSpot, 'problem' | 'remedy' | 'outOfScope' | 'staleSince'>,
   ): void {
     if (user.aborted) return;
-    const { problem } = account;
     const id = idOf(access);
     const known = this.open.get(id);
     const users = known?.users ?? new Map<AbortSignal, () => void>();
-    this.open.set(id, { problem, users });
+    const oldest = Math.min(staleSince ?? Infinity, known?.spot.staleSince ?? Infinity);
+    const spot: BlindSpot = { id, ...access, ...account, hides: HIDDEN[access.resource] };
+    if (oldest < Infinity) spot.staleSince = oldest;
+    this.open.set(id, { spot, users });
     if (!users.has(user)) {
       const leave = (): void => {
         users.delete(user);
@@ -97,8 +111,7 @@ export class BlindSpots {
       };
       users.set(user, onAbort(user, leave));
     }
-    if (known?.problem === problem) return;
-    const spot: BlindSpot = { id, ...access, ...account, hides: HIDDEN[access.resource] };
+    if (known?.spot.problem === spot.problem && known.spot.staleSince === spot.staleSince) return;
     this.report({ type: 'blind-spot', spot });
   }
 }

@@ -1,36 +1,66 @@
+import { formatDuration } from '../../lib/text/format';
 import { pause } from '../cluster/deadline';
 import { ApiError } from '../cluster/errors';
 import type { Context } from './context';
 import { reasonOf } from './failure';
-import { HEARTBEAT } from './limits';
+import { HEARTBEAT, TICK_MS } from './limits';
+import { childScope } from './scope';
+import type { SleepDetector } from './sleep';
 
-/** Asks the API server for its version now and then, since a watch on a dead server just stays silent. */
+/**
+ * Asks the API server for its version now and then, since a watch on a dead server just stays silent.
+ * An outage runs from the last answer until the watches and logs have caught up again.
+ */
 export async function watchConnection(
-  { client, report }: Pick<Context, 'client' | 'report'>,
+  { client, report, link }: Pick<Context, 'client' | 'report' | 'link'>,
+  sleep: SleepDetector,
   signal: AbortSignal,
   onFirstConnection: () => void,
 ): Promise<void> {
-  let previous: string | null | undefined;
-  let everConnected = false;
-  while (!signal.aborted) {
-    const problem = await client
-      .json({ path: '/version', timeoutMs: HEARTBEAT.timeoutMs, signal })
+  const cluster = client.name;
+  let problem: string | null = null;
+  let answeredAt: number | undefined;
+  let round = childScope(signal);
+
+  function goDown(reason: string, since: number | undefined): void {
+    link.markDown();
+    if (reason !== problem) report({ type: 'disconnected', cluster, reason, ...(since && { since }) });
+    problem = reason;
+  }
+
+  async function beat(scope: AbortSignal): Promise<void> {
+    const found = await client
+      .json({ path: '/version', timeoutMs: HEARTBEAT.timeoutMs, signal: scope })
       .then(() => null, problemIn);
-    if (signal.aborted) return;
-    if (problem !== previous) {
-      const cluster = client.name;
-      report(
-        problem === null
-          ? { type: 'connected', cluster }
-          : { type: 'disconnected', cluster, reason: problem },
-      );
+    sleep.check();
+    if (scope.aborted) return;
+    if (found !== null) {
+      goDown(found, answeredAt);
+      return pause(HEARTBEAT.retryMs, scope);
     }
-    previous = problem;
-    if (problem === null && !everConnected) {
-      everConnected = true;
-      onFirstConnection();
+    const isFirst = answeredAt === undefined;
+    if (isFirst || problem !== null) {
+      await link.resync(scope);
+      sleep.check();
+      if (scope.aborted) return;
+      problem = null;
+      link.markUp();
+      report({ type: 'connected', cluster });
     }
-    await pause(problem === null ? HEARTBEAT.intervalMs : HEARTBEAT.retryMs, signal);
+    answeredAt = Date.now();
+    if (isFirst) onFirstConnection();
+    // However many watches ask for a check, there is at most one a second.
+    await Promise.all([pause(TICK_MS, scope), link.rest(HEARTBEAT.intervalMs, scope)]);
+  }
+
+  sleep.start(signal, (since) => {
+    round.abort();
+    goDown(`whyz was asleep or suspended for ${formatDuration(Date.now() - since)}.`, since);
+  });
+  while (!signal.aborted) {
+    await beat(round.signal);
+    round.abort();
+    round = childScope(signal);
   }
 }
 

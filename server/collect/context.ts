@@ -6,6 +6,7 @@ import type { Question } from '../../lib/observations/questions';
 import type { ClusterClient, PodReacher } from '../cluster/contracts';
 import type { BlindSpots } from './blind-spots';
 import type { Budget } from './budget';
+import type { Link } from './link';
 import type { Survey } from './survey';
 
 type WithoutTime<Each> = Each extends unknown ? Omit<Each, 'at'> : never;
@@ -23,6 +24,7 @@ export interface Context {
   questions(controller: ControllerKey): Question[];
   takesStacks: boolean;
   blindSpots: BlindSpots;
+  link: Link;
   survey: Survey;
   probeBudget: Budget;
   logBudget: Budget;

@@ -10,6 +10,23 @@ export const TICK_MS = SECOND;
 /** A dead server is noticed within the interval plus the timeout. */
 export const HEARTBEAT = { intervalMs: 5 * SECOND, timeoutMs: 8 * SECOND, retryMs: 2 * SECOND };
 
+export const FRESHNESS = {
+  /** A watch may be closed for this long before its data is called stale. */
+  graceMs: 3 * SECOND,
+  /** A watch must be open again for this long before its data is called current. */
+  settleMs: 1500,
+  /** After an outage, the cluster is called live once all has caught up, or after this long. */
+  resyncPatienceMs: 10 * SECOND,
+  /** A longer time between two ticks was a sleep. */
+  sleepMs: 10 * SECOND,
+  /** A watch that has spoken this recently is not doubted. */
+  trustedMs: 6 * SECOND,
+  /** Between two reopenings of everything on mere suspicion. */
+  suspicionRestMs: 60 * SECOND,
+  /** The watches that verdicts rest on are renewed after this long without even a bookmark. */
+  quietLimitMs: 150 * SECOND,
+};
+
 /** How long after the lists the first look at the pods may take. */
 export const SURVEY_PATIENCE_MS = 10 * SECOND;
 
@@ -59,6 +76,8 @@ export const LOGS = {
   maxFollowed: 100,
   /** A stream can go silent without closing, so it is reopened. */
   followMs: 300 * SECOND,
+  /** Sooner when a starting process says nothing, which would pass for a hang. It doubles each time. */
+  firstQuietMs: 10 * SECOND,
   flood: { bytes: 512 * KILOBYTE, windowMs: 10 * SECOND, restMs: 60 * SECOND },
   maxRetryMs: 30 * SECOND,
   /** For the log of an ended run that the kubelet says it does not have. */

@@ -214,7 +214,7 @@ describe('trouble', () => {
     bench.cluster.failures.set('version', new ApiError('network', 'The server refused the connection.'));
     await bench.pass(15);
     bench.cluster.failures.clear();
-    await bench.pass(3);
+    await bench.pass(5);
     expect(bench.seen.of('disconnected')).toMatchObject([{ reason: 'The server refused the connection.' }]);
     expect(bench.seen.all.at(-1)?.type).toBe('connected');
   });

@@ -8,9 +8,12 @@ import { watchConnection } from './connection';
 import type { Context, Report } from './context';
 import { Discovery } from './discovery';
 import { LOGS, PROBES } from './limits';
+import { Link } from './link';
 import { Roster } from './roster';
 import { childScope } from './scope';
+import { SleepDetector } from './sleep';
 import { Survey } from './survey';
+import { Tripwires } from './tripwires';
 import type { Selection } from './watches/workloads';
 
 export interface ObserveOptions extends Selection {
@@ -25,14 +28,24 @@ export interface ObserveOptions extends Selection {
   questions?(controller: ControllerKey): Question[];
   /** False forbids goroutine dumps. */
   stacks?: boolean;
+  /** For a caller that checks it before reading what was observed. */
+  sleep?: SleepDetector;
   signal: AbortSignal;
 }
 
 /** Turns a live cluster into observations. Resolves when the signal fires, with everything stopped. */
 export async function observeCluster(options: ObserveOptions): Promise<void> {
   const { signal } = childScope(options.signal);
+  const sleep = options.sleep ?? new SleepDetector();
+  const link = new Link(() => options.client.dropIdleConnections?.());
+  const tripwires = new Tripwires(link, signal);
   const report: Report = (fact) => {
-    if (!signal.aborted) options.emit({ ...fact, at: Date.now() });
+    sleep.check();
+    // A probe that fails during an outage says nothing about the pod.
+    if (signal.aborted || (!link.isUp && fact.type === 'signal-lost' && fact.signal === 'readyz')) return;
+    const observation = { ...fact, at: Date.now() };
+    tripwires.note(observation);
+    options.emit(observation);
   };
   const context: Context = {
     client: options.client,
@@ -43,6 +56,7 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
     questions: (controller) => options.questions?.(controller) ?? [],
     takesStacks: options.stacks ?? true,
     blindSpots: new BlindSpots(report, options.namespaces),
+    link,
     survey: new Survey(() => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }), signal),
     probeBudget: new Budget(PROBES.budget),
     logBudget: new Budget(LOGS.budget),
@@ -50,5 +64,5 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
   };
   const roster = new Roster(context, options.all && !options.only, signal);
   const discovery: Discovery = new Discovery(context, options, roster, signal);
-  await watchConnection(context, signal, () => discovery.start());
+  await watchConnection(context, sleep, signal, () => discovery.start());
 }

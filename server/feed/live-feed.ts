@@ -2,10 +2,13 @@ import type { ControllerKey } from '../../lib/observations/facts';
 import type { Attention, Observation } from '../../lib/observations/observation';
 import type { Question } from '../../lib/observations/questions';
 import { Board } from '../../lib/board/board';
+import { SleepDetector } from '../collect/sleep';
 import type { Feed, Moment } from './feed';
 
 /** A board on the wall clock, which the collectors fill and ask where to look. */
 export class LiveFeed implements Feed {
+  /** Checked before each reading, so that none takes the time asleep for time observed. */
+  readonly sleep = new SleepDetector();
   private readonly board = new Board();
   private readonly holds = new Set<{ key: ControllerKey }>();
 
@@ -14,16 +17,19 @@ export class LiveFeed implements Feed {
   }
 
   attention(key: ControllerKey, podUid: string): Attention {
+    this.sleep.check();
     const deserved = this.board.attention(key, podUid, Date.now());
     if (deserved !== 'steady') return deserved;
     return [...this.holds].some((hold) => hold.key === key) ? 'active' : 'steady';
   }
 
   questions(key: ControllerKey): Question[] {
+    this.sleep.check();
     return this.board.questions(key, Date.now());
   }
 
   current(): Moment {
+    this.sleep.check();
     return { board: this.board, now: Date.now(), source: { ...this.board.status(), recording: null } };
   }
 

@@ -28,6 +28,7 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
   return observeCluster({
     ...scope,
     metricsTokenFile,
+    sleep: feed.sleep,
     client: createClient(connection),
     reacher: createReacher(connection, { routes }),
     attention: (key, podUid) => feed.attention(key, podUid),

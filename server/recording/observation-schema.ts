@@ -27,6 +27,7 @@ const spot = z.object({
   hides: z.string(),
   remedy,
   outOfScope: z.boolean().optional(),
+  staleSince: time.optional(),
 });
 
 const lines = z.array(z.object({ number: z.number(), at: time.nullable(), text: z.string() }));
@@ -74,7 +75,12 @@ const aboutRun = aboutController.extend({
 
 const schema = z.discriminatedUnion('type', [
   aboutCluster.extend({ type: z.literal('connected'), cluster: z.string() }),
-  aboutCluster.extend({ type: z.literal('disconnected'), cluster: z.string(), reason: z.string() }),
+  aboutCluster.extend({
+    type: z.literal('disconnected'),
+    cluster: z.string(),
+    reason: z.string(),
+    since: time.optional(),
+  }),
   aboutCluster.extend({ type: z.literal('surveyed'), workloadsSeen: z.number() }),
   aboutCluster.extend({ type: z.literal('blind-spot'), spot }),
   aboutCluster.extend({ type: z.literal('blind-spot-cleared'), id: z.string() }),

@@ -19,6 +19,8 @@ const MAY_GUIDE_COLLECTION = /lease|metrics|pprof/i;
 
 /** Turns the kubelet's answers into one run's `log` observations, with each line once and in order. */
 export class LogReader {
+  /** When the last new line came. */
+  heardAt = 0;
   private readonly cursor = new LogCursor();
   private redactLine = createLineRedactor();
   private linesRead = 0;
@@ -74,6 +76,7 @@ export class LogReader {
   private send(stamped: StampedLine[], afterGap: boolean, caughtUp: boolean): void {
     const { controller, ref, podSignal } = this.run;
     if (podSignal.aborted) return;
+    if (stamped.length > 0) this.heardAt = Date.now();
     if (afterGap) this.redactLine = createLineRedactor();
     const lines: LogLine[] = stamped.map(({ at, text }) => ({
       number: ++this.linesRead,

@@ -4,7 +4,7 @@ import { ApiError } from '../../cluster/errors';
 import type { Priority } from '../budget';
 import type { Context } from '../context';
 import { reasonOf } from '../failure';
-import { LOGS, TICK_MS } from '../limits';
+import { FRESHNESS, LOGS, TICK_MS } from '../limits';
 import type { Run } from '../run';
 import { childScope } from '../scope';
 import type { Release } from '../survey';
@@ -27,6 +27,10 @@ export class RunLog {
   private failures = 0;
   private refusals = 0;
   private lostBecause: string | null = null;
+  /** Connections were in doubt, and it has not been read since. */
+  private behind = false;
+  private quietMs = LOGS.firstQuietMs;
+  private readonly reading: AbortController;
 
   constructor(
     private readonly context: Context,
@@ -35,6 +39,8 @@ export class RunLog {
   ) {
     this.reader = new LogReader(context, run, onMilestone);
     this.examined = context.survey.expect('look', run.podSignal);
+    this.reading = childScope(run.podSignal);
+    context.link.join({ reopen: () => this.reopen(), isCurrent: () => !this.behind }, this.reading.signal);
   }
 
   get finished(): boolean {
@@ -49,9 +55,30 @@ export class RunLog {
     const slot = slotOf(run.container, run.ref.id);
     if (following && (!this.deservesFollowing() || now - following.since > LOGS.followMs))
       following.scope.abort();
+    if (following && this.mayPassForHang(now - Math.max(following.since, reader.heardAt))) {
+      this.quietMs *= 2;
+      following.scope.abort();
+    }
     if (this.busy) return;
     if (slot === null) return this.giveUp();
     if (now >= this.retryAt && now - this.readAt >= this.interval()) void this.read(reader);
+  }
+
+  private reopen(): void {
+    if (!this.deservesFollowing() && this.run.state.kind === 'running' && this.failures === 0) return;
+    this.behind = true;
+    this.retryAt = 0;
+    this.following?.scope.abort();
+    this.advance();
+  }
+
+  private mayPassForHang(quietForMs: number): boolean {
+    return this.run.attention === 'urgent' && quietForMs > this.quietMs;
+  }
+
+  private finish(): void {
+    this.reader = null;
+    this.reading.abort();
   }
 
   private deservesFollowing(): boolean {
@@ -65,7 +92,7 @@ export class RunLog {
   }
 
   private interval(): number {
-    if (this.run.state.kind === 'terminated' || this.failures > 0) return 0;
+    if (this.run.state.kind === 'terminated' || this.failures > 0 || this.behind) return 0;
     if (!this.deservesFollowing()) return LOGS.catchUpMs;
     return this.canFollow() ? TICK_MS : LOGS.unfollowedMs;
   }
@@ -110,8 +137,9 @@ export class RunLog {
     }
     context.blindSpots.clear({ resource: 'pods/log', namespace: run.pod.fact.namespace });
     this.failures = 0;
+    this.behind = false;
     this.lostBecause = null;
-    if (ended) this.reader = null;
+    if (ended) this.finish();
   }
 
   private async follow(reader: LogReader): Promise<void> {
@@ -123,9 +151,19 @@ export class RunLog {
     if (outcome === 'broken' && !scope.signal.aborted) this.unfollowedUntil = Date.now() + LOGS.unfollowedMs;
     if (outcome === 'flooding') this.unfollowedUntil = Date.now() + LOGS.flood.restMs;
     this.followedToEnd = outcome === 'ended' && !scope.signal.aborted;
+    if (this.followedToEnd) void this.expectStatus();
     scope.abort();
     this.following = null;
     this.context.followed.delete(this);
+  }
+
+  /** A log ends with its process, so the pod's watch now owes a status. */
+  private async expectStatus(): Promise<void> {
+    const { context, run, reading } = this;
+    await pause(FRESHNESS.graceMs, reading.signal);
+    const { namespace, name } = run.pod.fact;
+    if (!reading.signal.aborted && run.state.kind === 'running')
+      context.link.doubt({ resource: 'pods', namespace, name });
   }
 
   private fail(error: unknown): void {
@@ -135,6 +173,7 @@ export class RunLog {
     const askedMs = error instanceof ApiError ? (error.retryAfterMs ?? 0) : 0;
     this.retryAt = Date.now() + Math.max(askedMs, Math.min(delayMs - TICK_MS / 2, LOGS.maxRetryMs));
     this.failures++;
+    this.behind = false;
     // The status that explains a restart is on its way.
     if (error instanceof WrongRun && this.failures < LOGS.maxRefusals) return;
 
@@ -145,11 +184,11 @@ export class RunLog {
     }
     this.lose(reasonOf(error));
     const refused = error instanceof LogUnavailable || error instanceof WrongRun || kind === 'bad-request';
-    if (refused && run.state.kind === 'terminated' && ++this.refusals >= LOGS.maxRefusals) this.reader = null;
+    if (refused && run.state.kind === 'terminated' && ++this.refusals >= LOGS.maxRefusals) this.finish();
   }
 
   private giveUp(): void {
-    this.reader = null;
+    this.finish();
     if (!this.followedToEnd && this.lostBecause === null) {
       this.lose('The container restarted again before the end of this log could be read.');
     }

@@ -21,6 +21,7 @@ interface Tracked {
   /** The fact is a renewal that was held back. */
   unsent: boolean;
   sentAt: number;
+  sentRenewedAt: number;
 }
 
 /** The leases of one namespace, or one of them, each sent to the controllers that it is tied to. */
@@ -78,11 +79,13 @@ export class LeaseWatch {
     if (previous && isDeepStrictEqual({ ...previous.fact, renewedAt: fact.renewedAt }, fact)) {
       previous.fact = fact;
       previous.unsent = true;
+      // Renewals that are replayed after an interruption come faster than the clock.
+      if ((fact.renewedAt ?? 0) - previous.sentRenewedAt > 2 * LEASE_RENEWAL_INTERVAL_MS) this.send(previous);
       return;
     }
     // The time without a leader is measured from the old holder's last renewal.
     if (previous?.unsent) this.send(previous);
-    const lease = { fact, unsent: true, sentAt: 0 };
+    const lease = { fact, unsent: true, sentAt: 0, sentRenewedAt: 0 };
     this.leases.set(fact.name, lease);
     this.send(lease);
     for (const controller of this.residents) this.match(fact, controller, podsOf(controller));
@@ -128,6 +131,7 @@ export class LeaseWatch {
   private send(lease: Tracked): void {
     lease.unsent = false;
     lease.sentAt = Date.now();
+    lease.sentRenewedAt = lease.fact.renewedAt ?? 0;
     for (const { key } of this.ties.get(lease.fact.name) ?? []) {
       this.context.report({ type: 'lease', controller: key, lease: lease.fact });
     }

@@ -1,10 +1,9 @@
-import { pause } from '../../cluster/deadline';
-import { ApiError } from '../../cluster/errors';
-import { listAndWatch } from '../../cluster/list-watch';
+import { listAndWatch, type WatchHandle } from '../../cluster/list-watch';
+import { WatchSilent } from '../../cluster/watch';
 import type { Access, Resource } from '../blind-spots';
 import type { Context } from '../context';
-import { reasonOf } from '../failure';
-import { TICK_MS } from '../limits';
+import { FRESHNESS } from '../limits';
+import { WatchHealth } from '../watch-health';
 
 export interface Deleted {
   uid: string;
@@ -26,8 +25,7 @@ export interface WatchOptions<Item> extends Access {
   onSettled?(outcome: 'listed' | 'refused'): void;
 }
 
-/** Errors that retrying may cure are shown only when they persist. */
-const FAILURES_TOLERATED = 2;
+const VERDICTS_REST_ON: Resource[] = ['pods', 'deployments', 'daemonsets', 'statefulsets'];
 
 export function resourcePath({ resource, namespace }: Access): string {
   const scope = namespace === null ? '' : `/namespaces/${encodeURIComponent(namespace)}`;
@@ -40,7 +38,7 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
   const access = { resource, namespace };
   const release = context.survey.expect(options.awaitedAs, signal);
   let settled = false;
-  let failures = 0;
+  const health = new WatchHealth(context, access, options.optional ?? false, signal);
 
   function settle(outcome: 'listed' | 'refused'): void {
     if (settled) return;
@@ -49,28 +47,25 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
     release();
   }
 
-  async function recover(): Promise<void> {
-    const before = failures;
-    // The list may be allowed and the watch that follows it refused, which must not flicker.
-    await pause(TICK_MS, signal);
-    if (failures !== before || signal.aborted) return;
-    failures = 0;
-    context.blindSpots.clear(access);
-  }
-
-  function onError(error: unknown): void {
-    const kind = error instanceof ApiError ? error.kind : 'server';
-    // A lost connection has its own notice, and an expired watch is routine.
-    if (signal.aborted || kind === 'network' || kind === 'unauthorized' || kind === 'expired') return;
-    if (++failures <= FAILURES_TOLERATED && kind !== 'forbidden') return;
-    if (kind !== 'forbidden') context.blindSpots.failing(access, signal, reasonOf(error));
-    else if (!options.optional) context.blindSpots.forbidden(access, signal);
-    settle('refused');
+  function joinLink(watch: WatchHandle): void {
+    context.link.join(
+      {
+        reopen: () => watch.reopen(),
+        isCurrent: () => health.isCurrent,
+        beforeLive: () => health.announce(),
+        isQuietOn: (object) =>
+          object.resource === resource &&
+          watch.knows(object.namespace, object.name) &&
+          Date.now() - (watch.heardAt() ?? Infinity) > FRESHNESS.trustedMs,
+      },
+      signal,
+    );
   }
 
   void listAndWatch<never>(context.client, {
     path: resourcePath(access),
     query: { labelSelector, fieldSelector },
+    quietLimitMs: VERDICTS_REST_ON.includes(resource) ? FRESHNESS.quietLimitMs : undefined,
     deniedRetryMs: context.blindSpots.deniedRetryMs(access),
     signal,
     onUpsert(item): void {
@@ -81,10 +76,16 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
     },
     onSynced(): void {
       if (signal.aborted) return;
-      if (failures > 0) void recover();
+      health.synced();
       settle('listed');
     },
-    onError,
+    onStart: joinLink,
+    onWatching: () => health.watching(),
+    onInterrupted: (currentAt) => health.interrupted(currentAt),
+    onError(error): void {
+      if (error instanceof WatchSilent) context.link.suspectAll();
+      if (health.failed(error)) settle('refused');
+    },
   });
 }
 
