@@ -20,8 +20,12 @@ function permittedPart(observation: Observation, rights: Rights): Observation | 
       return observation.signal !== 'log' || access === 'logs' ? observation : null;
     case 'stacks':
     case 'object-count':
-    case 'permission':
       return access === 'logs' ? observation : null;
+    case 'permission': {
+      // A log can ask about any namespace, and the answer names a binding there.
+      const asked = observation.denial.namespace ?? namespace;
+      return access === 'logs' && accessTo(rights, asked) !== 'nothing' ? observation : null;
+    }
     case 'waiting-pods':
       return visibleWaiters(observation, rights);
     case 'lease':
