@@ -101,7 +101,7 @@ serviceMonitor:
   enabled: false
   labels: {}
   interval: 30s
-  # A Secret whose key `token` may get /metrics. Empty for the metrics token's.
+  # A Secret whose key `token` may get /metrics. Empty for an account that the chart makes.
   tokenSecret: ''
 
 prometheusRule:

@@ -57,6 +57,7 @@ const everything = {
 
 const [defaults, full] = await Promise.all([render(release, {}), render(release, everything)]);
 
+const doc = (name: string) => readFileSync(join(PROJECT_ROOT, 'docs', name), 'utf8');
 const one = (objects: Manifest[], kind: string) => objects.find((object) => object.kind === kind)!;
 const podOf = (objects: Manifest[]) => (one(objects, 'Deployment') as V1Deployment).spec!.template.spec!;
 const argsOf = (objects: Manifest[]) => podOf(objects).containers[0]!.args!;
@@ -113,7 +114,6 @@ describe('every option at once', () => {
   });
 
   test('grants no right that docs/security.md does not explain, and has no value that docs/install.md lacks', () => {
-    const doc = (name: string) => readFileSync(join(PROJECT_ROOT, 'docs', name), 'utf8');
     for (const right of rightsOf(full, 'viewer'))
       expect(doc('security.md')).toContain(`\`${right.split(' ')[1]}\``);
     const values = parse(readFileSync(join(CHART, 'values.yaml'), 'utf8')) as object;
@@ -154,10 +154,21 @@ describe('every option at once', () => {
     expect(podOf(full).containers[1]).not.toHaveProperty('volumeMounts');
   });
 
-  test('scrapes with the metrics token, and has valid alerts on this release that link to it', async () => {
+  test('scrapes with an account of its own, whose token is in no pod', () => {
     expect(one(full, 'ServiceMonitor').spec).toMatchObject({
-      endpoints: [{ port: 'http', authorization: { credentials: { name: 'whyz-metrics', key: 'token' } } }],
+      endpoints: [{ port: 'http', authorization: { credentials: { name: 'whyz-scrape', key: 'token' } } }],
     });
+    expect(
+      full
+        .filter(({ metadata }) => metadata?.name === 'whyz-scrape')
+        .map(({ kind }) => kind)
+        .sort(),
+    ).toEqual(['Secret', 'ServiceAccount']);
+    expect(rightsOf(full, 'whyz-scrape')).toEqual(['get /metrics']);
+    expect(JSON.stringify([podOf(full), defaults])).not.toContain('whyz-scrape');
+  });
+
+  test('has valid alerts on this release that link to it', async () => {
     const spec = one(full, 'PrometheusRule').spec as {
       groups: { rules: { expr: string; annotations: Record<string, string> }[] }[];
     };
@@ -190,10 +201,24 @@ test('what you bring is used, and not created', async () => {
     serviceAccount: { create: false, name: 'mine' },
     metricsToken: { existingSecret: 'my-token' },
     history: { existingClaim: 'my-claim' },
+    serviceMonitor: { enabled: true, tokenSecret: 'my-scraper' },
   });
-  expect(objects.map(({ kind }) => kind).sort()).toEqual(['Deployment', 'Service']);
+  expect(objects.map(({ kind }) => kind).sort()).toEqual(['Deployment', 'Service', 'ServiceMonitor']);
+  expect(JSON.stringify(one(objects, 'ServiceMonitor'))).toContain('my-scraper');
   expect(podOf(objects).serviceAccountName).toBe('mine');
   expect(JSON.stringify(podOf(objects).volumes)).toMatch(/my-claim.*my-token/);
+});
+
+test('the sidecar in docs/install.md gives whyz the flags that docs/sign-in.md is tested with', async () => {
+  const example = /```yaml\n(auth:[^]*?)```/.exec(doc('install.md'))![1]!;
+  const objects = await render(release, parse(example) as object);
+  const flags = [...doc('sign-in.md').matchAll(/(--proxy-[a-z-]+) ([A-Za-z][\w:-]*)/g)];
+  expect(flags).toHaveLength(2);
+  expect(argsOf(objects).filter((arg) => arg.startsWith('--proxy-'))).toEqual(
+    flags.map(([, flag, value]) => `${flag}=${value}`),
+  );
+  const { containers, volumes } = podOf(objects);
+  expect(volumes?.map(({ name }) => name)).toContain(containers[1]?.volumeMounts?.[0]?.name);
 });
 
 test('a NetworkPolicy with no peers admits nobody', async () => {
@@ -217,10 +242,8 @@ test.each([
   [{ serviceAccount: { name: 'whyz-metrics' } }, /metrics account/],
   [{ ingress: { enabled: true } }, /needs ingress.host/],
   [{ prometheusRule: { enabled: true } }, /needs externalURL/],
-  [
-    { serviceMonitor: { enabled: true }, metricsToken: { enabled: false } },
-    /needs serviceMonitor.tokenSecret/,
-  ],
+  [{ serviceMonitor: { enabled: true, tokenSecret: 'whyz-metrics' } }, /must not be the metrics token/],
+  [{ serviceMonitor: { enabled: true }, serviceAccount: { name: 'whyz-scrape' } }, /scrape account/],
 ])('%j is refused by name', async (values, message) => {
   const complaint = await withChart(['template'], release, values).catch((error: Error) => error.message);
   expect(complaint.split('Error:')[1]).toMatch(message);

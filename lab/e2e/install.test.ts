@@ -134,6 +134,16 @@ describe.each([wide, narrow])('in $namespace', (release) => {
     });
   });
 
+  test('it refuses the token that it shows to pods, and any other of that account', async () => {
+    const secret = ['get', 'secret', 'whyz-metrics', '-n', release.namespace, '-o=jsonpath={.data.token}'];
+    const shown = Buffer.from(await lab.kubectl(secret), 'base64').toString();
+    for (const token of [shown, await lab.token(release.namespace, 'whyz-metrics')]) {
+      const headers = { authorization: `Bearer ${token}` };
+      const response = await fetch(`${await urlOf(release)}/metrics`, { headers });
+      expect([response.status, await response.text()]).toEqual([401, expect.stringContaining('to pods')]);
+    }
+  });
+
   test('neither account has the rights of the other, or any to Secrets', async () => {
     const inNamespace = ['-n', secured.namespace];
     const answers = await Promise.all([

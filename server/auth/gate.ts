@@ -3,6 +3,7 @@ import type { Rights } from '../../lib/view/rights';
 import type { AuthMode } from '../../lib/view/session';
 import { Authorizer } from './authorizer';
 import type { Identity } from './identity';
+import { MetricsAccount } from './metrics-account';
 import { proxyIdentity, type ProxyHeaders } from './proxy-identity';
 import { Refusal } from './refusal';
 import type { Reviews } from './reviews';
@@ -16,6 +17,7 @@ export interface GateSettings {
   proxies: TrustedProxies;
   headers: ProxyHeaders;
   basePath: string;
+  metricsTokenFile?: string;
 }
 
 /** Decides who is asking and what they may see. What it will not allow, it throws as a `Refusal`. */
@@ -24,12 +26,15 @@ export class Gate {
   private readonly tokens: Tokens;
   private readonly sessions: Sessions;
   private readonly authorizer: Authorizer;
+  private readonly metricsAccount: MetricsAccount | null;
 
   constructor(private readonly settings: GateSettings) {
     this.mode = settings.mode;
     this.tokens = new Tokens(settings.reviews);
     this.sessions = new Sessions(settings.basePath);
     this.authorizer = new Authorizer(settings.reviews);
+    const { metricsTokenFile, reviews } = settings;
+    this.metricsAccount = metricsTokenFile ? new MetricsAccount(metricsTokenFile, reviews) : null;
   }
 
   /** A user who was let in before, found without a review. Only for counting requests. */
@@ -78,7 +83,13 @@ export class Gate {
 
   private async identifyToken(token: string | null | undefined, request: IncomingMessage): Promise<Identity> {
     if (!token) throw new Refusal(401, 'Sign in, or send a token as "Authorization: Bearer TOKEN".');
-    return this.tokens.identify(token, this.settings.proxies.clientAddressOf(request));
+    const identity = await this.tokens.identify(token, this.settings.proxies.clientAddressOf(request));
+    if (await this.metricsAccount?.is(identity))
+      throw new Refusal(
+        401,
+        "whyz shows this account's token to pods, so it does not accept it. Use another.",
+      );
+    return identity;
   }
 
   private proxied(request: IncomingMessage): Identity | null {

@@ -30,6 +30,7 @@ export function accessOptions(
     groupsPrefix: flags.proxyGroupsPrefix ?? '',
   };
   const reviews = createReviews(source.scope.connection, signal, warn);
-  const gate = new Gate({ mode, reviews, proxies, headers, basePath });
+  const { metricsTokenFile } = source.scope;
+  const gate = new Gate({ mode, reviews, proxies, headers, basePath, metricsTokenFile });
   return { host, basePath, allowedHosts, proxies, gate };
 }

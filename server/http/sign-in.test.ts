@@ -1,8 +1,11 @@
+import { rmSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
+import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { closeCodes } from '../../lib/stream/messages';
 import { PROXIED_SOCKET_MS, SESSIONS, TRUST_MS } from '../auth/limits';
 import { TrustedProxies } from '../auth/trusted-proxies';
+import { temporaryFolder } from '../cluster/testing/servers';
 import { startGated } from '../testing/gated-server';
 import { bearer, call, listenTo } from '../testing/http-client';
 import { sourceOf } from '../testing/scripted-feed';
@@ -74,6 +77,48 @@ describe('reviews', () => {
     expect(await closed).toBe(closeCodes.tryLater);
     reviews.isDown = false;
     expect(await statusOf(`${url}/api/controllers`, ann)).toBe(200);
+  });
+});
+
+describe('the token that pods are shown', () => {
+  const as = (token: string) => ({ headers: bearer(token) });
+
+  async function startShowing(mode: 'kubernetes' | 'proxy', token: string) {
+    const metricsTokenFile = join(temporaryFolder(), 'token');
+    writeFileSync(metricsTokenFile, `${token}\n`);
+    return { ...(await startGated(mode, { metricsTokenFile })), file: metricsTokenFile };
+  }
+
+  it.each(['kubernetes', 'proxy'] as const)(
+    'opens nothing with --auth %s, nor do others of its account',
+    async (mode) => {
+      const { url } = await startShowing(mode, 'good-reader');
+      const routes = ['controllers', 'controllers/a/Pod/b', 'export', 'session', 'stream'];
+      for (const shown of [as('good-reader'), as('good-reader~earlier')]) {
+        for (const path of ['/metrics', ...routes.map((route) => `/api/${route}`)])
+          expect(await statusOf(url + path, shown)).toBe(401);
+        await expect(listenTo(url, shown)).rejects.toThrow('401');
+        expect((await signIn(url, shown.headers)).setCookie).toBe('');
+      }
+      expect((await call(`${url}/metrics`, as('good-reader'))).body).toContain('to pods');
+      expect(await statusOf(`${url}/metrics`, ann)).toBe(200);
+    },
+  );
+
+  it('is refused as soon as it is in the file, and after it has left', async () => {
+    const { url, file } = await startShowing('kubernetes', 'good-reader');
+    const { headers } = await signIn(url);
+    writeFileSync(file, 'good-ann');
+    expect(await statusOf(`${url}/metrics`, { headers })).toBe(401);
+    rmSync(file);
+    skip(TRUST_MS.token);
+    const statuses = ['good-reader', 'good-ann', 'good-bob'].map((it) => statusOf(`${url}/metrics`, as(it)));
+    expect(await Promise.all(statuses)).toEqual([401, 401, 200]);
+  });
+
+  it('keeps nobody out when it is no good itself', async () => {
+    const { url } = await startShowing('kubernetes', 'expired');
+    expect(await statusOf(`${url}/metrics`, ann)).toBe(200);
   });
 });
 

@@ -8,7 +8,7 @@ import { Assets } from '../http/assets';
 import { startServer, type ServerOptions } from '../http/server';
 import { entryOf, ScriptedFeed } from './scripted-feed';
 
-/** The token `good-NAME` is NAME's, and everyone may do everything. */
+/** The token `good-NAME` is NAME's, as is `good-NAME~ANYTHING`, and everyone may do everything. */
 export class ScriptedReviews implements Reviews {
   isDown = false;
   readonly tokens: string[] = [];
@@ -16,7 +16,8 @@ export class ScriptedReviews implements Reviews {
 
   whoIs(token: string): Promise<Identity | null> {
     this.tokens.push(token);
-    return this.answer(token.startsWith('good-') ? { user: token.slice(5), groups: [] } : null);
+    const user = /^good-([^~]*)/.exec(token)?.[1];
+    return this.answer(user === undefined ? null : { user, groups: [] });
   }
 
   may(identity: Identity): Promise<boolean> {
@@ -32,7 +33,7 @@ export class ScriptedReviews implements Reviews {
 /** Serves until the test ends. It trusts 127.0.0.2 as a proxy. */
 export async function startGated(
   mode: GateSettings['mode'] | 'none',
-  options: Partial<ServerOptions> = {},
+  { metricsTokenFile, ...options }: Partial<ServerOptions> & Pick<GateSettings, 'metricsTokenFile'> = {},
 ): Promise<{ url: string; reviews: ScriptedReviews; feed: ScriptedFeed }> {
   const [feed, reviews, proxies] = [
     new ScriptedFeed(),
@@ -46,7 +47,8 @@ export async function startGated(
   const server = await startServer({
     feed,
     proxies,
-    gate: mode === 'none' ? undefined : new Gate({ mode, reviews, proxies, headers, basePath }),
+    gate:
+      mode === 'none' ? undefined : new Gate({ mode, reviews, proxies, headers, basePath, metricsTokenFile }),
     assets: new Assets('', basePath),
     host: '127.0.0.1',
     port: 0,

@@ -49,6 +49,27 @@ metadata:
 {{- end -}}
 {{- end -}}
 
+{{- define "whyz.scrapeAccount" -}}
+{{ include "whyz.fullname" . }}-scrape
+{{- end -}}
+
+{{/* Empty when nothing scrapes with a token. */}}
+{{- define "whyz.scrapeSecret" -}}
+{{- if and .Values.serviceMonitor.enabled (ne .Values.auth.mode "none") -}}
+{{ .Values.serviceMonitor.tokenSecret | default (include "whyz.scrapeAccount" .) }}
+{{- end -}}
+{{- end -}}
+
+{{/* The accounts that the chart makes to get /metrics, by purpose. */}}
+{{- define "whyz.tokenAccounts" -}}
+{{- if and .Values.metricsToken.enabled (not .Values.metricsToken.existingSecret) }}
+metrics: {{ include "whyz.metricsAccount" . | quote }}
+{{- end }}
+{{- if and (include "whyz.scrapeSecret" .) (not .Values.serviceMonitor.tokenSecret) }}
+scrape: {{ include "whyz.scrapeAccount" . | quote }}
+{{- end }}
+{{- end -}}
+
 {{- define "whyz.image" -}}
 {{- with .Values.image -}}
 {{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}

@@ -26,7 +26,10 @@
 {{- if and .Values.prometheusRule.enabled (not (include "whyz.externalURL" .)) -}}
   {{- fail "prometheusRule.enabled needs externalURL or an Ingress, because each alert links to whyz." -}}
 {{- end -}}
-{{- $scrapeSecret := .Values.serviceMonitor.tokenSecret | default (include "whyz.metricsSecret" .) -}}
-{{- if and .Values.serviceMonitor.enabled (ne .Values.auth.mode "none") (not $scrapeSecret) -}}
-  {{- fail "serviceMonitor.enabled needs serviceMonitor.tokenSecret or metricsToken.enabled, because /metrics asks for a token." -}}
+{{- with include "whyz.scrapeSecret" . -}}
+  {{- if eq . (include "whyz.metricsSecret" $) -}}
+    {{- fail "serviceMonitor.tokenSecret must not be the metrics token's Secret: pods are shown that token, so whyz refuses it." -}}
+  {{- else if eq (include "whyz.serviceAccount" $) (include "whyz.scrapeAccount" $) -}}
+    {{- fail "serviceAccount.name is the scrape account's name, and Prometheus is given that account's token." -}}
+  {{- end -}}
 {{- end -}}

@@ -12,8 +12,8 @@
 {{- if ne .Values.auth.mode "none" }}
 {{- include "whyz.grant" (merge (dict "purpose" "review" "rules" "whyz.reviewRules") $own) }}
 {{- end }}
-{{- if and .Values.metricsToken.enabled (not .Values.metricsToken.existingSecret) }}
-{{- include "whyz.grant" (dict "root" . "purpose" "metrics" "rules" "whyz.metricsRules" "account" (include "whyz.metricsAccount" .)) }}
+{{- range $purpose, $account := include "whyz.tokenAccounts" . | fromYaml }}
+{{- include "whyz.grant" (dict "root" $ "purpose" $purpose "rules" "whyz.metricsRules" "account" $account) }}
 {{- end }}
 {{- end }}
 {{- end }}

@@ -10,10 +10,10 @@ spec:
     - port: http
       path: /metrics
       interval: {{ .Values.serviceMonitor.interval }}
-      {{- if ne .Values.auth.mode "none" }}
+      {{- with include "whyz.scrapeSecret" . }}
       authorization:
         credentials:
-          name: {{ .Values.serviceMonitor.tokenSecret | default (include "whyz.metricsSecret" .) | quote }}
+          name: {{ quote . }}
           key: token
       {{- end }}
 {{- end }}
