@@ -1,13 +1,12 @@
 // Runs in a sandbox: either one measure of its own, or those that share the big cluster.
 import { writeFileSync } from 'node:fs';
 import { messageOf } from '../sandbox/programs';
+import { SIZES } from './cluster/sizes';
 import { startBenchCluster } from './cluster/start';
 import { isSized, type Row } from './measure';
 import { MEASURES } from './measures';
 import { progress } from './progress';
 import type { Outcome } from './results';
-
-const SIZES = [5_000, 50_000];
 
 const [file = '', ...ids] = process.argv.slice(2);
 const runs = MEASURES.filter(({ id }) => ids.includes(id)).map((measure) => {
@@ -29,7 +28,7 @@ for (const { measure, outcome } of runs) if (!isSized(measure)) await record(out
 
 if (runs.some(({ measure }) => isSized(measure))) {
   const cluster = await startBenchCluster({ controllers: 50, crashing: 5, longLogs: 3 });
-  for (const size of SIZES) {
+  for (const size of Object.values(SIZES)) {
     await cluster.growTo(size);
     for (const { measure, outcome } of runs)
       if (isSized(measure)) await record(outcome, () => measure.runAt(cluster, [...outcome.rows]));

@@ -19,8 +19,11 @@ const CONDA_PACKAGES = {
   prometheus: 'prometheus',
   nginx: 'nginx',
   'oauth2-proxy': 'oauth2-proxy',
+  k9s: 'k9s',
 };
 export type Tool = keyof typeof CONDA_PACKAGES;
+/** Only the benchmark needs k9s. */
+const TEST_TOOLS = (Object.keys(CONDA_PACKAGES) as Tool[]).filter((tool) => tool !== 'k9s');
 
 function toolFolders(): string[] {
   const setting = process.env.WHYZ_LAB_BIN;
@@ -38,8 +41,8 @@ export function toolPath(tool: Tool): string {
   return path;
 }
 
-export function missingTools(): Tool[] {
-  return (Object.keys(CONDA_PACKAGES) as Tool[]).filter((tool) => !findProgram(tool, toolFolders()));
+export function missingTools(tools: Tool[] = TEST_TOOLS): Tool[] {
+  return tools.filter((tool) => !findProgram(tool, toolFolders()));
 }
 
 export function findCondaClient(): string | undefined {
@@ -51,8 +54,8 @@ export async function prepareTools(): Promise<void> {
   await Promise.all([installTools(), buildControllers()]);
 }
 
-async function installTools(): Promise<void> {
-  const missing = missingTools();
+export async function installTools(tools: Tool[] = TEST_TOOLS): Promise<void> {
+  const missing = missingTools(tools);
   if (missing.length === 0) return;
   const client = findCondaClient();
   if (!client) throw new Error(`Installing ${missing.join(', ')} needs micromamba, mamba or conda.`);
