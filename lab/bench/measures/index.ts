@@ -1,4 +1,7 @@
 import type { Measure } from '../measure';
+import { load } from './load';
+import { memory } from './memory';
+import { status } from './status';
 
 /** In the order of the table. */
-export const MEASURES: Measure[] = [];
+export const MEASURES: Measure[] = [status, memory, load];
