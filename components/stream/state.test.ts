@@ -27,6 +27,15 @@ describe('the list of controllers', () => {
     expect(state.source).toEqual(source());
   });
 
+  it('moves a row that a patch makes worse', () => {
+    const patched = [{ key: entry('b').key, patch: { fields: { verdict: { set: 'failing' } } } }];
+    const changes = heard({ type: 'changes', now: 2, controllers: [], removed: [], patched });
+    expect(after(snapshot(entry('a'), entry('b')), changes).controllers).toEqual([
+      entry('b', { verdict: 'failing' }),
+      entry('a'),
+    ]);
+  });
+
   it('outlives a lost connection, and is replaced by the next snapshot', () => {
     expect(after(snapshot(entry('a')), { type: 'lost' })).toMatchObject({
       link: 'lost',
@@ -58,6 +67,13 @@ describe('the open controller', () => {
       log('x', true, [1]),
     );
     expect(state.open).toEqual({ key: 'other', attempt: null, answered: false, detail: null, log: null });
+  });
+
+  it('is patched, but not by what was meant for the attempt that was open before', () => {
+    const patch = { fields: { restarts: { set: 9 } } };
+    const patched = heard({ type: 'detail-patch', now: 1, key, patch });
+    expect(after(open, answer, patched).open?.detail).toEqual({ ...detail, restarts: 9 });
+    expect(after(open, answer, { type: 'open', key, attempt: 'x' }, patched).open?.detail).toBe(detail);
   });
 
   it('stays on screen while another attempt is fetched', () => {

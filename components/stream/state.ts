@@ -1,5 +1,6 @@
 import type { ControllerKey } from '../../lib/observations/facts';
 import type { ServerMessage } from '../../lib/stream/messages';
+import { applyPatch } from '../../lib/stream/patch';
 import type { ControllerDetail, LogEntry } from '../../lib/view/detail';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { compareEntries } from '../../lib/view/order';
@@ -66,8 +67,14 @@ function applyMessage(state: StreamState, message: ServerMessage): StreamState {
       };
     case 'changes': {
       const replaced = new Set([...message.removed, ...message.controllers.map((entry) => entry.key)]);
-      const untouched = state.controllers.filter((entry) => !replaced.has(entry.key));
-      const controllers = [...untouched, ...message.controllers].sort(compareEntries);
+      const patches = new Map(message.patched?.map(({ key, patch }) => [key, patch]));
+      const kept = state.controllers
+        .filter((entry) => !replaced.has(entry.key))
+        .map((entry) => {
+          const patch = patches.get(entry.key);
+          return patch ? applyPatch(entry, patch) : entry;
+        });
+      const controllers = [...kept, ...message.controllers].sort(compareEntries);
       return { ...state, source: message.source ?? state.source, controllers };
     }
     case 'detail':
@@ -76,6 +83,10 @@ function applyMessage(state: StreamState, message: ServerMessage): StreamState {
         ...state,
         open: { ...open, answered: true, detail: message.detail, log: message.detail && open.log },
       };
+    case 'detail-patch':
+      // Until the answer comes, a patch is for a detail that was open before.
+      if (open?.key !== message.key || !open.answered || !open.detail) return state;
+      return { ...state, open: { ...open, detail: applyPatch(open.detail, message.patch) } };
     case 'log': {
       if (open?.key !== message.key) return state;
       const earlier = !message.reset && open.log?.attempt === message.attempt ? open.log.lines : [];

@@ -7,6 +7,8 @@ import { createStreamStore } from './store';
 
 let sockets: FakeSocket[];
 
+const greeting = { type: 'accept-patches' };
+
 class FakeSocket {
   static OPEN = 1;
   readyState = 0;
@@ -65,7 +67,7 @@ it('gives up a silent socket, dials again and re-opens the controller', () => {
 
   sockets[1]?.accept();
   expect(store.read().link).toBe('open');
-  expect(sockets[1]?.sent).toEqual([{ type: 'open', key: 'db/Deployment/a', attempt: 'x' }]);
+  expect(sockets[1]?.sent).toEqual([greeting, { type: 'open', key: 'db/Deployment/a', attempt: 'x' }]);
 });
 
 it('dials again at once, with no outage, when the server asks for that', () => {
@@ -98,10 +100,10 @@ it('holds back a drag’s seeks until the last one was answered', () => {
   sockets[0]?.accept(recorded(0));
   for (const at of [100, 200, 300]) store.steer({ at });
   expect(store.read().wanted).toEqual({ at: 300 });
-  expect(sockets[0]?.sent).toHaveLength(1);
+  expect(sockets[0]?.sent).toHaveLength(2);
   sockets[0]?.snapshot(100, recorded(0));
   sockets[0]?.snapshot(300, recorded(0));
-  expect(sockets[0]?.sent).toMatchObject([{ at: 100 }, { at: 300 }]);
+  expect(sockets[0]?.sent).toMatchObject([greeting, { at: 100 }, { at: 300 }]);
   expect(store.read().wanted).toEqual({});
 });
 
@@ -117,7 +119,7 @@ function reconnectTo(status: SourceStatus) {
 
 it('returns to its place in a recording, without showing the opening moment', () => {
   const store = reconnectTo(recorded(1));
-  expect(sockets[1]?.sent).toEqual([{ type: 'playback', at: 5000, speed: 0 }]);
+  expect(sockets[1]?.sent).toEqual([greeting, { type: 'playback', at: 5000, speed: 0 }]);
   expect(store.read().now).toBe(5000);
   sockets[1]?.snapshot(5000, recorded(0));
   expect(store.read()).toMatchObject({ link: 'open', now: 5000 });
@@ -125,5 +127,5 @@ it('returns to its place in a recording, without showing the opening moment', ()
 
 it('forgets its place when the server comes back live', () => {
   expect(reconnectTo(source()).read()).toMatchObject({ link: 'open', now: 1 });
-  expect(sockets[1]?.sent).toEqual([]);
+  expect(sockets[1]?.sent).toEqual([greeting]);
 });

@@ -2,6 +2,7 @@ import type { ControllerKey } from '../../lib/observations/facts';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import { dataTime, staleAge } from './clock';
 import { keepConnected, type Send } from './connection';
+import { restful } from './restful';
 import { initialState, reduceStream, type StreamAction, type StreamState } from './state';
 import { Steering } from './steering';
 
@@ -45,6 +46,8 @@ export function createStreamStore(): StreamStore {
     for (const listener of listeners) listener();
   }
 
+  const publishWhenRested = restful(publish);
+
   function dispatch(action: StreamAction): void {
     state = reduceStream(state, action);
     publish();
@@ -69,9 +72,14 @@ export function createStreamStore(): StreamStore {
       send = keepConnected(
         url,
         {
-          onOpen: requestOpenController,
+          onOpen: () => {
+            send?.({ type: 'accept-patches' });
+            requestOpenController();
+          },
           onMessage: (message) => {
-            if (steering.admits(message, state)) dispatch({ type: 'message', message, localAt: Date.now() });
+            if (!steering.admits(message, state)) return;
+            state = reduceStream(state, { type: 'message', message, localAt: Date.now() });
+            publishWhenRested();
           },
           onLost: () => {
             steering.lost();

@@ -2,6 +2,7 @@ import type { ControllerKey } from '../observations/facts';
 import type { ControllerDetail, LogEntry } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
 import type { SourceStatus } from '../view/source';
+import type { Patch } from './patch';
 
 export const schemaVersion = 1;
 
@@ -27,9 +28,18 @@ export type ServerMessage = { now: number } & (
       /** The viewer's rights have changed, so any detail and log sent earlier is void. */
       rightsChanged?: true;
     }
-  | { type: 'changes'; source?: SourceStatus; controllers: ControllerEntry[]; removed: ControllerKey[] }
+  | {
+      type: 'changes';
+      source?: SourceStatus;
+      controllers: ControllerEntry[];
+      removed: ControllerKey[];
+      /** After `accept-patches`: further entries that changed. */
+      patched?: { key: ControllerKey; patch: Patch }[];
+    }
   /** For the open controller only. Null when there is no such controller. */
   | { type: 'detail'; key: ControllerKey; detail: ControllerDetail | null }
+  /** After `accept-patches`: how the detail that was sent last has changed. */
+  | { type: 'detail-patch'; key: ControllerKey; patch: Patch }
   /** The focused attempt's log: all kept lines when `reset`, otherwise the new ones. */
   | { type: 'log'; key: ControllerKey; attempt: string; reset: boolean; lines: LogEntry[] }
   | { type: 'heartbeat' }
@@ -47,5 +57,7 @@ export interface PlaybackRequest {
 export type ClientMessage =
   | { type: 'open'; key: ControllerKey; attempt: string | null }
   | { type: 'close' }
+  /** From now on, the server may say how an entry or the detail changed in place of repeating it. */
+  | { type: 'accept-patches' }
   /** A recording answers with a snapshot; a live cluster ignores it. */
   | ({ type: 'playback' } & PlaybackRequest);

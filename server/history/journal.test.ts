@@ -4,7 +4,7 @@ import { demoPath } from '../recording/demo';
 import { readRecording } from '../recording/read';
 import { Journal } from './journal';
 import { Ledger } from './ledger';
-import { condense, defaultRetention, prune } from './retention';
+import { condense, defaultRetention, pastRunsKept, prune } from './retention';
 import { storyFor } from './testing/harness';
 
 const day = 86_400;
@@ -103,6 +103,39 @@ describe('retention', () => {
     shrink();
     expect(shrink()).toEqual(['crash 5']);
     expect(boardOf(journal).entries(story.now)[0]?.verdict).toBe('failing');
+  });
+
+  it('levels off in an endless loop, and keeps its first crash and the last good start', () => {
+    const { journal, story } = setUp();
+    story.pod('old', {}, { revision: 'good' }).start().log('good start').ready().remove();
+    const pod = story.pod('new', {}, { revision: 'bad' });
+    const rowsAfter = (from: number, to: number) => {
+      for (let crash = from; crash <= to; crash++) {
+        story.wait(10);
+        pod.start().log(`crash ${crash}`).exit(1);
+        prune(journal, defaultRetention, story.now, () => true);
+      }
+      return stored(journal).length;
+    };
+    expect(rowsAfter(1, 150)).toBe(rowsAfter(151, 300));
+    const kept = texts(journal);
+    expect([...kept.slice(0, 2), kept.at(-1)]).toEqual(['good start', 'crash 1', 'crash 300']);
+    expect(kept).toHaveLength(pastRunsKept.ofContainer + 3);
+    const ids = (board: Board) => board.detail(story.key, null, story.now)?.attempts.map(({ id }) => id);
+    expect(ids(boardOf(journal))).toEqual(ids(story.board));
+  });
+
+  it('levels off when pods crash and are replaced without end', () => {
+    const { journal, story } = setUp();
+    story.pod('old', {}, { revision: 'good' }).start().log('good start').ready().remove();
+    for (let index = 1; index <= 400; index++) {
+      story.wait(10);
+      story.pod(`p${index}`, {}, { revision: 'bad' }).start().log(`crash ${index}`).exit(1).remove();
+    }
+    prune(journal, defaultRetention, story.now, () => true);
+    const kept = texts(journal);
+    expect([...kept.slice(0, 2), kept.at(-1)]).toEqual(['good start', 'crash 1', 'crash 400']);
+    expect(kept).toHaveLength(pastRunsKept.ofController + 2);
   });
 
   it('by age does not stretch an old outage over the weeks that followed', () => {

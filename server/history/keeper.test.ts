@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { sampleKey, sampleRecording, workloadAt } from '../testing/sample-recording';
-import { Keeper } from './keeper';
+import { changesPerWrite, Keeper } from './keeper';
 import { openDatabase, readPast } from './open';
 import { databasePath, defaultDataDir } from './place';
 import { firstValue, migrate, migrations } from './schema';
@@ -97,6 +97,23 @@ describe('the database', () => {
     expect(warningsOf(keeper)).toEqual([]);
     keeper.close();
     expect(keysOf(await start(path))).toHaveLength(51);
+  });
+
+  it('takes a backlog in parts, and all that is left when whyz stops', async () => {
+    const path = newPath();
+    const keeper = await start(path);
+    const add = (from: number) => {
+      for (let index = from; index < from + 3 * changesPerWrite; index++)
+        keeper.feed.apply(workloadAt(Date.now(), 'db', `w${index}`));
+    };
+    const saved = () => readPast(path).journal.present.size;
+    add(0);
+    keeper.tick(Date.now());
+    expect(saved()).toBe(changesPerWrite);
+    await expect.poll(() => keeper.feed.journal.ledger.heldBytes, { timeout: 20_000 }).toBe(0);
+    add(1000);
+    keeper.close();
+    expect(saved()).toBe(6 * changesPerWrite);
   });
 
   it('leaves no timer behind when the past cannot be restored', () => {

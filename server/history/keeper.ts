@@ -12,6 +12,9 @@ export interface KeeperOptions extends HistoryScope {
 
 const intervals = { tick: 250, heartbeat: 5000, retry: 10_000, tidy: 10_000 };
 
+/** Writes block, so a backlog is written in parts, between which everything else gets its turn. */
+export const changesPerWrite = 250;
+
 /** Pages are never quite full, so the rows must stay under the file's limit. */
 const retention = { ...defaultRetention, maxBytes: defaultRetention.maxBytes * 0.75 };
 
@@ -28,6 +31,7 @@ const spots = {
 export class Keeper {
   readonly feed: HistoryFeed;
   private readonly timer: NodeJS.Timeout;
+  private nextPart: NodeJS.Immediate | undefined;
   private failing = false;
   private wroteAt = -Infinity;
   private tidiedAt = -Infinity;
@@ -69,17 +73,19 @@ export class Keeper {
 
   close(): void {
     clearInterval(this.timer);
-    this.write(Date.now());
+    this.write(Date.now(), Infinity);
     this.database?.close();
     this.database = null;
   }
 
-  private write(now: number): void {
+  private write(now: number, most: number = changesPerWrite): void {
+    clearImmediate(this.nextPart);
     if (!this.database) return;
     const { ledger } = this.feed.journal;
     this.wroteAt = now;
     try {
-      ledger.flush(now);
+      ledger.flush(now, most);
+      if (ledger.hasChanges) this.nextPart = setImmediate(() => this.write(Date.now()));
       if (this.failing) this.feed.announce({ type: 'blind-spot-cleared', at: now, id: spots.unsaved.id });
       this.failing = false;
     } catch (error) {

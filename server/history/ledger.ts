@@ -24,6 +24,15 @@ export interface Shelf {
 const passing = new Set<Observation['type']>(['surveyed', 'blind-spot', 'blind-spot-cleared']);
 const rowOverheadBytes = 40;
 
+function firstOf(all: Set<number>, count: number): number[] {
+  const first: number[] = [];
+  for (const seq of all) {
+    if (first.length >= count) break;
+    first.push(seq);
+  }
+  return first;
+}
+
 /** Observations in order. Each is held in memory until a shelf has taken it. */
 export class Ledger {
   bytes = 0;
@@ -91,13 +100,17 @@ export class Ledger {
     }
   }
 
-  /** If the shelf throws, nothing is lost: the next flush tries the same again. */
-  flush(now: number): void {
-    const rows = [...this.unwritten].flatMap((seq) => this.held.get(seq) ?? []);
-    this.shelf?.write(rows, [...this.removed], now);
-    this.removed.clear();
-    this.shelvedSeq = this.lastSeq;
+  /**
+   * Writes the oldest changes, up to `most` of them; what is new goes before what is to be deleted.
+   * If the shelf throws, nothing is lost: the next flush tries the same again.
+   */
+  flush(now: number, most: number = Infinity): void {
+    const rows = firstOf(this.unwritten, most).flatMap((seq) => this.held.get(seq) ?? []);
+    const removed = firstOf(this.removed, most - rows.length);
+    this.shelf?.write(rows, removed, now);
+    for (const seq of removed) this.removed.delete(seq);
     for (const { seq } of rows) {
+      this.shelvedSeq = Math.max(this.shelvedSeq, seq);
       const entry = this.entries.get(seq);
       if (entry) this.release(entry);
     }

@@ -16,51 +16,87 @@ export const memoryBytes = 128 * 2 ** 20;
 /** The order in which things go when space is short. */
 const ranks = { ordinary: 0, precious: 1, controller: 2 };
 
+/** A long loop, or a large rollout, says the same thing over and over. Well above what the model keeps. */
+export const pastRunsKept = { ofContainer: 50, ofController: 250 };
+
 interface Candidate {
   rank: number;
   lastAt: number;
+  /** There are enough newer ones of its kind. */
+  surplus: boolean;
   drop: () => void;
 }
 
-/** The first crash of each loop, and each revision's last good start. */
-function preciousRuns({ pods }: ControllerFile): Set<RunFile> {
-  const firstCrashes: RunFile[] = [];
+interface Precious {
+  /** The first crash of each loop. */
+  firstCrashes: Set<RunFile>;
+  /** Each revision's very first crash, and its last good start. */
+  landmarks: Set<RunFile>;
+}
+
+function preciousRuns({ pods }: ControllerFile): Precious {
+  const firstCrashes = new Set<RunFile>();
+  const earliest = new Map<string, RunFile>();
   const goodStarts = new Map<string, RunFile>();
   for (const pod of pods.values()) {
     const looping = new Set<string>();
     for (const run of pod.runs.values()) {
       const crashed = (run.exitCode ?? 0) !== 0;
-      if (crashed && !looping.has(run.container)) firstCrashes.push(run);
+      const line = `${pod.revision} ${run.container}`;
+      if (crashed && !looping.has(run.container)) firstCrashes.add(run);
+      if (crashed && endOf(run) < endOf(earliest.get(line))) earliest.set(line, run);
       if (crashed) looping.add(run.container);
       else if (run.exitCode === 0) looping.delete(run.container);
       // A standby's start is no measure of a leader's, so it does not displace one.
-      if (!crashed && run.wasReady) goodStarts.set(`${pod.revision} ${run.container} ${pod.heldLease}`, run);
+      if (!crashed && run.wasReady) goodStarts.set(`${line} ${pod.heldLease}`, run);
     }
   }
-  return new Set([...firstCrashes, ...goodStarts.values()]);
+  return { firstCrashes, landmarks: new Set([...earliest.values(), ...goodStarts.values()]) };
 }
 
-function* candidatesIn(journal: Journal, file: ControllerFile, watched: boolean): Generator<Candidate> {
-  const precious = preciousRuns(file);
+/** The place of its end in the order of observations. */
+function endOf(run: RunFile | undefined): number {
+  return run?.statuses.get('terminated')?.seq ?? Infinity;
+}
+
+function candidatesIn(journal: Journal, file: ControllerFile, watched: boolean): Candidate[] {
+  const { firstCrashes, landmarks } = preciousRuns(file);
+  const [ordinary, loops, kept]: [Candidate[], Candidate[], Candidate[]] = [[], [], []];
   for (const [uid, pod] of file.pods) {
-    for (const run of pod.runs.values()) {
-      if (pod.inStatus.has(run.id)) continue;
+    const past = [...pod.runs.values()].filter((run) => !pod.inStatus.has(run.id));
+    const newer = new Map<string, number>();
+    for (const { container } of past) newer.set(container, (newer.get(container) ?? 0) + 1);
+    for (const run of past) {
+      const after = (newer.get(run.container) ?? 0) - 1;
+      newer.set(run.container, after);
       const drop = (): void => {
         pod.dropRun(run);
         if (pod.gone && pod.runs.size === 0) journal.dropPod(file, uid);
       };
       // The first crash explains the loop for as long as the loop goes on.
-      if (precious.has(run)) yield { rank: ranks.precious, lastAt: pod.lastAt, drop };
-      else yield { rank: ranks.ordinary, lastAt: run.lastAt, drop };
+      const precious = { rank: ranks.precious, lastAt: pod.lastAt, surplus: false, drop };
+      const surplus = after >= pastRunsKept.ofContainer;
+      if (landmarks.has(run)) kept.push(precious);
+      else if (firstCrashes.has(run)) loops.push(precious);
+      else ordinary.push({ rank: ranks.ordinary, lastAt: run.lastAt, surplus, drop });
     }
-    if (pod.gone && pod.runs.size === 0)
-      yield { rank: ranks.ordinary, lastAt: pod.lastAt, drop: () => journal.dropPod(file, uid) };
+    if (pod.gone && pod.runs.size === 0) {
+      const drop = (): void => journal.dropPod(file, uid);
+      ordinary.push({ rank: ranks.ordinary, lastAt: pod.lastAt, surplus: false, drop });
+    }
   }
-  if (!watched)
-    yield { rank: ranks.controller, lastAt: file.lastAt, drop: () => journal.dropController(file) };
+  for (const kind of [ordinary, loops]) {
+    const oldestFirst = kind.filter(({ surplus }) => !surplus).sort((a, b) => a.lastAt - b.lastAt);
+    for (const candidate of oldestFirst.slice(0, -pastRunsKept.ofController)) candidate.surplus = true;
+  }
+  if (!watched) {
+    const drop = (): void => journal.dropController(file);
+    kept.push({ rank: ranks.controller, lastAt: file.lastAt, surplus: false, drop });
+  }
+  return [...ordinary, ...loops, ...kept];
 }
 
-/** Drops what is too old, and then what does not fit. How a watched controller stands now always stays. */
+/** Drops what is too old or repeats too often, and then what does not fit. How a watched controller stands now always stays. */
 export function prune(
   journal: Journal,
   { maxAgeMs, maxBytes }: Retention,
@@ -69,11 +105,12 @@ export function prune(
 ): void {
   const before = now - maxAgeMs;
   const candidates = [...journal.files]
-    .flatMap((file) => [
-      ...candidatesIn(journal, file, journal.present.get(file.key) === file && isWatched(file.key)),
-    ])
+    .flatMap((file) =>
+      candidatesIn(journal, file, journal.present.get(file.key) === file && isWatched(file.key)),
+    )
     .sort((a, b) => a.rank - b.rank || a.lastAt - b.lastAt);
-  for (const { lastAt, drop } of candidates) if (lastAt < before) drop();
+  const isDue = ({ lastAt, surplus }: Candidate): boolean => surplus || lastAt < before;
+  for (const { drop } of candidates.filter(isDue)) drop();
 
   const nodes = new Set<string>();
   for (const { pods, facts, remarks } of journal.files) {
@@ -86,7 +123,7 @@ export function prune(
   }
   journal.cluster.expire(before, (name) => !name.startsWith('node ') || nodes.has(name));
 
-  for (const { lastAt, drop } of candidates) if (lastAt >= before && journal.ledger.bytes > maxBytes) drop();
+  for (const each of candidates) if (!isDue(each) && journal.ledger.bytes > maxBytes) each.drop();
 }
 
 /** A copy in memory. Where it would not fit, it loses what retention would drop first. */

@@ -66,6 +66,7 @@ export class Series {
 
   /** The first may have brought its subject into being, and the last is how it stands. */
   expire(before: number): void {
+    if (this.points.every(({ entry }) => entry.at >= before)) return;
     const expired = this.points.slice(1, -1).filter(({ entry }) => entry.at < before);
     // Without the state at the cut, the first one would seem to have lasted until the next that is kept.
     this.drop(expired.at(-1)?.edge ? expired.slice(0, -1) : expired);

@@ -14,6 +14,8 @@ import {
 } from './schema';
 
 const pageRows = 500;
+/** Given back to the file system with each deletion. */
+const vacuumPages = 200;
 const busyTimeoutMs = 200;
 
 /** Null for text that is no observation. */
@@ -28,6 +30,7 @@ export function observationIn(body: string): Observation | null {
 /** One cluster's observations in SQLite. */
 export class Store implements Shelf {
   private readonly select: Database.Statement<unknown[]>;
+  private insert: Database.Statement<unknown[]> | undefined;
 
   private constructor(readonly db: Database.Database) {
     this.select = db.prepare('SELECT seq, at, body FROM observations WHERE seq >= ? ORDER BY seq LIMIT ?');
@@ -99,10 +102,10 @@ export class Store implements Shelf {
     const { db } = this;
     inTransaction(db, () => {
       if (removed.length > 0) db.exec(`DELETE FROM observations WHERE seq IN (${removed.join()})`);
-      const insert = db.prepare('INSERT OR REPLACE INTO observations VALUES (?, ?, ?)');
+      const insert = (this.insert ??= db.prepare('INSERT OR REPLACE INTO observations VALUES (?, ?, ?)'));
       for (const { seq, at, body } of rows) insert.run(seq, at, body);
       db.exec(`INSERT OR REPLACE INTO marks VALUES ('seen', ${seenAt})`);
-      if (removed.length > pageRows) db.exec('PRAGMA incremental_vacuum');
+      if (removed.length > 0) db.exec(`PRAGMA incremental_vacuum(${vacuumPages})`);
     });
   }
 

@@ -2,7 +2,8 @@ import { describe, expect, it, vi } from 'vitest';
 import { heartbeatMs, type ServerMessage } from '../../lib/stream/messages';
 import { entryOf, ScriptedFeed, sourceOf } from '../testing/scripted-feed';
 import { Audience } from './audience';
-import { detailIntervalMs, maxBufferedBytes } from './viewer';
+import { detailIntervalMs } from './open-controller';
+import { maxBufferedBytes } from './viewer';
 
 const [a, b] = [entryOf('a'), entryOf('b')];
 const line = (number: number) => ({
@@ -91,7 +92,7 @@ describe('the stream', () => {
     open();
     const resets = [0, 1, 2, 3, 4].map((round) => {
       feed.lines = Array.from({ length: 1000 }, (_, n) => line(round * 1000 + n + 1));
-      return after(detailIntervalMs).some((message) => message.type === 'log' && message.reset);
+      return after(10_000).some((message) => message.type === 'log' && message.reset);
     });
     expect(resets).toEqual([true, false, false, false, true]);
   });

@@ -38,8 +38,8 @@ export class Audience {
   sendBatch(realNow: number): void {
     for (const channel of this.channels.values()) {
       this.guarded(() => {
-        const batch = channel.nextBatch();
-        for (const viewer of channel.viewers) this.guarded(() => viewer.deliver(batch, realNow));
+        const batch = channel.nextBatch(realNow);
+        for (const viewer of channel.viewers) this.guarded(() => viewer.deliver(batch));
       });
     }
   }

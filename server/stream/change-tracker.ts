@@ -1,24 +1,26 @@
 import type { ControllerKey } from '../../lib/observations/facts';
-import type { ServerMessage } from '../../lib/stream/messages';
 import type { ControllerEntry } from '../../lib/view/entry';
-import type { Report } from '../feed/report';
+import { Version } from './version';
 
-/** Finds what differs from the previous report. The board keeps an unchanged entry's identity. */
+export interface Row {
+  entry: ControllerEntry;
+  version: Version;
+}
+
+/** Finds which entries differ from the last time. The board keeps an unchanged entry's identity. */
 export class ChangeTracker {
-  private entries = new Map<ControllerKey, ControllerEntry>();
-  private source = '';
+  readonly rows = new Map<ControllerKey, Row>();
 
-  /** Null when nothing has changed. */
-  changesIn({ now, source, controllers }: Report): ServerMessage | null {
-    const entries = new Map(controllers.map((entry) => [entry.key, entry]));
-    const changed = controllers.filter((entry) => this.entries.get(entry.key) !== entry);
-    const removed = [...this.entries.keys()].filter((key) => !entries.has(key));
-    const sourceText = JSON.stringify(source);
-    const sourceChanged = sourceText !== this.source;
-    this.entries = entries;
-    this.source = sourceText;
+  /** The keys of those that changed, came or went. */
+  update(entries: ControllerEntry[]): ControllerKey[] {
+    const changed = entries.filter((entry) => this.rows.get(entry.key)?.entry !== entry);
+    for (const entry of changed) this.rows.set(entry.key, { entry, version: new Version(entry) });
+    const keys = changed.map(({ key }) => key);
+    if (this.rows.size === entries.length) return keys;
 
-    if (changed.length === 0 && removed.length === 0 && !sourceChanged) return null;
-    return { type: 'changes', now, ...(sourceChanged && { source }), controllers: changed, removed };
+    const present = new Set(entries.map(({ key }) => key));
+    const removed = [...this.rows.keys()].filter((key) => !present.has(key));
+    for (const key of removed) this.rows.delete(key);
+    return [...keys, ...removed];
   }
 }

@@ -1,31 +1,70 @@
-import type { ServerMessage } from '../../lib/stream/messages';
+import type { ControllerKey } from '../../lib/observations/facts';
 import type { Feed, Moment } from '../feed/feed';
 import { reportOf } from '../feed/report';
-import { ChangeTracker } from './change-tracker';
-import type { Batch, Viewer } from './viewer';
+import type { Batch } from './batch';
+import { ChangeTracker, type Row } from './change-tracker';
+import { detailIntervalMs } from './open-controller';
+import { SharedDetail } from './shared-detail';
+import { withFields } from './version';
+import type { Viewer } from './viewer';
+
+interface Built {
+  detail: SharedDetail;
+  moment: Moment;
+  row: Row | undefined;
+  at: number;
+}
 
 /** The viewers who share one feed: those with equal rights on a live cluster, or one viewer of a recording. */
 export class Channel {
   readonly viewers = new Set<Viewer>();
   private readonly tracker = new ChangeTracker();
+  private readonly details = new Map<string, Built>();
   private board: Moment['board'] | null = null;
 
   constructor(private readonly feed: Feed) {}
 
-  nextBatch(): Batch {
+  nextBatch(realNow: number): Batch {
     const moment = this.feed.current();
-    const report = reportOf(moment);
-    const changes = this.tracker.changesIn(report);
+    const { controllers, ...head } = reportOf(moment);
+    const { rows } = this.tracker;
+    const sourceText = JSON.stringify(moment.source);
+    const changed = this.tracker.update(controllers);
     const startedOver = moment.board !== this.board;
     this.board = moment.board;
-    const whole = { type: 'snapshot', ...report } satisfies ServerMessage;
-    let snapshot: string | undefined;
+    for (const [id, { at }] of this.details) if (realNow - at > 2 * detailIntervalMs) this.details.delete(id);
+    let list: string | undefined;
     return {
       moment,
+      realNow,
       startedOver,
-      changes: changes && !startedOver ? JSON.stringify(changes) : null,
+      rows,
+      changed,
+      sourceText,
       snapshot: (rightsChanged) =>
-        rightsChanged ? JSON.stringify({ ...whole, rightsChanged }) : (snapshot ??= JSON.stringify(whole)),
+        withFields(
+          { type: 'snapshot', ...head, ...(rightsChanged && { rightsChanged }) },
+          { controllers: (list ??= `[${controllers.map(({ key }) => rows.get(key)?.version.text).join()}]`) },
+        ),
+      detail: (key, attempt, fresh) => this.detail(moment, realNow, key, attempt, fresh),
     };
+  }
+
+  /** A change of the controller's entry is a sure sign that its detail has changed. */
+  private detail(
+    moment: Moment,
+    at: number,
+    key: ControllerKey,
+    attempt: string | null,
+    fresh: boolean,
+  ): SharedDetail {
+    const id = JSON.stringify([key, attempt]);
+    const built = this.details.get(id);
+    const row = this.tracker.rows.get(key);
+    if (built?.moment === moment) return built.detail;
+    if (built && !fresh && built.row === row && at - built.at < detailIntervalMs) return built.detail;
+    const detail = new SharedDetail(moment, key, attempt, built?.detail);
+    this.details.set(id, { detail, moment, row, at });
+    return detail;
   }
 }

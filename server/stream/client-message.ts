@@ -8,6 +8,7 @@ export const clientMessageRate = { burst: 200, perSecond: 50 };
 const schema: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('open'), key: z.string(), attempt: z.string().nullable() }),
   z.object({ type: z.literal('close') }),
+  z.object({ type: z.literal('accept-patches') }),
   z.object({
     type: z.literal('playback'),
     at: z.number().optional(),

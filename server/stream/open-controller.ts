@@ -1,14 +1,19 @@
 import type { ControllerKey } from '../../lib/observations/facts';
-import type { ServerMessage } from '../../lib/stream/messages';
-import type { Moment } from '../feed/feed';
+import type { Batch } from './batch';
+import type { Pace } from './pace';
+import type { SharedDetail } from './shared-detail';
+import { withFields, type Version } from './version';
 
+/** Between whole details, and between looks at a detail or log that gave no sign of a change. */
+export const detailIntervalMs = 500;
+export const patchIntervalMs = 100;
 /** How many lines a browser may hold beyond those that the board still keeps. */
 const spareLines = 2000;
 
 /** The controller that one browser has open, and how much of it that browser has been sent. */
 export class OpenController {
-  private sentDetail: string | null = null;
-  private sentLog: { attempt: string; lastNumber: number; lines: number } | null = null;
+  private sentDetail: { version: Version; focus: string | null; at: number } | null = null;
+  private sentLog: { attempt: string; lastNumber: number; lines: number; at: number } | null = null;
 
   constructor(
     readonly key: ControllerKey,
@@ -21,29 +26,54 @@ export class OpenController {
     this.sentLog = null;
   }
 
-  updates(moment: Moment): ServerMessage[] {
-    const { board, now } = moment;
-    const detail = board.detail(this.key, this.attempt, now);
-    const text = JSON.stringify(detail);
-    const changed = text !== this.sentDetail;
-    this.sentDetail = text;
-    if (!detail?.focus) this.sentLog = null;
+  updates(batch: Batch, viewersPace: Pace | null, patches: boolean): string[] {
+    const { realNow } = batch;
+    const isAnswer = this.sentDetail === null;
+    // Someone is waiting for the first answer.
+    const pace = isAnswer ? null : viewersPace;
+    const shared = (): SharedDetail => batch.detail(this.key, this.attempt, isAnswer);
+    const texts: string[] = [];
 
-    const log = detail?.focus ? this.logUpdate(moment, detail.focus.id) : null;
-    const messages: ServerMessage[] = changed ? [{ type: 'detail', now, key: this.key, detail }] : [];
-    return log ? [...messages, log] : messages;
+    const detailAge = realNow - (this.sentDetail?.at ?? -Infinity);
+    if (detailAge >= (patches ? patchIntervalMs : detailIntervalMs) && pace?.allows('detail') !== false) {
+      const text = this.detailUpdate(batch, shared(), patches);
+      if (text !== null) texts.push(text);
+      pace?.spend('detail', text ?? '');
+    }
+
+    const focus = this.sentDetail?.focus ?? null;
+    if (focus === null) this.sentLog = null;
+    const logAge = this.sentLog?.attempt === focus ? realNow - this.sentLog.at : Infinity;
+    if (focus !== null && logAge >= detailIntervalMs && pace?.allows('log') !== false) {
+      const text = shared().focus === focus ? this.logUpdate(batch, shared(), focus) : null;
+      if (text !== null) texts.push(text);
+      pace?.spend('log', text ?? '');
+    }
+    return texts;
   }
 
-  private logUpdate({ board, now }: Moment, attempt: string): ServerMessage | null {
-    const kept = board.log(this.key, attempt);
+  private detailUpdate(batch: Batch, { version, focus }: SharedDetail, patches: boolean): string | null {
+    const earlier = this.sentDetail?.version;
+    if (earlier?.text === version.text) return null;
+    this.sentDetail = { version, focus, at: batch.realNow };
+    const head = { now: batch.moment.now, key: this.key };
+    const patch = patches && earlier ? version.patchFrom(earlier) : null;
+    return patch === null
+      ? withFields({ type: 'detail', ...head }, { detail: version.text })
+      : withFields({ type: 'detail-patch', ...head }, { patch });
+  }
+
+  private logUpdate({ moment, realNow }: Batch, shared: SharedDetail, attempt: string): string | null {
+    const kept = shared.log();
     const lastNumber = kept.at(-1)?.number ?? 0;
     const sent = this.sentLog;
     const continues =
       sent?.attempt === attempt && sent.lastNumber <= lastNumber && sent.lines <= kept.length + spareLines;
-    const lines = continues ? kept.filter((line) => line.number > sent.lastNumber) : kept;
-    this.sentLog = { attempt, lastNumber, lines: (continues ? sent.lines : 0) + lines.length };
+    const { text, count } = shared.linesAfter(continues ? sent.lastNumber : -Infinity);
+    this.sentLog = { attempt, lastNumber, lines: (continues ? sent.lines : 0) + count, at: realNow };
 
-    if (continues && lines.length === 0) return null;
-    return { type: 'log', now, key: this.key, attempt, reset: !continues, lines };
+    if (continues && count === 0) return null;
+    const head = { type: 'log', now: moment.now, key: this.key, attempt, reset: !continues };
+    return withFields(head, { lines: text });
   }
 }

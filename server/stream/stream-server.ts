@@ -9,7 +9,8 @@ import { clientMessageRate, maxClientMessageBytes, parseClientMessage } from './
 import { recheckUntilRefused, type Ticket } from './recheck';
 import { maxBufferedBytes } from './viewer';
 
-const batchIntervalMs = 100;
+/** After a batch the stream rests for some multiple of what that took, which leaves time to collect. */
+const rest = { leastMs: 40, perBusyMs: 4, mostMs: 500 };
 const pingIntervalMs = 30_000;
 /** How long a client has to answer a close. */
 const closingMs = 2000;
@@ -23,7 +24,7 @@ export class StreamServer {
     autoPong: false,
   });
   private readonly audience: Audience;
-  private readonly timer = setInterval(() => this.sendBatch(), batchIntervalMs).unref();
+  private timer: NodeJS.Timeout | undefined;
 
   constructor(
     feed: Feed,
@@ -42,7 +43,7 @@ export class StreamServer {
   }
 
   close(): void {
-    clearInterval(this.timer);
+    clearTimeout(this.timer);
     for (const socket of this.sockets.clients) {
       socket.close(goingAway, 'whyz is stopping.');
       setTimeout(() => socket.terminate(), closingMs).unref();
@@ -51,7 +52,12 @@ export class StreamServer {
   }
 
   private sendBatch(): void {
-    this.audience.sendBatch(performance.now());
+    clearTimeout(this.timer);
+    if (this.audience.size === 0) return;
+    const startedAt = performance.now();
+    this.audience.sendBatch(startedAt);
+    const restMs = Math.max(rest.leastMs, (performance.now() - startedAt) * rest.perBusyMs);
+    this.timer = setTimeout(() => this.sendBatch(), Math.min(rest.mostMs, restMs)).unref();
   }
 
   private serve(socket: WebSocket, ticket: Ticket): void {
@@ -77,7 +83,7 @@ export class StreamServer {
       if (!admitsFrame()) return;
       const message = !isBinary && Buffer.isBuffer(data) ? parseClientMessage(data.toString()) : null;
       if (message) viewer.handle(message);
-      else end(closeCodes.badMessage, 'Expected an "open", "close" or "playback" message.');
+      else end(closeCodes.badMessage, 'Expected an "open", "close", "playback" or "accept-patches" message.');
     });
     // Pongs would pile up for a client that sends but does not read, so they obey the same limit.
     socket.on('ping', (data) => {

@@ -1,6 +1,9 @@
 import { heartbeatMs, type ClientMessage, type ServerMessage } from '../../lib/stream/messages';
-import type { Feed, Moment } from '../feed/feed';
+import type { Feed } from '../feed/feed';
+import type { Batch } from './batch';
 import { OpenController } from './open-controller';
+import { Overview } from './overview';
+import { Pace } from './pace';
 
 /** The sending half of a socket. */
 export interface Outlet {
@@ -8,25 +11,18 @@ export interface Outlet {
   readonly bufferedAmount: number;
 }
 
-/** One round of sending. Its texts are serialised once for all viewers. */
-export interface Batch {
-  moment: Moment;
-  startedOver: boolean;
-  changes: string | null;
-  snapshot(rightsChanged: boolean): string;
-}
-
 export const maxBufferedBytes = 2 ** 20;
-export const detailIntervalMs = 500;
 /** Half of what is promised, so that a busy moment cannot break the promise. */
 const quietMs = heartbeatMs / 2;
 
-/** One browser. `realNow` is always real time, even while a recording stands still. */
+/** One browser. */
 export class Viewer {
-  private needsSnapshot = true;
+  /** Null while it needs a snapshot. */
+  private overview: Overview | null = null;
+  private readonly pace = new Pace();
+  private acceptsPatches = false;
   private rightsChanged = false;
   private open: { controller: OpenController; release: () => void } | null = null;
-  private detailDueAt = 0;
   private lastSentAt = 0;
 
   constructor(
@@ -37,7 +33,8 @@ export class Viewer {
   /** Starts over with what other rights show. */
   switchTo(feed: Feed): void {
     this.feed = feed;
-    this.needsSnapshot = this.rightsChanged = true;
+    this.overview = null;
+    this.rightsChanged = true;
     if (!this.open) return;
     this.open.release();
     this.open.release = feed.holdOpen(this.open.controller.key);
@@ -45,10 +42,14 @@ export class Viewer {
 
   /** What was asked for goes out with the next batch. */
   handle(message: ClientMessage): void {
+    if (message.type === 'accept-patches') {
+      this.acceptsPatches = true;
+      return;
+    }
     if (message.type === 'playback') {
       if (!this.feed.steer) return;
       this.feed.steer(message);
-      this.needsSnapshot = true;
+      this.overview = null;
       return;
     }
     this.open?.release();
@@ -56,35 +57,39 @@ export class Viewer {
     if (message.type === 'close') return;
     const controller = new OpenController(message.key, message.attempt);
     this.open = { controller, release: this.feed.holdOpen(message.key) };
-    this.detailDueAt = 0;
   }
 
-  deliver(batch: Batch, realNow: number): void {
+  deliver(batch: Batch): void {
+    const { realNow, moment } = batch;
     // A browser that has stopped reading gets nothing more, and a fresh start if it comes back.
     if (this.outlet.bufferedAmount > maxBufferedBytes) {
-      this.needsSnapshot = true;
+      this.overview = null;
       return;
     }
-    const texts = [...this.overview(batch), ...this.details(batch.moment, realNow)];
-    if (texts.length === 0 && realNow - this.lastSentAt >= quietMs) {
-      texts.push(JSON.stringify({ type: 'heartbeat', now: batch.moment.now } satisfies ServerMessage));
-    }
+    this.pace.advanceTo(realNow);
+    // A recording plays as fast as its viewer chooses.
+    const pace = moment.source.recording ? null : this.pace;
+    // Sent first, so that a detail which cannot be drawn does not take it along.
+    this.send(this.list(batch, pace), realNow);
+    this.send(this.open?.controller.updates(batch, pace, this.acceptsPatches) ?? [], realNow);
+    if (realNow - this.lastSentAt < quietMs) return;
+    this.send([JSON.stringify({ type: 'heartbeat', now: moment.now } satisfies ServerMessage)], realNow);
+  }
+
+  private send(texts: string[], realNow: number): void {
     for (const text of texts) this.outlet.send(text);
     if (texts.length > 0) this.lastSentAt = realNow;
   }
 
-  private overview(batch: Batch): string[] {
-    if (!this.needsSnapshot && !batch.startedOver) return batch.changes ? [batch.changes] : [];
+  private list(batch: Batch, pace: Pace | null): string[] {
+    if (this.overview && !batch.startedOver) {
+      const changes = this.overview.update(batch, pace, this.acceptsPatches);
+      return changes === null ? [] : [changes];
+    }
     const snapshot = batch.snapshot(this.rightsChanged);
-    this.needsSnapshot = this.rightsChanged = false;
+    this.overview = new Overview(batch);
+    this.rightsChanged = false;
     this.open?.controller.forgetWhatWasSent();
-    this.detailDueAt = 0;
     return [snapshot];
-  }
-
-  private details(moment: Moment, realNow: number): string[] {
-    if (!this.open || realNow < this.detailDueAt) return [];
-    this.detailDueAt = realNow + detailIntervalMs;
-    return this.open.controller.updates(moment).map((message) => JSON.stringify(message));
   }
 }

@@ -1,0 +1,65 @@
+import type { ControllerKey } from '../../lib/observations/facts';
+import type { SourceStatus } from '../../lib/view/source';
+import type { Batch } from './batch';
+import type { Row } from './change-tracker';
+import type { Pace } from './pace';
+import { withFields } from './version';
+
+/** The list of controllers as one browser has it, and what that still lacks. */
+export class Overview {
+  private readonly sent: Map<ControllerKey, Row>;
+  /** The longest waiting first. Only an entry's latest state is ever sent. */
+  private readonly waiting = new Set<ControllerKey>();
+  private source: SourceStatus;
+  private sourceText: string;
+
+  /** From the batch whose snapshot the browser was sent. */
+  constructor({ rows, moment, sourceText }: Batch) {
+    this.sent = new Map(rows);
+    this.source = moment.source;
+    this.sourceText = sourceText;
+  }
+
+  /** A `changes` message with as much as the pace allows, or null. */
+  update(batch: Batch, pace: Pace | null, patches: boolean): string | null {
+    const { rows, sourceText, moment } = batch;
+    const { now, source } = moment;
+    for (const key of batch.changed) this.waiting.add(key);
+    // A page that says "connected" or "surveyed" must not show rows from before that.
+    const turned = source.connection !== this.source.connection || source.surveyed !== this.source.surveyed;
+    const sourceChanged = sourceText !== this.sourceText;
+    this.source = source;
+    this.sourceText = sourceText;
+
+    const [whole, patched, removed]: [string[], string[], ControllerKey[]] = [[], [], []];
+    for (const urgent of [true, false]) {
+      for (const key of this.waiting) {
+        const [before, row] = [this.sent.get(key), rows.get(key)];
+        if (urgent && !isNews(before, row)) continue;
+        const limit = turned || !before || !row ? null : pace;
+        if (limit?.allows('overview', urgent) === false) continue;
+        this.waiting.delete(key);
+        if (!row) {
+          if (this.sent.delete(key)) removed.push(key);
+          continue;
+        }
+        this.sent.set(key, row);
+        const patch = patches && before ? row.version.patchFrom(before.version) : null;
+        const text = patch === null ? row.version.text : withFields({ key }, { patch });
+        (patch === null ? whole : patched).push(text);
+        limit?.spend('overview', text);
+      }
+    }
+    if (whole.length + patched.length + removed.length === 0 && !sourceChanged) return null;
+    const head = { type: 'changes', now, ...(sourceChanged && { source }), removed };
+    pace?.spend('overview', JSON.stringify(head));
+    return withFields(head, {
+      controllers: `[${whole.join()}]`,
+      ...(patched.length > 0 && { patched: `[${patched.join()}]` }),
+    });
+  }
+}
+
+function isNews(before: Row | undefined, after: Row | undefined): boolean {
+  return before?.entry.verdict !== after?.entry.verdict || before?.entry.cause?.id !== after?.entry.cause?.id;
+}

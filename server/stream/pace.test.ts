@@ -1,0 +1,117 @@
+import { describe, expect, it, vi } from 'vitest';
+import type { ServerMessage } from '../../lib/stream/messages';
+import { applyPatch } from '../../lib/stream/patch';
+import type { ControllerDetail } from '../../lib/view/detail';
+import type { ControllerEntry } from '../../lib/view/entry';
+import { entryOf, ScriptedFeed, sourceOf } from '../testing/scripted-feed';
+import { Audience } from './audience';
+
+const stepMs = 40;
+const key = entryOf('c0').key;
+const bulky = (index: number, round: number) =>
+  entryOf(`c${index}`, { headline: 'x'.repeat(3000), restarts: round });
+const lines = (round: number) =>
+  Array.from({ length: 150 }, (_, n) => ({
+    number: round * 150 + n + 1,
+    at: null,
+    level: null,
+    text: 'y'.repeat(200),
+    readable: '',
+    milestone: false,
+  }));
+
+function cluster(size: number) {
+  const feed = new ScriptedFeed();
+  const audience = new Audience(feed, (error) => expect.unreachable(String(error)));
+  let [now, round] = [0, 0];
+  const step = () => audience.sendBatch((now += stepMs));
+  const changeAll = () => {
+    feed.entries = Array.from({ length: size }, (_, index) => bulky(index, round));
+    feed.lines = lines(round++);
+  };
+  const storm = (seconds: number) => {
+    for (const end = now + seconds * 1000; now < end; step()) changeAll();
+  };
+  function join(patches: boolean) {
+    const seen = {
+      bytes: 0,
+      types: new Set<string>(),
+      entries: new Map<string, ControllerEntry>(),
+      detail: null as ControllerDetail | null,
+    };
+    const send = (text: string) => {
+      const message = JSON.parse(text) as ServerMessage;
+      seen.bytes += text.length;
+      seen.types.add(message.type);
+      if ('controllers' in message) for (const it of message.controllers) seen.entries.set(it.key, it);
+      if (message.type === 'changes') {
+        for (const gone of message.removed) seen.entries.delete(gone);
+        for (const it of message.patched ?? [])
+          seen.entries.set(it.key, applyPatch(seen.entries.get(it.key)!, it.patch));
+      }
+      if (message.type === 'detail') seen.detail = message.detail;
+      if (message.type === 'detail-patch') seen.detail = applyPatch(seen.detail, message.patch);
+    };
+    const viewer = audience.join({ bufferedAmount: 0, send });
+    if (patches) viewer.handle({ type: 'accept-patches' });
+    viewer.handle({ type: 'open', key, attempt: null });
+    step();
+    seen.bytes = 0;
+    return seen;
+  }
+  changeAll();
+  return { feed, step, storm, join };
+}
+
+describe.each([true, false])('a viewer (patches: %s)', (patches) => {
+  it('gets under 50 kB a second in a storm, news of every row, and the truth in the end', () => {
+    const { feed, step, storm, join } = cluster(40);
+    const seen = join(patches);
+    storm(30);
+    expect(seen.bytes / 30).toBeLessThan(50_000);
+    expect(Math.min(...[...seen.entries.values()].map(({ restarts }) => restarts))).toBeGreaterThan(500);
+    expect([seen.types.has('detail-patch'), seen.types.has('log')]).toEqual([patches, true]);
+    feed.entries = feed.entries.slice(0, -1);
+    for (let ms = 0; ms < 10_000; ms += stepMs) step();
+    expect([...seen.entries.values()]).toEqual(feed.entries);
+    expect(seen.detail).toEqual(feed.current().board.detail(key, null, 0));
+  });
+
+  it('gets a new verdict at once in a storm, and every row when the connection changes', () => {
+    const { feed, step, storm, join } = cluster(40);
+    const seen = join(patches);
+    storm(8);
+    const failing = { ...bulky(39, 0), verdict: 'failing' as const };
+    feed.entries = feed.entries.with(39, failing);
+    step();
+    expect(seen.entries.get(failing.key)).toEqual(failing);
+    feed.source = sourceOf({ connection: 'unreachable' });
+    step();
+    expect([...seen.entries.values()]).toEqual(feed.entries);
+  });
+
+  it('gets each change of a quiet cluster with the next batch', () => {
+    const { feed, step, join } = cluster(500);
+    const seen = join(patches);
+    for (let index = 0; index < 50; index++) {
+      feed.entries = feed.entries.with(index, bulky(index, 7));
+      step();
+      expect(seen.entries.get(bulky(index, 7).key)?.restarts).toBe(7);
+      for (let wait = 0; wait < 5; wait++) step();
+    }
+  });
+});
+
+it('builds a detail and its log no more often for twenty viewers than for one', () => {
+  const [one, twenty] = [1, 20].map((viewers) => {
+    const { feed, step, join } = cluster(1);
+    for (let index = 0; index < viewers; index++) join(true);
+    const { board } = feed.current();
+    const spies = [vi.spyOn(board, 'detail'), vi.spyOn(board, 'log')];
+    for (let ms = 0; ms < 5200; ms += stepMs) step();
+    return spies.map((spy) => spy.mock.calls.length);
+  });
+  expect(one).toEqual([10, 10]);
+  expect(twenty?.[0]).toBe(10);
+  expect(twenty?.[1]).toBeLessThanOrEqual(11);
+});
