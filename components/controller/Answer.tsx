@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { listOf, plural } from '../../lib/text/format';
 import type { ControllerDetail } from '../../lib/view/detail';
 import type { PlacedFinding } from '../../lib/view/finding';
+import { describeSample } from '../../lib/view/summary-rollout';
 import { Countdown } from '../shared/Countdown';
 import { findingLabels, leadFinding } from '../shared/findings';
 import { ReadinessTag } from '../shared/Tag';
@@ -43,6 +44,7 @@ function Counts({
         </li>
       )}
       {restarts && <li>{restarts}</li>}
+      {detail.sample && <li>{describeSample(detail.sample)}</li>}
       {finding && finding.attempts > 1 && (
         <li>
           seen in {plural(finding.attempts, 'attempt')} on {plural(finding.pods, 'pod')}

@@ -2,6 +2,7 @@ import { Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { plural } from '../../lib/text/format';
 import type { AttemptSummary, ControllerDetail, PodSummary } from '../../lib/view/detail';
+import { describeSample } from '../../lib/view/summary-rollout';
 import { MoreButton } from '../shared/MoreButton';
 import { Panel, PanelNote } from '../shared/Panel';
 import { Tag } from '../shared/Tag';
@@ -81,7 +82,7 @@ export function Attempts({ detail, pinned }: { detail: ControllerDetail; pinned:
   const pods = detail.pods.toSorted(
     (a, b) => Number(a.gone) - Number(b.gone) || Number(a.ready) - Number(b.ready),
   );
-  const asGrid = detail.groups.reduce((sum, group) => sum + group.pods.length, 0) > mostPodsListed;
+  const asGrid = detail.groups.reduce((sum, group) => sum + group.count, 0) > mostPodsListed;
   // The grid holds the live pods, which leaves the list the chosen one's runs and the deleted pods.
   const folded = asGrid ? pods.filter(({ gone }) => gone) : pods.slice(podsAtFirst);
   const shown = pods.filter(
@@ -100,6 +101,11 @@ export function Attempts({ detail, pinned }: { detail: ControllerDetail; pinned:
         )
       }
     >
+      {detail.sample && (
+        <PanelNote>
+          {describeSample(detail.sample)}. The others are judged by their status; open one to examine it.
+        </PanelNote>
+      )}
       {asGrid ? (
         <PodGrid groups={detail.groups} focusPod={detail.focus?.pod} />
       ) : (

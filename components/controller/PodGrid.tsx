@@ -24,7 +24,8 @@ function Heading({ group }: { group: PodGroup }): ReactNode {
     <p className={styles.heading}>
       <VerdictIcon verdict={group.state} size={14} /> <strong>{group.label}</strong>{' '}
       <span>
-        · {plural(group.pods.length, 'pod')}
+        · {plural(group.count, 'pod')}
+        {!group.examined && ', not examined'}
         {inCommon && ' ·'}
       </span>{' '}
       {inCommon}
@@ -37,7 +38,13 @@ function Group({ group, focusPod }: { group: PodGroup; focusPod: string | undefi
   const shown = group.pods.filter(({ name }, index) => all || index < cellsAtFirst || name === focusPod);
   const tabStop = shown.find(({ name }) => name === focusPod) ?? shown[0];
   return (
-    <li className={styles.group} data-testid="pod-group" data-tone={group.state} data-cause={group.cause}>
+    <li
+      className={styles.group}
+      data-testid="pod-group"
+      data-tone={group.state}
+      data-cause={group.cause}
+      data-examined={group.examined}
+    >
       <Heading group={group} />
       <div className={styles.cells} role="toolbar" aria-label={`Pods: ${group.label}`}>
         {shown.map((pod) => (
@@ -54,7 +61,7 @@ function Group({ group, focusPod }: { group: PodGroup; focusPod: string | undefi
       </div>
       {group.pods.length > cellsAtFirst && (
         <MoreButton expanded={all} onToggle={() => setAll(!all)}>
-          Show all {group.pods.length} pods
+          Show {group.pods.length < group.count ? 'the first' : 'all'} {group.pods.length} pods
         </MoreButton>
       )}
     </li>
@@ -71,7 +78,7 @@ export function PodGrid({
   return (
     <ul className={styles.groups} data-testid="pod-grid">
       {groups.map((group) => (
-        <Group key={group.label} group={group} focusPod={focusPod} />
+        <Group key={`${group.label} ${group.examined}`} group={group} focusPod={focusPod} />
       ))}
     </ul>
   );

@@ -1,6 +1,7 @@
 import Link from 'next/link';
 import { memo, type ReactNode } from 'react';
 import type { ControllerEntry } from '../../lib/view/entry';
+import { describeSample } from '../../lib/view/summary-rollout';
 import { Countdown } from '../shared/Countdown';
 import { findingLabels, leadFinding } from '../shared/findings';
 import { ReadinessTag, Tag } from '../shared/Tag';
@@ -38,6 +39,7 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
         <p className={styles.headline}>
           {entry.headline} {finding?.confidence === 'likely' && <Tag>likely</Tag>}
           {entry.judgedByReadiness && <ReadinessTag />}{' '}
+          {entry.sample && <Tag>{describeSample(entry.sample)}</Tag>}{' '}
           {entry.blockedWrites.length > 0 && (
             <Tag tone="failing" hint={`The cluster refuses ${blocked.join('; ')}`}>
               blocks writes

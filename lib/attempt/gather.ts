@@ -70,6 +70,18 @@ function waitsAnew(pod: PodState, container: ContainerFact, runs: Run[]): boolea
   );
 }
 
+/** The id of an attempt that has no process yet. */
+export function waitId(podUid: string, container: string): string {
+  return `${podUid}/${container}`;
+}
+
+/** The uid of the pod that an attempt belongs to. */
+export function podOfAttempt({ pods }: ControllerState, attemptId: string): string | null {
+  for (const [uid, { runs }] of pods)
+    if (runs.has(attemptId) || attemptId.startsWith(waitId(uid, ''))) return uid;
+  return null;
+}
+
 /** A container's runs, oldest first, and then its present wait if it has one. */
 export function gatherContainer(
   controller: ControllerState,
@@ -110,7 +122,7 @@ export function gatherContainer(
     };
   });
   if (!waits) return attempts;
-  const id = `${pod.fact.uid}/${container.name}`;
+  const id = waitId(pod.fact.uid, container.name);
   return [
     ...attempts,
     {

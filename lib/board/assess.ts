@@ -1,19 +1,9 @@
-import type { Attempt, AttemptFacts } from '../attempt/attempt';
 import { timedOutAfterMs } from '../attempt/deadlines';
 import { gatherContainer, gatherMissingPods } from '../attempt/gather';
-import { interpret, type AttemptContext } from '../attempt/interpret';
+import { isLive as isLiveFact } from '../model/pod-status';
 import type { ClusterState, ControllerState, PodState } from '../model/state';
-import { diagnose, warn } from '../rules/diagnose';
-import type { CauseId, Finding, WarningId } from '../view/finding';
-
-/** An attempt with what the rules say of it. */
-export interface Judged {
-  attempt: Attempt;
-  cause: Finding<CauseId> | null;
-  warnings: Finding<WarningId>[];
-  /** It crashed, and whyz has enough of its evidence to count it. */
-  examined: boolean;
-}
+import type { PodFact } from '../observations/facts';
+import { judge as judgeAfresh, type Judge, type Judged } from './judge';
 
 /** The attempts of one container of one pod, oldest first. */
 export interface Lineage {
@@ -25,30 +15,8 @@ export interface Lineage {
   lost: boolean;
 }
 
-/** How long to wait for a crashed run's log before judging it by its status alone. */
-const logPatienceMs = 10_000;
-
-function judge(facts: AttemptFacts, context: AttemptContext, now: number): Judged {
-  const attempt = interpret(facts, context);
-  const { run, crashed } = attempt;
-  const cause = diagnose(attempt);
-  const logRead = run !== null && (run.logReadAt ?? -1) >= (run.endSeenAt ?? 0);
-  const logOnItsWay =
-    !logRead && run?.signals.log?.available !== false && now - (run?.endSeenAt ?? 0) < logPatienceMs;
-  if (crashed && logOnItsWay && !facts.saved && cause?.id === 'unknown')
-    return { attempt, cause: null, warnings: [], examined: false };
-  return {
-    attempt,
-    cause,
-    warnings: warn(attempt),
-    examined: crashed && (logRead || cause?.id !== 'unknown'),
-  };
-}
-
 function isLive({ fact, goneAt }: PodState): boolean {
-  return (
-    goneAt === null && fact.deletingSince === null && fact.phase !== 'Failed' && fact.phase !== 'Succeeded'
-  );
+  return goneAt === null && isLiveFact(fact);
 }
 
 /** The newest pod, if the kubelet refused or evicted it. An older one has been replaced, and is history. */
@@ -60,19 +28,31 @@ function lastRefused(pods: PodState[]): PodState | null {
   return newest?.fact.phase === 'Failed' && newest.fact.reason !== null ? newest : null;
 }
 
-function isLost({ fact }: PodState, { nodes }: ClusterState): boolean {
+export function isLost(fact: PodFact, { nodes }: ClusterState): boolean {
   return (
     nodes.get(fact.node ?? '')?.fact.ready?.status === 'Unknown' ||
     fact.conditions.some(({ reason }) => reason === 'NodeNotReady')
   );
 }
 
-/** Runs the rules over every attempt of a controller. */
-export function assess(cluster: ClusterState, controller: ControllerState, now: number): Lineage[] {
-  const pods = [...controller.pods.values()];
+/** Runs the rules over every attempt of the deleted pods and of those in the sample. Null is all. */
+export function assess(
+  cluster: ClusterState,
+  controller: ControllerState,
+  sample: Set<string> | null,
+  present: number,
+  judge: Judge = judgeAfresh,
+): Lineage[] {
+  // While the cluster is out of reach nothing new is known, so the rules' clock stops too.
+  const now = Math.min(present, cluster.outage?.since ?? present);
+  const everyPod = [...controller.pods.values()];
+  const pods = everyPod.filter(({ fact, goneAt }) => goneAt !== null || (sample?.has(fact.uid) ?? true));
   const leases = [...controller.leases.values()];
   const gonePods = pods.filter((pod) => pod.goneAt !== null).map((pod) => pod.fact);
-  const reborn = new Set(pods.filter((pod) => pod.goneAt === null).map((pod) => pod.fact.name));
+  const goneNames = new Set(gonePods.map(({ name }) => name));
+  const reborn = new Set(
+    everyPod.filter((pod) => pod.goneAt === null && goneNames.has(pod.fact.name)).map((pod) => pod.fact.name),
+  );
   const context = {
     answers: controller.answers,
     leases,
@@ -97,10 +77,10 @@ export function assess(cluster: ClusterState, controller: ControllerState, now: 
         if (timeout) timeouts.set(pod.fact.revision, timeout);
         return judged;
       });
-      return { pod, attempts, live: isLive(pod), lost: isLost(pod, cluster) };
+      return { pod, attempts, live: isLive(pod), lost: isLost(pod.fact, cluster) };
     }),
   );
-  if (pods.filter(isLive).length < controller.workload.desired) {
+  if (everyPod.filter(isLive).length < controller.workload.desired) {
     const missing = judge(
       gatherMissingPods(controller, clock),
       { ...context, node: null, earlierTimeoutMs: null },

@@ -1,5 +1,7 @@
 import type { ClusterState, ControllerState } from '../model/state';
-import type { Judged, Lineage } from './assess';
+import type { PodFact } from '../observations/facts';
+import type { Lineage } from './assess';
+import type { Judged } from './judge';
 import type { Standing } from './standing';
 
 /** All that a controller's views are drawn from. */
@@ -8,6 +10,10 @@ export interface Assessment {
   controller: ControllerState;
   lineages: Lineage[];
   standings: Standing[];
+  /** The uids of the pods that were examined; null for all. */
+  sample: Set<string> | null;
+  /** The live pods outside the sample, of which only the status counts. */
+  unexamined: PodFact[];
   now: number;
 }
 

@@ -13,7 +13,7 @@ import type {
   SignalStatus,
   Span,
 } from '../view/detail';
-import type { Judged } from './assess';
+import type { Judged } from './judge';
 import { highlightsOf } from './highlights';
 import { syncDetail } from './sync-view';
 

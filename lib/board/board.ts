@@ -1,4 +1,7 @@
+import { podOfAttempt } from '../attempt/gather';
 import { fold } from '../model/fold';
+import { isLive } from '../model/pod-status';
+import { sampleOf } from '../model/sample';
 import { emptyCluster, type ClusterState, type ControllerState } from '../model/state';
 import type { ControllerKey } from '../observations/facts';
 import type { Attention, Observation } from '../observations/observation';
@@ -14,6 +17,7 @@ import { logEntryOf } from './attempt-view';
 import { attentionByPod } from './attention';
 import { detailOf } from './detail-view';
 import { entryOf } from './entry-view';
+import { Judgements } from './judgements';
 import { questionsOf } from './questions';
 import { concealmentOf } from './restricted/conceal';
 import { restrict } from './restricted/restrict';
@@ -38,10 +42,15 @@ interface Reading extends View {
 }
 
 /** Rules also depend on the time, so a reading goes stale even when nothing was observed. */
-const refreshMs = { healthy: 2000, otherwise: 500 };
+const refreshMs = { steady: 5000, healthy: 2000, otherwise: 500 };
 
 const fewPods = 10;
 const maxRestrictedViews = 16;
+
+function lifetimeOf({ entry, attention }: Reading): number {
+  if (entry.verdict !== 'healthy') return refreshMs.otherwise;
+  return attention.size > 0 ? refreshMs.healthy : refreshMs.steady;
+}
 
 function viewOf(assessment: Assessment, fresh: ControllerEntry, earlier: View | undefined): View {
   const entryJson = JSON.stringify(fresh);
@@ -51,6 +60,7 @@ function viewOf(assessment: Assessment, fresh: ControllerEntry, earlier: View | 
 /** The model and its views: observations go in, and what the screens show comes out. */
 export class Board {
   private readonly readings = new WeakMap<ControllerState, Reading>();
+  private readonly judgements = new Judgements();
   private clusterVersion = 0;
 
   constructor(private readonly cluster: ClusterState = emptyCluster()) {}
@@ -104,6 +114,15 @@ export class Board {
     return (controller && this.glance(controller, now).attention.get(podUid)) ?? 'steady';
   }
 
+  /** The uids of the pods to examine, most telling first; null for all. `opened` are attempts that someone looks at. */
+  sample(key: ControllerKey, opened: string[]): Set<string> | null {
+    const controller = this.cluster.controllers.get(key);
+    const sample = controller && sampleOf(controller);
+    return sample
+      ? new Set([...opened.flatMap((id) => podOfAttempt(controller, id) ?? []), ...sample])
+      : null;
+  }
+
   questions(key: ControllerKey, now: number): Question[] {
     const controller = this.cluster.controllers.get(key);
     return controller ? questionsOf(this.glance(controller, now).assessment.standings) : [];
@@ -133,21 +152,24 @@ export class Board {
       : this.read(controller, now);
   }
 
+  private assess(controller: ControllerState, now: number): Assessment {
+    const { cluster } = this;
+    const sample = cluster.saved ? null : sampleOf(controller);
+    const judge = this.judgements.judgeFor(controller.pods.size > fewPods);
+    const lineages = assess(cluster, controller, sample, now, judge);
+    const unexamined = (sample ? [...controller.pods.values()] : [])
+      .filter(({ fact, goneAt }) => goneAt === null && isLive(fact) && !sample?.has(fact.uid))
+      .map(({ fact }) => fact);
+    return { cluster, controller, lineages, standings: rankStandings(lineages), sample, unexamined, now };
+  }
+
   private read(controller: ControllerState, now: number): Reading {
     const earlier = this.readings.get(controller);
     const version = `${this.clusterVersion}.${controller.version}`;
-    const lifetime = earlier?.entry.verdict === 'healthy' ? refreshMs.healthy : refreshMs.otherwise;
-    if (earlier?.version === version && Math.abs(now - earlier.assessment.now) < lifetime) return earlier;
+    if (earlier?.version === version && Math.abs(now - earlier.assessment.now) < lifetimeOf(earlier))
+      return earlier;
 
-    // While the cluster is out of reach nothing new is known, so the rules' clock stops too.
-    const lineages = assess(this.cluster, controller, Math.min(now, this.cluster.outage?.since ?? now));
-    const assessment = {
-      cluster: this.cluster,
-      controller,
-      lineages,
-      standings: rankStandings(lineages),
-      now,
-    };
+    const assessment = this.assess(controller, now);
     const reading: Reading = {
       ...viewOf(assessment, entryOf(assessment), earlier),
       restricted: earlier?.restricted ?? new Map<string, RestrictedView>(),

@@ -1,8 +1,10 @@
+import { podOfAttempt } from '../attempt/gather';
 import { workloadEvents, type PodState } from '../model/state';
 import type { ControllerDetail, PodSummary } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
 import { adviceFor } from './advice';
-import type { Judged, Lineage } from './assess';
+import { assess, type Lineage } from './assess';
+import type { Judged } from './judge';
 import { allAttempts, type Assessment } from './assessment';
 import { attemptDetailOf, summaryOf } from './attempt-view';
 import { groupsOf } from './groups';
@@ -31,16 +33,27 @@ function podSummaryOf(pod: PodState, lineages: Lineage[]): PodSummary {
   };
 }
 
+/** Someone may open a pod from outside the sample. */
+function withPodOf(attemptId: string | null, assessment: Assessment): Assessment {
+  const { cluster, controller, lineages, unexamined, now } = assessment;
+  const uid = attemptId && unexamined.length > 0 ? podOfAttempt(controller, attemptId) : null;
+  if (!uid || lineages.some(({ pod }) => pod?.fact.uid === uid)) return assessment;
+  const opened = assess(cluster, controller, new Set([uid]), now).filter(({ pod }) => pod?.fact.uid === uid);
+  return { ...assessment, lineages: [...lineages, ...opened] };
+}
+
 export function detailOf(
   assessment: Assessment,
   entry: ControllerEntry,
   attemptId: string | null,
 ): ControllerDetail {
-  const { cluster, controller, lineages, standings, now } = assessment;
-  const all = allAttempts(assessment);
-  const pods = [...controller.pods.values()];
+  const { cluster, controller, standings, now } = assessment;
+  const widened = withPodOf(attemptId, assessment);
+  const { lineages } = widened;
+  const all = allAttempts(widened);
   const byPod = new Map<PodState | null, Lineage[]>();
   for (const lineage of lineages) byPod.set(lineage.pod, [...(byPod.get(lineage.pod) ?? []), lineage]);
+  const pods = [...controller.pods.values()].filter((pod) => assessment.sample === null || byPod.has(pod));
 
   const withId = (id: string | null | undefined): Judged | undefined =>
     all.find(({ attempt }) => attempt.id === id);

@@ -1,14 +1,16 @@
 import type { Attempt } from '../attempt/attempt';
+import type { ContainerFact } from '../observations/facts';
 import { isRollBack } from '../rules/kit/commands';
 import { unknown } from '../view/basis';
 import type { ControllerEntry, Deadline, FailingCheck, QueueSummary, Verdict } from '../view/entry';
 import type { Finding } from '../view/finding';
-import type { Judged } from './assess';
+import type { Judged } from './judge';
 import type { Assessment } from './assessment';
 import { blockedWritesOf } from './blocked-writes';
 import { healthyHeadline, isProven, lostHeadline, startingHeadline } from './headline';
 import { place } from './place';
 import { progressOf } from './rollout/progress';
+import { livePods } from './rollout/revisions';
 import { wayBackOf } from './rollout/rollout-view';
 import { isUnderWay } from './standing';
 import { syncProgress } from './sync-view';
@@ -69,6 +71,10 @@ function conclude(
     : ['healthy', healthyHeadline(standings)];
 }
 
+function restartsOf(containers: ContainerFact[]): number {
+  return containers.reduce((sum, { restartCount }) => sum + restartCount, 0);
+}
+
 function nextDeadline(attempt: Attempt | undefined): Deadline | null {
   const running = attempt?.deadlines.filter((deadline) => deadline.stoppedAt === null) ?? [];
   return running.sort((a, b) => a.dueAt - b.dueAt)[0] ?? null;
@@ -93,7 +99,7 @@ export function entryOf(
   assessment: Assessment,
   current: ControllerEntry['warnings'] = currentWarnings(assessment),
 ): ControllerEntry {
-  const { controller, lineages, standings, now } = assessment;
+  const { controller, lineages, standings, unexamined, now } = assessment;
   const { namespace, kind, name, ready, desired } = controller.workload;
   const all = lineages.flatMap((lineage) => lineage.attempts);
   const attempts = standings.map(({ current }) => current.attempt);
@@ -108,6 +114,7 @@ export function entryOf(
     .filter(({ subject }) => cause?.id !== 'queue-full' || subject !== cause.subject);
   const [verdict, headline] = conclude(assessment, cause, warnings[0]);
   const progress = progressOf(assessment);
+  const livePodCount = livePods(assessment).length;
   const examined = all.filter((judged) => judged.examined);
   const isStandbyOnly =
     attempts.some(({ progress }) => progress === 'standby') &&
@@ -126,7 +133,13 @@ export function entryOf(
     warnings,
     ready,
     desired,
-    restarts: attempts.reduce((sum, { container }) => sum + (container?.restartCount ?? 0), 0),
+    restarts: unexamined.reduce(
+      (sum, { containers }) => sum + restartsOf(containers),
+      restartsOf(attempts.flatMap(({ container }) => container ?? [])),
+    ),
+    ...(unexamined.length > 0 && {
+      sample: { examined: livePodCount - unexamined.length, pods: livePodCount },
+    }),
     examined: examined.length,
     crashes: examined
       .flatMap(({ attempt, cause: its }) =>

@@ -1,6 +1,9 @@
+import { waitId } from '../attempt/gather';
+import { statusOf } from '../model/pod-status';
 import type { NodeFact, PodFact } from '../observations/facts';
 import { causeLabels } from '../view/finding';
 import type { PodGroup } from '../view/rollout';
+import { isLost } from './assess';
 import type { Assessment } from './assessment';
 import { isUnderWay, type Standing } from './standing';
 
@@ -34,33 +37,80 @@ function inCommon(pods: PodFact[], healthy: PodFact[], { cluster }: Assessment):
   return (Object.keys(traits) as Trait[]).flatMap((trait) => {
     const valueOf = (pod: PodFact): string | null | undefined =>
       traits[trait](pod, cluster.nodes.get(pod.node ?? '')?.fact);
-    const [value, ...others] = new Set(pods.map(valueOf));
-    const amongHealthy = healthy.filter((pod) => valueOf(pod) === value).length;
-    return value && others.length === 0 && amongHealthy < healthy.length / 2 ? { trait, value } : [];
+    const value = pods[0] && valueOf(pods[0]);
+    if (!value || pods.some((pod) => valueOf(pod) !== value)) return [];
+    return healthy.filter((pod) => valueOf(pod) === value).length < healthy.length / 2
+      ? { trait, value }
+      : [];
   });
 }
 
-/** Each live pod goes by its container that matters most. */
-export function groupsOf(assessment: Assessment): PodGroup[] {
-  const groups = new Map<string, PodGroup & { facts: PodFact[] }>();
+type Gathered = Omit<PodGroup, 'count' | 'inCommon'> & { facts: PodFact[] };
+
+const mostUnexaminedListed = 200;
+
+/** Each pod goes by its container that matters most. */
+function examinedGroups({ standings }: Assessment): Gathered[] {
+  const groups = new Map<string, Gathered>();
   const placed = new Set<string>();
-  for (const standing of assessment.standings) {
+  for (const standing of standings) {
     const { pod, id } = (standing.blamed ?? standing.current).attempt;
     if (!pod || placed.has(pod.uid)) continue;
     placed.add(pod.uid);
     const [state, cause] = [stateOf(standing), standing.blamed?.cause?.id ?? null];
     const label = cause ? causeLabels[cause] : stateLabels[state];
-    const group = groups.get(label) ?? { state, cause, label, pods: [], inCommon: [], facts: [] };
+    const group = groups.get(label) ?? { state, cause, label, examined: true, pods: [], facts: [] };
     group.pods.push({ name: pod.name, node: pod.node, attempt: id });
     group.facts.push(pod);
     groups.set(label, group);
   }
-  const healthy = groups.get(stateLabels.healthy)?.facts ?? [];
-  return [...groups.values()]
-    .map(({ facts, ...group }) => ({
-      ...group,
-      pods: group.pods.sort((a, b) => a.name.localeCompare(b.name)),
-      inCommon: group.state === 'healthy' ? [] : inCommon(facts, healthy, assessment),
-    }))
-    .sort((a, b) => states.indexOf(a.state) - states.indexOf(b.state) || b.pods.length - a.pods.length);
+  return [...groups.values()];
+}
+
+function unexaminedGroups({ unexamined, cluster }: Assessment): Gathered[] {
+  const groups = new Map<string, Gathered>();
+  for (const pod of unexamined) {
+    const { state, label } = isLost(pod, cluster)
+      ? ({ state: 'unknown', label: stateLabels.unknown } as const)
+      : statusOf(pod);
+    if (state === 'over') continue;
+    const group = groups.get(label) ?? { state, cause: null, label, examined: false, pods: [], facts: [] };
+    if (group.facts.push(pod) <= mostUnexaminedListed)
+      group.pods.push({ name: pod.name, node: pod.node, attempt: latestAttemptId(pod) });
+    groups.set(label, group);
+  }
+  return [...groups.values()];
+}
+
+function latestAttemptId({ uid, containers }: PodFact): string {
+  const container = containers.find(({ ready }) => !ready) ?? containers.at(-1);
+  if (container && container.state.kind !== 'waiting') return container.state.runId;
+  return container?.lastState?.runId ?? waitId(uid, container?.name ?? '');
+}
+
+/** A sample is not drawn at random, so what its pods share counts only if the others like them do too. */
+function withTheirLike({ facts, examined }: Gathered, { unexamined }: Assessment): PodFact[] {
+  if (!examined || facts.length < 2) return facts;
+  const troubles = new Set(facts.map((pod) => statusOf(pod).trouble));
+  return facts.concat(unexamined.filter((pod) => troubles.has(statusOf(pod).trouble)));
+}
+
+export function groupsOf(assessment: Assessment): PodGroup[] {
+  const groups = [...examinedGroups(assessment), ...unexaminedGroups(assessment)];
+  const healthy = groups.flatMap(({ state, facts }) => (state === 'healthy' ? facts : []));
+  return groups
+    .map((group): PodGroup => {
+      const { state, cause, label, examined, pods, facts } = group;
+      return {
+        ...{ state, cause, label, examined, count: facts.length },
+        pods: pods.sort((a, b) => a.name.localeCompare(b.name)),
+        inCommon: state === 'healthy' ? [] : inCommon(withTheirLike(group, assessment), healthy, assessment),
+      };
+    })
+    .sort(
+      (a, b) =>
+        states.indexOf(a.state) - states.indexOf(b.state) ||
+        Number(b.examined) - Number(a.examined) ||
+        b.count - a.count,
+    );
 }

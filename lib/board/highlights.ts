@@ -2,7 +2,7 @@ import type { Attempt } from '../attempt/attempt';
 import { unsyncedWindow } from '../rules/warnings/ready-before-synced';
 import { measured, unknown } from '../view/basis';
 import type { AttemptDetail } from '../view/detail';
-import type { Judged } from './assess';
+import type { Judged } from './judge';
 
 type Highlights = Pick<AttemptDetail, 'gaps' | 'marks' | 'stack' | 'waiters'>;
 

@@ -1,10 +1,10 @@
 import type { Attempt } from '../attempt/attempt';
 import { shareUsed } from '../attempt/hang';
 import { unnamedSources } from '../attempt/lanes';
-import type { Question } from '../observations/questions';
+import type { Denial, Question } from '../observations/questions';
 import { parseDenial } from '../rules/kit/denial';
 import { statementOf } from '../rules/kit/statement';
-import type { Judged } from './assess';
+import type { Judged } from './judge';
 import type { Standing } from './standing';
 
 const slowSyncMs = 3000;
@@ -31,6 +31,11 @@ function kindsToCount({ sync, until, progress }: Attempt): string[] {
     .filter((source) => source !== unnamedSources && /^[A-Z]/.test(source));
 }
 
+/** Whoever writes a log must not learn from it what others may do. The control plane acts as many users. */
+function isOwn({ user }: Denial, { pod }: Attempt): boolean {
+  return pod?.namespace === 'kube-system' || user.startsWith(`system:serviceaccount:${pod?.namespace}:`);
+}
+
 function questionsAbout(judged: Judged): Question[] {
   const { run, pod, endedAt, idle, lostWrite } = judged.attempt;
   const wantsStacks = run && pod && endedAt === null && !run.stacks && seemsHung(judged);
@@ -39,7 +44,7 @@ function questionsAbout(judged: Judged): Question[] {
     ...(wantsStacks
       ? [{ type: 'stacks', run: { podUid: pod.uid, container: run.container, id: run.id } } as const]
       : []),
-    ...(denial ? [{ type: 'permission', denial } as const] : []),
+    ...(denial && isOwn(denial, judged.attempt) ? [{ type: 'permission', denial } as const] : []),
     ...(idle?.waiting.kind === 'node'
       ? [{ type: 'waiting-pods', node: idle.waiting.node, from: idle.from, to: idle.to } as const]
       : []),

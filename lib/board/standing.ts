@@ -1,5 +1,6 @@
 import type { Attempt } from '../attempt/attempt';
-import type { Judged, Lineage } from './assess';
+import type { Lineage } from './assess';
+import type { Judged } from './judge';
 
 /** How one container of a live pod stands now. */
 export interface Standing {

@@ -1,4 +1,5 @@
 import { formatDuration } from '../text/format';
+import { describeSample } from '../view/summary-rollout';
 import type { CauseId, PlacedFinding } from '../view/finding';
 import { haltOf, lastingCause, newCauses, type CausesSince } from './hopeless';
 import { isObserved, newPodsOf, type Sight } from './sight';
@@ -79,12 +80,14 @@ function look(earlier: GateMemory, sight: Sight, holdMs: number): [Decision, Gat
   if ('proof' in readiness) {
     const { proof } = readiness;
     // A restart or a replaced pod between two looks must not pass for steady work.
-    const restarts = pods.reduce((sum, pod) => sum + pod.restarts, 0);
+    const { sample } = subject.detail;
+    const restarts = sample ? subject.detail.restarts : pods.reduce((sum, pod) => sum + pod.restarts, 0);
     const names = pods.map(({ name }) => name).sort();
     const working = extend(kept.working, [proof.leader, restarts, names], now);
     const state = now - working.since >= holdMs ? 'succeeded' : 'holding';
+    const message = proofText(proof) + (sample ? ` ${describeSample(sample)}.` : '');
     return [
-      { ...decision(state, proofText(proof)), judgedByReadiness: proof.basis === 'readiness' },
+      { ...decision(state, message), judgedByReadiness: proof.basis === 'readiness' },
       { ...blank, spec, working },
     ];
   }

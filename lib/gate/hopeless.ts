@@ -2,7 +2,7 @@ import { isRollBack } from '../rules/kit/commands';
 import { formatDuration } from '../text/format';
 import type { AttemptSummary, ControllerDetail } from '../view/detail';
 import type { CauseId, Finding, PlacedFinding } from '../view/finding';
-import type { NewPod, Subject } from './sight';
+import { newPodCount, type NewPod, type Subject } from './sight';
 
 export interface DeadEnd {
   reason: string;
@@ -37,7 +37,8 @@ const outsidePatienceMs: Partial<Record<CauseId, number>> = {
 const unpullable = /InvalidImageName|invalid reference|must be lowercase|NeverPull|policy of Never/i;
 
 /** The workload's own settings or status say that Kubernetes will go no further. */
-export function haltOf({ workload, detail }: Subject, pods: NewPod[]): string | null {
+export function haltOf(subject: Subject, pods: NewPod[]): string | null {
+  const { workload, detail } = subject;
   const { rollout, conditions, desired, updated } = workload;
   if (!rollout || !detail.rollout) return null;
   if (detail.rollout.state === 'complete') {
@@ -47,8 +48,8 @@ export function haltOf({ workload, detail }: Subject, pods: NewPod[]): string | 
   if (rollout.paused && (updated < desired || rollout.total > updated)) return 'The rollout is paused.';
   if (conditions.some(({ reason }) => reason === 'ProgressDeadlineExceeded'))
     return 'The rollout has passed its progress deadline.';
-  const live = detail.groups.reduce((sum, group) => sum + group.pods.length, 0);
-  return rollout.strategy === 'OnDelete' && updated < desired && live > pods.length
+  const live = detail.groups.reduce((sum, group) => sum + group.count, 0);
+  return rollout.strategy === 'OnDelete' && updated < desired && live > newPodCount(subject, pods)
     ? 'Its strategy is OnDelete, so the old pods stay until someone deletes them.'
     : null;
 }

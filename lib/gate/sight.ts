@@ -42,6 +42,11 @@ export function newPodsOf({ workload, detail }: Subject): NewPod[] {
   );
 }
 
+/** `pods` are only those that were examined. */
+export function newPodCount({ detail }: Subject, pods: NewPod[]): number {
+  return detail.sample ? (detail.rollout?.revisions.find(({ wanted }) => wanted)?.pods ?? 0) : pods.length;
+}
+
 /** Until Kubernetes has seen the latest spec, the status and the pods are those of the one before. */
 export function isObserved({ rollout }: WorkloadFact): boolean {
   return !rollout || rollout.observedGeneration >= rollout.generation;

@@ -1,7 +1,7 @@
 import { listOf } from '../text/format';
 import { causeLabels } from '../view/finding';
 import { leadershipOf } from './leadership';
-import { isObserved, type NewPod, type Sight, type Subject } from './sight';
+import { isObserved, newPodCount, type NewPod, type Sight, type Subject } from './sight';
 
 /** Why the new revision counts as working. */
 export interface Proof {
@@ -49,7 +49,7 @@ export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden 
   if (workload.desired === 0) return { proof: { basis: 'no-pods', leader: null } };
   if (podsHidden) return { proof: { basis: 'readiness', leader: null } };
   // The workload and its pods come from separate watches, and either may be ahead.
-  if (pods.length < Math.max(1, Math.min(workload.updated, workload.desired)))
+  if (newPodCount(subject, pods) < Math.max(1, Math.min(workload.updated, workload.desired)))
     return { waitingFor: 'the new pods to be listed' };
   // The list of revisions may lag too, and then the old pods pass for the new ones.
   if (hasStrayPods(subject, pods)) return { waitingFor: 'the pods to be of one revision' };

@@ -16,6 +16,7 @@ function remember<Value>(answers: Map<string, Value>, key: string, value: Value)
 
 export function foldAnswer(controller: ControllerState, answer: Answer & { at: number }): void {
   const { objectCounts, permissions, waitingPods } = controller.answers;
+  controller.answers.version++;
   switch (answer.type) {
     case 'stacks': {
       const run = controller.pods.get(answer.run.podUid)?.runs.get(answer.run.id);

@@ -8,6 +8,7 @@ export function foldSignal(
   observation: ObservationOf<'log' | 'readyz' | 'metrics' | 'signal-lost'>,
 ): void {
   const { at } = observation;
+  run.version++;
   switch (observation.type) {
     case 'log':
       for (const line of observation.lines) run.log.append(line);

@@ -4,7 +4,7 @@ import { foldAnswer } from './fold-answer';
 import { foldLease } from './fold-lease';
 import { foldPod, foldPodGone } from './fold-pod';
 import { foldSignal } from './fold-signal';
-import { forgetOldRuns, forgetUnusedNodes, hasPastRuns } from './retention';
+import { forgetPast, forgetUnusedNodes, noteExamined } from './retention';
 import {
   emptyController,
   workloadEvents,
@@ -88,11 +88,11 @@ function foldIntoController(
   switch (observation.type) {
     case 'pod':
       foldPod(controller, observation.pod, observation.at);
-      if (hasPastRuns(controller.pods.get(observation.pod.uid))) forgetOldRuns(controller);
+      forgetPast(controller, observation.pod.uid);
       return;
     case 'pod-gone':
       foldPodGone(controller, observation.podUid, observation.at);
-      forgetOldRuns(controller);
+      forgetPast(controller, observation.podUid);
       return;
     case 'event':
       foldEvent(controller, observation.event);
@@ -114,7 +114,9 @@ function foldIntoController(
       return;
     default: {
       const run = controller.pods.get(observation.run.podUid)?.runs.get(observation.run.id);
-      if (run) foldSignal(run, observation);
+      if (!run) return;
+      foldSignal(run, observation);
+      noteExamined(controller, observation.run.podUid);
     }
   }
 }
@@ -122,6 +124,7 @@ function foldIntoController(
 function foldEvent(controller: ControllerState, event: EventFact): void {
   const owner = event.about.kind === 'Pod' ? podUidOf(controller, event) : workloadEvents;
   if (owner === null) return;
+  if (owner !== workloadEvents) noteExamined(controller, owner);
   const events = controller.events.get(owner) ?? new Map<string, SeenEvent>();
   controller.events.set(owner, events);
 

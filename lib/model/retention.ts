@@ -1,4 +1,5 @@
-import type { ClusterState, ControllerState, PodState, Run } from './state';
+import { mostPodsExamined, sampleOf } from './sample';
+import { emptyRun, type ClusterState, type ControllerState, type PodState, type Run } from './state';
 
 /** For each controller, besides the runs that its pods' statuses still name. */
 export const pastRunsKept = 40;
@@ -11,11 +12,6 @@ function isInStatus(pod: PodState, run: Run): boolean {
         lastState?.runId === run.id || (state.kind !== 'waiting' && state.runId === run.id),
     )
   );
-}
-
-/** Only such a pod can push a controller over its limit, so the others need not cost a look at every pod. */
-export function hasPastRuns(pod: PodState | undefined): boolean {
-  return pod !== undefined && [...pod.runs.values()].some((run) => !isInStatus(pod, run));
 }
 
 const goodStartsKept = 10;
@@ -44,7 +40,7 @@ function dropSurplus(past: { pod: PodState; run: Run }[]): void {
   for (const { pod, run } of surplus) pod.runs.delete(run.id);
 }
 
-export function forgetOldRuns(controller: ControllerState): void {
+function forgetOldRuns(controller: ControllerState): void {
   const past = [...controller.pods.values()]
     .flatMap((pod) =>
       [...pod.runs.values()].filter((run) => !isInStatus(pod, run)).map((run) => ({ pod, run })),
@@ -63,9 +59,47 @@ export function forgetOldRuns(controller: ControllerState): void {
   );
   for (const [uid, pod] of controller.pods) {
     if (pod.goneAt === null || pod.runs.size > 0 || witnesses.includes(pod)) continue;
-    controller.pods.delete(uid);
-    controller.events.delete(uid);
+    forgetPod(controller, uid);
   }
+}
+
+function forgetPod({ pods, events, examined }: ControllerState, uid: string): void {
+  for (const kept of [pods, events, examined]) kept.delete(uid);
+}
+
+/** Called after each change of a pod, so it looks at the other pods only when it must. */
+export function forgetPast(controller: ControllerState, uid: string): void {
+  const pod = controller.pods.get(uid);
+  if (!pod) return;
+  const past = [...pod.runs.values()].filter((run) => !isInStatus(pod, run));
+  if (past.length === 0 && pod.goneAt === null) return;
+  if (controller.pods.size <= mostPodsExamined || controller.examined.has(uid))
+    return forgetOldRuns(controller);
+  // Runs of which nothing was read would only push out those with evidence.
+  for (const { id } of past) pod.runs.delete(id);
+  if (pod.goneAt !== null) forgetPod(controller, uid);
+}
+
+function forgetEvidence(controller: ControllerState, { fact, runs }: PodState): void {
+  for (const run of runs.values()) {
+    const { id, container, restart, startedAt, end, endSeenAt, readyAt, backOffMs, logReadAt } = run;
+    const status = { startedAt, end, endSeenAt, readyAt, backOffMs };
+    runs.set(id, { ...emptyRun(id, container, restart), ...status, logHasGap: logReadAt !== null });
+  }
+  controller.events.delete(fact.uid);
+  controller.examined.delete(fact.uid);
+}
+
+/** In a rolling update every pod passes through the sample, and their evidence must not add up. */
+export function noteExamined(controller: ControllerState, uid: string): void {
+  const { examined, pods } = controller;
+  if (examined.has(uid) || examined.add(uid).size % mostPodsExamined !== 0) return;
+  const sample = sampleOf(controller);
+  const dropped = [...examined]
+    .flatMap((each) => (sample === null || sample.has(each) ? [] : (pods.get(each) ?? [])))
+    .filter(({ goneAt }) => goneAt === null)
+    .slice(0, -mostPodsExamined);
+  for (const pod of dropped) forgetEvidence(controller, pod);
 }
 
 /** Nodes come and go with an autoscaler. Looking only now and then keeps this cheap. */

@@ -48,6 +48,8 @@ export interface Run {
   /** Only its saved log is known: whether it ended is for the log to tell. */
   untold: boolean;
   stacks: { at: number; goroutines: Goroutine[] } | null;
+  /** Grows with every reading. */
+  version: number;
 }
 
 /** An event, with each time at which it is known to have happened. */
@@ -66,6 +68,7 @@ export interface Answers {
   objectCounts: Map<string, AnswerOf<'object-count'>>;
   permissions: Map<string, AnswerOf<'permission'>>;
   waitingPods: Map<string, AnswerOf<'waiting-pods'>>;
+  version: number;
 }
 
 export interface LeaderChange {
@@ -85,6 +88,8 @@ export interface ControllerState {
   key: ControllerKey;
   workload: WorkloadFact;
   pods: Map<string, PodState>;
+  /** The uids of the pods of which more than the status is kept, oldest first. */
+  examined: Set<string>;
   /** By the uid of the pod that they are about; the workload's own are under `workloadEvents`. */
   events: Map<string, Map<string, SeenEvent>>;
   leases: Map<string, LeaseFact>;
@@ -130,7 +135,7 @@ export function emptyCluster(): ClusterState {
 }
 
 export function emptyAnswers(): Answers {
-  return { objectCounts: new Map(), permissions: new Map(), waitingPods: new Map() };
+  return { objectCounts: new Map(), permissions: new Map(), waitingPods: new Map(), version: 0 };
 }
 
 export function emptyController(key: ControllerKey, workload: WorkloadFact): ControllerState {
@@ -138,6 +143,7 @@ export function emptyController(key: ControllerKey, workload: WorkloadFact): Con
     key,
     workload,
     pods: new Map(),
+    examined: new Set(),
     events: new Map(),
     leases: new Map(),
     lastHeld: new Map(),
@@ -168,5 +174,6 @@ export function emptyRun(id: string, container: string, restart: number): Run {
     polledSince: null,
     untold: false,
     stacks: null,
+    version: 0,
   };
 }

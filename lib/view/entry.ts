@@ -94,6 +94,8 @@ export interface ControllerEntry {
   restarts: number;
   /** The failed runs whose evidence whyz has read. */
   examined: number;
+  /** Only when it has too many pods to examine them all. The others are judged by their status. */
+  sample?: { examined: number; pods: number };
   /** The examined failures of the last hour. */
   crashes: { at: number; cause: CauseId }[];
   /** Of the attempt that matters most now, as are `sync` and `deadline`. */

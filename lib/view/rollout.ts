@@ -71,6 +71,10 @@ export interface PodGroup {
   state: 'failing' | 'starting' | 'unknown' | 'healthy';
   cause: CauseId | null;
   label: string;
+  /** False for pods outside the sample, which stand alike by their status. */
+  examined: boolean;
+  count: number;
+  /** Of pods that were not examined, only the first 200. */
   pods: { name: string; node: string | null; attempt: string }[];
   /** What all of them share, and most of the healthy ones do not. */
   inCommon: { trait: 'zone' | 'architecture' | 'kernel' | 'kubelet version' | 'revision'; value: string }[];

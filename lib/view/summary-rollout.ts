@@ -1,5 +1,6 @@
 import type { NextStep } from '../observations/observation';
-import { listOf } from '../text/format';
+import { listOf, plural } from '../text/format';
+import type { ControllerEntry } from './entry';
 import type { PodGroup, RolloutView } from './rollout';
 
 /** Wording that the screen and the copied summary share. */
@@ -8,11 +9,15 @@ export function revisionName({ number, hash }: { number: number | null; hash: st
   return `revision ${number ?? hash}`;
 }
 
+export function describeSample({ examined, pods }: NonNullable<ControllerEntry['sample']>): string {
+  return `${examined} of ${plural(pods, 'pod')} examined`;
+}
+
 /** Null when nothing sets the group apart. */
-export function describeInCommon({ pods, inCommon }: PodGroup): string | null {
+export function describeInCommon({ count, inCommon }: PodGroup): string | null {
   if (inCommon.length === 0) return null;
   const traits = inCommon.map(({ trait, value }) => `${trait} ${value}`);
-  const all = pods.length === 2 ? 'Both' : `All ${pods.length}`;
+  const all = count === 2 ? 'Both' : `All ${count}`;
   return `${all} have ${listOf(traits, traits.length)}, unlike most healthy pods.`;
 }
 

@@ -4,7 +4,14 @@ import type { ControllerDetail } from './detail';
 import { causeLabels, warningLabels, type Finding } from './finding';
 import type { Change, RolloutView } from './rollout';
 import { code, fenced, prose } from './summary-markdown';
-import { briefBlocker, describeInCommon, describeLeader, revisionName, stepsNotIn } from './summary-rollout';
+import {
+  briefBlocker,
+  describeInCommon,
+  describeSample,
+  describeLeader,
+  revisionName,
+  stepsNotIn,
+} from './summary-rollout';
 
 /** Where the data came from. Saved text names no cluster and has no present. */
 export type SummaryOrigin =
@@ -92,6 +99,7 @@ export function summarise(detail: ControllerDetail, origin: SummaryOrigin): stri
       ...(origin.kind === 'cluster' ? [`- ${counts}`] : []),
       ...bullets([
         detail.judgedByReadiness ? 'Judged by readiness alone: its cache sync was not visible.' : null,
+        detail.sample ? `${describeSample(detail.sample)}; the others are judged by their status.` : null,
         ...detail.groups.map((group) => {
           const inCommon = describeInCommon(group);
           return inCommon && `${group.label}: ${inCommon}`;

@@ -21,6 +21,7 @@ export interface Context {
   metricsTokenFile: string | null;
   report: Report;
   attention(controller: ControllerKey, podUid: string): Attention;
+  sample(controller: ControllerKey): Set<string> | null;
   questions(controller: ControllerKey): Question[];
   takesStacks: boolean;
   blindSpots: BlindSpots;

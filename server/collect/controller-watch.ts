@@ -5,8 +5,8 @@ import type { PodSummary } from '../../lib/kube/pod';
 import { selectorQuery } from '../../lib/kube/selector';
 import { Inquiry, type Experts } from './answers/inquiry';
 import type { Context, Controller } from './context';
+import { Examiners } from './examiners';
 import { MAX_NAMED_LEASES, TICK_MS } from './limits';
-import { PodExaminer } from './pod-examiner';
 import { childScope, every, type Shared } from './scope';
 import { EventWatch } from './watches/events';
 import { LeaseWatch } from './watches/leases';
@@ -29,7 +29,9 @@ export interface SharedWatches {
 
 /** Follows one controller's pods, and ties their events, leases, nodes, revisions and webhooks to it. */
 export class ControllerWatch {
-  private readonly examined = new Map<string, { examiner: PodExaminer; scope: AbortController }>();
+  private readonly examiners: Examiners;
+  /** By pod: ends its interest in its node. */
+  private readonly placements = new Map<string, AbortController>();
   private readonly namedLeases = new Set<string>();
   private readonly events: EventWatch;
   private readonly leases: LeaseWatch;
@@ -47,6 +49,7 @@ export class ControllerWatch {
       user,
       (signal) => new LeaseWatch(context, { namespace }, signal),
     );
+    this.examiners = new Examiners(context, controller, this.events, (lease) => this.tieLease(lease));
   }
 
   start(): void {
@@ -61,12 +64,11 @@ export class ControllerWatch {
     shared.webhooks
       .use('all', controller.signal, (signal) => new WebhookWatch(context, signal))
       .add(controller);
-    const inquiry = new Inquiry(context, shared.experts, controller, (run) =>
-      this.examined.get(run.podUid)?.examiner.dumpStacks(run.id),
-    );
+    const inquiry = new Inquiry(context, shared.experts, controller, (run) => this.examiners.dumpStacks(run));
+    context.survey.beforeComplete(() => this.examiners.resample(), controller.signal);
     context.survey.beforeComplete(() => inquiry.tick(), controller.signal);
     every(TICK_MS, controller.signal, () => {
-      for (const { examiner } of this.examined.values()) examiner.tick();
+      this.examiners.tick();
       inquiry.tick();
     });
   }
@@ -100,27 +102,20 @@ export class ControllerWatch {
     if (!isDeepStrictEqual(previous, fact))
       context.report({ type: 'pod', controller: controller.key, pod: fact });
 
-    const { examiner, scope } = this.examined.get(fact.uid) ?? this.admit(pod);
-    if (fact.node !== null && fact.node !== previous?.node) {
+    if (fact.node !== null && !this.placements.has(fact.uid)) {
+      const scope = childScope(controller.signal);
+      this.placements.set(fact.uid, scope);
       this.shared.nodes.want(fact.node, scope.signal);
       this.leases.addPod(controller, fact);
     }
-    examiner.update(pod);
-  }
-
-  private admit(pod: PodSummary): { examiner: PodExaminer; scope: AbortController } {
-    const { context, controller } = this;
-    const scope = childScope(controller.signal);
-    const examiner = new PodExaminer(context, controller, pod, (lease) => this.tieLease(lease), scope.signal);
-    this.examined.set(pod.fact.uid, { examiner, scope });
-    this.events.claimPod(controller.key, pod, scope.signal);
-    return { examiner, scope };
+    this.examiners.update(pod);
   }
 
   private remove(podUid: string): void {
     if (!this.controller.pods.delete(podUid)) return;
-    this.examined.get(podUid)?.scope.abort();
-    this.examined.delete(podUid);
+    this.examiners.remove(podUid);
+    this.placements.get(podUid)?.abort();
+    this.placements.delete(podUid);
     this.context.report({ type: 'pod-gone', controller: this.controller.key, podUid });
   }
 

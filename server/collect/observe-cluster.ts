@@ -24,6 +24,8 @@ export interface ObserveOptions extends Selection {
   emit(observation: Observation): void;
   /** Asked about once a second for each pod. */
   attention(controller: ControllerKey, podUid: string): Attention;
+  /** The uids of the pods to examine, most telling first, of a controller with very many. Null for all. */
+  sample?(controller: ControllerKey): Set<string> | null;
   /** Asked about once a second for each controller. An answer is kept current while its question is asked. */
   questions?(controller: ControllerKey): Question[];
   /** False forbids goroutine dumps. */
@@ -53,6 +55,7 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
     metricsTokenFile: options.metricsTokenFile,
     report,
     attention: (controller, podUid) => options.attention(controller, podUid),
+    sample: (controller) => options.sample?.(controller) ?? null,
     questions: (controller) => options.questions?.(controller) ?? [],
     takesStacks: options.stacks ?? true,
     blindSpots: new BlindSpots(report, options.namespaces),

@@ -60,6 +60,16 @@ export class PodExaminer {
     }
   }
 
+  /** Until the next `update`. */
+  pause(): void {
+    for (const examination of this.examinations.values()) {
+      examination.run.paused = true;
+      examination.log.advance();
+      examination.probes?.scope.abort();
+      examination.probes = null;
+    }
+  }
+
   dumpStacks(runId: string): void {
     const examination = this.examinations.get(runId);
     if (examination) (examination.dump ??= new StackDump(this.context, examination.run)).ask();
@@ -70,6 +80,7 @@ export class PodExaminer {
     for (const [id, examination] of this.examinations) {
       const { run, log } = examination;
       run.attention = attention;
+      run.paused = false;
       log.advance();
       const state = runsOf(run.container).find(({ runId }) => runId === id);
       if (state?.kind === 'running' && run.container.role !== 'init') {
@@ -93,6 +104,7 @@ export class PodExaminer {
       container,
       state,
       attention: 'active',
+      paused: false,
       loggedMetricsAddress: null,
       loggedPprofAddress: null,
       podSignal: signal,

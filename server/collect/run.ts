@@ -11,6 +11,8 @@ export interface Run {
   container: ContainerFact;
   state: RunningState | TerminatedState;
   attention: Attention;
+  /** Its pod has left the sample. The place in its log is kept, in case it returns. */
+  paused: boolean;
   loggedMetricsAddress: string | null;
   loggedPprofAddress: string | null;
   /** Fires when the pod is gone. */

@@ -16,7 +16,7 @@ export interface Moment {
 export interface Feed {
   current(): Moment;
   /** Says that someone is looking at the controller, until the returned function is called. */
-  holdOpen(key: ControllerKey): () => void;
+  holdOpen(key: ControllerKey, attempt?: string | null): () => void;
   /** What is known of these controllers, as a recording. */
   record?(wanted: (key: ControllerKey) => boolean): Recording;
   /** Recordings only: a feed for one viewer alone, at the opening moment. */

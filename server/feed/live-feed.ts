@@ -10,7 +10,7 @@ export class LiveFeed implements Feed {
   /** Checked before each reading, so that none takes the time asleep for time observed. */
   readonly sleep = new SleepDetector();
   private readonly board = new Board();
-  private readonly holds = new Set<{ key: ControllerKey }>();
+  private readonly holds = new Set<{ key: ControllerKey; attempt: string | null }>();
 
   apply(observation: Observation): void {
     this.board.apply(observation);
@@ -23,6 +23,11 @@ export class LiveFeed implements Feed {
     return [...this.holds].some((hold) => hold.key === key) ? 'active' : 'steady';
   }
 
+  sample(key: ControllerKey): Set<string> | null {
+    const opened = [...this.holds].flatMap((hold) => (hold.key === key ? (hold.attempt ?? []) : []));
+    return this.board.sample(key, opened);
+  }
+
   questions(key: ControllerKey): Question[] {
     this.sleep.check();
     return this.board.questions(key, Date.now());
@@ -33,8 +38,8 @@ export class LiveFeed implements Feed {
     return { board: this.board, now: Date.now(), source: { ...this.board.status(), recording: null } };
   }
 
-  holdOpen(key: ControllerKey): () => void {
-    const hold = { key };
+  holdOpen(key: ControllerKey, attempt: string | null = null): () => void {
+    const hold = { key, attempt };
     this.holds.add(hold);
     return () => void this.holds.delete(hold);
   }

@@ -41,7 +41,7 @@ export function restrictFeed(feed: Feed, rights: Rights): Feed {
       const workloadsSeen = mayList(null) ? source.workloadsSeen : view.entries(now).length;
       return { board: view, now, source: { ...source, blindSpots, workloadsSeen, restricted: true } };
     },
-    holdOpen: (key) => (maySee(key) ? feed.holdOpen(key) : (): void => undefined),
+    holdOpen: (key, attempt) => (maySee(key) ? feed.holdOpen(key, attempt) : (): void => undefined),
     ...(record && {
       record: (wanted) =>
         restrictRecording(

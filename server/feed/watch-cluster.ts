@@ -32,6 +32,7 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
     client: createClient(connection),
     reacher: createReacher(connection, { routes }),
     attention: (key, podUid) => feed.attention(key, podUid),
+    sample: (key) => feed.sample(key),
     questions: (key) => feed.questions(key),
     emit: (observation) => {
       feed.apply(observation);

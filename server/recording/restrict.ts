@@ -1,4 +1,4 @@
-import { logsForbidden, visibleWaiters } from '../../lib/board/restricted/conceal';
+import { logsForbidden, visibleGrant, visibleWaiters } from '../../lib/board/restricted/conceal';
 import type { Observation } from '../../lib/observations/observation';
 import { accessTo, type Rights } from '../../lib/view/rights';
 import type { Recording } from './format';
@@ -21,11 +21,8 @@ function permittedPart(observation: Observation, rights: Rights): Observation | 
     case 'stacks':
     case 'object-count':
       return access === 'logs' ? observation : null;
-    case 'permission': {
-      // A log can ask about any namespace, and the answer names a binding there.
-      const asked = observation.denial.namespace ?? namespace;
-      return access === 'logs' && accessTo(rights, asked) !== 'nothing' ? observation : null;
-    }
+    case 'permission':
+      return access === 'logs' ? visibleGrant(observation, rights) : null;
     case 'waiting-pods':
       return visibleWaiters(observation, rights);
     case 'lease':

@@ -10,6 +10,8 @@ import type { AnswerOf } from '../../observations/questions';
 import { shellCommand } from '../../text/shell';
 import { accessTo, type Rights } from '../../view/rights';
 
+const noLines = new KeptLog();
+
 export function logsForbidden(namespace: string): LostSignal {
   return {
     available: false,
@@ -32,9 +34,20 @@ export function visibleWaiters<Answer extends AnswerOf<'waiting-pods'>>(
   };
 }
 
+/** An answer names a binding in the namespace that it is about. */
+export function visibleGrant<Answer extends AnswerOf<'permission'>>(answer: Answer, rights: Rights): Answer {
+  const { denial, grantedBy } = answer;
+  if (!grantedBy || denial.namespace === null || accessTo(rights, denial.namespace) !== 'nothing')
+    return answer;
+  return { ...answer, grantedBy: { ...grantedBy, binding: 'a binding that you may not see' } };
+}
+
 function foreignNamespaces({ answers, leases }: ControllerState): string[] {
   const waiters = [...answers.waitingPods.values()].flatMap(({ pods }) => pods);
-  return [...new Set([...waiters, ...leases.values()].map(({ namespace }) => namespace))].sort();
+  const denials = [...answers.permissions.values()].map(({ denial }) => denial);
+  return [
+    ...new Set([...waiters, ...denials, ...leases.values()].flatMap(({ namespace }) => namespace ?? [])),
+  ].sort();
 }
 
 /** What these rights hide of a controller that they let one see. Empty when nothing, and equal when the same. */
@@ -48,11 +61,10 @@ function mapValues<Value>(map: Map<string, Value>, change: (value: Value) => Val
   return new Map([...map].map(([key, value]) => [key, change(value)]));
 }
 
-function withoutLogs(pod: PodState): PodState {
-  const log = logsForbidden(pod.fact.namespace);
+function withoutLogs(pod: PodState, log: LostSignal): PodState {
   const blank = (run: Run): Run => ({
     ...run,
-    log: new KeptLog(),
+    log: noLines,
     stacks: null,
     signals: { ...run.signals, log },
   });
@@ -63,17 +75,19 @@ function withoutLogs(pod: PodState): PodState {
 export function conceal(controller: ControllerState, rights: Rights): ControllerState {
   const { answers, pods } = controller;
   const mayReadLogs = accessTo(rights, controller.workload.namespace) === 'logs';
+  const forbidden = logsForbidden(controller.workload.namespace);
   const leases = new Map(
     [...controller.leases].filter(([, { namespace }]) => accessTo(rights, namespace) !== 'nothing'),
   );
+  const permissions = mapValues(answers.permissions, (answer) => visibleGrant(answer, rights));
   return {
     ...controller,
-    pods: mayReadLogs ? pods : mapValues(pods, withoutLogs),
+    pods: mayReadLogs ? pods : mapValues(pods, (pod) => withoutLogs(pod, forbidden)),
     leases,
     ...(leases.size < controller.leases.size && { lastHeld: new Map(), leaderChanges: [] }),
     answers: {
       // The other answers were asked for because of what a log said, and repeat it.
-      ...(mayReadLogs ? answers : emptyAnswers()),
+      ...(mayReadLogs ? { ...answers, permissions } : emptyAnswers()),
       waitingPods: mapValues(answers.waitingPods, (answer) => visibleWaiters(answer, rights)),
     },
   };

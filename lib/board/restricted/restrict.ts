@@ -7,8 +7,9 @@ import {
   type WarningId,
 } from '../../view/finding';
 import { accessTo, type Rights } from '../../view/rights';
-import { assess, type Judged } from '../assess';
+import { assess } from '../assess';
 import type { Assessment } from '../assessment';
+import type { Judged } from '../judge';
 import { currentWarnings } from '../warnings';
 import { conceal, logsForbidden } from './conceal';
 
@@ -61,11 +62,7 @@ function withShapeOf(full: Attempt, seen: Attempt): Attempt {
 export function restrict(full: Assessment, rights: Rights): Restricted {
   const controller = conceal(full.controller, rights);
   const withhold = withholder(controller.workload.namespace, rights);
-  const seenLineages = assess(
-    full.cluster,
-    controller,
-    Math.min(full.now, full.cluster.outage?.since ?? full.now),
-  );
+  const seenLineages = assess(full.cluster, controller, full.sample, full.now);
   const seenById = new Map(
     seenLineages.flatMap(({ attempts }) => attempts).map((judged) => [judged.attempt.id, judged]),
   );

@@ -1,6 +1,6 @@
 import { startedWell } from '../../attempt/start-time';
 import type { CauseId } from '../../view/finding';
-import type { Judged } from '../assess';
+import type { Judged } from '../judge';
 import type { Assessment } from '../assessment';
 import { lifetimeOf, stableRunMs } from '../standing';
 

@@ -1,11 +1,12 @@
+import { statusOf } from '../../model/pod-status';
 import type { PodFact } from '../../observations/facts';
 import { inferred, measured, unknown, type Based } from '../../view/basis';
 import type { RevisionView } from '../../view/rollout';
 import type { Assessment } from '../assessment';
 import { recordOf } from './record';
 
-export function livePods({ lineages }: Assessment): PodFact[] {
-  return [...new Set(lineages.flatMap(({ pod, live }) => (live && pod ? pod.fact : [])))];
+export function livePods({ lineages, unexamined }: Assessment): PodFact[] {
+  return [...new Set(lineages.flatMap(({ pod, live }) => (live && pod ? pod.fact : [])))].concat(unexamined);
 }
 
 /** Without the revision objects, the newest pod tells which is wanted, once any pod has been updated. */
@@ -41,13 +42,18 @@ export function revisionView(assessment: Assessment, hash: string): RevisionView
     pods: pods.length,
     ready: pods.filter(({ containers }) => containers.every(({ ready, role }) => ready || role === 'init'))
       .length,
-    failing: new Set(failing).size,
+    failing:
+      new Set(failing).size +
+      assessment.unexamined.filter((pod) => pod.revision === hash && statusOf(pod).state === 'failing')
+        .length,
   };
 }
 
 export function lastGoodRevision(assessment: Assessment): Based<RevisionView> {
   const wanted = wantedRevision(assessment)?.hash;
-  const running = livePods(assessment).flatMap(({ revision }) => revision ?? []);
+  const running = [...new Set(livePods(assessment).map(({ revision }) => revision))].filter(
+    (hash) => hash !== null,
+  );
   const earlier = [
     ...new Set([...assessment.controller.revisions.map(({ hash }) => hash), ...running]),
   ].filter((hash) => hash !== wanted);

@@ -45,3 +45,25 @@ test('a retry that succeeded, and a write into a namespace that is going, raise 
 test('an event that was stored after all is not lost', () => {
   expect(reporting(rejected('events "x.17" already exists')).entry().warnings).toEqual([]);
 });
+
+test('a log cannot ask what the accounts of another namespace may do', () => {
+  const story = reporting(rejected(forbidden('events', 'create').replace(':db:', ':hr:')));
+  expect(story.entry().warnings).toHaveLength(1);
+  expect(story.board.questions(story.key, story.now)).toEqual([]);
+});
+
+test('a binding is named only to those who may see its namespace', () => {
+  const story = reporting(rejected(forbidden('events', 'create', 'in the namespace "hr"')));
+  const [question] = story.board.questions(story.key, story.now);
+  if (question?.type !== 'permission') throw new Error('It did not ask about the permission.');
+  const grantedBy = { binding: 'RoleBinding payroll', createdAt: null };
+  story.observe({ ...question, controller: story.key, allowed: true, grantedBy, unavailable: null });
+  const seenFrom = (...names: string[]) => {
+    const namespaces = new Map(names.map((name) => [name, 'logs' as const]));
+    return JSON.stringify(
+      story.board.detail(story.key, null, story.now, { everywhere: 'nothing', namespaces }),
+    );
+  };
+  expect(seenFrom('db', 'hr')).toContain('payroll');
+  expect(seenFrom('db')).not.toContain('payroll');
+});

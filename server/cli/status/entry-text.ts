@@ -2,6 +2,7 @@ import type { NextStep } from '../../../lib/observations/observation';
 import { abridge, formatDuration, plural } from '../../../lib/text/format';
 import type { ControllerEntry, QueueSummary, Verdict } from '../../../lib/view/entry';
 import type { Evidence, PlacedFinding } from '../../../lib/view/finding';
+import { describeSample } from '../../../lib/view/summary-rollout';
 import type { Page, Style } from './page';
 
 export const verdictLooks: Record<Verdict, { mark: string; word: string; style: Style }> = {
@@ -81,12 +82,14 @@ function factsOf({
   desired,
   restarts,
   examined,
+  sample,
   judgedByReadiness,
 }: ControllerEntry): string[] {
   return [
     cause && `${cause.id} (${cause.confidence})`,
     `${ready}/${desired} ready`,
     restarts + examined > 0 && `${plural(restarts, 'restart')}, ${plural(examined, 'run')} examined`,
+    sample && describeSample(sample),
     judgedByReadiness && 'judged by readiness',
   ].filter((fact) => typeof fact === 'string');
 }

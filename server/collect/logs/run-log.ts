@@ -59,7 +59,7 @@ export class RunLog {
       this.quietMs *= 2;
       following.scope.abort();
     }
-    if (this.busy) return;
+    if (this.busy || run.paused) return;
     if (slot === null) return this.giveUp();
     if (now >= this.retryAt && now - this.readAt >= this.interval()) void this.read(reader);
   }
@@ -82,8 +82,8 @@ export class RunLog {
   }
 
   private deservesFollowing(): boolean {
-    const { state, attention, container, ref } = this.run;
-    if (state.kind !== 'running' || slotOf(container, ref.id) !== 'current') return false;
+    const { state, attention, container, ref, paused } = this.run;
+    if (paused || state.kind !== 'running' || slotOf(container, ref.id) !== 'current') return false;
     return attention !== 'steady' || Date.now() - (state.startedAt ?? 0) < LOGS.youngMs;
   }
 

@@ -1,0 +1,43 @@
+import type { Attempt, AttemptFacts } from '../attempt/attempt';
+import { interpret, type AttemptContext } from '../attempt/interpret';
+import { diagnose, warn } from '../rules/diagnose';
+import type { CauseId, Finding, WarningId } from '../view/finding';
+
+/** An attempt with what the rules say of it. */
+export interface Judged {
+  attempt: Attempt;
+  cause: Finding<CauseId> | null;
+  warnings: Finding<WarningId>[];
+  /** It crashed, and whyz has enough of its evidence to count it. */
+  examined: boolean;
+}
+
+export type Judge = (facts: AttemptFacts, context: AttemptContext, now: number) => Judged;
+
+/** How long to wait for a crashed run's log before judging it by its status alone. */
+const logPatienceMs = 10_000;
+
+function isLogRead({ run }: AttemptFacts): boolean {
+  return run !== null && (run.logReadAt ?? -1) >= (run.endSeenAt ?? 0);
+}
+
+export function isLogOnItsWay(facts: AttemptFacts, now: number): boolean {
+  const { run } = facts;
+  return (
+    !isLogRead(facts) && run?.signals.log?.available !== false && now - (run?.endSeenAt ?? 0) < logPatienceMs
+  );
+}
+
+export function judge(facts: AttemptFacts, context: AttemptContext, now: number): Judged {
+  const attempt = interpret(facts, context);
+  const { crashed } = attempt;
+  const cause = diagnose(attempt);
+  if (crashed && isLogOnItsWay(facts, now) && !facts.saved && cause?.id === 'unknown')
+    return { attempt, cause: null, warnings: [], examined: false };
+  return {
+    attempt,
+    cause,
+    warnings: warn(attempt),
+    examined: crashed && (isLogRead(facts) || cause?.id !== 'unknown'),
+  };
+}

@@ -1,0 +1,112 @@
+import { describe, expect, test } from 'vitest';
+import { goPanic, sourceStarted, workersStarted } from '../testing/lines';
+import { Story } from '../testing/story';
+import type { StoryPod } from '../testing/story-pod';
+
+/** Pods of which only the status is known, as before anything examines them. */
+function fleet(size: number) {
+  const story = new Story({ kind: 'DaemonSet', desired: size, ready: size });
+  const pods = Array.from({ length: size }, (_, index) => {
+    const zone = index < 100 ? 'a' : index < 300 ? 'b' : 'c';
+    const unset = { ready: null, architecture: null, kernel: null, kubeletVersion: null };
+    const pod = story.pod(`agent-${index}`, {}, { node: `node-${index}` });
+    story.observe({ type: 'node', node: { name: `node-${index}`, zone, ...unset } });
+    const state = { kind: 'running', runId: pod.run.id, startedAt: story.now } as const;
+    return pod.change({ state, ready: true });
+  });
+  const sampled = (opened: string[] = []) => {
+    const sample = story.board.sample(story.key, opened);
+    return pods.filter(({ run }) => sample?.has(run.podUid) ?? true);
+  };
+  const groups = () => story.detail().groups.map(({ label, count, examined }) => [label, count, examined]);
+  story.wait(60);
+  return { story, pods, sampled, groups };
+}
+
+const crash = (pods: StoryPod[]) => pods.forEach((pod) => pod.die(2));
+
+test('up to 100 pods are all examined', () => {
+  const { story } = fleet(100);
+  expect(story.board.sample(story.key, [])).toBeNull();
+  expect(story.entry().sample).toBeUndefined();
+});
+
+describe('of a controller with more pods', () => {
+  test('the one that fails is examined, wherever it is in the list', () => {
+    const { story, pods, sampled, groups } = fleet(1000);
+    crash(pods.slice(-1));
+    expect(sampled()).toHaveLength(100);
+    expect(sampled()).toContain(pods.at(-1));
+    pods.at(-1)!.log(goPanic('boom'));
+    expect(story.entry()).toMatchObject({ cause: { id: 'panic' }, sample: { examined: 100, pods: 1000 } });
+    expect(groups()).toEqual([['Panic', 1, true], ['Healthy', 99, true], ['Ready', 900, false]]);
+  });
+
+  test('a rare failure is not crowded out by a common one, and no cause is guessed for the rest', () => {
+    const { story, pods, sampled, groups } = fleet(1000);
+    crash(pods.slice(0, 400));
+    pods.at(-1)!.die(137, 'OOMKilled');
+    for (const pod of sampled().filter((each) => pods.indexOf(each) < 400)) pod.log(goPanic('boom'));
+    expect(groups()).toEqual([
+      ['Panic', 46, true],
+      ['Out of memory', 1, true],
+      ['Exited with code 2', 354, false],
+      ['Healthy', 53, true],
+      ['Ready', 546, false],
+    ]);
+    expect(story.detail().groups[2]?.pods).toHaveLength(200);
+  });
+
+  test('a trait is claimed only if the unexamined pods that fail alike have it too', () => {
+    const traits = (from: number, to: number) => {
+      const { story, pods } = fleet(1000);
+      crash(pods.slice(from, to));
+      return story.wait(15).detail().groups[0]?.inCommon;
+    };
+    expect(traits(100, 300)).toEqual([{ trait: 'zone', value: 'b' }]);
+    expect(traits(0, 300)).toEqual([]);
+  });
+
+  test('pods that still fail are seen when those examined have recovered', () => {
+    const { story, pods, sampled } = fleet(300);
+    crash(pods);
+    for (const pod of sampled()) pod.log(goPanic('boom')).start().ready();
+    expect(story.wait(200).entry().verdict).toBe('failing');
+  });
+
+  test('the lease holder and a pod that someone opens are examined', () => {
+    const { story, pods, sampled } = fleet(300);
+    const [leader, opened] = [pods[250]!, pods[251]!];
+    expect(sampled().filter((pod) => pod === leader || pod === opened)).toEqual([]);
+    story.lease('agent-250_1234');
+    expect(sampled([opened.run.id])).toEqual(expect.arrayContaining([leader, opened]));
+    expect(story.detail(opened.run.id).focus?.pod).toBe('agent-251');
+  });
+
+  test('an examined pod keeps its place', () => {
+    const { pods, sampled } = fleet(300);
+    crash(pods.slice(200));
+    const first = sampled().filter((pod) => pods.indexOf(pod) >= 200);
+    for (const pod of first) pod.log(goPanic('boom'));
+    crash(pods.slice(100, 200));
+    expect(sampled()).toEqual(expect.arrayContaining(first));
+  });
+
+  test('evidence does not add up while every pod passes through the sample', () => {
+    const { story, pods } = fleet(1000);
+    for (const pod of pods) pod.log(sourceStarted('Pod'), workersStarted());
+    const withLogs = pods.filter(({ run }) => story.board.log(story.key, run.id).length > 0);
+    expect(withLogs.length).toBeGreaterThanOrEqual(100);
+    expect(withLogs.length).toBeLessThan(300);
+  });
+
+  test('the deletion of pods that were never examined pushes no evidence out', () => {
+    const { story, pods } = fleet(1000);
+    const early = [pods[0]!, pods[1]!];
+    for (const pod of early) pod.log(goPanic('boom')).exit(2);
+    for (const { run } of pods.slice(0, 500))
+      story.observe({ type: 'pod-gone', controller: story.key, podUid: run.podUid });
+    const panics = story.detail().attempts.filter(({ cause }) => cause?.id === 'panic');
+    expect(panics.map(({ pod }) => pod)).toEqual(['agent-0', 'agent-1']);
+  });
+});

@@ -1,0 +1,54 @@
+import type { ContainerFact, PodFact } from '../observations/facts';
+
+/** What a pod's status alone says of it. */
+export interface StatusOnly {
+  state: 'failing' | 'starting' | 'healthy' | 'over';
+  label: string;
+  /** Its trouble, in a form that stays the same all round a crash loop. Empty when it has had none. */
+  trouble: string;
+}
+
+const routineWaits = [null, 'ContainerCreating', 'PodInitializing'];
+const statuses = new WeakMap<PodFact, StatusOnly>();
+
+export function isLive({ deletingSince, phase }: PodFact): boolean {
+  return deletingSince === null && phase !== 'Failed' && phase !== 'Succeeded';
+}
+
+function lastFailureOf({ state, lastState, role }: ContainerFact): string | null {
+  const end = state.kind === 'terminated' ? state : lastState;
+  if (!end || (end.exitCode === 0 && role === 'init')) return null;
+  return end.reason === 'OOMKilled' ? 'Killed for lack of memory' : `Exited with code ${end.exitCode}`;
+}
+
+function obstacleOf({ state }: ContainerFact): string | null {
+  if (state.kind !== 'waiting' || routineWaits.includes(state.reason) || state.reason === 'CrashLoopBackOff')
+    return null;
+  return state.reason === 'ErrImagePull' ? 'ImagePullBackOff' : state.reason;
+}
+
+function first(
+  containers: ContainerFact[],
+  read: (container: ContainerFact) => string | null,
+): string | null {
+  return containers.map(read).find((text) => text !== null) ?? null;
+}
+
+function read(pod: PodFact): StatusOnly {
+  const { containers, conditions } = pod;
+  if (!isLive(pod)) return { state: 'over', label: pod.reason ?? 'Ending', trouble: '' };
+  const unplaced = conditions.some(({ reason }) => reason === 'Unschedulable') ? 'Unschedulable' : null;
+  const stopped = containers.filter(({ state }) => state.kind !== 'running');
+  const failure = unplaced ?? first(containers, obstacleOf) ?? first(stopped, lastFailureOf);
+  if (failure) return { state: 'failing', label: failure, trouble: failure };
+  const earlier = first(containers, lastFailureOf);
+  return conditions.some(({ type, status }) => type === 'Ready' && status === 'True')
+    ? { state: 'healthy', label: 'Ready', trouble: earlier ?? '' }
+    : { state: 'starting', label: 'Not Ready', trouble: earlier ?? 'Not Ready' };
+}
+
+export function statusOf(pod: PodFact): StatusOnly {
+  let status = statuses.get(pod);
+  if (!status) statuses.set(pod, (status = read(pod)));
+  return status;
+}
