@@ -30,15 +30,6 @@ const limits = { head: 150, tail: 150, milestones: 600, complaints: 100, dump: 1
 const startsDump = /^(?:panic: |fatal error: |SIG[A-Z]{3,4}: )/;
 const startsBareDump = /^goroutine (?:\d|profile: )/;
 
-function parse(line: CountedLine, blocks: BlockReader, datedAt: number | null): KeptLine {
-  const { number, text, position } = line;
-  const record = parseLogLine(text, line.at ?? datedAt ?? undatedYear);
-  const at = line.at ?? record.time;
-  const block = blocks.read(record);
-  const milestone = readMilestone(record);
-  return { number, text, position, at, record, block, milestone, trace: false, repeats: 1, firstAt: at };
-}
-
 /** The bounded part of a run's log: its start, its milestones and complaints, and its end. */
 export class KeptLog {
   private readonly head: KeptLine[] = [];
@@ -54,6 +45,9 @@ export class KeptLog {
   private mayTrace = false;
   /** The first time with a year. klog's lines have none, and borrow it. */
   private datedAt: number | null = null;
+
+  /** `redact` is for text that is not redacted yet. Only the lines that are parsed pay for it. */
+  constructor(private readonly redact: (text: string) => string = (text) => text) {}
 
   append({ number, at, text }: LogLine): void {
     if (number <= this.lastNumber) return;
@@ -72,8 +66,7 @@ export class KeptLog {
   lines(): KeptLine[] {
     if (this.merged) return this.merged;
     const tail = this.tail.map(
-      (line, index) =>
-        (this.tail[index] = 'record' in line ? line : parse(line, new BlockReader(), this.datedAt)),
+      (line, index) => (this.tail[index] = 'record' in line ? line : this.parse(line, new BlockReader())),
     );
     const complaints = [...this.complaints.values()].flatMap(({ first, last }) => [first, last]);
     const all = new Set([...this.head, ...this.milestones, ...complaints, ...this.dump, ...tail]);
@@ -91,8 +84,18 @@ export class KeptLog {
     this.merged = null;
   }
 
+  private parse(line: CountedLine, blocks: BlockReader): KeptLine {
+    const { number, position } = line;
+    const text = this.redact(line.text);
+    const record = parseLogLine(text, line.at ?? this.datedAt ?? undatedYear);
+    const at = line.at ?? record.time;
+    const block = blocks.read(record);
+    const milestone = readMilestone(record);
+    return { number, text, position, at, record, block, milestone, trace: false, repeats: 1, firstAt: at };
+  }
+
   private examine(line: CountedLine): KeptLine {
-    const kept = parse(line, this.blocks, this.datedAt);
+    const kept = this.parse(line, this.blocks);
     if (this.datedAt === null && kept.at !== null && !isUndated(kept.at)) this.learnYear(kept.at);
     const { record, milestone, block } = kept;
     kept.trace = this.mayTrace && block === null && isGoFrame(record.message);

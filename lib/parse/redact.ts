@@ -5,6 +5,8 @@ import { isHarmless, isSecretName, REDACTED } from './secrets/names';
 import { createKeyBodyRedactor, redactPrivateKeys } from './secrets/private-keys';
 
 const VARIABLE_NAME = /(?:^|[\s"])name"?: "?(\w{1,64})"?,?\r?$/;
+/** More than that pattern can match, so the rest of a line need not be searched. */
+const VARIABLE_NAME_REACH = 80;
 const VARIABLE_VALUE = /^(.{0,80}?\bvalue"?: )(.{1,65536}?)(,?\r?)$/;
 const ASSIGNMENT = /^([\w.-]{1,100})=/;
 
@@ -32,18 +34,24 @@ export function redactArgs(args: string[]): string[] {
 }
 
 /**
- * A `redact` for the consecutive lines of one text. It also knows the secrets that span lines:
- * a PEM private key, and an environment variable's `name` and `value` in a manifest.
+ * Redacts only the secrets that span lines: a PEM private key, and an environment variable's `name`
+ * and `value` in a manifest. It must see every line in order, and each still needs `redact`.
  */
-export function createLineRedactor(): (line: string) => string {
+export function createSpanningRedactor(): (line: string) => string {
   const redactKeyBody = createKeyBodyRedactor();
   let variable: string | undefined;
   return (line) => {
     const name = variable;
-    variable = VARIABLE_NAME.exec(line)?.[1];
+    variable = VARIABLE_NAME.exec(line.slice(-VARIABLE_NAME_REACH))?.[1];
     const [, before, value, after] = (name && VARIABLE_VALUE.exec(line)) || [];
     if (name && value && hides(name, value.replace(/^["']|["']$/g, '')))
       return `${before}"${REDACTED}"${after}`;
-    return redact(redactKeyBody(line));
+    return redactKeyBody(line);
   };
+}
+
+/** A `redact` for the consecutive lines of one text, which also knows the secrets that span lines. */
+export function createLineRedactor(): (line: string) => string {
+  const redactSpanning = createSpanningRedactor();
+  return (line) => redact(redactSpanning(line));
 }

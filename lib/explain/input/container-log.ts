@@ -4,7 +4,7 @@ import { clip } from '../../parse/text';
 import { limits } from './limits';
 import { RecordJoiner } from './pretty-json';
 import type { Peeled } from './runtime-prefixes';
-import { createSavedRedactor } from './secrets';
+import { createContextRedactor, redactAlone } from './secrets';
 
 const mostBlanks = 20;
 const mostRead = limits.lineChars + limits.lineMargin;
@@ -16,10 +16,10 @@ function copyOf(text: string): string {
 
 /** One container's lines, without prefixes, on their way into its log. */
 export class ContainerLog {
-  readonly log = new KeptLog();
+  readonly log = new KeptLog(redactAlone);
   isEmpty = true;
   cutLines = 0;
-  private readonly redact = createSavedRedactor();
+  private readonly redactInContext = createContextRedactor();
   private readonly records = new RecordJoiner((line) => this.append(line));
   private readonly partials = new Map<string, LogLine>();
   private blanks: LogLine[] = [];
@@ -47,9 +47,10 @@ export class ContainerLog {
 
   private take({ number, at, text }: LogLine): void {
     this.lastNumber = number;
-    if (text.length > limits.lineChars) this.cutLines += 1;
-    const redacted = this.redact(copyOf(text.slice(0, mostRead).trimEnd()));
-    this.records.push({ number, at, text: clip(redacted, limits.lineChars) });
+    const isLong = text.length > limits.lineChars;
+    if (isLong) this.cutLines += 1;
+    const read = this.redactInContext(copyOf(text.slice(0, mostRead).trimEnd()));
+    this.records.push({ number, at, text: isLong ? clip(redactAlone(read), limits.lineChars) : read });
   }
 
   /** Blank lines count only between others, where they part the stacks of a dump. */

@@ -16,6 +16,8 @@ export interface PastedLine extends NumberedLine {
 const unusual = /[\x00-\x08\x0b-\x1f\x7f-\xa0\u200b\u202a-\u202e\u2066-\u2069\ufeff]/;
 const escapeSequence = /\x1b(?:\[[\d;:?]{0,60}[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\([A-Z])/g;
 /* eslint-enable no-control-regex */
+/** Matching a whole line is faster than searching it. */
+const onlyAscii = /^[ -~]*$/;
 const everyUnusual = new RegExp(unusual.source, 'g');
 /** What is left of a colour code when a browser or an editor has replaced its escape character. */
 const visibleColour = /(?:\^\[|[␛←\ufffd])\[[\d;]{0,20}[mK]/g;
@@ -24,7 +26,7 @@ const fence = /^[\s>]{0,40}(?:`{3,8}|~~~)[ \w-]{0,20}$/;
 /** Without colour codes and control characters, which could also split a secret's name. */
 export function plainText(text: string): string {
   const uncoloured = text.includes('[') ? text.replace(visibleColour, '') : text;
-  if (!unusual.test(uncoloured)) return uncoloured;
+  if (onlyAscii.test(uncoloured) || !unusual.test(uncoloured)) return uncoloured;
   return uncoloured
     .replace(escapeSequence, '')
     .replace(everyUnusual, (found) => (found === '\xa0' ? ' ' : ''));

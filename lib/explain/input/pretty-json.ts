@@ -1,6 +1,6 @@
 import type { LogLine } from '../../observations/readings';
-import { redact } from '../../parse/redact';
 import { limits } from './limits';
+import { redactAlone } from './secrets';
 
 const opens = /^\{\s{0,8}$/;
 const closes = /^\},?\s{0,8}$/;
@@ -39,7 +39,8 @@ export class RecordJoiner {
   }
 
   private hold(line: LogLine): void {
-    this.held.push(line);
+    // Some secrets are known by their place in a line, which joining takes away.
+    this.held.push({ ...line, text: redactAlone(line.text) });
     this.size += line.text.length;
   }
 
@@ -52,7 +53,7 @@ export class RecordJoiner {
     const body = lines.map(({ text }) => text.trim().replace(/^("[^"\\]{0,200}"): /, '$1:')).join('');
     const text = `${body.replace(/,$/, '')}}`;
     // A record that was cut short is still worth reading as one, once it has its message.
-    if (isJson(text) && (closing || hasMessage.test(text))) this.emit({ ...first, text: redact(text) });
+    if (isJson(text) && (closing || hasMessage.test(text))) this.emit({ ...first, text });
     else for (const line of closing ? [...lines, closing] : lines) this.emit(line);
   }
 }

@@ -25,7 +25,7 @@ const plainPrompt =
 /** Any other prompt, or none, is known by its command. */
 const knownCommand =
   /^(?:[^\t"{=]{0,120}?[$#%>❯›»λ✗] {1,3})?(?:sudo )?(?:(?:microk8s[ .]|k3s )?(?:kubectl(?:\.exe)?|oc|kc?) (?:-\S{1,200} (?:[^\s-]\S{0,200} )?){0,6}(?:logs?|describe|get|events) |(?:docker|crictl|podman|docker[ -]compose) logs\b)/;
-const mayBePrompt = /^[^\t"{=]{0,200}?(?:[$#%>❯➜]|\b(?:logs?|describe|get|events)\b)|kubectl/;
+const mayBePrompt = /^[^\t"{=]{0,200}?(?:[$#%>❯➜]|\b(?:logs?|describe|get|events)\b|kubectl)/;
 
 const takesValue =
   /^(?:-[nclsv]|--(?:namespace|container|selector|context|kubeconfig|cluster|user|server|token|as|tail|since|since-time|limit-bytes|max-log-requests|request-timeout))$/;
@@ -33,6 +33,7 @@ const objectName = /^[a-z\d][a-z\d.-]{0,252}$/;
 
 /** Null unless the line is a shell's prompt, with or without a command. */
 export function readPrompt(line: string): Prompt | null {
+  if (line.startsWith('{')) return null;
   const text = line.slice(0, 1000).replace(/^[\s>]+/, '');
   if (!mayBePrompt.test(text) || !(plainPrompt.test(text) || knownCommand.test(text))) return null;
   const command = /(?:^|[\s>])(?:kubectl(?:\.exe)?|oc|kc?) ([^|>;&]*)/.exec(text)?.[1];

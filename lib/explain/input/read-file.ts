@@ -1,5 +1,5 @@
 import { formatBytes } from '../../text/format';
-import { parseKubectlOutput } from '../kubectl/parse';
+import { mayHoldKubectlOutput, parseKubectlOutput } from '../kubectl/parse';
 import { UnreadableInput, type SavedFile, type SavedObjects } from '../saved';
 import { limits } from './limits';
 import { Logs } from './logs';
@@ -22,7 +22,8 @@ export async function readSavedFile(name: string, chunks: AsyncIterable<Uint8Arr
   const paste = new Paste((line) => {
     if (isStreaming) return logs.push(line);
     size += line.text.length + 1;
-    if (held.push(line) <= limits.documentLines && size <= limits.documentChars) return;
+    // A copy: if the first lines themselves lived long, V8 would put all later ones in its old generation.
+    if (held.push({ ...line }) <= limits.documentLines && size <= limits.documentChars) return;
     refuseDocument(name, held);
     isStreaming = true;
     for (const earlier of held.splice(0)) logs.push(earlier);
@@ -39,6 +40,7 @@ export async function readSavedFile(name: string, chunks: AsyncIterable<Uint8Arr
 }
 
 function objectsIn(name: string, lines: PastedLine[]): SavedObjects | null {
+  if (!mayHoldKubectlOutput(lines)) return null;
   const redact = createSavedRedactor();
   try {
     return parseKubectlOutput(lines.map(({ number, text }) => ({ number, text: redact(text) })));

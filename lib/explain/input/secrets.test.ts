@@ -12,6 +12,7 @@ import {
 
 const secret = 'c3Bvb2wtOTkxNw==';
 const crash = 'panic: the warp snapped';
+const ticks = Array.from({ length: 400 }, (_, n) => `{"level":"info","msg":"tick","n":${n}}`);
 const pretty = (value: unknown) => JSON.stringify(value, null, 2).split('\n');
 const manifest = { apiVersion: 'v1', data: { dye: secret }, kind: 'Secret' };
 const podYaml = [
@@ -83,6 +84,11 @@ describe.each(Object.entries(texts))('a secret in %s', (_, lines) => {
       expect(await everythingIn(await encode(lines)), name).not.toContain(secret.slice(0, 10));
   });
 
+  it('is gone from the end of a long log, whose lines are redacted only when kept', async () => {
+    const bytes = encodings.lf([...ticks, ...lines, ...ticks.slice(0, 3)]);
+    expect(await everythingIn(bytes)).not.toContain(secret.slice(0, 10));
+  });
+
   it('is gone under every prefix', async () => {
     for (const [name, rewrite] of Object.entries({ ...runtimeForms, ...toolForms, ...pasteForms }))
       expect(await everythingIn(encodings.lf(rewrite(['INFO start', ...lines]))), name).not.toContain(
@@ -95,6 +101,14 @@ it('redacts a secret that colour codes or a runtime split', async () => {
   const parts = ['P INFO pass', `F word=${secret}`, `F \x1b[36mtoken\x1b[0m=${secret}`];
   const file = await readLines(parts.map((part) => `2025-03-04T09:30:00.000000001Z stdout ${part}`));
   expect(textsOf(file)).toEqual([['INFO password=[redacted]', 'token=[redacted]']]);
+});
+
+it('redacts the last lines of a key whose first line was dropped unread', async () => {
+  const body = Array.from({ length: 200 }, () => 'QUJD'.repeat(16));
+  const token = `{"level":"info","msg":"tick","token":"${secret}"}`;
+  const [kept = []] = textsOf(await readLines([...ticks, '-----BEGIN PRIVATE KEY-----', ...body, token]));
+  expect(kept.join()).not.toMatch(/BEGIN|QUJD/);
+  expect(kept.slice(-2)).toEqual(['[redacted]', token.replace(secret, '[redacted]')]);
 });
 
 it('keeps the data of a log record', async () => {

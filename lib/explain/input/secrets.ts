@@ -1,4 +1,4 @@
-import { createLineRedactor } from '../../parse/redact';
+import { createSpanningRedactor, redact } from '../../parse/redact';
 import { isSecretName, REDACTED } from '../../parse/secrets/names';
 
 const opensData = /^[ -]{0,80}(?:(?:data|stringData|binaryData):|"(data|stringData|binaryData)": \{) {0,8}$/;
@@ -37,12 +37,18 @@ function redactInBlock(line: string, indent: number, block: Block): string {
   return line.slice(0, indent) + (key ? `${quote}${key}${quote}: "${REDACTED}"${comma}` : REDACTED);
 }
 
+/** The secrets that one line shows by itself. This is the costly part, and can wait until the line is kept. */
+export function redactAlone(text: string): string {
+  const line = redact(text);
+  return line.includes('ata"') || line.includes('ata\\"') ? line.replace(inlineData, redactInline) : line;
+}
+
 /**
- * The line redactor, and what only saved manifests hold: a Secret's data, whose keys may be anything,
- * and secrets in block scalars. `kind` comes after `data`, so a ConfigMap's values go as well.
+ * The secrets that span lines, with those that only saved manifests hold: a Secret's data, whose keys may
+ * be anything, and block scalars. `kind` comes after `data`, so a ConfigMap's values go as well.
  */
-export function createSavedRedactor(): (line: string) => string {
-  const redactLine = createLineRedactor();
+export function createContextRedactor(): (line: string) => string {
+  const redactLine = createSpanningRedactor();
   let block: Block | null = null;
   let previous = '';
   return (raw) => {
@@ -62,6 +68,12 @@ export function createSavedRedactor(): (line: string) => string {
       block = { indent: raw.search(/[^ -]/), keysAt: data ? null : -1, onlyBase64: data?.[1] === 'data' };
       return raw;
     }
-    return line.includes('ata"') || line.includes('ata\\"') ? line.replace(inlineData, redactInline) : line;
+    return line;
   };
+}
+
+/** Both, for the consecutive lines of one text. */
+export function createSavedRedactor(): (line: string) => string {
+  const redactInContext = createContextRedactor();
+  return (line) => redactAlone(redactInContext(line));
 }

@@ -56,7 +56,14 @@ async function* decoded(name: string, chunks: Chunks, notes: string[]): AsyncIte
   const encoding = encodingOf(head);
   refuseBinary(name, head, encoding);
   const decoder = new TextDecoder(encoding);
-  for await (const chunk of all) yield decoder.decode(chunk, { stream: true });
+  // Decoding is several times faster when no character can be cut in two, as between ASCII bytes.
+  const wholeDecoder = new TextDecoder(encoding, { ignoreBOM: true });
+  let startsWhole = false;
+  for await (const chunk of all) {
+    const endsWhole = encoding === 'utf-8' && (chunk.at(-1) ?? 0x80) < 0x80;
+    yield startsWhole && endsWhole ? wholeDecoder.decode(chunk) : decoder.decode(chunk, { stream: true });
+    startsWhole = endsWhole;
+  }
   // The decoder is not flushed: all that it can still hold is a character that was cut in two.
 }
 

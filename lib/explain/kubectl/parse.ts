@@ -34,11 +34,15 @@ function eventsByObject(events: EventDraft[]): (uid: string) => EventDraft[] {
   return (uid) => groups.get(uid)?.slice(-limits.eventsPerPod) ?? [];
 }
 
+export function mayHoldKubectlOutput(lines: NumberedLine[]): boolean {
+  return lines.some(({ text }) => documentMark.test(text) || describeMark.test(text) || tableMark.test(text));
+}
+
 /** The facts in whatever kubectl printed among these lines; null for an ordinary log. */
 export function parseKubectlOutput(input: NumberedLine[]): SavedObjects | null {
+  if (!mayHoldKubectlOutput(input)) return null;
   const has = (mark: RegExp): boolean => input.some(({ text }) => mark.test(text));
-  const [documents, described, tables] = [documentMark, describeMark, tableMark].map(has);
-  if (!documents && !described && !tables) return null;
+  const [documents, described] = [documentMark, describeMark].map(has);
 
   const lines = dedent(input);
   const reading: Reading = {

@@ -14,10 +14,9 @@ const MAX_CAUSES = 5;
 export function readJsonFields(text: string): Fields | null {
   if (!text.startsWith('{') || !text.endsWith('}')) return null;
   try {
-    const entries = Object.entries(JSON.parse(text) as Record<string, unknown>);
-    return Object.fromEntries(
-      entries.map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]),
-    );
+    const fields = JSON.parse(text) as Record<string, unknown>;
+    for (const key in fields) if (typeof fields[key] !== 'string') fields[key] = JSON.stringify(fields[key]);
+    return fields as Fields;
   } catch {
     return null;
   }
@@ -60,15 +59,21 @@ function errorOf({ error, fields }: LogRecord): string | null {
   return thrown && !/\.go:\d/.test(thrown) ? describeThrown(thrown) : null;
 }
 
+/** Rust's tracing nests the message with the other fields. */
+function withNestedFields(given: Fields): Fields {
+  const inner = readJsonFields(given.fields ?? '');
+  if (!inner) return given;
+  const outer = { ...given };
+  delete outer.fields;
+  return { ...inner, ...outer };
+}
+
 export function parseJsonLine(line: string): LogRecord | null {
   if (!line.startsWith('{')) return null;
   const whole = readJsonFields(line);
   const given = whole ?? readCutJsonFields(line);
   if (!given) return null;
-  // Rust's tracing nests the message with the other fields.
-  const { fields: nested = '', ...outer } = given;
-  const inner = readJsonFields(nested);
-  const fields = inner ? { ...inner, ...outer } : given;
+  const fields = withNestedFields(given);
   const record = toRecord('json', {}, fields);
   if (!whole && record.message === '' && record.error === null) return null;
   record.error = errorOf(record);

@@ -14,7 +14,9 @@ const KEY_FORMATS = [
 ];
 /** A word starts after an escaped line break too. */
 const WORD_START = String.raw`(?:\b|(?<=\\[nrt]))`;
-const KEY = new RegExp(`${WORD_START}(?:${KEY_FORMATS.map(({ source }) => source).join('|')})`, 'g');
+/** Without a look behind at each position, this rules out a line many times faster. */
+const ANY_FORMAT = new RegExp(KEY_FORMATS.map(({ source }) => source).join('|'));
+const KEY = new RegExp(`${WORD_START}(?:${ANY_FORMAT.source})`, 'g');
 
 const BEARER = /\b(bearer[ :] ?)([\w.~+/-]{6,}={0,2})/gi;
 const BASIC = /\b(Basic )([A-Za-z\d+/]{6,}={0,2})/g;
@@ -35,10 +37,8 @@ function redactUnlessProse(whole: string, scheme: string, value: string): string
 
 /** Redacts credentials that need no name: by their format, their scheme or their place in a URL. */
 export function redactKnownFormats(text: string): string {
-  let result = text
-    .replace(BEARER, redactUnlessProse)
-    .replace(BASIC, redactUnlessProse)
-    .replace(KEY, REDACTED);
+  let result = text.replace(BEARER, redactUnlessProse).replace(BASIC, redactUnlessProse);
+  if (ANY_FORMAT.test(result)) result = result.replace(KEY, REDACTED);
   if (result.includes('@')) {
     for (const pattern of [URL_PASSWORD, URL_TOKEN, DSN_PASSWORD])
       result = result.replace(pattern, `$1${REDACTED}@`);

@@ -9,6 +9,9 @@ import { CommandError, exitCodeOfSignal, exitCodes, wantsColour, type Invocation
 import { terminalJson } from '../json';
 import { explanationText } from './explanation-text';
 
+/** Each read is a trip to another thread, so fewer are faster. */
+const readBytes = 512 * 1024;
+
 /** Diagnoses saved logs and kubectl output. */
 export async function explainFiles(
   paths: string[],
@@ -32,7 +35,10 @@ export async function explainFiles(
 
 async function readPath(path: string, { signal, openInput }: Invocation): Promise<SavedFile> {
   const name = path === '-' ? 'standard input' : path;
-  const stream = addAbortSignal(signal, path === '-' ? openInput() : createReadStream(path));
+  const stream = addAbortSignal(
+    signal,
+    path === '-' ? openInput() : createReadStream(path, { highWaterMark: readBytes }),
+  );
   try {
     return await readSavedFile(name, stream);
   } catch (error) {
