@@ -9,6 +9,7 @@ import { assertLabRequirements } from '../sandbox/requirements';
 import { startSandbox } from '../sandbox/sandbox';
 import { isSized, type Measure } from './measure';
 import { MEASURES } from './measures';
+import { SOAK_MINUTES_VARIABLE } from './measures/soak';
 import { hardware, resultsOf, table, type Outcome } from './results';
 
 /** Exit codes above this mean that a signal ended the sandbox. */
@@ -40,9 +41,19 @@ async function runInSandbox(measures: Measure[]): Promise<Outcome[]> {
 
 async function main(): Promise<number> {
   const { values } = parseArgs({
-    options: { json: { type: 'boolean' }, only: { type: 'string', multiple: true } },
+    options: {
+      json: { type: 'boolean' },
+      only: { type: 'string', multiple: true },
+      'soak-minutes': { type: 'string' },
+    },
   });
   const measures = chosenMeasures(values.only ?? []);
+  const minutes = values['soak-minutes'];
+  if (minutes !== undefined) {
+    if (!(Number(minutes) >= 1 && Number(minutes) < Infinity))
+      throw new Error(`--soak-minutes takes a number from 1 up, not "${minutes}".`);
+    process.env[SOAK_MINUTES_VARIABLE] = minutes;
+  }
   await assertLabRequirements();
   await prepareTools();
   for (const measure of measures) await measure.prepare?.();

@@ -1,10 +1,7 @@
-import { ETCD_CLIENTS } from '../../cluster/control-plane';
+import { BATCH, etcd } from './etcd';
 
 /** Text to replace, and its replacement of the same length, which keeps the encoding's lengths right. */
 export type Replacements = Record<string, string>;
-
-/** etcd's limit on the operations of one transaction. */
-const BATCH = 128;
 
 /**
  * Stores `count` copies of an object that the API server has stored, straight into etcd. The server then
@@ -41,13 +38,4 @@ function replaced(text: string, replacements: Replacements): string {
       throw new Error(`"${to}" must be as long as "${from}", which it replaces.`);
     return result.replaceAll(from, to);
   }, text);
-}
-
-async function etcd<T>(call: string, body: object): Promise<T> {
-  const response = await fetch(`${ETCD_CLIENTS}/v3/kv/${call}`, {
-    method: 'POST',
-    body: JSON.stringify(body),
-  });
-  if (!response.ok) throw new Error(`etcd answered ${response.status}: ${await response.text()}`);
-  return (await response.json()) as T;
 }

@@ -15,7 +15,8 @@ interface Created {
 const fourDigits = (index: number): string => String(index).padStart(4, '0');
 const nodeName = (index: number): string => `edge-${fourDigits(index)}`;
 /** The letter keeps it apart from the original. */
-const withIndex = (uid: string, index: number): string => `${uid.slice(0, -5)}${uid.at(-5) === 'a' ? 'b' : 'a'}${fourDigits(index)}`;
+const withIndex = (uid: string, index: number): string =>
+  `${uid.slice(0, -5)}${uid.at(-5) === 'a' ? 'b' : 'a'}${fourDigits(index)}`;
 
 /** Nodes that no agent serves. */
 export async function createEdgeNodes(api: ApiClient, count: number): Promise<void> {
@@ -161,7 +162,12 @@ export class ScriptedDaemonSet {
     const { name } = this.identity;
     const { metadata, spec } = ordinary.pod(this.identity, 0, nodeName(0), this.uid);
     const owner = { apiVersion: 'apps/v1', kind: 'DaemonSet', name, uid: this.uid, controller: true };
-    const labels = { ...metadata?.labels, 'pod-template-hash': undefined, 'controller-revision-hash': ordinary.CURRENT_HASH, [BULK_LABEL]: 'true' };
+    const labels = {
+      ...metadata?.labels,
+      'pod-template-hash': undefined,
+      'controller-revision-hash': ordinary.CURRENT_HASH,
+      [BULK_LABEL]: 'true',
+    };
     const created = await this.api.create<Created>(`/api/v1/${this.space}/pods`, {
       metadata: { ...metadata, name: this.firstPod, labels, ownerReferences: [owner] },
       spec,

@@ -34,10 +34,12 @@ export const controllers: OwnMeasure = {
     const cluster = await startBenchCluster({ ...REAL, crashingOptions });
     const mirror = await Mirror.multiply(cluster, MANY / REAL.controllers);
     // The larger comes first: young pods are watched more closely, and that must not swell the smaller figure.
-    const [many, overview] = await watching(cluster, MANY, async (whyz) => [
-      await costOf(whyz),
-      await withPage(`${whyz.url}/?healthy=shown`, measureOverview),
-    ] as const);
+    const [many, overview] = await watching(
+      cluster,
+      MANY,
+      async (whyz) =>
+        [await costOf(whyz), await withPage(`${whyz.url}/?healthy=shown`, measureOverview)] as const,
+    );
     await mirror.shrinkTo(FEW / REAL.controllers);
     const few = await watching(cluster, FEW, costOf);
     return [
@@ -53,7 +55,11 @@ export const controllers: OwnMeasure = {
   },
 };
 
-async function watching<T>(cluster: BenchCluster, count: number, use: (whyz: RunningWhyz) => Promise<T>): Promise<T> {
+async function watching<T>(
+  cluster: BenchCluster,
+  count: number,
+  use: (whyz: RunningWhyz) => Promise<T>,
+): Promise<T> {
   progress(`Watching ${count} controllers`);
   const whyz = await startWhyz(['--kubeconfig', cluster.kubeconfig]);
   const failing = (count * REAL.crashing) / REAL.controllers;
@@ -62,8 +68,11 @@ async function watching<T>(cluster: BenchCluster, count: number, use: (whyz: Run
     const entries = await whyz.controllers();
     const named = entries.filter(({ cause }) => cluster.crashing.some((each) => each.cause === cause?.id));
     const proven = entries.filter((entry) => entry.verdict === 'healthy' && !entry.judgedByReadiness);
-    if (entries.length === count && named.length === failing && proven.length === count - failing) return true;
-    throw new Error(`Of ${entries.length}, ${named.length} have their cause and ${proven.length} are seen to work.`);
+    if (entries.length === count && named.length === failing && proven.length === count - failing)
+      return true;
+    throw new Error(
+      `Of ${entries.length}, ${named.length} have their cause and ${proven.length} are seen to work.`,
+    );
   };
   try {
     await until(`the right answer for ${count} controllers`, isRight, 300_000);

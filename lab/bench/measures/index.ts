@@ -1,8 +1,12 @@
 import type { Measure } from '../measure';
+import { controllers } from './controllers';
 import { explain } from './explain';
 import { load } from './load';
 import { memory } from './memory';
+import { paint } from './paint';
+import { soak } from './soak';
 import { status } from './status';
+import { storm } from './storm';
 
 /** In the order of the table. */
-export const MEASURES: Measure[] = [status, memory, load, explain];
+export const MEASURES: Measure[] = [status, memory, paint, storm, controllers, load, explain, soak];

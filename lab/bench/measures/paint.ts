@@ -44,10 +44,16 @@ export const paint: OwnMeasure = {
     const kubectl = watchWithKubectl(cluster.kubeconfig);
     const whyz = await startWhyz(['--kubeconfig', cluster.kubeconfig]);
     try {
-      await until('the survey', async () => (await whyz.report()).source.surveyed && kubectl.printed.length >= PROBES);
+      await until(
+        'the survey',
+        async () => (await whyz.report()).source.surveyed && kubectl.printed.length >= PROBES,
+      );
       const delays = await withPage(whyz.url, async (page) => {
         const rows = '[data-testid=controller-row][data-key^="a-"]';
-        await page.locator(rows).nth(PROBES - 1).waitFor();
+        await page
+          .locator(rows)
+          .nth(PROBES - 1)
+          .waitFor();
         const readPaints = await watchPaints(page, rows);
         const changes: Change[] = [];
         while (changes.length < CHANGES) {
@@ -59,7 +65,9 @@ export const paint: OwnMeasure = {
           }
         }
         return until('every change to be printed and painted', async () => {
-          const painted = (await readPaints()).flatMap(({ text, at }) => sightingIn(text, /(probe-\d).*?([\d,]+) restarts?,/, at));
+          const painted = (await readPaints()).flatMap(({ text, at }) =>
+            sightingIn(text, /(probe-\d).*?([\d,]+) restarts?,/, at),
+          );
           return changes.map((change) => firstShown(change, painted) - firstShown(change, kubectl.printed));
         });
       });

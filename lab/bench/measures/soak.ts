@@ -48,13 +48,20 @@ export const soak: OwnMeasure = {
       const unsaved = source.blindSpots.find(({ resource }) => resource === 'history');
       if (unsaved) throw new Error(unsaved.problem);
       const loops = controllers.filter(({ key }) => keys.includes(key));
-      const isLooping = ({ crashes }: (typeof loops)[number]): boolean => crashes.some(({ at }) => at > Date.now() - 60_000);
+      const isLooping = ({ crashes }: (typeof loops)[number]): boolean =>
+        crashes.some(({ at }) => at > Date.now() - 60_000);
       if (loops.filter(isLooping).length < keys.length)
         throw new Error('In the last minute, whyz did not see every loop crash.');
       const restarts = loops.reduce((sum, entry) => sum + entry.restarts, 0);
       return [
         { label: `Crashes in ${minutes} minutes`, measured: { value: restarts, unit: 'count' } },
-        ...QUANTITIES.map(([name, label, unit]) => rowOf(label, unit, samples.map((sample) => sample[name]))),
+        ...QUANTITIES.map(([name, label, unit]) =>
+          rowOf(
+            label,
+            unit,
+            samples.map((sample) => sample[name]),
+          ),
+        ),
       ];
     } finally {
       await whyz.stop();
@@ -62,10 +69,15 @@ export const soak: OwnMeasure = {
   },
 };
 
-async function sampleFor(minutes: number, whyz: RunningWhyz, dataDir: string, keys: string[]): Promise<Sample[]> {
+async function sampleFor(
+  minutes: number,
+  whyz: RunningWhyz,
+  dataDir: string,
+  keys: string[],
+): Promise<Sample[]> {
   const staying = await joinStream(whyz.url, { open: keys[0], patches: true });
   const samples: Sample[] = [];
-  for (const endsAt = Date.now() + minutes * 60_000; Date.now() < endsAt; ) {
+  for (const endsAt = Date.now() + minutes * 60_000; Date.now() < endsAt;) {
     const passing = await joinStream(whyz.url, { open: keys[samples.length % keys.length], patches: true });
     await sleep(SAMPLE_MS);
     const { residentMb: memory, sockets } = usageOf(whyz.pid);

@@ -50,7 +50,11 @@ async function blow(whyz: RunningWhyz, agent: ScriptedDaemonSet, page: Page): Pr
   agent.restart();
   await agent.report('running');
   await shown('failing', PODS);
-  await page.getByTestId('answer').getByText(/memory/i).first().waitFor();
+  await page
+    .getByTestId('answer')
+    .getByText(/memory/i)
+    .first()
+    .waitFor();
   await agent.report('ready');
   await agent.replacePods();
   await agent.report('running');
@@ -61,12 +65,17 @@ async function blow(whyz: RunningWhyz, agent: ScriptedDaemonSet, page: Page): Pr
 async function measure(whyz: RunningWhyz, agent: ScriptedDaemonSet, page: Page): Promise<Row[]> {
   const devTools = await page.context().newCDPSession(page);
   let pageBytes = 0;
-  devTools.on('Network.webSocketFrameReceived', ({ response }) => (pageBytes += Buffer.byteLength(response.payloadData)));
+  devTools.on(
+    'Network.webSocketFrameReceived',
+    ({ response }) => (pageBytes += Buffer.byteLength(response.payloadData)),
+  );
   await devTools.send('Network.enable');
   await page.getByTestId('answer').waitFor();
   // Every other one takes whole messages, as a client that knows no patches does.
   const others = await Promise.all(
-    Array.from({ length: VIEWERS - 1 }, (_, index) => joinStream(whyz.url, { open: agent.key, patches: index % 2 === 0 })),
+    Array.from({ length: VIEWERS - 1 }, (_, index) =>
+      joinStream(whyz.url, { open: agent.key, patches: index % 2 === 0 }),
+    ),
   );
   await sleep(2000);
   const bytesNow = (): number[] => [pageBytes, ...others.map((viewer) => viewer.bytes())];
@@ -95,7 +104,11 @@ async function measure(whyz: RunningWhyz, agent: ScriptedDaemonSet, page: Page):
       label: 'Storm: peak memory',
       measured: { value: usage.peakMb, unit: 'MB' },
       target: { of: 'value', atMost: 400 },
-      details: { peakBefore: before.usage.peakMb, seconds, cpuSeconds: usage.cpuSeconds - before.usage.cpuSeconds },
+      details: {
+        peakBefore: before.usage.peakMb,
+        seconds,
+        cpuSeconds: usage.cpuSeconds - before.usage.cpuSeconds,
+      },
     },
     {
       label: 'Storm: event-loop delay, 99th percentile',
