@@ -10,12 +10,13 @@ import styles from './ControllerList.module.css';
 import { ControllerRow } from './ControllerRow';
 
 const rowsAtFirst = 100;
+const longList = 40;
 const namesInFold = 12;
 
 function Rows({ entries }: { entries: ControllerEntry[] }): ReactNode {
   const [all, setAll] = useState(false);
   return (
-    <ul>
+    <ul className={entries.length > longList ? styles.long : undefined}>
       {(all ? entries : entries.slice(0, rowsAtFirst)).map((entry) => (
         <ControllerRow key={entry.key} entry={entry} />
       ))}

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis, type BarShapeProps } from 'recharts';
 import { formatDuration } from '../../lib/text/format';
 import type { ControllerEntry } from '../../lib/view/entry';
@@ -22,6 +22,12 @@ interface CrashHistoryProps {
   onChoose: (cause: CauseId) => void;
 }
 
+interface ChartProps extends Omit<CrashHistoryProps, 'crashes'> {
+  buckets: CrashBucket[];
+  latest: number;
+  bucketMs: number;
+}
+
 function middle(bucket: CrashBucket): number {
   return (bucket.from + bucket.to) / 2;
 }
@@ -36,12 +42,23 @@ function BucketTooltip({ bucket }: { bucket: CrashBucket | undefined }): ReactNo
   return <TooltipCard title={<Time at={bucket.from} />} rows={rows} />;
 }
 
-export function CrashHistory({ crashes, observedSince, chosen, onChoose }: CrashHistoryProps): ReactNode {
-  const { zone } = useZone();
-  const knownSince = crashes.reduce((oldest, crash) => Math.min(oldest, crash.at), observedSince ?? 0);
+export function CrashHistory({ crashes, ...rest }: CrashHistoryProps): ReactNode {
+  const knownSince = crashes.reduce((oldest, crash) => Math.min(oldest, crash.at), rest.observedSince ?? 0);
   const bucketMs = useStream((view) => bucketLength(view.now - knownSince));
   const latest = useStream((view) => Math.floor(view.now / bucketMs) * bucketMs);
   const buckets = bucketCrashes(crashes, latest, bucketMs);
+  for (const { causes } of buckets) causes.sort();
+  return <SteadyChart {...rest} buckets={buckets} latest={latest} bucketMs={bucketMs} />;
+}
+
+/** The chart is the dearest thing on the page, and few changes of a controller are crashes. */
+const SteadyChart = memo(
+  Chart,
+  (a, b) => a.onChoose === b.onChoose && JSON.stringify(a) === JSON.stringify(b),
+);
+
+function Chart({ buckets, latest, bucketMs, observedSince, chosen, onChoose }: ChartProps): ReactNode {
+  const { zone } = useZone();
   const counts = countCauses(buckets.flatMap((bucket) => bucket.causes));
   const shown = { from: buckets[0]?.from ?? latest, to: latest + bucketMs };
   const joinedAt = observedSince !== null && observedSince > shown.from ? observedSince : null;

@@ -1,8 +1,9 @@
 'use client';
 
 import { useSearchParams } from 'next/navigation';
-import { useMemo, type ReactNode } from 'react';
+import { useCallback, useMemo, type ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
+import type { CauseId } from '../../lib/view/finding';
 import { NothingVisible } from '../session/screens';
 import { isCause } from '../shared/causes';
 import { pushParams } from '../shared/url';
@@ -29,6 +30,10 @@ export function OverviewScreen(): ReactNode {
   const source = useStream((view) => view.source);
   const filter = useFilter();
   const crashes = useMemo(() => controllers.flatMap((entry) => entry.crashes), [controllers]);
+  const toggleCause = useCallback(
+    (cause: CauseId) => pushParams({ cause: cause === filter.cause ? null : cause }),
+    [filter.cause],
+  );
 
   if (controllers.length === 0) {
     if (source?.surveyed && source.restricted) return <NothingVisible />;
@@ -53,7 +58,7 @@ export function OverviewScreen(): ReactNode {
         crashes={crashes}
         observedSince={source?.observedSince ?? null}
         chosen={filter.cause}
-        onChoose={(cause) => pushParams({ cause: cause === filter.cause ? null : cause })}
+        onChoose={toggleCause}
       />
       <ControllerList entries={shown} filtered={filtered} />
     </>

@@ -1,21 +1,23 @@
 import type { ReactNode } from 'react';
 import type { Deadline } from '../../lib/view/entry';
-import { useNow } from '../stream/hooks';
+import { useStream } from '../stream/hooks';
 import { describeDeadline, isNear } from './time';
 
 export function Countdown({ deadline }: { deadline: Deadline }): ReactNode {
-  const now = useNow();
+  // The clock moves with every message, and a page may have hundreds of these.
+  const text = useStream(({ now }) => describeDeadline(deadline, now));
+  const near = useStream(({ now }) => isNear(deadline, now));
   return (
     <span
       data-testid="countdown"
       title={`${deadline.label}: ${deadline.from}`}
       style={{
-        color: isNear(deadline, now) ? 'var(--at-risk)' : 'var(--text)',
+        color: near ? 'var(--at-risk)' : 'var(--text)',
         fontVariantNumeric: 'tabular-nums',
         fontWeight: 500,
       }}
     >
-      {describeDeadline(deadline, now)}
+      {text}
     </span>
   );
 }
