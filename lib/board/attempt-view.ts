@@ -20,7 +20,7 @@ import { syncDetail } from './sync-view';
 /** How much of a long-running attempt's recent past the charts show. */
 const recentMs = 600_000;
 
-function stateOf({ attempt, cause }: Judged): AttemptState {
+export function stateOf({ attempt, cause }: Judged): AttemptState {
   if (attempt.progress === 'ended') return attempt.crashed ? 'crashed' : 'stopped';
   return cause ? 'stuck' : attempt.progress;
 }

@@ -18,6 +18,7 @@ import { attentionByPod } from './attention';
 import { detailOf } from './detail-view';
 import { entryOf } from './entry-view';
 import { Judgements } from './judgements';
+import { outlineOf, type Outline } from './outline';
 import { questionsOf } from './questions';
 import { concealmentOf } from './restricted/conceal';
 import { restrict } from './restricted/restrict';
@@ -86,6 +87,12 @@ export class Board {
     const controller = this.cluster.controllers.get(key);
     const view = controller && this.view(controller, now, rights);
     return view ? detailOf(view.assessment, view.entry, attemptId) : null;
+  }
+
+  outline(key: ControllerKey, now: number, rights: Rights = allRights): Outline | null {
+    const controller = this.cluster.controllers.get(key);
+    const view = controller && this.view(controller, now, rights);
+    return view ? outlineOf(view.assessment, view.entry) : null;
   }
 
   log(key: ControllerKey, attemptId: string, rights: Rights = allRights): LogEntry[] {

@@ -42,12 +42,21 @@ function withPodOf(attemptId: string | null, assessment: Assessment): Assessment
   return { ...assessment, lineages: [...lineages, ...opened] };
 }
 
+/** The attempt that matters most. */
+export function foremostOf(assessment: Assessment, { cause, warnings }: ControllerEntry): Judged | undefined {
+  const id = (cause ?? warnings[0])?.attempt;
+  const found = assessment.lineages
+    .flatMap(({ attempts }) => attempts)
+    .find(({ attempt }) => attempt.id === id);
+  return found ?? assessment.standings[0]?.current ?? allAttempts(assessment).at(-1);
+}
+
 export function detailOf(
   assessment: Assessment,
   entry: ControllerEntry,
   attemptId: string | null,
 ): ControllerDetail {
-  const { cluster, controller, standings, now } = assessment;
+  const { cluster, controller, now } = assessment;
   const widened = withPodOf(attemptId, assessment);
   const { lineages } = widened;
   const all = allAttempts(widened);
@@ -55,13 +64,7 @@ export function detailOf(
   for (const lineage of lineages) byPod.set(lineage.pod, [...(byPod.get(lineage.pod) ?? []), lineage]);
   const pods = [...controller.pods.values()].filter((pod) => assessment.sample === null || byPod.has(pod));
 
-  const withId = (id: string | null | undefined): Judged | undefined =>
-    all.find(({ attempt }) => attempt.id === id);
-  const focus =
-    withId(attemptId) ??
-    withId((entry.cause ?? entry.warnings[0])?.attempt) ??
-    standings[0]?.current ??
-    all.at(-1);
+  const focus = all.find(({ attempt }) => attempt.id === attemptId) ?? foremostOf(widened, entry);
   const outages = [
     ...cluster.pastOutages,
     ...(cluster.outage ? [{ from: cluster.outage.since, to: now }] : []),

@@ -7,7 +7,7 @@ import type { Recording } from '../recording/format';
 /** What is known at one time. */
 export interface Moment {
   /** A different board than before means that the feed has started over. */
-  board: Pick<Board, 'entries' | 'detail' | 'log'>;
+  board: Pick<Board, 'entries' | 'detail' | 'outline' | 'log'>;
   now: number;
   source: SourceStatus;
 }

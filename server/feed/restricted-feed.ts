@@ -24,6 +24,7 @@ export function restrictFeed(feed: Feed, rights: Rights): Feed {
     const view = boards.get(board) ?? {
       entries: (now) => board.entries(now, rights),
       detail: (key, attempt, now) => board.detail(key, attempt, now, rights),
+      outline: (key, now) => board.outline(key, now, rights),
       log: (key, attempt) => board.log(key, attempt, rights),
     };
     boards.set(board, view);

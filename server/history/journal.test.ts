@@ -125,12 +125,16 @@ describe('retention', () => {
     expect(ids(boardOf(journal))).toEqual(ids(story.board));
   });
 
-  it('levels off when pods crash and are replaced without end', () => {
+  it('levels off when pods crash and are replaced without end, and keeps the runs with evidence', () => {
     const { journal, story } = setUp();
     story.pod('old', {}, { revision: 'good' }).start().log('good start').ready().remove();
     for (let index = 1; index <= 400; index++) {
       story.wait(10);
       story.pod(`p${index}`, {}, { revision: 'bad' }).start().log(`crash ${index}`).exit(1).remove();
+    }
+    for (let index = 1; index <= 300; index++) {
+      story.wait(1);
+      story.pod(`unexamined${index}`, {}, { revision: 'bad' }).start().die(1, 'Error').remove();
     }
     prune(journal, defaultRetention, story.now, () => true);
     const kept = texts(journal);

@@ -16,6 +16,8 @@ export interface Row {
 /** Where observations go once they are written. */
 export interface Shelf {
   read(seq: number): Observation | null;
+  /** Like `read`, and much cheaper for many rows in rising order. Good until the next write. */
+  reader?(): (seq: number) => Observation | null;
   /** All of it or none. */
   write(rows: Row[], removed: number[], seenAt: number): void;
 }
@@ -94,8 +96,10 @@ export class Ledger {
   }
 
   *observations(): Generator<Observation> {
+    const readShelved = this.shelf?.reader?.();
     for (const entry of this.entries.values()) {
-      const observation = this.read(entry);
+      const observation =
+        readShelved && !this.held.has(entry.seq) ? readShelved(entry.seq) : this.read(entry);
       if (observation) yield observation;
     }
   }

@@ -10,6 +10,8 @@ export interface RunFile {
   container: string;
   lastAt: number;
   wasReady: boolean;
+  /** More is known of it than its pod's status. */
+  examined: boolean;
   exitCode: number | null;
   log: StoredLog;
   signals: SeriesSet;
@@ -54,6 +56,7 @@ export class PodFile {
     const run = this.runs.get(observation.run.id);
     if (!run) return false;
     this.touch(run.id, entry.at);
+    run.examined = true;
     const signal = observation.type === 'signal-lost' ? observation.signal : observation.type;
     if (observation.type === 'log') run.log.add(entry, observation);
     else run.signals.add(signal, entry, observation);
@@ -112,6 +115,7 @@ export class PodFile {
       container: container.name,
       lastAt: at,
       wasReady: false,
+      examined: false,
       exitCode: null,
       log: new StoredLog(this.ledger),
       signals: new SeriesSet(this.ledger),

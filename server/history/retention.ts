@@ -30,7 +30,7 @@ interface Candidate {
 interface Precious {
   /** The first crash of each loop. */
   firstCrashes: Set<RunFile>;
-  /** Each revision's very first crash, and its last good start. */
+  /** Each revision's very first crash, and its last good start; and the same of its examined runs. */
   landmarks: Set<RunFile>;
 }
 
@@ -42,7 +42,7 @@ function preciousRuns({ pods }: ControllerFile): Precious {
     const looping = new Set<string>();
     for (const run of pod.runs.values()) {
       const crashed = (run.exitCode ?? 0) !== 0;
-      const line = `${pod.revision} ${run.container}`;
+      const line = `${pod.revision} ${run.container} ${run.examined}`;
       if (crashed && !looping.has(run.container)) firstCrashes.add(run);
       if (crashed && endOf(run) < endOf(earliest.get(line))) earliest.set(line, run);
       if (crashed) looping.add(run.container);
@@ -61,7 +61,13 @@ function endOf(run: RunFile | undefined): number {
 
 function candidatesIn(journal: Journal, file: ControllerFile, watched: boolean): Candidate[] {
   const { firstCrashes, landmarks } = preciousRuns(file);
-  const [ordinary, loops, kept]: [Candidate[], Candidate[], Candidate[]] = [[], [], []];
+  // Counted apart, so that thousands of pods outside a sample cannot push out the runs with evidence.
+  const kinds: Record<'ordinary' | 'loops' | 'unexamined', Candidate[]> = {
+    ordinary: [],
+    loops: [],
+    unexamined: [],
+  };
+  const kept: Candidate[] = [];
   for (const [uid, pod] of file.pods) {
     const past = [...pod.runs.values()].filter((run) => !pod.inStatus.has(run.id));
     const newer = new Map<string, number>();
@@ -76,16 +82,17 @@ function candidatesIn(journal: Journal, file: ControllerFile, watched: boolean):
       // The first crash explains the loop for as long as the loop goes on.
       const precious = { rank: ranks.precious, lastAt: pod.lastAt, surplus: false, drop };
       const surplus = after >= pastRunsKept.ofContainer;
+      const ordinary = { rank: ranks.ordinary, lastAt: run.lastAt, surplus, drop };
       if (landmarks.has(run)) kept.push(precious);
-      else if (firstCrashes.has(run)) loops.push(precious);
-      else ordinary.push({ rank: ranks.ordinary, lastAt: run.lastAt, surplus, drop });
+      else if (firstCrashes.has(run)) kinds[run.examined ? 'loops' : 'unexamined'].push(precious);
+      else kinds[run.examined ? 'ordinary' : 'unexamined'].push(ordinary);
     }
     if (pod.gone && pod.runs.size === 0) {
       const drop = (): void => journal.dropPod(file, uid);
-      ordinary.push({ rank: ranks.ordinary, lastAt: pod.lastAt, surplus: false, drop });
+      kinds.unexamined.push({ rank: ranks.ordinary, lastAt: pod.lastAt, surplus: false, drop });
     }
   }
-  for (const kind of [ordinary, loops]) {
+  for (const kind of Object.values(kinds)) {
     const oldestFirst = kind.filter(({ surplus }) => !surplus).sort((a, b) => a.lastAt - b.lastAt);
     for (const candidate of oldestFirst.slice(0, -pastRunsKept.ofController)) candidate.surplus = true;
   }
@@ -93,7 +100,7 @@ function candidatesIn(journal: Journal, file: ControllerFile, watched: boolean):
     const drop = (): void => journal.dropController(file);
     kept.push({ rank: ranks.controller, lastAt: file.lastAt, surplus: false, drop });
   }
-  return [...ordinary, ...loops, ...kept];
+  return [...Object.values(kinds).flat(), ...kept];
 }
 
 /** Drops what is too old or repeats too often, and then what does not fit. How a watched controller stands now always stays. */

@@ -98,6 +98,19 @@ export class Store implements Shelf {
     }
   }
 
+  reader(): (seq: number) => Observation | null {
+    let page = new Map<number, string>();
+    return (seq) => {
+      try {
+        if (!page.has(seq))
+          page = new Map((this.select.all(seq, pageRows) as Row[]).map((row) => [row.seq, row.body]));
+      } catch {
+        return null;
+      }
+      return observationIn(page.get(seq) ?? '');
+    };
+  }
+
   write(rows: Row[], removed: number[], seenAt: number): void {
     const { db } = this;
     inTransaction(db, () => {

@@ -1,4 +1,4 @@
-import type { ControllerDetail } from '../../lib/view/detail';
+import type { Outline } from '../../lib/board/outline';
 import type { ControllerEntry, Deadline, Phase, QueueSummary } from '../../lib/view/entry';
 import { compareEntries } from '../../lib/view/order';
 import type { SourceStatus } from '../../lib/view/source';
@@ -33,10 +33,10 @@ export interface Snapshot {
   controllers: ControllerSnapshot[];
 }
 
-function presentOf(entry: ControllerEntry, detail: ControllerDetail | null, now: number): Present {
-  const { queues, omitted } = exportedQueues(entry, detail);
+function presentOf(entry: ControllerEntry, outline: Outline | null, now: number): Present {
+  const { queues, omitted } = exportedQueues(entry, outline);
   // An entry has only the deadline that still runs, and a finished start's share matters as much.
-  const { phases = [], deadlines = [] } = detail?.focus ?? {};
+  const { phases = [], deadlines = [] } = outline ?? {};
   return { now, entry, phases, deadlines, queues, queuesOmitted: omitted };
 }
 
@@ -52,7 +52,7 @@ export function takeSnapshot({ board, now, source }: Moment, viewers: number): S
         controller_name: entry.name ?? '',
       },
       verdict: entry.verdict,
-      present: entry.verdict === 'unknown' ? null : presentOf(entry, board.detail(entry.key, null, now), now),
+      present: entry.verdict === 'unknown' ? null : presentOf(entry, board.outline(entry.key, now), now),
     }));
   return { now, source, viewers, entries, controllers };
 }

@@ -56,6 +56,7 @@ export class ScriptedFeed implements Feed {
   private board: Moment['board'] = {
     entries: () => this.entries,
     detail: (key, attempt) => this.detail(key, attempt ?? 'latest'),
+    outline: () => null,
     log: () => this.lines,
   };
 
