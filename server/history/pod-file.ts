@@ -56,7 +56,8 @@ export class PodFile {
     const run = this.runs.get(observation.run.id);
     if (!run) return false;
     this.touch(run.id, entry.at);
-    run.examined = true;
+    run.examined ||=
+      observation.type === 'log' ? observation.lines.length > 0 : observation.type !== 'signal-lost';
     const signal = observation.type === 'signal-lost' ? observation.signal : observation.type;
     if (observation.type === 'log') run.log.add(entry, observation);
     else run.signals.add(signal, entry, observation);
