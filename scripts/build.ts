@@ -52,6 +52,9 @@ async function buildServer(): Promise<void> {
     chunkNames: 'whyz-[name]-[hash]',
     bundle: true,
     splitting: true,
+    // V8 keeps the source in memory. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
     format: 'esm',
     platform: 'node',
     target: 'node20.20',

@@ -26,7 +26,9 @@ export function formatBytes(bytes: number): string {
 }
 
 export function plural(count: number, word: string): string {
-  return `${count.toLocaleString('en-US')} ${word}${count === 1 ? '' : 's'}`;
+  // The first use of a locale loads ICU's data, which a short command feels.
+  const number = count < 1000 && Number.isInteger(count) ? count : count.toLocaleString('en-US');
+  return `${number} ${word}${count === 1 ? '' : 's'}`;
 }
 
 /** `a`, `a and b`, `a, b and 3 more`. */

@@ -1,6 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ClusterConnection } from '../cluster/connection';
 import { startDeadline, unlessAborted } from '../cluster/deadline';
 import { readFailure, readUpTo, responseTo } from '../cluster/http';

@@ -1,3 +1,5 @@
+// Loaded here, because the code under test loads it on demand, within a request's timeout.
+import '@kubernetes/client-node/dist/config.js';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import { connect } from 'node:net';

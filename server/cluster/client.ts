@@ -10,6 +10,8 @@ import { readFailure, readUpTo, sendGet } from './http';
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 const MAX_JSON_BYTES = 256 * 1024 * 1024;
+/** Each chunk is a trip to the thread pool and back, which is slow while the event loop is busy. */
+const GUNZIP_CHUNK_BYTES = 256 * 1024;
 const TCP_KEEP_ALIVE_MS = 15_000;
 
 /** An aborted call rejects with its signal's reason. Every other failure is an `ApiError`. */
@@ -95,5 +97,5 @@ function pathOf({ path, query = {} }: ApiRequest): string {
 function decoded(response: IncomingMessage): Readable {
   if (response.headers['content-encoding'] !== 'gzip') return response;
   // The reader meets any error on the returned stream.
-  return pipeline(response, createGunzip(), () => undefined);
+  return pipeline(response, createGunzip({ chunkSize: GUNZIP_CHUNK_BYTES }), () => undefined);
 }

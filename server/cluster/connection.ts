@@ -1,7 +1,5 @@
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
-import type { Agent as HttpsAgent, RequestOptions } from 'node:https';
-import { checkServerIdentity, createSecureContext } from 'node:tls';
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import { createAgent } from './agent';
 import { CredentialCache, type Credential } from './credential-cache';
 import { credentialLoader, dataOrFile } from './credentials';
 import { ApiError, ConfigError } from './errors';
@@ -41,9 +39,6 @@ export interface ConnectionSettings {
   /** Shows what a waiting credential plugin asks of the person. */
   onPrompt?: (message: string) => void;
 }
-
-/** Below the minute after which load balancers tend to drop an idle connection unannounced. */
-const IDLE_SOCKET_MS = 50_000;
 
 export function createConnection(settings: ConnectionSettings): ClusterConnection {
   const { name, inCluster, env, onPrompt } = settings;
@@ -120,38 +115,4 @@ function identityHeaders(user: UserEntry, { authorization }: Credential): Outgoi
 /** Node writes headers in Latin-1, and the API server reads them as UTF-8. */
 function asHeaderBytes(text: string): string {
   return Buffer.from(text).toString('latin1');
-}
-
-/** The library knows TLS and each kind of proxy, but makes an agent for one use. We keep it. */
-async function createAgent(
-  cluster: ClusterEntry & { server: string },
-  proxy: URL | null,
-  credential: Credential,
-): Promise<Agent> {
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(
-    {
-      name: 'cluster',
-      server: cluster.server,
-      caData: cluster['certificate-authority-data'] ?? undefined,
-      // The library refuses plain HTTP without this.
-      skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || cluster.server.startsWith('http:'),
-      tlsServerName: cluster['tls-server-name'] ?? undefined,
-      proxyUrl: proxy?.href,
-    },
-    { name: 'user', certData: credential.certData, keyData: credential.keyData },
-  );
-  const options: RequestOptions = { timeout: IDLE_SOCKET_MS };
-  await config.applyToHTTPSOptions(options);
-  try {
-    // Behind a proxy, a bad pair would otherwise throw inside a socket callback and end the process.
-    createSecureContext({ cert: options.cert, key: options.key });
-  } catch {
-    throw new Error('the client certificate or its key is not valid');
-  }
-  const agent = options.agent as HttpsAgent;
-  // The SOCKS agent would check a server that has only an IP address against the name "localhost".
-  const host = cluster['tls-server-name'] || new URL(cluster.server).hostname.replace(/^\[|\]$/g, '');
-  if (proxy) agent.options.checkServerIdentity = (_, certificate) => checkServerIdentity(host, certificate);
-  return Object.assign(agent, { keepAlive: true });
 }

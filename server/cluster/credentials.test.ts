@@ -1,3 +1,5 @@
+// Loaded here, because the code under test loads it on demand, within a request's timeout.
+import '@kubernetes/client-node/dist/config.js';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';

@@ -1,5 +1,4 @@
 import type { RequestOptions } from 'node:https';
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { Credential } from './credential-cache';
 import { runExecPlugin, type PluginHost } from './exec-plugin';
 import { readConfigFile, type ClusterEntry, type UserEntry } from './kubeconfig-files';
@@ -65,6 +64,7 @@ function storedAuthorization({ token, tokenFile, username, password }: UserEntry
 
 /** The library refreshes OIDC tokens and keeps the new ones in the provider's entry. */
 async function askAuthProvider(authProvider: { name: string }): Promise<string | undefined> {
+  const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
   const config = new KubeConfig();
   config.loadFromOptions({
     clusters: [],

@@ -1,5 +1,5 @@
 import { execFile, type ChildProcess, type ExecFileException } from 'node:child_process';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Credential } from './credential-cache';
 import { redact } from '../../lib/parse/redact';
 import { oneLine } from './failures';

@@ -28,6 +28,8 @@ export interface ListWatchOptions<T> extends WatchRequest, ChangeHandlers<T> {
   onInterrupted?(currentAt: number): void;
   /** The pause after a refusal, in place of the usual one. */
   deniedRetryMs?: number;
+  /** Asked after each list. The watch then starts from the list's version, so nothing is lost. */
+  watchDelayMs?(): number;
 }
 
 const FIRST_BACK_OFF_MS = 1000;
@@ -115,6 +117,9 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
         resourceVersion = await restartingOnExpiry(() => relist(client, options, known));
         currentAt = Date.now();
         announceSynced();
+        const delayMs = options.watchDelayMs?.() ?? 0;
+        if (delayMs > 0) await pause(delayMs, options.signal);
+        if (options.signal.aborted) return;
       }
       const start = resourceVersion;
       await interruptibly((signal) => watchFrom(start, signal));

@@ -27,6 +27,8 @@ export interface Context {
   blindSpots: BlindSpots;
   link: Link;
   survey: Survey;
+  /** How much longer lists and single reads will do, without watching or following. Usually 0. */
+  snapshotLeftMs(): number;
   probeBudget: Budget;
   logBudget: Budget;
   /** The logs that are being followed now. */

@@ -30,10 +30,25 @@ export const FRESHNESS = {
 /** How long after the lists the first look at the pods may take. */
 export const SURVEY_PATIENCE_MS = 10 * SECOND;
 
+/** A one-off survey that ends within this time opens no stream that it would not live to use. */
+export const SNAPSHOT_MS = 3 * SECOND;
+
+/** For all reads of the API server together. The burst covers the survey of about 50 controllers. */
+export const CEILING = { perSecond: 150, burst: 600 };
+
+/** More would open a connection each, and hold a page each in memory. */
+export const MAX_CONCURRENT_LISTS = 12;
+
 export const LEASE_RENEWAL_INTERVAL_MS = 5 * SECOND;
 
 /** In each namespace: events that are kept in case their subject turns out to be a controller. */
 export const MAX_STRAY_EVENTS = 1000;
+
+/**
+ * A namespace with this many events about other things is crowded, and its events are asked for pod by pod.
+ * The API server reads them all for each such request, so that is only for a few pods.
+ */
+export const CROWDED_EVENTS = { strays: 400, maxPods: 8 };
 
 /** Beyond this many nodes, one watch on all of them is cheaper than one on each. */
 export const MAX_NODE_WATCHES = 20;

@@ -7,7 +7,7 @@ import { Budget } from './budget';
 import { watchConnection } from './connection';
 import type { Context, Report } from './context';
 import { Discovery } from './discovery';
-import { LOGS, PROBES } from './limits';
+import { LOGS, PROBES, SNAPSHOT_MS } from './limits';
 import { Link } from './link';
 import { Roster } from './roster';
 import { childScope } from './scope';
@@ -30,6 +30,8 @@ export interface ObserveOptions extends Selection {
   questions?(controller: ControllerKey): Question[];
   /** False forbids goroutine dumps. */
   stacks?: boolean;
+  /** The caller stops at the end of the first survey. */
+  oneOff?: boolean;
   /** For a caller that checks it before reading what was observed. */
   sleep?: SleepDetector;
   signal: AbortSignal;
@@ -49,12 +51,16 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
     tripwires.note(observation);
     options.emit(observation);
   };
+  const snapshotEndsAt = options.oneOff ? Date.now() + SNAPSHOT_MS : 0;
+  const snapshotLeftMs = (): number => Math.max(snapshotEndsAt - Date.now(), 0);
   const context: Context = {
     client: options.client,
     reacher: options.reacher,
     metricsTokenFile: options.metricsTokenFile,
     report,
-    attention: (controller, podUid) => options.attention(controller, podUid),
+    attention: (controller, podUid) =>
+      snapshotLeftMs() > 0 ? 'steady' : options.attention(controller, podUid),
+    snapshotLeftMs,
     sample: (controller) => options.sample?.(controller) ?? null,
     questions: (controller) => options.questions?.(controller) ?? [],
     takesStacks: options.stacks ?? true,

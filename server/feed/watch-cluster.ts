@@ -2,6 +2,7 @@ import type { ConfiguredWorkload } from '../../lib/kube/configured';
 import type { Observation, Route } from '../../lib/observations/observation';
 import { createClient } from '../cluster/client';
 import type { ClusterConnection } from '../cluster/kubeconfig';
+import { Ceiling } from '../collect/ceiling';
 import { observeCluster } from '../collect/observe-cluster';
 import { createReacher } from '../reach/reacher';
 import type { LiveFeed } from './live-feed';
@@ -15,6 +16,8 @@ export interface ClusterWatch {
   config?: ConfiguredWorkload[];
   /** False forbids goroutine dumps. */
   stacks?: boolean;
+  /** The caller stops at the end of the first survey. */
+  oneOff?: boolean;
   routes?: Route[];
   metricsTokenFile?: string;
   /** Called once the feed has taken the observation in. */
@@ -25,12 +28,13 @@ export interface ClusterWatch {
 /** Fills the feed from a cluster until the signal aborts. An outage is an observation, not an error. */
 export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void> {
   const { connection, routes, metricsTokenFile = null, onObservation, ...scope } = watch;
+  const ceiling = new Ceiling();
   return observeCluster({
     ...scope,
     metricsTokenFile,
     sleep: feed.sleep,
-    client: createClient(connection),
-    reacher: createReacher(connection, { routes }),
+    client: ceiling.around(createClient(connection)),
+    reacher: createReacher(connection, { routes, admit: (signal) => ceiling.admit('urgent', signal) }),
     attention: (key, podUid) => feed.attention(key, podUid),
     sample: (key) => feed.sample(key),
     questions: (key) => feed.questions(key),

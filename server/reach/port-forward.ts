@@ -1,5 +1,5 @@
 import { Duplex } from 'node:stream';
-import { WebSocket } from 'ws';
+import type { WebSocket } from 'ws';
 import type { Access, ClusterConnection } from '../cluster/connection';
 import type { PodRequest } from '../cluster/contracts';
 import { unlessAborted } from '../cluster/deadline';
@@ -39,6 +39,7 @@ async function openTunnel(
   request: PodRequest,
 ): Promise<Duplex> {
   const url = `${connection.server}${podApiPath(request.pod)}/portforward?ports=${request.endpoint.port}`;
+  const { WebSocket } = await import('ws');
   const socket = new WebSocket(url, PROTOCOL, {
     agent: access.agent,
     headers: access.headers,

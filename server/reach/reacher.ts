@@ -15,8 +15,14 @@ const INSIDE_ROUTES: Route[] = ['pod-ip', 'proxy', 'port-forward'];
 /** Outside the cluster a pod's address may well belong to some other machine. */
 const OUTSIDE_ROUTES: Route[] = ['proxy', 'port-forward'];
 
+export interface ReacherOptions {
+  routes?: Route[];
+  /** Awaited before each request that goes through the API server. */
+  admit?(signal: AbortSignal): Promise<void>;
+}
+
 /** `timeoutMs` holds for each route that a request tries. An abort rejects with the signal's reason. */
-export function createReacher(connection: ClusterConnection, options: { routes?: Route[] } = {}): PodReacher {
+export function createReacher(connection: ClusterConnection, options: ReacherOptions = {}): PodReacher {
   const routes = options.routes ?? (connection.inCluster ? INSIDE_ROUTES : OUTSIDE_ROUTES);
   const memory = new RouteMemory();
   const getBy: Record<Route, RouteGet> = {
@@ -35,6 +41,7 @@ export function createReacher(connection: ClusterConnection, options: { routes?:
     const recent = route === 'port-forward' ? port.recentForwardFailure(isFallback) : null;
     if (recent) return recent;
 
+    if (route !== 'pod-ip') await options.admit?.(request.signal);
     const outcome = await withinTimeout(getBy[route], request);
     if (outcome instanceof RouteFailure) {
       port.failed(route, outcome);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { maybeNumber, maybeText, time } from './fact-schemas';
 
 const frame = z.object({ function: z.string(), file: maybeText, line: maybeNumber, index: z.number() });

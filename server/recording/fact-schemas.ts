@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Settings } from '../../lib/observations/facts';
 
 /** Epoch milliseconds, within what a Date can hold. */

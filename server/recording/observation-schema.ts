@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Observation } from '../../lib/observations/observation';
 import { objectCount, permission, stacks, waitingPods } from './answer-schemas';
 import {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Observation } from '../../lib/observations/observation';
 import { time } from './fact-schemas';
 import { formatName, formatVersion, RecordingError, type Recording, type RecordingHeader } from './format';

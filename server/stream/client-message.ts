@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { playbackSpeeds, type ClientMessage } from '../../lib/stream/messages';
 
 export const maxClientMessageBytes = 4096;

@@ -24,6 +24,7 @@ export function survey(
 
     watchCluster(feed, {
       ...scope,
+      oneOff: true,
       signal: finished.signal,
       onObservation: (observation) => {
         if (observation.type === 'surveyed') resolve(feed.current());

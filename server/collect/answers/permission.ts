@@ -49,6 +49,7 @@ class ScopeWatch {
       void listAndWatch<never>(this.context.client, {
         path: resourcePath({ resource, namespace }),
         deniedRetryMs: this.context.blindSpots.deniedRetryMs({ resource, namespace }),
+        watchDelayMs: () => this.context.snapshotLeftMs(),
         signal,
         onUpsert,
         onDelete: ({ name }) => void byName.delete(name),

@@ -88,6 +88,7 @@ export class RunLog {
   }
 
   private canFollow(): boolean {
+    if (this.context.snapshotLeftMs() > 0) return false;
     return Date.now() >= this.unfollowedUntil && this.context.followed.size < LOGS.maxFollowed;
   }
 

@@ -7,9 +7,10 @@ import { at } from './objects';
 
 interface Stored {
   metadata?: Raw<V1ObjectMeta>;
+  involvedObject?: Record<string, string>;
 }
 
-/** An API server and a kubelet in memory. It honours namespaces and selection by name, but not by label. */
+/** An API server and a kubelet in memory. It honours namespaces and selection by name or subject, but not by label. */
 export class FakeCluster implements ClusterClient {
   readonly name = 'test';
   readonly inCluster = false;
@@ -90,12 +91,17 @@ export class FakeCluster implements ClusterClient {
   }
 }
 
-function matches({ path, query }: ApiRequest, resource: string, { metadata }: Stored): boolean {
+function matches({ path, query }: ApiRequest, resource: string, object: Stored): boolean {
+  const { metadata, involvedObject } = object;
+  const subjectTerms = [...(query?.fieldSelector ?? '').matchAll(/involvedObject\.(kind|name)(!?=)([^,]*)/g)];
   const namespace = /\/namespaces\/([^/]+)/.exec(path)?.[1];
   const name = /^metadata\.name=(.*)/.exec(query?.fieldSelector ?? '')?.[1];
   return (
     path.endsWith(`/${resource}`) &&
     (namespace === undefined || namespace === metadata?.namespace) &&
+    subjectTerms.every(
+      ([, field = '', sign, value]) => (involvedObject?.[field] === value) === (sign === '='),
+    ) &&
     (name === undefined || name === metadata?.name)
   );
 }

@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { CoreV1Event } from '@kubernetes/client-node';
 import { eventFact } from '../../../lib/kube/event';
 import { possibleOwners, workloadOfEvent, type WorkloadName } from '../../../lib/kube/ownership';
 import type { PodSummary } from '../../../lib/kube/pod';
-import type { Raw } from '../../../lib/kube/raw';
 import type { ControllerKey, EventFact } from '../../../lib/observations/facts';
 import { onAbort } from '../../cluster/deadline';
 import type { Context, Controller } from '../context';
-import { MAX_STRAY_EVENTS } from '../limits';
-import { watchResource } from './watch';
+import { CROWDED_EVENTS, MAX_STRAY_EVENTS } from '../limits';
+import { EventSources } from './event-sources';
 
 /** A controller's interest in the events about one object. */
 interface Claim extends WorkloadName {
@@ -23,19 +21,16 @@ export class EventWatch {
   private readonly subjectByEvent = new Map<string, string>();
   /** Events that nobody is likely to claim, oldest first. Only these are evicted before they expire. */
   private readonly strays = new Set<string>();
+  private readonly sources: EventSources;
 
   constructor(
     private readonly context: Context,
     namespace: string,
     signal: AbortSignal,
   ) {
-    watchResource<Raw<CoreV1Event>>(context, {
-      resource: 'events',
-      namespace,
-      awaitedAs: 'look',
-      signal,
-      onUpsert: (event) => this.take(eventFact(event)),
-      onDelete: ({ uid }) => this.forget(uid),
+    this.sources = new EventSources(context, namespace, signal, {
+      upsert: (event) => this.take(eventFact(event)),
+      remove: (uid) => this.forget(uid),
     });
   }
 
@@ -49,6 +44,7 @@ export class EventWatch {
     for (const subject of [fact.uid, named(claim), ...(staticUid === null ? [] : [staticUid])]) {
       this.claim(subject, claim, signal);
     }
+    this.sources.wantPod(fact.name, signal);
   }
 
   private claim(subject: string, claim: Claim, signal: AbortSignal): void {
@@ -73,6 +69,7 @@ export class EventWatch {
     this.strays.add(event.uid);
     const [oldest] = this.strays;
     if (oldest !== undefined && this.strays.size > MAX_STRAY_EVENTS) this.forget(oldest);
+    if (this.strays.size > CROWDED_EVENTS.strays) this.sources.noteCrowd();
   }
 
   private send(event: EventFact, { controller, kind, uid }: Claim): void {

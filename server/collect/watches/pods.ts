@@ -26,6 +26,8 @@ export class PodWatch {
       ...query,
       resource: 'pods',
       awaitedAs: 'list',
+      // A restart moves a run's log, and only the pod's new status says where to.
+      expectsChange: () => [...this.pods.values()].some(mayRestartSoon),
       signal,
       onUpsert: (object) => {
         const pod = summarizePod(object);
@@ -45,4 +47,8 @@ export class PodWatch {
     onAbort(signal, () => this.listeners.delete(listener));
     for (const pod of this.pods.values()) listener.upsert(pod);
   }
+}
+
+function mayRestartSoon({ fact }: PodSummary): boolean {
+  return fact.containers.some(({ ready, lastState }) => !ready || lastState !== null);
 }

@@ -18,6 +18,8 @@ export interface WatchOptions<Item> extends Access {
   awaitedAs: 'list' | 'look';
   /** For a search that nobody asked for, whose refusal is not worth a notice. */
   optional?: boolean;
+  /** True when even a one-off survey must hear of changes at once. */
+  expectsChange?(): boolean;
   signal: AbortSignal;
   onUpsert(item: Item): void;
   onDelete(item: Deleted): void;
@@ -66,6 +68,7 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
     path: resourcePath(access),
     query: { labelSelector, fieldSelector },
     quietLimitMs: VERDICTS_REST_ON.includes(resource) ? FRESHNESS.quietLimitMs : undefined,
+    watchDelayMs: () => (options.expectsChange?.() ? 0 : context.snapshotLeftMs()),
     deniedRetryMs: context.blindSpots.deniedRetryMs(access),
     signal,
     onUpsert(item): void {

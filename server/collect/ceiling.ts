@@ -1,0 +1,65 @@
+import type { ApiRequest, ClusterClient } from '../cluster/contracts';
+import { Budget, type BudgetLimits, type Priority } from './budget';
+import { CEILING, MAX_CONCURRENT_LISTS } from './limits';
+
+/**
+ * The one rate that all reads of the API server share. A request waits here before its timeout starts,
+ * so a wait is never taken for a silent server or a hung pod.
+ */
+export class Ceiling {
+  private readonly requests: Budget;
+  private readonly lists: Budget;
+
+  constructor(limits: Omit<BudgetLimits, 'concurrency'> = CEILING) {
+    this.requests = new Budget({ ...limits, concurrency: Infinity });
+    this.lists = new Budget({ ...limits, concurrency: MAX_CONCURRENT_LISTS });
+  }
+
+  /** Resolves when one request may go. Rejects with the signal's reason. */
+  admit(priority: Priority, signal: AbortSignal): Promise<void> {
+    return inTurn(this.requests, priority, signal, () => Promise.resolve());
+  }
+
+  around(client: ClusterClient): ClusterClient {
+    const send = async <Answer>(request: ApiRequest, call: () => Promise<Answer>): Promise<Answer> => {
+      await this.admit(priorityOf(request), request.signal);
+      return call();
+    };
+    return {
+      name: client.name,
+      inCluster: client.inCluster,
+      dropIdleConnections: () => client.dropIdleConnections?.(),
+      json: <Body>(request: ApiRequest): Promise<Body> => {
+        const get = (): Promise<Body> => send(request, () => client.json<Body>(request));
+        return request.query?.limit ? inTurn(this.lists, priorityOf(request), request.signal, get) : get();
+      },
+      stream: (request) => send(request, () => client.stream(request)),
+    };
+  }
+}
+
+/**
+ * The heartbeat and what concerns one pod go first. Their own budgets keep them few, and put failing pods ahead.
+ * Then come the lists and watches that find controllers and their pods.
+ */
+function priorityOf({ path, query = {} }: ApiRequest): Priority {
+  const checksOnePod = path.endsWith('/pods') && !query.limit && !query.watch;
+  if (checksOnePod || /^\/version$|^\/api\/v1\/namespaces\/[^/]+\/pods\/./.test(path)) return 'urgent';
+  return /\/(pods|deployments|daemonsets|statefulsets|(cluster)?role(binding)?s)$/.test(path)
+    ? 'active'
+    : 'steady';
+}
+
+async function inTurn<Result>(
+  budget: Budget,
+  priority: Priority,
+  signal: AbortSignal,
+  task: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await budget.run(priority, signal, task);
+  } catch (error) {
+    signal.throwIfAborted();
+    throw error;
+  }
+}
