@@ -23,18 +23,22 @@ const IGNORED_ROLES = new Set(['kube-system/extension-apiserver-authentication-r
 export class GrantIndex {
   private readonly roles = new Map<string, Grants>();
   private readonly bindings = new Map<string, Binding>();
-  private readonly bindingsByAccount = new Map<string, Set<Binding>>();
+  private readonly bindingsByAccount = new Map<string, Binding[]>();
+  private changedRoles = new Set<string>();
+  private changedAccounts = new Set<string>();
 
   /** Takes Roles and ClusterRoles alike: the latter have no namespace. */
   setRole({ metadata, rules }: Raw<V1Role>): void {
     const key = keyOf(metadata?.namespace, metadata?.name);
     const grants = grantsIn(rules ?? []);
+    this.changedRoles.add(key);
     if (GENERAL_ROLES.has(key)) this.roles.set(key, { watches: [], updatesLeases: false, broad: true });
     else if (grants === null || IGNORED_ROLES.has(key)) this.roles.delete(key);
     else this.roles.set(key, grants);
   }
 
   deleteRole(namespace: string | null | undefined, name: string): void {
+    this.changedRoles.add(keyOf(namespace, name));
     this.roles.delete(keyOf(namespace, name));
   }
 
@@ -50,7 +54,8 @@ export class GrantIndex {
     const binding = { role: keyOf(roleRef.kind === 'Role' ? namespace : null, roleRef.name), accounts };
     this.bindings.set(keyOf(namespace, metadata?.name), binding);
     for (const account of accounts) {
-      this.bindingsByAccount.set(account, (this.bindingsByAccount.get(account) ?? new Set()).add(binding));
+      this.changedAccounts.add(account);
+      this.bindingsByAccount.set(account, (this.bindingsByAccount.get(account) ?? []).concat(binding));
     }
   }
 
@@ -60,15 +65,27 @@ export class GrantIndex {
     if (!binding) return;
     this.bindings.delete(key);
     for (const account of binding.accounts) {
-      const remaining = this.bindingsByAccount.get(account);
-      remaining?.delete(binding);
-      if (remaining?.size === 0) this.bindingsByAccount.delete(account);
+      const remaining = this.bindingsByAccount.get(account)?.filter((other) => other !== binding) ?? [];
+      this.changedAccounts.add(account);
+      if (remaining.length > 0) this.bindingsByAccount.set(account, remaining);
+      else this.bindingsByAccount.delete(account);
     }
+  }
+
+  /** Tells the accounts whose grants may have changed since the last call. */
+  takeChanges(): (namespace: string, serviceAccount: string) => boolean {
+    const [roles, changed] = [this.changedRoles, this.changedAccounts];
+    this.changedRoles = new Set();
+    this.changedAccounts = new Set();
+    for (const { role, accounts } of roles.size > 0 ? this.bindings.values() : []) {
+      if (roles.has(role)) for (const account of accounts) changed.add(account);
+    }
+    return (namespace, serviceAccount) => changed.has(keyOf(namespace, serviceAccount));
   }
 
   grantsOf(namespace: string, serviceAccount: string): Grants {
     const bindings = this.bindingsByAccount.get(keyOf(namespace, serviceAccount)) ?? [];
-    const roles = [...bindings].flatMap(({ role }) => this.roles.get(role) ?? []);
+    const roles = bindings.flatMap(({ role }) => this.roles.get(role) ?? []);
     return {
       watches: [...new Set(roles.flatMap(({ watches }) => watches))].sort(),
       updatesLeases: roles.some(({ updatesLeases }) => updatesLeases),
@@ -78,7 +95,8 @@ export class GrantIndex {
 }
 
 function keyOf(namespace: string | null | undefined, name: string | undefined): string {
-  return `${namespace ?? ''}/${name ?? ''}`;
+  // Joined, so that the key is one flat string and keeps no other alive.
+  return [namespace, name].join('/');
 }
 
 function grantsIn(rules: Raw<V1PolicyRule>[]): Grants | null {

@@ -11,54 +11,52 @@ export interface ChangeHandlers<T> {
   onDelete(ref: ObjectRef): void;
 }
 
-interface Known extends ObjectRef {
+interface Known {
+  uid: string;
   resourceVersion: string | undefined;
 }
 
 /** Remembers just enough of each object to announce only real changes, however often it is listed. */
 export class KnownObjects<T extends { metadata?: V1ObjectMeta }> {
-  private readonly byName = new Map<string, Known>();
+  private readonly byKey = new Map<string, Known>();
 
   constructor(private readonly handlers: ChangeHandlers<T>) {}
 
   has(namespace: string, name: string): boolean {
-    return this.byName.has(`${namespace}/${name}`);
+    return this.byKey.has(keyOf(namespace, name));
   }
 
   upsert(object: T): void {
-    const current = identify(object);
-    if (!current) return;
-    const before = this.byName.get(keyOf(current));
+    const { uid, namespace, name, resourceVersion } = object.metadata ?? {};
+    if (!uid || !name) return;
+    const key = keyOf(namespace, name);
+    const before = this.byKey.get(key);
     // The old bearer of a name goes first, so that consumers that index by name stay right.
-    if (before && before.uid !== current.uid) this.drop(before);
-    else if (before?.resourceVersion && before.resourceVersion === current.resourceVersion) return;
-    this.byName.set(keyOf(current), current);
+    if (before && before.uid !== uid) this.drop(key, before.uid);
+    else if (before?.resourceVersion && before.resourceVersion === resourceVersion) return;
+    this.byKey.set(key, { uid, resourceVersion });
     this.handlers.onUpsert(object);
   }
 
-  delete(object: T): void {
-    const gone = identify(object);
-    if (gone && this.byName.get(keyOf(gone))?.uid === gone.uid) this.drop(gone);
+  delete({ metadata: { uid, namespace, name } = {} }: T): void {
+    if (!uid || !name) return;
+    const key = keyOf(namespace, name);
+    if (this.byKey.get(key)?.uid === uid) this.drop(key, uid);
   }
 
   /** After a complete list: whatever it lacked was deleted while nobody watched. */
   keepOnly(uids: ReadonlySet<string | undefined>): void {
-    for (const known of this.byName.values()) if (!uids.has(known.uid)) this.drop(known);
+    for (const [key, { uid }] of this.byKey) if (!uids.has(uid)) this.drop(key, uid);
   }
 
-  private drop({ uid, namespace, name }: ObjectRef): void {
-    const ref = { uid, namespace, name };
-    this.byName.delete(keyOf(ref));
-    this.handlers.onDelete(ref);
+  private drop(key: string, uid: string): void {
+    const slash = key.indexOf('/');
+    this.byKey.delete(key);
+    this.handlers.onDelete({ uid, namespace: key.slice(0, slash) || null, name: key.slice(slash + 1) });
   }
 }
 
-function identify({ metadata }: { metadata?: V1ObjectMeta }): Known | null {
-  if (!metadata?.uid || !metadata.name) return null;
-  const { uid, name, resourceVersion } = metadata;
-  return { uid, namespace: metadata.namespace ?? null, name, resourceVersion };
-}
-
-function keyOf(ref: ObjectRef): string {
-  return `${ref.namespace ?? ''}/${ref.name}`;
+/** Joined, so that the key is one flat string and keeps no other alive. */
+function keyOf(namespace: string | undefined, name: string): string {
+  return [namespace, name].join('/');
 }

@@ -68,8 +68,8 @@ describe('in a crowded namespace', () => {
     bench.cluster.put('events', event('Scheduled', 'Pod', late));
     bench.cluster.put('pods', operatorPod({}, {}, late));
     await bench.pass(1);
-    const reasons = new Set(bench.seen.of('event').map(({ event }) => event.reason));
-    expect([...reasons].sort()).toEqual(['BackOff', 'FailedCreate', 'Scheduled']);
+    const reasons = bench.seen.of('event').map(({ event }) => event.reason);
+    expect(reasons.sort()).toEqual(['BackOff', 'FailedCreate', 'Scheduled']);
   });
 
   test('many pods share one watch, until they are few again', async () => {

@@ -4,7 +4,7 @@ import type { WorkloadSummary } from '../../lib/kube/workload';
 import { pause } from '../cluster/deadline';
 import type { Context } from './context';
 import type { Roster } from './roster';
-import { AccessWatch } from './watches/access';
+import { AccessWatch, type Account } from './watches/access';
 import { scopesOf, watchWorkloads, type Selection } from './watches/workloads';
 
 /** Roles and bindings change in bursts. */
@@ -12,9 +12,14 @@ const REJUDGE_DELAY_MS = 25;
 
 const JUDGED_EARLIER = 'It had the permissions or marks of a controller earlier.';
 
+/** Most workloads are never looked at again, and as text a summary takes less than half the memory. */
+interface Packed extends Account {
+  summaryJson: string;
+}
+
 /** Judges every workload, and keeps the roster to those that are controllers. */
 export class Discovery {
-  private readonly workloads = new Map<string, WorkloadSummary>();
+  private readonly workloads = new Map<string, Packed>();
   /** A controller that loses its permissions is about to fail, which is no time to drop it. */
   private readonly onceJudged = new Set<string>();
   private access: AccessWatch | null = null;
@@ -35,7 +40,12 @@ export class Discovery {
     const { context, selection, signal } = this;
     const upsert = (found: WorkloadSummary): void => {
       const workload = withConfig(found, selection.config ?? []);
-      this.workloads.set(workload.fact.uid, workload);
+      const { fact, serviceAccount } = workload;
+      this.workloads.set(fact.uid, {
+        namespace: fact.namespace,
+        serviceAccount,
+        summaryJson: JSON.stringify(workload),
+      });
       this.judge(workload);
     };
     const remove = (uid: string): void => {
@@ -55,7 +65,10 @@ export class Discovery {
     await pause(REJUDGE_DELAY_MS, this.signal);
     this.rejudging = false;
     if (this.signal.aborted) return;
-    for (const workload of this.workloads.values()) this.judge(workload);
+    const isAffected = this.access?.takeChanges();
+    for (const packed of this.workloads.values()) {
+      if (isAffected?.(packed)) this.judge(JSON.parse(packed.summaryJson) as WorkloadSummary);
+    }
     release();
   }
 

@@ -57,6 +57,17 @@ describe('discovery', () => {
     expect(bench.seen.of('workload').at(-1)?.workload.pickedBecause[0]).toMatch(/earlier/);
   });
 
+  test('a role that comes after its binding makes a controller too', async () => {
+    const bench = new Bench();
+    bench.cluster.put('deployments', operatorDeployment([]));
+    bench.cluster.put('rolebindings', binding);
+    await bench.start();
+    expect(bench.seen.of('workload')).toEqual([]);
+    bench.cluster.put('roles', role);
+    await bench.pass(1);
+    expect(bench.seen.of('workload')).toHaveLength(1);
+  });
+
   test('whyz/watch=false drops a controller, and the watches of its namespace with it', async () => {
     const bench = withOperator();
     await bench.start();

@@ -9,10 +9,16 @@ import { controllerKey, type ControllerKey } from '../../../lib/observations/fac
 import type { Context } from '../context';
 import { watchResource } from './watch';
 
+export interface Account {
+  namespace: string;
+  serviceAccount: string | null;
+}
+
 /** Knows what each workload may do. Where RBAC cannot be read, it looks at who holds leases instead. */
 export class AccessWatch {
   private readonly grants = new GrantIndex();
   private readonly heldLeases = new Map<ControllerKey, string>();
+  private leaseHoldersChanged = false;
   private watchingLeases = false;
 
   constructor(
@@ -30,6 +36,14 @@ export class AccessWatch {
       grants: serviceAccount === null ? null : this.grants.grantsOf(fact.namespace, serviceAccount),
       heldLease: this.heldLeases.get(controllerKey(fact)) ?? null,
     };
+  }
+
+  /** Tells the workloads whose evidence may have changed since the last call. */
+  takeChanges(): (workload: Account) => boolean {
+    const [grantsChanged, all] = [this.grants.takeChanges(), this.leaseHoldersChanged];
+    this.leaseHoldersChanged = false;
+    return ({ namespace, serviceAccount }) =>
+      all || (serviceAccount !== null && grantsChanged(namespace, serviceAccount));
   }
 
   private watchGrants(
@@ -77,7 +91,9 @@ export class AccessWatch {
     const { namespace, name, holder } = leaseFact(lease);
     for (const owner of possibleOwners(holderHost(holder ?? ''))) {
       const key = controllerKey({ namespace, ...owner });
-      if (!this.heldLeases.has(key)) this.change(() => this.heldLeases.set(key, name));
+      if (this.heldLeases.has(key)) continue;
+      this.leaseHoldersChanged = true;
+      this.change(() => this.heldLeases.set(key, name));
     }
   }
 

@@ -8,8 +8,9 @@ import { watchResource } from './watch';
 
 export interface EventListener {
   upsert(event: Raw<CoreV1Event>): void;
-  /** The event expired, or no watch covers it any more. */
   remove(uid: string): void;
+  /** The watch that delivered it has ended. Another delivers it again only if it is still wanted. */
+  release(uid: string): void;
 }
 
 const EVERYTHING = '';
@@ -76,7 +77,7 @@ export class EventSources {
     const scope = childScope(this.signal);
     const delivered = new Set<string>();
     this.watches.set(selector, scope);
-    onAbort(scope.signal, () => delivered.forEach((uid) => this.listener.remove(uid)));
+    onAbort(scope.signal, () => delivered.forEach((uid) => this.listener.release(uid)));
     watchResource<Raw<CoreV1Event>>(this.context, {
       resource: 'events',
       namespace: this.namespace,

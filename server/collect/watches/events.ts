@@ -31,6 +31,9 @@ export class EventWatch {
     this.sources = new EventSources(context, namespace, signal, {
       upsert: (event) => this.take(eventFact(event)),
       remove: (uid) => this.forget(uid),
+      release: (uid) => {
+        if (!this.claims.has(this.subjectByEvent.get(uid) ?? '')) this.forget(uid);
+      },
     });
   }
 
