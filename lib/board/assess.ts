@@ -1,6 +1,7 @@
 import { timedOutAfterMs } from '../attempt/deadlines';
 import { gatherContainer, gatherMissingPods } from '../attempt/gather';
 import { isLive as isLiveFact } from '../model/pod-status';
+import { byAge } from '../model/pod-order';
 import type { ClusterState, ControllerState, PodState } from '../model/state';
 import type { PodFact } from '../observations/facts';
 import { judge as judgeAfresh, type Judge, type Judged } from './judge';
@@ -46,7 +47,9 @@ export function assess(
   // While the cluster is out of reach nothing new is known, so the rules' clock stops too.
   const now = Math.min(present, cluster.outage?.since ?? present);
   const everyPod = [...controller.pods.values()];
-  const pods = everyPod.filter(({ fact, goneAt }) => goneAt !== null || (sample?.has(fact.uid) ?? true));
+  const pods = everyPod
+    .filter(({ fact, goneAt }) => goneAt !== null || (sample?.has(fact.uid) ?? true))
+    .sort(byAge);
   const leases = [...controller.leases.values()];
   const gonePods = pods.filter((pod) => pod.goneAt !== null).map((pod) => pod.fact);
   const goneNames = new Set(gonePods.map(({ name }) => name));

@@ -1,4 +1,5 @@
 import { podOfAttempt } from '../attempt/gather';
+import { byAge } from '../model/pod-order';
 import { workloadEvents, type PodState } from '../model/state';
 import type { ControllerDetail, PodSummary } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
@@ -62,7 +63,9 @@ export function detailOf(
   const all = allAttempts(widened);
   const byPod = new Map<PodState | null, Lineage[]>();
   for (const lineage of lineages) byPod.set(lineage.pod, [...(byPod.get(lineage.pod) ?? []), lineage]);
-  const pods = [...controller.pods.values()].filter((pod) => assessment.sample === null || byPod.has(pod));
+  const pods = [...controller.pods.values()]
+    .filter((pod) => assessment.sample === null || byPod.has(pod))
+    .sort(byAge);
 
   const focus = all.find(({ attempt }) => attempt.id === attemptId) ?? foremostOf(widened, entry);
   const outages = [

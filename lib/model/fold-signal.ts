@@ -17,12 +17,12 @@ export function foldSignal(
       run.signals.log = { available: true, route: null };
       return;
     case 'readyz':
-      run.polledSince ??= at;
+      run.polledSince = Math.min(run.polledSince ?? at, at);
       addReadyz(run.readyz, at, observation.reading);
       run.signals.readyz = { available: true, route: observation.route };
       return;
     case 'metrics':
-      run.polledSince ??= at;
+      run.polledSince = Math.min(run.polledSince ?? at, at);
       addMetrics(run.metrics, at, observation.reading);
       run.signals.metrics = { available: true, route: observation.route };
       return;
@@ -33,7 +33,7 @@ export function foldSignal(
         remedy: observation.remedy,
       };
       if (observation.signal === 'log' || observation.signal === 'pprof') return;
-      run.polledSince ??= at;
+      run.polledSince = Math.min(run.polledSince ?? at, at);
       if (observation.signal === 'metrics') addMissedScrape(run.metrics, at);
       // A remedy means that the obstacle is on our side, which says nothing about the pod.
       else if (!observation.remedy) addNoAnswer(run.readyz, at, observation.why);

@@ -131,10 +131,11 @@ function foldEvent(controller: ControllerState, event: EventFact): void {
   const earlier = events.get(event.uid);
   if (earlier && earlier.count > event.count) return;
   const times = new Set([...(earlier?.times ?? []), event.firstAt, event.lastAt].filter((at) => at !== null));
-  events.delete(event.uid);
   events.set(event.uid, { ...event, times: [...times].sort((a, b) => a - b).slice(-limits.eventTimes) });
-  const [stalest] = events.keys();
-  if (events.size > limits.eventsPerObject && stalest !== undefined) events.delete(stalest);
+  if (events.size <= limits.eventsPerObject) return;
+  // By their own times, since a relist sends old events after new ones.
+  const stalest = [...events.values()].reduce((a, b) => ((b.lastAt ?? 0) < (a.lastAt ?? 0) ? b : a));
+  events.delete(stalest.uid);
 }
 
 /** A static pod's events carry the kubelet's uid for it, not the mirror pod's. */

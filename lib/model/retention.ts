@@ -1,3 +1,4 @@
+import { byAge } from './pod-order';
 import { mostPodsExamined, sampleOf } from './sample';
 import { emptyRun, type ClusterState, type ControllerState, type PodState, type Run } from './state';
 
@@ -45,15 +46,17 @@ function forgetOldRuns(controller: ControllerState): void {
     .flatMap((pod) =>
       [...pod.runs.values()].filter((run) => !isInStatus(pod, run)).map((run) => ({ pod, run })),
     )
-    .sort((a, b) => (a.run.startedAt ?? 0) - (b.run.startedAt ?? 0));
+    .sort((a, b) => (a.run.startedAt ?? 0) - (b.run.startedAt ?? 0) || byAge(a.pod, b.pod));
   if (past.length > pastRunsKept) dropSurplus(past);
 
   // A pod that never ran is the only sign that its revision was tried.
-  const neverRan = [...controller.pods.values()].filter(
-    ({ goneAt, fact }) =>
-      goneAt !== null &&
-      fact.containers.every(({ state, lastState }) => state.kind === 'waiting' && !lastState),
-  );
+  const neverRan = [...controller.pods.values()]
+    .filter(
+      ({ goneAt, fact }) =>
+        goneAt !== null &&
+        fact.containers.every(({ state, lastState }) => state.kind === 'waiting' && !lastState),
+    )
+    .sort(byAge);
   const witnesses = [...new Map(neverRan.map((pod) => [pod.fact.revision, pod])).values()].slice(
     -goodStartsKept,
   );

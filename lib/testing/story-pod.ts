@@ -14,18 +14,19 @@ export class StoryPod {
 
   constructor(
     private readonly story: Story,
-    name: string,
+    /** The pod's name, unless `pod` gives one that an earlier pod had too. */
+    private readonly label: string,
     container: Partial<ContainerFact>,
     pod: Partial<PodFact>,
   ) {
     this.container = containerFact(container);
-    this.fact = podFact(name, { createdAt: story.now, ...pod });
+    this.fact = podFact(label, { createdAt: story.now, ...pod });
     this.runs = this.container.restartCount;
     this.change({});
   }
 
   get run(): RunRef {
-    return { podUid: this.fact.uid, container: this.container.name, id: `${this.fact.name}#${this.runs}` };
+    return { podUid: this.fact.uid, container: this.container.name, id: `${this.label}#${this.runs}` };
   }
 
   change(container: Partial<ContainerFact>, pod: Partial<PodFact> = {}): this {
