@@ -24,6 +24,7 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
       data-key={entry.key}
       data-verdict={entry.verdict}
       data-cause={entry.cause?.id}
+      data-stale={entry.staleSince !== undefined}
     >
       <Link href={controllerHref(entry.key)} prefetch={false} className={styles.row}>
         <VerdictIcon verdict={entry.verdict} size={18} labelled />

@@ -13,12 +13,13 @@ import { useStream } from '../stream/hooks';
 import type { StreamView } from '../stream/store';
 import styles from './Header.module.css';
 
-type FreshnessState = 'connecting' | 'offline' | 'stale' | 'recording' | 'live';
+type FreshnessState = 'connecting' | 'offline' | 'stale' | 'partly-stale' | 'recording' | 'live';
 
 function freshness({ link, source }: StreamView): FreshnessState {
   if (link === 'lost' || source?.connection === 'unreachable')
     return source?.observedSince == null ? 'offline' : 'stale';
   if (source?.recording) return 'recording';
+  if (source?.blindSpots.some(({ staleSince }) => staleSince !== undefined)) return 'partly-stale';
   return source?.connection === 'connected' ? 'live' : 'connecting';
 }
 
@@ -58,6 +59,11 @@ const tags: Record<FreshnessState, ReactNode> = {
     </Tag>
   ),
   stale: <StaleTag />,
+  'partly-stale': (
+    <Tag tone="at-risk">
+      <IconPlugConnectedX size={12} aria-hidden /> Partly stale
+    </Tag>
+  ),
   recording: <RecordingTag />,
   live: (
     <Tag tone="healthy">

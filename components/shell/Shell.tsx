@@ -11,7 +11,7 @@ import { ZoneProvider } from '../shared/zone';
 import { isStale } from '../stream/clock';
 import { useConnection, useStream } from '../stream/hooks';
 import { Header } from './Header';
-import { BlindSpots, StaleNotice } from './notices';
+import { BlindSpots, SkewedClocks, StaleNotice, StaleWatches } from './notices';
 import { ClusterUnreachable, Connecting, ServerUnreachable } from './screens';
 import styles from './Shell.module.css';
 import { useStandalonePage } from './standalone';
@@ -31,6 +31,7 @@ function Content({ children }: { children: ReactNode }): ReactNode {
   const lost = useStream((view) => view.link === 'lost');
   const empty = useStream((view) => view.controllers.length === 0);
   const stale = useStream(isStale);
+  const openIsStale = useStream((view) => view.open?.detail?.staleSince !== undefined);
   const session = useSession();
   const refusal = session.failure?.reason;
 
@@ -44,9 +45,11 @@ function Content({ children }: { children: ReactNode }): ReactNode {
   return (
     <>
       {stale && <StaleNotice source={source} serverLost={lost} refusal={lost ? refusal : null} />}
+      {!stale && <StaleWatches spots={source.blindSpots} />}
       <RestrictedNote />
+      <SkewedClocks />
       <BlindSpots spots={source.blindSpots} />
-      <div className={styles.page} data-stale={stale}>
+      <div className={styles.page} data-stale={stale || openIsStale}>
         <Suspense>{children}</Suspense>
       </div>
     </>

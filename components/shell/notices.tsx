@@ -1,12 +1,12 @@
-import { IconEyeOff, IconInfoCircle, IconPlugConnectedX } from '@tabler/icons-react';
+import { IconClockExclamation, IconEyeOff, IconInfoCircle, IconPlugConnectedX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { BlindSpot } from '../../lib/observations/observation';
-import { listOf } from '../../lib/text/format';
+import { formatDuration, listOf } from '../../lib/text/format';
 import type { SourceStatus } from '../../lib/view/source';
 import { Notice } from '../shared/Notice';
 import { Step } from '../shared/Step';
 import { Time } from '../shared/zone';
-import { useNow } from '../stream/hooks';
+import { useNow, useStream } from '../stream/hooks';
 
 export function StaleNotice({
   source,
@@ -32,8 +32,57 @@ export function StaleNotice({
   );
 }
 
+const mostNamed = 4;
+
+/** What was read once, is still on the screen, and is no longer kept current. */
+export function StaleWatches({ spots }: { spots: BlindSpot[] }): ReactNode {
+  const stale = spots.filter(({ staleSince }) => staleSince !== undefined);
+  if (stale.length === 0) return null;
+  const since = Math.min(...stale.flatMap(({ staleSince }) => staleSince ?? []));
+  const names = stale.map(({ resource, namespace }) =>
+    namespace ? `${resource} in ${namespace}` : resource,
+  );
+  return (
+    <Notice tone="at-risk" icon={IconPlugConnectedX} testId="stale-watches">
+      <details open={stale.length === 1}>
+        <summary>
+          <span role="alert">
+            <strong>Out of date: {listOf(names, mostNamed)}.</strong> Last current at <Time at={since} />.
+            Retrying.
+          </span>
+        </summary>
+        <ul>
+          {stale.map(({ id, problem, remedy }) => (
+            <li key={id}>
+              <p>{problem}</p>
+              {remedy && <Step step={remedy} />}
+            </li>
+          ))}
+        </ul>
+      </details>
+    </Notice>
+  );
+}
+
+export function SkewedClocks(): ReactNode {
+  const nodes = useStream((view) => view.open?.detail?.skewedNodes);
+  if (!nodes) return null;
+  const clocks = nodes.map(
+    ({ node, offsetMs }) =>
+      `${node} is ${formatDuration(Math.abs(offsetMs))} ${offsetMs > 0 ? 'ahead' : 'behind'}`,
+  );
+  return (
+    <Notice tone="unknown" icon={IconClockExclamation} testId="skewed-clocks">
+      <p>
+        <strong>The clock of {listOf(clocks, mostNamed)}.</strong> Times here are corrected for that, except
+        those inside the text of log lines.
+      </p>
+    </Notice>
+  );
+}
+
 export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
-  const faults = spots.filter((spot) => !spot.outOfScope);
+  const faults = spots.filter((spot) => !spot.outOfScope && spot.staleSince === undefined);
   const outOfScope = spots.filter((spot) => spot.outOfScope);
   const [first] = faults;
   return (

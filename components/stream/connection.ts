@@ -2,6 +2,7 @@ import { closeCodes, heartbeatMs, type ClientMessage, type ServerMessage } from 
 
 /** Two heartbeats may go missing before the socket is given up. */
 export const silenceLimitMs = heartbeatMs * 2.5;
+const wakeCheckMs = 250;
 
 export interface ConnectionHandlers {
   onOpen: () => void;
@@ -21,6 +22,7 @@ export function keepConnected(url: string, handlers: ConnectionHandlers, signal:
   let socket: WebSocket | null = null;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let failures = 0;
+  let heardAt = 0;
 
   function hangUp(): void {
     clearTimeout(timer);
@@ -37,7 +39,15 @@ export function keepConnected(url: string, handlers: ConnectionHandlers, signal:
     timer = setTimeout(dial, retryDelay(failures++));
   }
 
+  /** Timers stand still while a machine sleeps, so on waking only the date tells how long the silence was. */
+  function retryIfOverdue(): boolean {
+    const isOverdue = socket !== null && Date.now() - heardAt > silenceLimitMs;
+    if (isOverdue) retry();
+    return isOverdue;
+  }
+
   function expectMessage(): void {
+    heardAt = Date.now();
     clearTimeout(timer);
     timer = setTimeout(retry, silenceLimitMs);
   }
@@ -47,6 +57,8 @@ export function keepConnected(url: string, handlers: ConnectionHandlers, signal:
     socket.onopen = handlers.onOpen;
     socket.onclose = (event) => (event.code === closeCodes.renew ? dial() : retry());
     socket.onmessage = (event: MessageEvent<string>) => {
+      // What waited in a buffer meanwhile is old, and would pass for the present.
+      if (retryIfOverdue()) return;
       const message = JSON.parse(event.data) as ServerMessage;
       failures = 0;
       expectMessage();
@@ -55,7 +67,11 @@ export function keepConnected(url: string, handlers: ConnectionHandlers, signal:
     expectMessage();
   }
 
-  signal.addEventListener('abort', hangUp);
+  const wakeCheck = setInterval(retryIfOverdue, wakeCheckMs);
+  signal.addEventListener('abort', () => {
+    clearInterval(wakeCheck);
+    hangUp();
+  });
   dial();
   return (message) => {
     if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));

@@ -25,10 +25,11 @@ export class EventRecorder {
   constructor(
     private readonly api: ApiClient,
     private readonly pod: BoundPod,
+    private readonly clockOffsetMs: number,
   ) {}
 
   record(type: EventType, reason: string, message: string, fieldPath?: string): void {
-    const now = new Date();
+    const now = new Date(Date.now() + this.clockOffsetMs);
     const key = [type, reason, message, fieldPath].join('\n');
     const series = this.series.get(key) ?? {
       name: `${this.pod.metadata.name}.${(BigInt(now.getTime()) * 1_000_000n + BigInt(serial++)).toString(16)}`,

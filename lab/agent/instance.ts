@@ -24,7 +24,7 @@ function entryPointOf(image: string): string[] {
 /** One run of a container: a process that is number 1 in its own PID namespace, with a root of its own. */
 export class Instance {
   readonly id = `lab://${randomBytes(32).toString('hex')}`;
-  readonly log = new ContainerLog();
+  readonly log: ContainerLog;
   readonly startedAt = new Date();
   /** Whether the process came up. */
   readonly started: Promise<boolean>;
@@ -40,6 +40,7 @@ export class Instance {
     private readonly container: V1Container,
     private readonly env: Environment,
   ) {
+    this.log = new ContainerLog(context.clockOffsetMs, Number(context.script('log-bytes')) || undefined);
     this.root = context.path('roots', container.name);
     this.started = new Promise((resolve) => (this.settleStart = resolve));
     this.terminated = new Promise((resolve) => (this.settleEnd = resolve));

@@ -15,6 +15,13 @@ export class ContainerLog extends EventEmitter<{ line: [LogLine]; end: [] }> {
   private size = 0;
   private unfinished = '';
 
+  constructor(
+    readonly clockOffsetMs: number,
+    private readonly rotateBytes: number = ROTATE_BYTES,
+  ) {
+    super();
+  }
+
   append(chunk: string): void {
     const parts = (this.unfinished + chunk).split('\n');
     this.unfinished = parts.pop() ?? '';
@@ -29,8 +36,8 @@ export class ContainerLog extends EventEmitter<{ line: [LogLine]; end: [] }> {
 
   private add(text: string): void {
     // The kubelet does not serve rotated files.
-    if (this.size > ROTATE_BYTES) [this.lines, this.size] = [[], 0];
-    const line = { at: Date.now(), text };
+    if (this.size > this.rotateBytes) [this.lines, this.size] = [[], 0];
+    const line = { at: Date.now() + this.clockOffsetMs, text };
     this.lines.push(line);
     this.size += text.length;
     this.emit('line', line);

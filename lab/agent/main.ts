@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { ApiClient } from '../cluster/api';
 import { AGENT_LABEL, BULK_LABEL, labPath } from '../cluster/layout';
+import { clockOffsetOf } from './clock';
 import { NetworkPlugin } from './network-plugin';
 import { keepNodeAlive, type StoredNode } from './node';
 import type { BoundPod } from './pod';
@@ -10,7 +11,7 @@ import { startKubeletServer } from './server';
 import { follow } from './watch';
 
 const api = new ApiClient();
-const nodes = new Map<string, { serving: AbortController; network: NetworkPlugin }>();
+const nodes = new Map<string, { serving: AbortController; network: NetworkPlugin; clockOffsetMs: number }>();
 const runners = new Map<string, PodRunner>();
 /** Pods on nodes that are not ours, or that we have not heard of yet. */
 const unclaimed = new Map<string, BoundPod>();
@@ -19,7 +20,7 @@ function nodeUpdated(node: StoredNode): void {
   if (nodes.has(node.metadata.name)) return;
   const serving = new AbortController();
   const network = new NetworkPlugin(node.metadata);
-  nodes.set(node.metadata.name, { serving, network });
+  nodes.set(node.metadata.name, { serving, network, clockOffsetMs: clockOffsetOf(node.metadata) });
   void keepNodeAlive(api, node, network, serving.signal);
   for (const pod of unclaimed.values()) podUpdated(pod);
 }
@@ -38,7 +39,7 @@ function podUpdated(pod: BoundPod): void {
   const node = nodes.get(pod.spec.nodeName);
   if (!node) return void unclaimed.set(uid, pod);
   unclaimed.delete(uid);
-  runners.set(uid, new PodRunner(api, pod, node.network));
+  runners.set(uid, new PodRunner(api, pod, node.network, node.clockOffsetMs));
 }
 
 function podDeleted(pod: BoundPod): void {

@@ -2,6 +2,7 @@ import type { V1Node } from '@kubernetes/client-node';
 import { isNotFound, type ApiClient } from '../cluster/api';
 import { BRIDGE_ADDRESS, KUBELET_PORT } from '../cluster/layout';
 import { messageOf } from '../sandbox/programs';
+import { clockOffsetOf, onNodeClock } from './clock';
 import { NETWORK_NOT_READY, type NetworkPlugin } from './network-plugin';
 import { pause } from './time';
 
@@ -26,7 +27,7 @@ export async function keepNodeAlive(
       const ready = network.isReady();
       if (ready !== reported)
         await api.patch(`/api/v1/nodes/${node.metadata.name}/status`, {
-          status: statusOf(node, ready, bootedAt),
+          status: onNodeClock(statusOf(node, ready, bootedAt), clockOffsetOf(node.metadata)),
         });
       reported = ready;
       await renewLease(api, node);
@@ -83,9 +84,10 @@ function statusOf({ metadata, status }: StoredNode, ready: boolean, bootedAt: Da
   };
 }
 
-async function renewLease(api: ApiClient, { metadata: { name, uid } }: StoredNode): Promise<void> {
+async function renewLease(api: ApiClient, { metadata }: StoredNode): Promise<void> {
+  const { name, uid } = metadata;
   // A Lease's times must have exactly six fractional digits.
-  const renewTime = new Date().toISOString().replace('Z', '000Z');
+  const renewTime = new Date(Date.now() + clockOffsetOf(metadata)).toISOString().replace('Z', '000Z');
   try {
     await api.patch(`${LEASES}/${name}`, { spec: { renewTime } });
   } catch (error) {

@@ -27,8 +27,9 @@ export class PodRunner {
     api: ApiClient,
     pod: BoundPod,
     private readonly plugin: NetworkPlugin,
+    clockOffsetMs: number,
   ) {
-    this.context = new PodContext(api, pod, () => void this.status.publish());
+    this.context = new PodContext(api, pod, clockOffsetMs, () => void this.status.publish());
     const init = (pod.spec.initContainers ?? []).map((spec) => new ContainerRunner(this.context, spec, true));
     const main = pod.spec.containers.map((spec) => new ContainerRunner(this.context, spec, false));
     this.progress = { init, main, initialized: init.length === 0, over: false };

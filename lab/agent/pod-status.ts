@@ -2,6 +2,7 @@ import { ApiError, isNotFound } from '../cluster/api';
 import { BRIDGE_ADDRESS } from '../cluster/layout';
 import { messageOf } from '../sandbox/programs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { onNodeClock } from './clock';
 import type { ContainerRunner } from './container';
 import { isSidecar, type PodContext } from './pod';
 
@@ -43,7 +44,7 @@ export class StatusWriter {
 
   private async write(): Promise<boolean> {
     const { api, apiPath, pod } = this.context;
-    const status = this.status();
+    const status = onNodeClock(this.status(), this.context.clockOffsetMs);
     const text = JSON.stringify(status);
     try {
       // The UID keeps this status off a later pod of the same name.

@@ -10,7 +10,7 @@ export type BoundPod = V1Pod & {
 };
 
 /** What a scenario can script, as `lab.whyz/…` annotations. */
-type Script = 'max-backoff' | 'oom-after' | 'pull-error' | 'scripted';
+type Script = 'log-bytes' | 'max-backoff' | 'oom-after' | 'pull-error' | 'scripted';
 
 /** What the parts that run one pod share. */
 export class PodContext {
@@ -24,10 +24,11 @@ export class PodContext {
     readonly api: ApiClient,
     /** The latest version seen. */
     public pod: BoundPod,
+    readonly clockOffsetMs: number,
     /** Asks for the pod's status to be written. */
     readonly changed: () => void,
   ) {
-    this.events = new EventRecorder(api, pod);
+    this.events = new EventRecorder(api, pod, clockOffsetMs);
   }
 
   get apiPath(): string {

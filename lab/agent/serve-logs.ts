@@ -44,7 +44,7 @@ function instanceId(
 }
 
 function stream(log: ContainerLog, query: URLSearchParams, response: ServerResponse): void {
-  const since = earliestTime(query);
+  const since = earliestTime(query, Date.now() + log.clockOffsetMs);
   let bytesLeft = Number(query.get('limitBytes') ?? Infinity);
   const send = ({ at, text }: LogLine): void => {
     if (at < since || response.writableEnded) return;
@@ -66,8 +66,8 @@ function stream(log: ContainerLog, query: URLSearchParams, response: ServerRespo
   response.once('close', () => log.off('line', send).off('end', end));
 }
 
-function earliestTime(query: URLSearchParams): number {
+function earliestTime(query: URLSearchParams, now: number): number {
   const [time, seconds] = [query.get('sinceTime'), query.get('sinceSeconds')];
   if (time) return Math.floor(Date.parse(time) / 1000) * 1000;
-  return seconds ? Date.now() - Number(seconds) * 1000 : 0;
+  return seconds ? now - Number(seconds) * 1000 : 0;
 }

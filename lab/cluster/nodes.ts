@@ -3,6 +3,8 @@ import { AGENT_LABEL } from './layout';
 
 /** A Node on which this label is "true" is NotReady until its `CNI_FOLDER` holds a configuration. */
 export const NEEDS_CNI_LABEL = 'lab.whyz/needs-cni';
+/** A Node with this label, such as `ahead-5m` or `behind-90s`, stamps everything with a clock that is off. */
+export const CLOCK_LABEL = 'lab.whyz/clock';
 export const CNI_FOLDER = '/etc/cni/net.d';
 
 /** A Node for the agent to serve. The agent derives its `nodeInfo` from the labels. */

@@ -114,7 +114,8 @@ export function gatherContainer(
       events: eventsAround(events, container.name, run, next?.startedAt ?? Infinity),
       startedAt: run.startedAt,
       endedAt,
-      until: endedAt ?? (run.untold ? lastLineAt : null) ?? now,
+      // A clock that is ahead, by too little to be corrected or unknown to whyz, starts a run in the future.
+      until: endedAt ?? (run.untold ? lastLineAt : null) ?? Math.max(now, run.startedAt ?? now),
       saved,
       crashed: isCrash(pod, container, run),
       ready: endedAt === null && container.ready,

@@ -5,6 +5,7 @@ import { byAge } from '../model/pod-order';
 import type { ClusterState, ControllerState, PodState } from '../model/state';
 import type { PodFact } from '../observations/facts';
 import { judge as judgeAfresh, type Judge, type Judged } from './judge';
+import { knownUntil, leasesOf } from './staleness';
 
 /** The attempts of one container of one pod, oldest first. */
 export interface Lineage {
@@ -44,13 +45,12 @@ export function assess(
   present: number,
   judge: Judge = judgeAfresh,
 ): Lineage[] {
-  // While the cluster is out of reach nothing new is known, so the rules' clock stops too.
-  const now = Math.min(present, cluster.outage?.since ?? present);
+  const now = knownUntil(cluster, controller, present);
   const everyPod = [...controller.pods.values()];
   const pods = everyPod
     .filter(({ fact, goneAt }) => goneAt !== null || (sample?.has(fact.uid) ?? true))
     .sort(byAge);
-  const leases = [...controller.leases.values()];
+  const leases = leasesOf(cluster, controller);
   const gonePods = pods.filter((pod) => pod.goneAt !== null).map((pod) => pod.fact);
   const goneNames = new Set(gonePods.map(({ name }) => name));
   const reborn = new Set(

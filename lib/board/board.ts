@@ -18,6 +18,7 @@ import { attentionByPod } from './attention';
 import { detailOf } from './detail-view';
 import { entryOf } from './entry-view';
 import { Judgements } from './judgements';
+import { clockOffsetAt, onOneClock } from './node-clocks';
 import { outlineOf, type Outline } from './outline';
 import { questionsOf } from './questions';
 import { concealmentOf } from './restricted/conceal';
@@ -98,8 +99,11 @@ export class Board {
   log(key: ControllerKey, attemptId: string, rights: Rights = allRights): LogEntry[] {
     const controller = this.cluster.controllers.get(key);
     if (!controller || accessTo(rights, controller.workload.namespace) !== 'logs') return [];
-    const run = [...controller.pods.values()].find((pod) => pod.runs.has(attemptId))?.runs.get(attemptId);
-    return run?.log.lines().map(logEntryOf) ?? [];
+    const pod = [...controller.pods.values()].find(({ runs }) => runs.has(attemptId));
+    const log = pod?.runs.get(attemptId)?.log;
+    if (!pod || !log) return [];
+    const offsetMs = clockOffsetAt(this.cluster, pod.fact);
+    return (offsetMs === 0 ? log : log.unskewed(offsetMs)).lines().map(logEntryOf);
   }
 
   status(): ClusterStatus {
@@ -159,9 +163,10 @@ export class Board {
       : this.read(controller, now);
   }
 
-  private assess(controller: ControllerState, now: number): Assessment {
+  private assess(observed: ControllerState, now: number): Assessment {
     const { cluster } = this;
-    const sample = cluster.saved ? null : sampleOf(controller);
+    const sample = cluster.saved ? null : sampleOf(observed);
+    const controller = onOneClock(cluster, observed);
     const judge = this.judgements.judgeFor(controller.pods.size > fewPods);
     const lineages = assess(cluster, controller, sample, now, judge);
     const unexamined = (sample ? [...controller.pods.values()] : [])

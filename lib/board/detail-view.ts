@@ -10,6 +10,7 @@ import { allAttempts, type Assessment } from './assessment';
 import { attemptDetailOf, summaryOf } from './attempt-view';
 import { groupsOf } from './groups';
 import { handoverOf } from './handovers';
+import { skewedNodesOf } from './node-clocks';
 import { rolloutOf } from './rollout/rollout-view';
 import { baselineFor, trendOf } from './rollout/trend';
 
@@ -76,6 +77,7 @@ export function detailOf(
   const podErrors = pods.flatMap((pod) => (pod.goneAt === null ? pod.fact.settingErrors : []));
   const attempts = all.map(({ attempt }) => attempt);
   const rollout = rolloutOf(assessment);
+  const skewedNodes = skewedNodesOf(cluster, controller);
   return {
     ...entry,
     rollout,
@@ -85,6 +87,7 @@ export function detailOf(
     settingErrors: [...new Set([...controller.workload.settingErrors, ...podErrors])],
     advice: adviceFor(attempts),
     pods: pods.map((pod) => podSummaryOf(pod, byPod.get(pod) ?? [])),
+    ...(skewedNodes.length > 0 && { skewedNodes }),
     leases: [...controller.leases.values()],
     // What happened to the lease while whyz was not looking would pass for time with no leader.
     handovers: controller.leaderChanges

@@ -12,6 +12,7 @@ import { place } from './place';
 import { progressOf } from './rollout/progress';
 import { livePods } from './rollout/revisions';
 import { wayBackOf } from './rollout/rollout-view';
+import { podsStaleSince } from './staleness';
 import { isUnderWay } from './standing';
 import { syncProgress } from './sync-view';
 import { currentWarnings } from './warnings';
@@ -47,10 +48,9 @@ function whyBlind({ cluster, controller }: Assessment): string | null {
   if (cluster.outage) return 'The cluster cannot be reached, so this may be out of date';
   const { namespace } = controller.workload;
   const spots = [...cluster.blindSpots.values()];
-  return (
-    spots.find((spot) => spot.resource === 'pods' && (spot.namespace ?? namespace) === namespace)?.problem ??
-    null
-  );
+  const spot = spots.find((each) => each.resource === 'pods' && (each.namespace ?? namespace) === namespace);
+  if (spot?.staleSince === undefined) return spot?.problem ?? null;
+  return 'Its pods cannot be watched, so this may be out of date';
 }
 
 function conclude(
@@ -115,6 +115,7 @@ export function entryOf(
   const [verdict, headline] = conclude(assessment, cause, warnings[0]);
   const progress = progressOf(assessment);
   const livePodCount = livePods(assessment).length;
+  const staleSince = podsStaleSince(assessment.cluster, controller);
   const examined = all.filter((judged) => judged.examined);
   const isStandbyOnly =
     attempts.some(({ progress }) => progress === 'standby') &&
@@ -127,6 +128,7 @@ export function entryOf(
     name,
     verdict,
     headline,
+    ...(staleSince !== null && { staleSince }),
     judgedByReadiness:
       verdict === 'healthy' && standings.length > 0 && !standings.some(isProven) && !isStandbyOnly,
     cause,
@@ -148,7 +150,7 @@ export function entryOf(
       .sort((a, b) => a.at - b.at),
     phases: telling?.phases ?? [],
     sync: telling ? syncProgress(telling) : unknown('It has no pods.'),
-    deadline: nextDeadline(foremost),
+    deadline: staleSince === null ? nextDeadline(foremost) : null,
     failingChecks: failingChecks(attempts).slice(0, limits.checks),
     queues: queueSummaries(attempts),
     rollout: progress && { state: progress.state, summary: progress.summary, revision: progress.revision },

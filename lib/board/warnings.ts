@@ -4,13 +4,15 @@ import type { PlacedFinding, WarningId } from '../view/finding';
 import { allAttempts, type Assessment } from './assessment';
 import { place } from './place';
 import { wantedRevision } from './rollout/revisions';
+import { knownUntil } from './staleness';
 
 /** How long a warning about something that is over still colours the verdict. */
 const warningLifetimeMs = 3_600_000;
 
 /** One of each kind, most pressing first. */
 export function currentWarnings(assessment: Assessment): PlacedFinding<WarningId>[] {
-  const { standings, now } = assessment;
+  const { cluster, controller, standings } = assessment;
+  const now = knownUntil(cluster, controller, assessment.now);
   const all = allAttempts(assessment);
   const revision = wantedRevision(assessment)?.hash ?? standings[0]?.current.attempt.pod?.revision ?? null;
 

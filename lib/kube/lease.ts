@@ -1,14 +1,17 @@
 import type { V1Lease } from '@kubernetes/client-node';
 import type { LeaseFact } from '../observations/facts';
+import { clockOffsetOf, unskewed } from './clock';
 import { millisecondsOf, textOf, timeOf, type Raw } from './raw';
 
+/** Its times are on the API server's clock, however far off its holder's is. */
 export function leaseFact({ metadata, spec }: Raw<V1Lease>): LeaseFact {
+  const offsetMs = clockOffsetOf(metadata, 'renewTime', timeOf(spec?.renewTime));
   return {
     namespace: metadata?.namespace ?? '',
     name: metadata?.name ?? '',
     holder: textOf(spec?.holderIdentity),
-    acquiredAt: timeOf(spec?.acquireTime),
-    renewedAt: timeOf(spec?.renewTime),
+    acquiredAt: unskewed(timeOf(spec?.acquireTime), offsetMs),
+    renewedAt: unskewed(timeOf(spec?.renewTime), offsetMs),
     durationMs: millisecondsOf(spec?.leaseDurationSeconds),
   };
 }

@@ -1,3 +1,4 @@
+import { unskewed } from '../kube/clock';
 import type { LogLine } from '../observations/readings';
 import { BlockReader, type Block } from '../parse/log/block';
 import { fingerprint } from '../parse/log/complaint';
@@ -60,6 +61,17 @@ export class KeptLog {
     }
     const canWait = !this.blocks.isOpen && !this.dumpTakes(line) && isRoutine(text);
     this.tail[(this.count - limits.head - 1) % limits.tail] = canWait ? line : this.examine(line);
+  }
+
+  /** A copy to read, with the times of a clock that is `offsetMs` ahead put right. */
+  unskewed(offsetMs: number): KeptLog {
+    const copy = new KeptLog();
+    copy.merged = this.lines().map((line) => ({
+      ...line,
+      at: unskewed(line.at, offsetMs),
+      firstAt: unskewed(line.firstAt, offsetMs),
+    }));
+    return copy;
   }
 
   /** In order. The same array is returned until a line is added. */

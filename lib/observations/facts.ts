@@ -162,6 +162,8 @@ export interface NodeFact {
   architecture: string | null;
   kernel: string | null;
   kubeletVersion: string | null;
+  /** How far its clock is ahead of the API server's. Absent when it is right, as far as can be told. */
+  clockOffsetMs?: number;
 }
 
 /** One run of one container. `id` is its container ID. */

@@ -139,6 +139,8 @@ export interface ControllerDetail extends ControllerEntry {
   /** Lasting weaknesses. They colour nothing. */
   advice: NextStep[];
   pods: PodSummary[];
+  /** Nodes whose clocks are ahead by this much. The times shown are corrected for it. */
+  skewedNodes?: { node: string; offsetMs: number }[];
   leases: LeaseFact[];
   /** Oldest first. */
   handovers: Handover[];

@@ -84,6 +84,8 @@ export interface ControllerEntry {
   verdict: Verdict;
   /** The state in one sentence: the cause, the warning, or what it waits on. */
   headline: string;
+  /** Its pods have gone unwatched since then, though the cluster answers. */
+  staleSince?: number;
   /** Healthy only because it is Ready: whyz could not see its sync. */
   judgedByReadiness: boolean;
   cause: PlacedFinding<CauseId> | null;

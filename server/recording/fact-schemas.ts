@@ -173,4 +173,5 @@ export const node = z.object({
   architecture: maybeText,
   kernel: maybeText,
   kubeletVersion: maybeText,
+  clockOffsetMs: z.number().optional(),
 });

@@ -43,7 +43,12 @@ export async function status(
         detailOf: (key) => moment.board.detail(key, null, moment.now),
       });
   invocation.out(text);
-  return report.controllers.some(({ verdict }) => verdict === 'failing') ? exitCodes.failing : exitCodes.ok;
+  if (report.controllers.some(({ verdict }) => verdict === 'failing')) return exitCodes.failing;
+  // A refusal has a remedy, and is a lasting limit. This is a fault that left verdicts open.
+  const unread = report.source.blindSpots.find(({ resource, remedy }) => resource === 'pods' && !remedy);
+  if (unread && source.kind === 'cluster')
+    throw new CommandError(`The answer is incomplete: ${unread.problem}`);
+  return exitCodes.ok;
 }
 
 function recordedMoment({ recording, demo }: RecordedSource): Moment {

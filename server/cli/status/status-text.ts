@@ -48,10 +48,11 @@ export function statusText(report: Report, { colour, unfold, detailOf }: TextOpt
 }
 
 export function writeBlindSpots(page: Page, spots: BlindSpot[]): void {
-  for (const { problem, hides, remedy } of spots) {
+  for (const { problem, hides, remedy, staleSince } of spots) {
     page.gap();
     page.prose('', `Blind spot: ${problem}`, 'yellow');
-    page.prose('  Hidden: ', hides);
+    if (staleSince === undefined) page.prose('  Hidden: ', hides);
+    else page.prose('  Stale since: ', new Date(staleSince).toISOString().replace(/\.\d+Z$/, 'Z'));
     writeSteps(page, remedy ? [remedy] : []);
   }
 }

@@ -58,10 +58,18 @@ export class Lookout {
       )?.problem;
     // Pods that were never listed are hidden. Pods that were listed once are out of date.
     const podsHidden = blindTo('pods') !== undefined && detail?.pods.length === 0;
+    const staleLeases = source.blindSpots.find(
+      (spot) =>
+        spot.resource === 'leases' &&
+        spot.staleSince !== undefined &&
+        spot.remedy === null &&
+        detail?.leases.some(({ namespace }) => namespace === spot.namespace),
+    );
+    const stalePods = podsHidden ? undefined : blindTo('pods');
     return {
       now,
       subject: workload && detail ? { workload, detail } : null,
-      stale: source.error ?? blindTo(pluralOf(workload)) ?? (podsHidden ? null : (blindTo('pods') ?? null)),
+      stale: source.error ?? blindTo(pluralOf(workload)) ?? stalePods ?? staleLeases?.problem ?? null,
       podsHidden,
     };
   }
