@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { launchBrowser } from '../../browser/chromium';
-import { openPage } from '../../browser/watched-page';
+
+const PATIENCE_MS = 180_000;
 
 /** An element's text, and when the frame that first showed it had been painted. */
 export interface Paint {
@@ -12,7 +13,11 @@ export interface Paint {
 export async function withPage<T>(url: string, use: (page: Page) => Promise<T>): Promise<T> {
   const browser = await launchBrowser();
   try {
-    const { page, problems } = await openPage(browser, url);
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    const problems: string[] = [];
+    page.on('pageerror', (error) => problems.push(error.message));
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(url);
     // tsx wraps named functions in this, and those below are sent to the page as text.
     await page.evaluate('window.__name = (named) => named');
     const result = await use(page);
