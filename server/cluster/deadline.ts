@@ -1,5 +1,3 @@
-import { setMaxListeners } from 'node:events';
-
 export interface Deadline {
   /** Aborts with the parent's reason, or with the timeout's. */
   signal: AbortSignal;
@@ -29,13 +27,29 @@ export function startDeadline(parent: AbortSignal, ms: number, timeoutError: () 
   };
 }
 
+/** One signal can serve thousands of pods, and its own list of listeners is walked on each addition. */
+const abortListeners = new WeakMap<AbortSignal, Set<() => void>>();
+
 /** Calls the listener at once if the signal has already aborted. Returns what removes it. */
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
-  // One signal often serves hundreds of requests at a time, which Node would report as a leak.
-  setMaxListeners(0, signal);
-  if (signal.aborted) listener();
-  else signal.addEventListener('abort', listener, { once: true });
-  return () => signal.removeEventListener('abort', listener);
+  if (signal.aborted) {
+    listener();
+    return () => {};
+  }
+  const listeners = abortListeners.get(signal) ?? listenTo(signal);
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+
+function listenTo(signal: AbortSignal): Set<() => void> {
+  const listeners = new Set<() => void>();
+  abortListeners.set(signal, listeners);
+  const callAll = (): void => {
+    for (const listener of listeners) listener();
+    listeners.clear();
+  };
+  signal.addEventListener('abort', callAll, { once: true });
+  return listeners;
 }
 
 /** Stops waiting on abort. The work itself goes on. */
