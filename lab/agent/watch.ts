@@ -30,7 +30,10 @@ export async function follow<T extends Stored>(
 
   for (;;) {
     try {
-      const list = await api.get<{ items: T[]; metadata: { resourceVersion: string } }>(path);
+      // From the API server's cache, as a kubelet asks: etcd would have to send it every pod.
+      const list = await api.get<{ items: T[]; metadata: { resourceVersion: string } }>(
+        `${path}&resourceVersion=0`,
+      );
       const listed = new Set(list.items.map((object) => object.metadata.uid));
       for (const [uid, object] of known) if (!listed.has(uid)) remove(object);
       list.items.forEach(update);

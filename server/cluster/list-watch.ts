@@ -49,6 +49,7 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
 ): Promise<void> {
   const known = new KnownObjects<T>(options);
   let resourceVersion: string | null = null;
+  let { fromCache } = options;
   let errorStands = false;
   let shortRounds = 0;
   let heardAt: number | null = null;
@@ -114,7 +115,9 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
     let reported: ApiError | null = null;
     try {
       if (resourceVersion === null) {
-        resourceVersion = await restartingOnExpiry(() => relist(client, options, known));
+        resourceVersion = await restartingOnExpiry(() => relist(client, { ...options, fromCache }, known));
+        // Another API server's cache could be older than what is known by now.
+        fromCache = false;
         currentAt = Date.now();
         announceSynced();
         const delayMs = options.watchDelayMs?.() ?? 0;

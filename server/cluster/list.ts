@@ -8,6 +8,11 @@ export interface ListOptions {
   query?: Record<string, string | undefined>;
   /** Leaves out spec and status. */
   metadataOnly?: boolean;
+  /**
+   * Takes the answer from the API server's cache, which spares etcd a scan for a selector. It may lag, and
+   * comes in one page, so it is for short lists that a watch follows.
+   */
+  fromCache?: boolean;
   signal: AbortSignal;
 }
 
@@ -56,11 +61,12 @@ export async function listOnce<T>(
   options: ListOptions,
   onPage: (items: T[]) => void,
 ): Promise<string> {
+  const firstPage = options.fromCache ? { resourceVersion: '0' } : {};
   let next: string | undefined;
   for (;;) {
     const page = await fetchPage<T>(client, {
       path: options.path,
-      query: { limit: PAGE_SIZE, ...options.query, continue: next },
+      query: { limit: PAGE_SIZE, ...options.query, ...(next ? { continue: next } : firstPage) },
       accept: options.metadataOnly ? acceptAs('PartialObjectMetadataList') : undefined,
       timeoutMs: PAGE_TIMEOUT_MS,
       signal: options.signal,

@@ -31,7 +31,14 @@ export class Ceiling {
       dropIdleConnections: () => client.dropIdleConnections?.(),
       json: <Body>(request: ApiRequest): Promise<Body> => {
         const get = (): Promise<Body> => send(request, () => client.json<Body>(request));
-        return request.query?.limit ? inTurn(this.lists, priorityOf(request), request.signal, get) : get();
+        if (!request.query?.limit) return get();
+        // A long list's pages come one after the other, so each would wait out the whole queue.
+        return inTurn(
+          this.lists,
+          request.query.continue ? 'urgent' : priorityOf(request),
+          request.signal,
+          get,
+        );
       },
       stream: (request) => send(request, () => client.stream(request)),
     };

@@ -6,7 +6,7 @@ import { selectorQuery } from '../../lib/kube/selector';
 import { Inquiry, type Experts } from './answers/inquiry';
 import type { Context, Controller } from './context';
 import { Examiners } from './examiners';
-import { MAX_NAMED_LEASES, TICK_MS } from './limits';
+import { MAX_NAMED_LEASES, MAX_UNPAGED_PODS, TICK_MS } from './limits';
 import { childScope, every, type Shared } from './scope';
 import { EventWatch } from './watches/events';
 import { LeaseWatch } from './watches/leases';
@@ -78,7 +78,7 @@ export class ControllerWatch {
     const { namespace } = fact;
     if (this.shared.wholeNamespaces) return { namespace };
     if (fact.kind === 'Pod') return { namespace, fieldSelector: `metadata.name=${fact.name}` };
-    return { namespace, labelSelector: selectorQuery(selector) };
+    return { namespace, labelSelector: selectorQuery(selector), fromCache: fact.desired <= MAX_UNPAGED_PODS };
   }
 
   /** Revisions carry the labels of their pods, so the same selector finds them. */

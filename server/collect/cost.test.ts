@@ -12,6 +12,17 @@ function withOperator(status = {}) {
 
 const streams = ({ cluster }: Bench) => [...cluster.streams.values()];
 
+test('a few pods are first listed from the cache, and after an expiry from storage', async () => {
+  const bench = withOperator();
+  await bench.start();
+  const path = '/api/v1/namespaces/db/pods';
+  for (const [stream, request] of bench.cluster.streams)
+    if (request.path === path) stream.write(`${JSON.stringify({ type: 'ERROR', object: { code: 410 } })}\n`);
+  await bench.pass(5);
+  const lists = bench.cluster.requests.filter((request) => request.path === path && request.query?.limit);
+  expect(lists.map(({ query }) => query?.resourceVersion)).toEqual(['0', undefined]);
+});
+
 describe('a one-off survey', () => {
   test('reads the log, and neither watches nor follows', async () => {
     const bench = withOperator();

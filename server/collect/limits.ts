@@ -39,6 +39,9 @@ export const CEILING = { perSecond: 150, burst: 600 };
 /** More would open a connection each, and hold a page each in memory. */
 export const MAX_CONCURRENT_LISTS = 12;
 
+/** A controller with more has its pods listed page by page. */
+export const MAX_UNPAGED_PODS = 500;
+
 export const LEASE_RENEWAL_INTERVAL_MS = 5 * SECOND;
 
 /** In each namespace: events that are kept in case their subject turns out to be a controller. */

@@ -28,7 +28,11 @@ const FAULTS: [cause: string, scenario: (options: OperatorOptions) => Scenario][
   ['rbac-denied', missingPermission],
   ['crd-missing', missingCrd],
   ['panic', panicking],
-  ['oom-killed', oomKilled],
+  // Without its watch on pods, which would have each restart list them all beside the tool being timed.
+  [
+    'oom-killed',
+    (options) => oomKilled({ loops: [{ kind: 'Image', owns: ['Job'], resources: 8 }], ...options }),
+  ],
   ['probe-killed', probeKilled],
 ];
 const LOG_FORMATS: LogFormat[] = ['zap-json', 'zap-console', 'klog', 'slog', 'logrus'];

@@ -63,8 +63,8 @@ export class Crowd {
       }
     }
     this.applications = Math.max(from, to);
-    // A list's answer is at least as new as etcd, so the server has taken everything in once this returns.
-    const last = `/api/v1/pods?labelSelector=app.kubernetes.io/name%3D${applicationName(this.applications - 1)}`;
+    // Version 0 is answered from the server's cache, which takes the copies in as they come.
+    const last = `/api/v1/pods?resourceVersion=0&labelSelector=app.kubernetes.io/name%3D${applicationName(this.applications - 1)}`;
     await until(
       'the API server to serve every pod',
       async () =>

@@ -39,6 +39,7 @@ export class LeaseWatch {
       resource: 'leases',
       namespace,
       fieldSelector: name && `metadata.name=${name}`,
+      fromCache: true,
       awaitedAs: 'look',
       signal,
       onUpsert: (lease) => this.take(leaseFact(lease)),

@@ -14,6 +14,7 @@ export interface PodQuery {
   namespace: string;
   labelSelector?: string;
   fieldSelector?: string;
+  fromCache?: boolean;
 }
 
 /** One watch on pods, which several workloads can share. */

@@ -33,6 +33,7 @@ export class RevisionWatch {
   ) {
     watchResource<RawRevision>(context, {
       ...query,
+      fromCache: query.labelSelector !== undefined,
       awaitedAs: 'list',
       signal,
       onUpsert: (object) => this.set(object.metadata?.uid ?? '', summarizeRevision(object, digest)),

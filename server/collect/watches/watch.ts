@@ -14,6 +14,8 @@ export interface Deleted {
 export interface WatchOptions<Item> extends Access {
   labelSelector?: string;
   fieldSelector?: string;
+  /** For a first list that is sure to be short. */
+  fromCache?: boolean;
   /** How the survey waits for the first list. */
   awaitedAs: 'list' | 'look';
   /** For a search that nobody asked for, whose refusal is not worth a notice. */
@@ -67,6 +69,7 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
   void listAndWatch<never>(context.client, {
     path: resourcePath(access),
     query: { labelSelector, fieldSelector },
+    fromCache: options.fromCache,
     quietLimitMs: VERDICTS_REST_ON.includes(resource) ? FRESHNESS.quietLimitMs : undefined,
     watchDelayMs: () => (options.expectsChange?.() ? 0 : context.snapshotLeftMs()),
     deniedRetryMs: context.blindSpots.deniedRetryMs(access),
