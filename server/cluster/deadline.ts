@@ -1,3 +1,5 @@
+import { setMaxListeners } from 'node:events';
+
 export interface Deadline {
   /** Aborts with the parent's reason, or with the timeout's. */
   signal: AbortSignal;
@@ -44,6 +46,8 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
 function listenTo(signal: AbortSignal): Set<() => void> {
   const listeners = new Set<() => void>();
   abortListeners.set(signal, listeners);
+  // Streams add their own, which Node would report as a leak.
+  setMaxListeners(0, signal);
   const callAll = (): void => {
     for (const listener of listeners) listener();
     listeners.clear();
