@@ -156,3 +156,21 @@ describe('it says that it judged by readiness alone', () => {
     expect(rollout.watch(10)).toMatchObject({ state: 'succeeded', judgedByReadiness: true });
   });
 });
+
+test('of very many pods it examines a sample, waits for the one that is not Ready, and says so', () => {
+  const rollout = new TestRollout();
+  rollout.status({ total: 150, available: 150 }, { desired: 150, ready: 150, updated: 150 });
+  const pods = Array.from({ length: 150 }, (_, index) =>
+    rollout
+      .newPod(`new-${index}`)
+      .start()
+      .log(...works),
+  );
+  for (const pod of pods.slice(0, -1)) pod.ready();
+  expect(rollout.watch(15).message).toBe('Waiting for new-149 to finish starting.');
+  pods.at(-1)?.ready();
+  expect(rollout.watch(15)).toMatchObject({
+    state: 'succeeded',
+    message: 'Every control loop has its workers. 100 of 150 pods examined.',
+  });
+});

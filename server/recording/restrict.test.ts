@@ -13,11 +13,11 @@ const rights: Rights = {
 };
 
 test.each([
-  ['db', 1],
-  ['web', 1],
-  [null, 1],
-  ['hr', 0],
-])('of an answer about a permission in %s, an export keeps %d', (namespace, kept) => {
+  ['db', true],
+  ['web', true],
+  [null, true],
+  ['hr', false],
+])('an export names the binding that grants a permission in %s: %s', (namespace, named) => {
   const answer: Observation = {
     type: 'permission',
     at: 1,
@@ -27,5 +27,7 @@ test.each([
     grantedBy: { binding: 'RoleBinding payroll', createdAt: 0 },
     unavailable: null,
   };
-  expect(restrictRecording({ header, observations: [answer] }, rights).observations).toHaveLength(kept);
+  const { observations } = restrictRecording({ header, observations: [answer] }, rights);
+  expect(observations).toMatchObject([{ allowed: true }]);
+  expect(JSON.stringify(observations).includes('payroll')).toBe(named);
 });
