@@ -17,7 +17,7 @@ import { logEntryOf } from './attempt-view';
 import { attentionByPod } from './attention';
 import { detailOf } from './detail-view';
 import { entryOf } from './entry-view';
-import { Judgements } from './judgements';
+import { fewPods, Judgements } from './judgements';
 import { clockOffsetAt, onOneClock } from './node-clocks';
 import { outlineOf, type Outline } from './outline';
 import { questionsOf } from './questions';
@@ -34,6 +34,7 @@ interface View {
 interface RestrictedView extends View {
   /** The full assessment that it was made from. */
   of: Assessment;
+  judgements: Judgements;
 }
 
 interface Reading extends View {
@@ -46,7 +47,6 @@ interface Reading extends View {
 /** Rules also depend on the time, so a reading goes stale even when nothing was observed. */
 const refreshMs = { steady: 5000, healthy: 2000, otherwise: 500 };
 
-const fewPods = 10;
 const maxRestrictedViews = 16;
 
 function lifetimeOf({ entry, attention }: Reading): number {
@@ -147,10 +147,11 @@ export class Board {
 
     const earlier = reading.restricted.get(concealment);
     if (earlier?.of === reading.assessment) return earlier;
-    const { assessment, warnings } = restrict(reading.assessment, rights);
+    const judgements = earlier?.judgements ?? new Judgements();
+    const { assessment, warnings } = restrict(reading.assessment, rights, judgements.judgeFor(controller));
     const view = viewOf(assessment, entryOf(assessment, warnings), earlier);
     if (!earlier && reading.restricted.size >= maxRestrictedViews) reading.restricted.clear();
-    reading.restricted.set(concealment, { ...view, of: reading.assessment });
+    reading.restricted.set(concealment, { ...view, of: reading.assessment, judgements });
     return view;
   }
 
@@ -167,7 +168,7 @@ export class Board {
     const { cluster } = this;
     const sample = cluster.saved ? null : sampleOf(observed);
     const controller = onOneClock(cluster, observed);
-    const judge = this.judgements.judgeFor(controller.pods.size > fewPods);
+    const judge = this.judgements.judgeFor(controller);
     const lineages = assess(cluster, controller, sample, now, judge);
     const unexamined = (sample ? [...controller.pods.values()] : [])
       .filter(({ fact, goneAt }) => goneAt === null && isLive(fact) && !sample?.has(fact.uid))

@@ -1,6 +1,10 @@
 import type { AttemptFacts } from '../attempt/attempt';
 import type { AttemptContext } from '../attempt/interpret';
+import type { ControllerState } from '../model/state';
+import type { PodFact } from '../observations/facts';
 import { isLogOnItsWay, judge, type Judge, type Judged } from './judge';
+
+export const fewPods = 10;
 
 interface Remembered {
   inputs: unknown[];
@@ -15,10 +19,10 @@ const goodForMs = { working: 2000, otherwise: 600 };
 
 /** All that the rules read, but for the present time. */
 function inputsOf(facts: AttemptFacts, context: AttemptContext, now: number): unknown[] {
-  const { run, pod, endedAt, isLatest, settings, events } = facts;
+  const { run, endedAt, isLatest, settings, events } = facts;
   const { answers, leases, gonePods, ...plain } = context;
   return [
-    ...[run?.version, pod, endedAt, isLatest, JSON.stringify(settings), isLogOnItsWay(facts, now)],
+    ...[run?.version, endedAt, isLatest, JSON.stringify(settings), isLogOnItsWay(facts, now)],
     ...[
       answers.version,
       ...Object.values(plain),
@@ -31,22 +35,26 @@ function inputsOf(facts: AttemptFacts, context: AttemptContext, now: number): un
 
 /** Remembers what the rules said of each attempt, for as long as they would say the same. */
 export class Judgements {
-  private readonly remembered = new WeakMap<object, Remembered>();
+  /** By attempt. A change of the pod's status makes all of its attempts new. */
+  private readonly remembered = new WeakMap<PodFact, Map<string, Remembered>>();
   private count = 0;
 
-  /** With `amongMany`, a running attempt may be judged as of a moment ago. */
-  judgeFor(amongMany: boolean): Judge {
+  /** Among many pods, a running attempt may be judged as of a moment ago. */
+  judgeFor({ pods }: ControllerState): Judge {
+    const amongMany = pods.size > fewPods;
     return (facts, context, now) => {
-      const key = facts.run ?? facts.container;
+      const { pod, id } = facts;
       const hasEnded = facts.endedAt !== null;
-      if (!key || (!hasEnded && !amongMany)) return judge(facts, context, now);
+      if (!pod || (!hasEnded && !amongMany)) return judge(facts, context, now);
 
       const inputs = inputsOf(facts, context, now);
-      const earlier = this.remembered.get(key);
+      const ofPod = this.remembered.get(pod) ?? new Map<string, Remembered>();
+      const earlier = ofPod.get(id);
       if (earlier && isSame(earlier.inputs, inputs) && (hasEnded || isRecent(earlier, now)))
         return earlier.judged;
       const judged = judge(facts, context, now);
-      this.remembered.set(key, { inputs, at: now, judged, stretch: 1 + (this.count++ % 10) / 10 });
+      this.remembered.set(pod, ofPod);
+      ofPod.set(id, { inputs, at: now, judged, stretch: 1 + (this.count++ % 10) / 10 });
       return judged;
     };
   }

@@ -39,7 +39,11 @@ describe('of a controller with more pods', () => {
     expect(sampled()).toContain(pods.at(-1));
     pods.at(-1)!.log(goPanic('boom'));
     expect(story.entry()).toMatchObject({ cause: { id: 'panic' }, sample: { examined: 100, pods: 1000 } });
-    expect(groups()).toEqual([['Panic', 1, true], ['Healthy', 99, true], ['Ready', 900, false]]);
+    expect(groups()).toEqual([
+      ['Panic', 1, true],
+      ['Healthy', 99, true],
+      ['Ready', 900, false],
+    ]);
   });
 
   test('a rare failure is not crowded out by a common one, and no cause is guessed for the rest', () => {

@@ -87,7 +87,7 @@ export function conceal(controller: ControllerState, rights: Rights): Controller
     ...(leases.size < controller.leases.size && { lastHeld: new Map(), leaderChanges: [] }),
     answers: {
       // The other answers were asked for because of what a log said, and repeat it.
-      ...(mayReadLogs ? { ...answers, permissions } : emptyAnswers()),
+      ...(mayReadLogs ? { ...answers, permissions } : { ...emptyAnswers(), version: answers.version }),
       waitingPods: mapValues(answers.waitingPods, (answer) => visibleWaiters(answer, rights)),
     },
   };

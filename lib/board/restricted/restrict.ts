@@ -9,7 +9,7 @@ import {
 import { accessTo, type Rights } from '../../view/rights';
 import { assess } from '../assess';
 import type { Assessment } from '../assessment';
-import type { Judged } from '../judge';
+import type { Judge, Judged } from '../judge';
 import { currentWarnings } from '../warnings';
 import { conceal, logsForbidden } from './conceal';
 
@@ -59,10 +59,10 @@ function withShapeOf(full: Attempt, seen: Attempt): Attempt {
 }
 
 /** The same judgements, in words that come only from what the rights allow. */
-export function restrict(full: Assessment, rights: Rights): Restricted {
+export function restrict(full: Assessment, rights: Rights, judge: Judge): Restricted {
   const controller = conceal(full.controller, rights);
   const withhold = withholder(controller.workload.namespace, rights);
-  const seenLineages = assess(full.cluster, controller, full.sample, full.now);
+  const seenLineages = assess(full.cluster, controller, full.sample, full.now, judge);
   const seenById = new Map(
     seenLineages.flatMap(({ attempts }) => attempts).map((judged) => [judged.attempt.id, judged]),
   );

@@ -5,8 +5,16 @@ import type { RevisionView } from '../../view/rollout';
 import type { Assessment } from '../assessment';
 import { recordOf } from './record';
 
-export function livePods({ lineages, unexamined }: Assessment): PodFact[] {
-  return [...new Set(lineages.flatMap(({ pod, live }) => (live && pod ? pod.fact : [])))].concat(unexamined);
+/** It is asked for often, and there may be thousands. */
+const liveByAssessment = new WeakMap<Assessment, readonly PodFact[]>();
+
+export function livePods(assessment: Assessment): readonly PodFact[] {
+  const { lineages, unexamined } = assessment;
+  const pods =
+    liveByAssessment.get(assessment) ??
+    [...new Set(lineages.flatMap(({ pod, live }) => (live && pod ? pod.fact : [])))].concat(unexamined);
+  liveByAssessment.set(assessment, pods);
+  return pods;
 }
 
 /** Without the revision objects, the newest pod tells which is wanted, once any pod has been updated. */
