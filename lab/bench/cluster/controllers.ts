@@ -36,8 +36,8 @@ const FAULTS: [cause: string, scenario: (options: OperatorOptions) => Scenario][
   ['probe-killed', probeKilled],
 ];
 const LOG_FORMATS: LogFormat[] = ['zap-json', 'zap-console', 'klog', 'slog', 'logrus'];
-/** At least 10 MiB in every format. */
-const LONG_LOG_LINES = 44_000;
+/** Just short of the 10 MiB at which a log is rotated, in the formats of the last three of 45. */
+const LONG_LOG_LINES = 39_500;
 
 /** Each of the five faults in turn, each in a namespace of its own. */
 export function crashingControllers(count: number, options: OperatorOptions = {}): (Crashing & Scenario)[] {
