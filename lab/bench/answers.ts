@@ -1,4 +1,6 @@
 import type { Report } from '../../server/feed/report';
+import { until } from '../cluster/wait';
+import type { RunningWhyz } from '../e2e/whyz';
 import type { BenchCluster } from './cluster/start';
 
 /** Throws unless whyz found exactly the cluster's controllers, and the cause of each that crashes. */
@@ -16,4 +18,12 @@ export function assertRightAnswer({ controllers }: Report, { sound, crashing }: 
     const verdict = entryIn(namespace)?.verdict;
     if (verdict !== 'healthy') throw new Error(`whyz calls ${name} ${verdict}, though it is sound.`);
   }
+}
+
+export async function untilRightAnswer(whyz: RunningWhyz, cluster: BenchCluster): Promise<void> {
+  const isRight = async (): Promise<boolean> => {
+    assertRightAnswer(await whyz.report(), cluster);
+    return true;
+  };
+  await until('whyz to name every cause', isRight, 300_000);
 }

@@ -1,3 +1,5 @@
+// Loaded here, because the code under test loads it on demand, within a request's timeout.
+import '@kubernetes/client-node/dist/config.js';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { V1Pod } from '@kubernetes/client-node';

@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { listOf } from '../../lib/text/format';
 import manifest from '../../package.json' with { type: 'json' };
 import { reasonOf } from '../system/errors';
-import { keepYoungHeapSmall } from '../system/heap';
+import { keepHeapSmall } from '../system/heap';
 import { examplesOf } from './examples';
 import {
   dataDirOption,
@@ -52,7 +52,7 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
     .allowExcessArguments()
     .action(async (flags: ServeFlags & LogFlags, command: Command) => {
       refuseStrayWord(command.args[0], program);
-      keepYoungHeapSmall();
+      keepHeapSmall();
       finish(
         await withLog(flags, invocation, async (logged) => (await import('./serve')).serve(flags, logged)),
       );

@@ -39,6 +39,7 @@ export async function openSource(
     onPrompt: (message) => notify(invocation, message),
   });
   if (!connection) return null;
+  await connection.prepare?.();
 
   const [namespaces, all] = [flags.namespace ?? [], flags.all ?? false];
   return {

@@ -21,6 +21,8 @@ export interface ClusterConnection {
   /** Call it for each request, because credentials rotate. Throws `ApiError`. */
   access(): Promise<Access>;
   dropIdleConnections?(): void;
+  /** Loads what only some kubeconfigs need, which would otherwise count against the first request's timeout. */
+  prepare?(): Promise<void>;
 }
 
 export interface Access {
@@ -77,8 +79,12 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
     pool?.agent.then(drop, () => undefined);
   }
 
+  async function prepare(): Promise<void> {
+    if (proxy || user['auth-provider']) await import('@kubernetes/client-node/dist/config.js');
+  }
+
   const authority = cluster['certificate-authority-data'] ?? undefined;
-  return { name, inCluster, server, authority, address, access, dropIdleConnections };
+  return { name, inCluster, server, authority, address, access, dropIdleConnections, prepare };
 }
 
 function parseAddress(text: string | null | undefined, problem: string): URL {

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LOGS } from '../../../server/collect/limits';
-import { until } from '../../cluster/wait';
 import { startWhyz } from '../../e2e/whyz';
-import { assertRightAnswer } from '../answers';
+import { untilRightAnswer } from '../answers';
 import { podsText, SIZES } from '../cluster/sizes';
 import { startCountingProxy, type CountedRequest } from '../counting-proxy';
 import type { Row, SizedMeasure } from '../measure';
@@ -22,10 +21,7 @@ export const load: SizedMeasure = {
     const proxy = await startCountingProxy();
     const whyz = await startWhyz(['--kubeconfig', proxy.kubeconfig, ...IN_CLUSTER]);
     try {
-      await until('whyz to name every cause', async () => {
-        assertRightAnswer(await whyz.report(), cluster);
-        return true;
-      });
+      await untilRightAnswer(whyz, cluster);
       await sleep(SETTLE_MS);
       const [surveyRequests, before] = [proxy.requests.length, usageOf(whyz.pid)];
       await sleep(WINDOW_SECONDS * 1000);

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { installTools } from '../../cluster/tools';
-import { until } from '../../cluster/wait';
 import { startWhyz } from '../../e2e/whyz';
-import { assertRightAnswer } from '../answers';
+import { untilRightAnswer } from '../answers';
 import { podsText } from '../cluster/sizes';
 import type { BenchCluster } from '../cluster/start';
 import { startK9s } from '../k9s';
@@ -36,10 +35,7 @@ export const memory: SizedMeasure = {
 async function peakOfWhyz(cluster: BenchCluster): Promise<number> {
   const whyz = await startWhyz(['--kubeconfig', cluster.kubeconfig]);
   try {
-    await until('whyz to name every cause', async () => {
-      assertRightAnswer(await whyz.report(), cluster);
-      return true;
-    });
+    await untilRightAnswer(whyz, cluster);
     await sleep(HOLD_MS);
     return usageOf(whyz.pid).peakMb;
   } finally {
