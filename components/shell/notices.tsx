@@ -23,7 +23,8 @@ export function StaleNotice({
     <Notice tone="at-risk" icon={IconPlugConnectedX} testId="stale-notice">
       <p role="alert">
         <strong>
-          {refusal ?? (serverLost ? 'The whyz server is not answering.' : 'The cluster is not answering.')}
+          {refusal ??
+            (serverLost ? 'The whyz server is not answering.' : 'whyz is out of touch with the cluster.')}
         </strong>{' '}
         This is how things stood at <Time at={frozenAt} />. Retrying.
       </p>

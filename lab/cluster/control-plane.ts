@@ -18,13 +18,13 @@ export function etcdCommand(): string[] {
   ];
 }
 
-export function apiServerCommand(): string[] {
+export function apiServerCommand(port: number = API_PORT): string[] {
   return [
     toolPath('kube-apiserver'),
     `--etcd-servers=${ETCD_CLIENTS}`,
     `--bind-address=${BRIDGE_ADDRESS}`,
     `--advertise-address=${BRIDGE_ADDRESS}`,
-    `--secure-port=${API_PORT}`,
+    `--secure-port=${port}`,
     `--tls-cert-file=${pkiPath('server.crt')}`,
     `--tls-private-key-file=${pkiPath('server.key')}`,
     `--client-ca-file=${pkiPath('ca.crt')}`,

@@ -40,7 +40,7 @@ export async function watchConnection(
     }
     const isFirst = answeredAt === undefined;
     if (isFirst || problem !== null) {
-      await link.resync(scope);
+      if (!isFirst) await link.resync(scope);
       sleep.check();
       if (scope.aborted) return;
       problem = null;
@@ -55,6 +55,7 @@ export async function watchConnection(
 
   sleep.start(signal, (since) => {
     round.abort();
+    link.noteSleep();
     goDown(`whyz was asleep or suspended for ${formatDuration(Date.now() - since)}.`, since);
   });
   while (!signal.aborted) {

@@ -6,6 +6,7 @@ import { childScope } from './scope';
 export interface Listener {
   /** Trades its connection for a new one. */
   reopen(): void;
+  isOpen(): boolean;
   isCurrent(): boolean;
   /** The cluster is about to be called live again. */
   beforeLive?(): void;
@@ -49,8 +50,12 @@ export class Link {
 
   /** A connection has proved dead. */
   suspectAll(): void {
-    if (!this.isUp || Date.now() - this.suspectedAt < FRESHNESS.suspicionRestMs) return;
-    this.reopenAll();
+    if (this.isUp && this.maySuspect()) this.reopenAll();
+  }
+
+  /** No connection outlives a sleep, however new it was. */
+  noteSleep(): void {
+    this.suspectedAt = -Infinity;
   }
 
   /** Another source says that the object has changed, or it is overdue to. */
@@ -61,7 +66,8 @@ export class Link {
 
   /** Reopens everything, and waits a while for it to catch up. */
   async resync(signal: AbortSignal): Promise<void> {
-    this.reopenAll();
+    if (this.maySuspect()) this.reopenAll();
+    else for (const listener of this.listeners) if (!listener.isOpen()) listener.reopen();
     const giveUpAt = Date.now() + FRESHNESS.resyncPatienceMs;
     while (!signal.aborted && Date.now() < giveUpAt && [...this.listeners].some((each) => !each.isCurrent()))
       await pause(RESYNC_POLL_MS, signal);
@@ -75,6 +81,11 @@ export class Link {
   markDown(): void {
     this.isUp = false;
     this.dropIdleConnections();
+  }
+
+  /** A server that is only slow would be kept slow by new connections after each missed heartbeat. */
+  private maySuspect(): boolean {
+    return Date.now() - this.suspectedAt >= FRESHNESS.suspicionRestMs;
   }
 
   private reopenAll(): void {

@@ -40,7 +40,10 @@ export class RunLog {
     this.reader = new LogReader(context, run, onMilestone);
     this.examined = context.survey.expect('look', run.podSignal);
     this.reading = childScope(run.podSignal);
-    context.link.join({ reopen: () => this.reopen(), isCurrent: () => !this.behind }, this.reading.signal);
+    context.link.join(
+      { reopen: () => this.reopen(), isOpen: () => this.following !== null, isCurrent: () => !this.behind },
+      this.reading.signal,
+    );
   }
 
   get finished(): boolean {

@@ -55,6 +55,7 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
     context.link.join(
       {
         reopen: () => watch.reopen(),
+        isOpen: () => watch.heardAt() !== null,
         isCurrent: () => health.isCurrent,
         beforeLive: () => health.announce(),
         isQuietOn: (object) =>
