@@ -17,7 +17,7 @@ const VIEWERS = 20;
 const KEY_GAP_MS = 200;
 const PATIENCE_MS = 300_000;
 
-/** Every pod of a DaemonSet crashes and restarts at once, and then all of them are replaced. */
+/** Every pod of a DaemonSet crashes, restarts and crashes again at once, and then all of them are replaced. */
 export const storm: OwnMeasure = {
   id: 'storm',
   async run(): Promise<Row[]> {
@@ -36,7 +36,7 @@ export const storm: OwnMeasure = {
   },
 };
 
-/** Each wave follows as soon as whyz has taken in the last. */
+/** The pods are replaced as soon as the page names the cause. */
 async function blow(whyz: RunningWhyz, agent: ScriptedDaemonSet, page: Page): Promise<void> {
   const shown = async (verdict: string, restarts: number): Promise<void> => {
     const isShown = async (): Promise<boolean> => {
@@ -49,13 +49,10 @@ async function blow(whyz: RunningWhyz, agent: ScriptedDaemonSet, page: Page): Pr
   await agent.report('crashed');
   agent.restart();
   await agent.report('running');
+  // One crash after a long run is no loop yet.
+  await agent.report('crashed');
   await shown('failing', PODS);
-  await page
-    .getByTestId('answer')
-    .getByText(/memory/i)
-    .first()
-    .waitFor();
-  await agent.report('ready');
+  await page.locator('[data-testid=answer][data-cause=oom-killed]').waitFor();
   await agent.replacePods();
   await agent.report('running');
   await agent.report('ready');
