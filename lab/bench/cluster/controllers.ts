@@ -3,7 +3,7 @@ import {
   missingPermission,
   oomKilled,
   panicking,
-  probeKilled,
+  soundController,
   type OperatorOptions,
   type Scenario,
 } from '../../scenarios';
@@ -33,7 +33,12 @@ const FAULTS: [cause: string, scenario: (options: OperatorOptions) => Scenario][
     'oom-killed',
     (options) => oomKilled({ loops: [{ kind: 'Image', owns: ['Job'], resources: 8 }], ...options }),
   ],
-  ['probe-killed', probeKilled],
+  // Not a probe's kill: its proof is in events, which the kubelet thins out in a long crash loop.
+  [
+    'bad-config',
+    (options) =>
+      soundController({ replicas: 1, extraArgs: ['--watch-filter=team'], maxBackoff: '30s', ...options }),
+  ],
 ];
 const LOG_FORMATS: LogFormat[] = ['zap-json', 'zap-console', 'klog', 'slog', 'logrus'];
 /** Just short of the 10 MiB at which a log is rotated, in the formats of the last three of 45. */
