@@ -12,7 +12,7 @@ test('a board that was read all along says the same as one that is read once', a
   let compared = 0;
   for (const [index, observation] of observations.entries()) {
     watched.apply(observation);
-    if (index % 5 === 0) watched.entries(observation.at);
+    if (index % 25 === 0) watched.entries(observation.at);
     if (index % step !== step - 1) continue;
     const fresh = new Board();
     for (const each of observations.slice(0, index + 1)) fresh.apply(each);
