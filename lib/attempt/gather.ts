@@ -11,6 +11,9 @@ import type { AttemptFacts } from './attempt';
 /** Events are rate-limited to one in five minutes, so one that old may still describe a run. */
 export const eventReachMs = 300_000;
 
+/** All kinds of event share that limit, so in a long loop a repeated kill may go unreported for far longer. */
+const killingReachMs = 3_600_000;
+
 /** What a runtime reports for a container that it lost track of, as after a reboot. */
 const nodeRestarted = ['Unknown', 'ContainerStatusUnknown'];
 
@@ -36,7 +39,7 @@ function eventsAround(
 ): SeenEvent[] {
   const from = run && run.restart > 0 ? (run.startedAt ?? 0) : 0;
   return events.filter((event) => {
-    const reach = event.count > 1 ? eventReachMs : 0;
+    const reach = event.count === 1 ? 0 : event.reason === 'Killing' ? killingReachMs : eventReachMs;
     const overlaps = (event.firstAt ?? 0) < nextStart && (event.lastAt ?? Infinity) + reach >= from;
     return overlaps && (event.about.container ?? container) === container;
   });

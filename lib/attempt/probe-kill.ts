@@ -29,6 +29,11 @@ export function earliestKillMs(probe: ProbeFact): number {
   return Math.max(probeBudgetMs(probe) - probe.periodMs, probe.timeoutMs);
 }
 
+/** Of a run that never passed. It allows for the default grace period. */
+export function latestKillMs(probe: ProbeFact): number {
+  return probeBudgetMs(probe) + 35_000;
+}
+
 /** The probe that an event announces a kill for. Before 1.7 the kubelet only said "unhealthy". */
 export function killingProbe({
   reason,
@@ -68,7 +73,13 @@ export function readProbeKill(facts: AttemptFacts): ProbeKill | null {
     const lately =
       endedAt - (failure?.lastAt ?? killing?.lastAt ?? -Infinity) <=
       eventReachMs + (spec ? probeBudgetMs(spec) : 0);
-    if ((killing ?? failure) && lately && livedLongEnough && killExitCodes.includes(run.end.exitCode)) {
+    const repeatsKill = (killing?.count ?? 0) > 1 && spec != null && livedMs <= latestKillMs(spec);
+    if (
+      (killing ?? failure) &&
+      (lately || repeatsKill) &&
+      livedLongEnough &&
+      killExitCodes.includes(run.end.exitCode)
+    ) {
       return { probe, killing, failure, certain: false };
     }
   }

@@ -17,7 +17,7 @@ export class OpenController {
 
   constructor(
     readonly key: ControllerKey,
-    private readonly attempt: string | null,
+    readonly attempt: string | null,
   ) {}
 
   /** The next update sends everything again. */

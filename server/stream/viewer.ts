@@ -37,7 +37,7 @@ export class Viewer {
     this.rightsChanged = true;
     if (!this.open) return;
     this.open.release();
-    this.open.release = feed.holdOpen(this.open.controller.key);
+    this.open.release = feed.holdOpen(this.open.controller.key, this.open.controller.attempt);
   }
 
   /** What was asked for goes out with the next batch. */
@@ -56,7 +56,7 @@ export class Viewer {
     this.open = null;
     if (message.type === 'close') return;
     const controller = new OpenController(message.key, message.attempt);
-    this.open = { controller, release: this.feed.holdOpen(message.key) };
+    this.open = { controller, release: this.feed.holdOpen(message.key, message.attempt) };
   }
 
   deliver(batch: Batch): void {

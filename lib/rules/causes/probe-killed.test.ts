@@ -44,3 +44,20 @@ test('a later run that dies by itself is not blamed on the earlier kill', () => 
   pod.log(error('giving up', 'the moon is in the wrong phase')).exit(1);
   expect(story.entry().cause?.id).toBe('unknown');
 });
+
+test.each([
+  [14, 'probe-killed'],
+  [200, 'unknown'],
+])('long after the last event of a loop of kills, a run of %d s is %s', (seconds, id) => {
+  const { story, pod } = killedOnce();
+  pod.start();
+  story.wait(14);
+  pod.event('Killing', 'Container manager failed liveness probe, will be restarted', 'Normal').exit(137);
+  story.wait(900);
+  pod.start();
+  story.wait(seconds - 1);
+  pod.log(info('loading shard 2'));
+  story.wait(1);
+  pod.exit(137);
+  expect(story.entry().cause?.id).toBe(id);
+});

@@ -1,4 +1,4 @@
-import { probeBudgetMs } from '../../attempt/probe-kill';
+import { latestKillMs, probeBudgetMs } from '../../attempt/probe-kill';
 import { formatDuration } from '../../text/format';
 import { containerLabel } from '../kit/commands';
 import { eventEvidence, evidence, livedMs } from '../kit/evidence';
@@ -21,11 +21,11 @@ export const probeKilled: CauseRule = {
     const { probeKill, container, run } = attempt;
     if (!probeKill) return null;
     const { probe, failure } = probeKill;
+    const sign = failure ?? probeKill.killing;
     const spec = container?.probes[probe];
     const lived = livedMs(attempt);
     const hadStarted = run?.readyAt != null || attempt.sync.state === 'synced';
-    const neverPassed =
-      spec != null && !hadStarted && lived !== null && lived <= probeBudgetMs(spec) + 35_000;
+    const neverPassed = spec != null && !hadStarted && lived !== null && lived <= latestKillMs(spec);
     const path =
       spec?.http?.path ?? /https?:\/\/[^\s/]{1,300}(\/[^\s":]{0,200})/.exec(failure?.message ?? '')?.[1];
     const name = `${probe} probe${path ? ` ${path}` : ''}`;
@@ -45,7 +45,7 @@ export const probeKilled: CauseRule = {
       summary: `The ${name} killed ${containerLabel(attempt)}${budget}${answer && `${budget ? ';' : ':'} ${answer}`}`,
       subject: name,
       confidence: probeKill.certain ? 'certain' : 'likely',
-      evidence: [...(failure ? [eventEvidence(failure)] : []), ...measured],
+      evidence: [...(sign ? [eventEvidence(sign)] : []), ...measured],
       nextSteps: [...(hadStarted ? [] : [allowLongerStart(attempt, probe)]), { text: adviceFor(answer) }],
     };
   },
