@@ -21,6 +21,15 @@ describe('the test plan', () => {
     expect(leftOut.map(({ tests }) => tests)).toEqual(['the browser tests (lab/browser)', labFiles[1]]);
   });
 
+  it('gives the tests that race deadlines a lab of their own', () => {
+    const incident = 'lab/e2e/incident-race.test.ts';
+    const { runs } = planTests(complete, [...labFiles, incident]);
+    expect(runs.filter(({ project }) => project === 'lab').map(({ files }) => files)).toEqual([
+      [incident],
+      labFiles,
+    ]);
+  });
+
   it('names what the package tests lack', () => {
     const needs = [{ name: 'git', howToGet: 'Install git.' }];
     const { runs, leftOut } = planTests({ ...complete, missingForPackage: needs }, labFiles);

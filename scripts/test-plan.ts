@@ -22,6 +22,18 @@ const chromium: Requirement = {
   howToGet: 'Install it (on Debian: apt-get install chromium), or set WHYZ_CHROMIUM to its path.',
 };
 
+/** Controllers in these race real deadlines, so they get a lab that the other tests do not load. */
+const racesDeadlines = /incident-|diagnosis|wait\.test/;
+
+function labRuns(files: string[]): Run[] {
+  return [true, false]
+    .map((races): Run => ({
+      project: 'lab',
+      files: files.filter((file) => racesDeadlines.test(file) === races),
+    }))
+    .filter((run) => run.files.length > 0);
+}
+
 /** Everything that this machine can run, and what it lacks for the rest. */
 export function planTests(
   { hasChromium, missingForLab, missingForPackage }: Machine,
@@ -35,7 +47,7 @@ export function planTests(
   const blocked = hasChromium ? [] : labFiles.filter((file) => file.endsWith('.browser.test.ts'));
   const files = labFiles.filter((file) => !blocked.includes(file));
   if (missingForLab.length > 0) plan.leftOut.push({ tests: 'the lab tests (lab/e2e)', needs: missingForLab });
-  else if (files.length > 0) plan.runs.push({ project: 'lab', files });
+  else plan.runs.push(...labRuns(files));
   if (blocked.length > 0) plan.leftOut.push({ tests: blocked.join(', '), needs: [chromium] });
 
   if (missingForPackage.length === 0) plan.runs.push({ project: 'package', files: [] });

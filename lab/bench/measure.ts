@@ -31,7 +31,7 @@ interface Named {
   /** Too long for a default run: it runs only when `--only` names it. */
   onRequest?: boolean;
   /** Installs what the measure needs. Runs outside the sandbox, where there is a network. */
-  prepare?(): Promise<void>;
+  prepare?(): Promise<void> | void;
 }
 
 /** Has a fresh sandbox to itself, in which it may start one cluster with `startBenchCluster`, or none. */

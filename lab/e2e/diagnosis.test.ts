@@ -144,8 +144,9 @@ describe('joining after the crashes', () => {
       const entry = entryOf(scenario);
       expect(entry?.cause).toMatchObject({ id, subject: expect.stringContaining(subject) });
       expect(entry?.restarts).toBeGreaterThanOrEqual(3);
-      // The kubelet keeps one earlier run, and another may just have ended.
-      expect([1, 2]).toContain(entry?.examined);
+      // The kubelet keeps one earlier run, and more may end during the survey.
+      expect(entry?.examined).toBeGreaterThanOrEqual(1);
+      expect(entry?.examined).toBeLessThan(entry?.restarts ?? 0);
     }
     expect(entryOf(check)?.cause?.id).toBe('check-failing');
     expect([sound, manager, scheduler, dns].map((scenario) => entryOf(scenario)?.verdict)).toEqual(

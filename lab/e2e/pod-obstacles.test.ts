@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connectLab } from '../cluster/lab';
+import { until } from '../cluster/wait';
 import { soundController, type OperatorOptions } from '../scenarios';
 import { entryWhen, explainSaved } from './watching';
 import { startWhyz, type RunningWhyz } from './whyz';
@@ -45,7 +46,9 @@ test.concurrent.each(forms)(
     const outputs = [await kubectl('describe', 'pod', cause!.pod!)];
     if (hasLog) {
       await entryWhen(whyz, scenario, ({ deadline }) => deadline?.id === 'back-off');
-      outputs.push(await kubectl('logs', cause!.pod!));
+      // Between two runs the kubelet may have no log to serve, or an empty one.
+      const isWhole = (log: string) => log.includes(named) && log;
+      outputs.push(await until('the log', () => kubectl('logs', cause!.pod!).then(isWhole)));
     }
 
     const controllers = await explainSaved(outputs);

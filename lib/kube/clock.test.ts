@@ -24,10 +24,23 @@ test.each([
   expect(lease(stamp, managedFields)).toBe(Date.parse(stamp));
 });
 
-test('a node that stopped reporting long ago has no clock that is behind', () => {
-  const later = '2026-03-01T13:00:00Z';
-  const managedFields = [wrote('lastHeartbeatTime'), wrote('lastTransitionTime', later)];
+const later = '2026-03-01T13:00:00Z';
+const beat = (type: string, time: string) => ({
+  time,
+  fieldsV1: { 'f:status': { 'f:conditions': { [`k:{"type":"${type}"}`]: { 'f:lastHeartbeatTime': {} } } } },
+});
+
+test('a node that stopped reporting has no clock that is behind, even under one manager', () => {
   const ready = { type: 'Ready', status: 'Unknown', lastHeartbeatTime: arrival, lastTransitionTime: later };
-  const fact = nodeFact({ metadata: { managedFields }, status: { conditions: [ready] } });
+  const fact = nodeFact({
+    metadata: { managedFields: [beat('Ready', later)] },
+    status: { conditions: [ready] },
+  });
   expect([fact.clockOffsetMs, fact.ready?.changedAt]).toEqual([undefined, Date.parse(later)]);
+});
+
+test('the heartbeat of a network plugin does not hide the offset', () => {
+  const managedFields = [beat('NetworkUnavailable', '2020-01-01T00:00:00Z'), beat('Ready', arrival)];
+  const conditions = [{ type: 'Ready', status: 'True', lastHeartbeatTime: later }];
+  expect(nodeFact({ metadata: { managedFields }, status: { conditions } }).clockOffsetMs).toBe(3_600_000);
 });

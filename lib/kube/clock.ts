@@ -4,17 +4,22 @@ import { timeOf, type Raw } from './raw';
 /** A write can take this long to arrive, so a smaller difference may be no more than that. */
 const SMALLEST_OFFSET_MS = 15_000;
 
+function owns(fields: unknown, [key, ...rest]: string[]): boolean {
+  if (typeof fields !== 'object' || fields === null) return false;
+  return key === undefined || owns((fields as Record<string, unknown>)[key], rest);
+}
+
 /**
  * How far ahead the clock of an object's writer is, or 0 if that cannot be told. The writer put its own
- * time in `field`, and the API server noted in `managedFields` when that write arrived.
+ * time at `path`, and the API server noted in `managedFields` when that write arrived.
  */
 export function clockOffsetOf(
   metadata: Raw<V1ObjectMeta> | undefined,
-  field: string,
+  path: string[],
   stampedAt: number | null,
 ): number {
   const arrivals = (metadata?.managedFields ?? [])
-    .filter(({ fieldsV1 }) => JSON.stringify(fieldsV1 ?? {}).includes(`"f:${field}"`))
+    .filter(({ fieldsV1 }) => owns(fieldsV1, path))
     .flatMap(({ time }) => timeOf(time) ?? []);
   // With several writers, there is no telling whose time it is.
   const [arrivedAt] = arrivals;

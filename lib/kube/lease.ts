@@ -5,7 +5,7 @@ import { millisecondsOf, textOf, timeOf, type Raw } from './raw';
 
 /** Its times are on the API server's clock, however far off its holder's is. */
 export function leaseFact({ metadata, spec }: Raw<V1Lease>): LeaseFact {
-  const offsetMs = clockOffsetOf(metadata, 'renewTime', timeOf(spec?.renewTime));
+  const offsetMs = clockOffsetOf(metadata, ['f:spec', 'f:renewTime'], timeOf(spec?.renewTime));
   return {
     namespace: metadata?.namespace ?? '',
     name: metadata?.name ?? '',

@@ -3,12 +3,16 @@ import type { NodeFact } from '../observations/facts';
 import { clockOffsetOf, unskewed } from './clock';
 import { conditionFact, textOf, timeOf, type Raw } from './raw';
 
+/** Network plugins and problem detectors have heartbeats of their own, on other conditions. */
+const readyHeartbeat = ['f:status', 'f:conditions', 'k:{"type":"Ready"}', 'f:lastHeartbeatTime'];
+
 export function nodeFact({ metadata, status }: Raw<V1Node>): NodeFact {
   const ready = status?.conditions?.find(({ type }) => type === 'Ready');
-  const clockOffsetMs = clockOffsetOf(metadata, 'lastHeartbeatTime', timeOf(ready?.lastHeartbeatTime));
+  // It is the control plane that declares a node's state unknown, on some distributions as the same manager.
+  const stampedAt = ready?.status === 'Unknown' ? null : timeOf(ready?.lastHeartbeatTime);
+  const clockOffsetMs = clockOffsetOf(metadata, readyHeartbeat, stampedAt);
   const fact = ready ? conditionFact(ready) : null;
-  // It is the control plane that declares a node's state unknown.
-  if (fact && fact.status !== 'Unknown') fact.changedAt = unskewed(fact.changedAt, clockOffsetMs);
+  if (fact) fact.changedAt = unskewed(fact.changedAt, clockOffsetMs);
   return {
     name: metadata?.name ?? '',
     ready: fact,

@@ -63,8 +63,11 @@ function foldNode(cluster: ClusterState, fact: NodeFact): void {
   const earlier = cluster.nodes.get(fact.name)?.networkNotReady ?? null;
   const stillApplies = fact.ready?.status === 'True' ? earlier : null;
   forgetUnusedNodes(cluster);
+  // A node that has stopped reporting says nothing new of its clock.
+  const { clockOffsetMs } =
+    fact.ready?.status === 'Unknown' ? (cluster.nodes.get(fact.name)?.fact ?? fact) : fact;
   cluster.nodes.set(fact.name, {
-    fact,
+    fact: clockOffsetMs ? { ...fact, clockOffsetMs } : fact,
     networkNotReady: /NetworkPluginNotReady|NetworkReady=false/.test(message) ? message : stillApplies,
   });
 }

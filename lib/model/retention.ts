@@ -83,7 +83,10 @@ export function forgetPast(controller: ControllerState, uid: string): void {
   if (pod.goneAt !== null) forgetPod(controller, uid);
 }
 
-function forgetEvidence(controller: ControllerState, { fact, runs }: PodState): void {
+function forgetEvidence(controller: ControllerState, pod: PodState): void {
+  const { fact, runs } = pod;
+  // Judgements are remembered by the fact, and hold the lines.
+  pod.fact = { ...fact };
   for (const run of runs.values()) {
     const { id, container, restart, startedAt, end, endSeenAt, readyAt, backOffMs, logReadAt } = run;
     const status = { startedAt, end, endSeenAt, readyAt, backOffMs };
@@ -93,15 +96,21 @@ function forgetEvidence(controller: ControllerState, { fact, runs }: PodState): 
   controller.examined.delete(fact.uid);
 }
 
+function hasEndedRun({ runs }: PodState): boolean {
+  return [...runs.values()].some(({ end }) => end !== null && end.exitCode !== 0);
+}
+
 /** In a rolling update every pod passes through the sample, and their evidence must not add up. */
 export function noteExamined(controller: ControllerState, uid: string): void {
   const { examined, pods } = controller;
   if (examined.has(uid) || examined.add(uid).size % mostPodsExamined !== 0) return;
   const sample = sampleOf(controller);
-  const dropped = [...examined]
+  const outside = [...examined]
     .flatMap((each) => (sample === null || sample.has(each) ? [] : (pods.get(each) ?? [])))
-    .filter(({ goneAt }) => goneAt === null)
-    .slice(0, -mostPodsExamined);
+    .filter(({ goneAt }) => goneAt === null);
+  // The log of an ended run is read only once, so those that have one go last, and the first of them never.
+  const [, ...crashed] = outside.filter(hasEndedRun);
+  const dropped = [...outside.filter((pod) => !hasEndedRun(pod)), ...crashed].slice(0, -mostPodsExamined);
   for (const pod of dropped) forgetEvidence(controller, pod);
 }
 

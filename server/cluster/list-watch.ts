@@ -115,9 +115,10 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
     let reported: ApiError | null = null;
     try {
       if (resourceVersion === null) {
-        resourceVersion = await restartingOnExpiry(() => relist(client, { ...options, fromCache }, known));
-        // Another API server's cache could be older than what is known by now.
+        const list = { ...options, fromCache };
+        // Only once: it comes in one page, which may be too large, and another API server's cache may be older.
         fromCache = false;
+        resourceVersion = await restartingOnExpiry(() => relist(client, list, known));
         currentAt = Date.now();
         announceSynced();
         const delayMs = options.watchDelayMs?.() ?? 0;

@@ -53,10 +53,12 @@ export async function watchConnection(
     await Promise.all([pause(TICK_MS, scope), link.rest(HEARTBEAT.intervalMs, scope)]);
   }
 
-  sleep.start(signal, (since) => {
+  sleep.start(signal, (since, wasBusy) => {
     round.abort();
-    link.noteSleep();
-    goDown(`whyz was asleep or suspended for ${formatDuration(Date.now() - since)}.`, since);
+    // The connections of a busy process are still good, and renewing them all would keep it busy.
+    if (!wasBusy) link.noteSleep();
+    const state = wasBusy ? 'too busy to watch' : 'asleep or suspended';
+    goDown(`whyz was ${state} for ${formatDuration(Date.now() - since)}.`, since);
   });
   while (!signal.aborted) {
     await beat(round.signal);

@@ -48,7 +48,9 @@ function preciousRuns({ pods }: ControllerFile): Precious {
       if (crashed) looping.add(run.container);
       else if (run.exitCode === 0) looping.delete(run.container);
       // A standby's start is no measure of a leader's, so it does not displace one.
-      if (!crashed && run.wasReady) goodStarts.set(`${line} ${pod.heldLease}`, run);
+      // Nor does a run that is under way, and may yet crash.
+      if (!crashed && run.wasReady)
+        goodStarts.set(`${line} ${pod.heldLease} ${pod.inStatus.has(run.id)}`, run);
     }
   }
   return { firstCrashes, landmarks: new Set([...earliest.values(), ...goodStarts.values()]) };

@@ -12,7 +12,7 @@ const spareLines = 2000;
 
 /** The controller that one browser has open, and how much of it that browser has been sent. */
 export class OpenController {
-  private sentDetail: { version: Version; focus: string | null; at: number } | null = null;
+  private sentDetail: { version: Version; focus: string | null; at: number; news: string } | null = null;
   private sentLog: { attempt: string; lastNumber: number; lines: number; at: number } | null = null;
 
   constructor(
@@ -35,7 +35,9 @@ export class OpenController {
     const texts: string[] = [];
 
     const detailAge = realNow - (this.sentDetail?.at ?? -Infinity);
-    if (detailAge >= (patches ? patchIntervalMs : detailIntervalMs) && pace?.allows('detail') !== false) {
+    // A page must not go on showing an old verdict as live while a large detail is paid off.
+    const mayGo = this.sentDetail?.news !== this.newsIn(batch) || pace?.allows('detail') !== false;
+    if (detailAge >= (patches ? patchIntervalMs : detailIntervalMs) && mayGo) {
       const text = this.detailUpdate(batch, shared(), patches);
       if (text !== null) texts.push(text);
       pace?.spend('detail', text ?? '');
@@ -52,10 +54,14 @@ export class OpenController {
     return texts;
   }
 
+  private newsIn({ rows, moment }: Batch): string {
+    return `${rows.get(this.key)?.entry.verdict} ${moment.source.connection}`;
+  }
+
   private detailUpdate(batch: Batch, { version, focus }: SharedDetail, patches: boolean): string | null {
     const earlier = this.sentDetail?.version;
     if (earlier?.text === version.text) return null;
-    this.sentDetail = { version, focus, at: batch.realNow };
+    this.sentDetail = { version, focus, at: batch.realNow, news: this.newsIn(batch) };
     const head = { now: batch.moment.now, key: this.key };
     const patch = patches && earlier ? version.patchFrom(earlier) : null;
     return patch === null

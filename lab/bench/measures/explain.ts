@@ -22,7 +22,7 @@ const OTHER_SHAPES: Record<string, Partial<LogShape>> = {
 /** `whyz explain` against `jq` on the same file, in turns, each from its start to its exit. */
 export const explain: OwnMeasure = {
   id: 'explain',
-  async prepare(): Promise<void> {
+  prepare(): void {
     jqVersion();
   },
   async run(): Promise<Row[]> {

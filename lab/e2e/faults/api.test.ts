@@ -138,7 +138,10 @@ test.concurrent('a permission is revoked and restored', async (context) => {
   expect(spot.problem).toBe(`whyz may not list and watch pods in ${namespace}`);
   expect(spot.staleSince).toBeGreaterThanOrEqual(cutAt);
   await puppet.crash();
-  expect(await whyz.detail(puppet.key)).toMatchObject({ verdict: 'unknown', staleSince: spot.staleSince });
+  // Several watches share the spot, and each is cut at a moment of its own.
+  const { verdict, staleSince } = await whyz.detail(puppet.key);
+  expect(verdict).toBe('unknown');
+  expect(Math.abs(staleSince - spot.staleSince)).toBeLessThan(3000);
 
   await lab.apply(podAccess(namespace));
   await expectAllAccountedFor(stage);

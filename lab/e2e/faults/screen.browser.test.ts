@@ -22,7 +22,7 @@ beforeAll(async () => void (browser = await launchBrowser()));
 afterAll(() => browser.close());
 
 async function openScreen({ whyz }: Stage) {
-  const { page } = await openPage(browser, whyz.url);
+  const { page } = await openPage(browser, `${whyz.url}/?healthy=shown`);
   const shows = (state: string) =>
     page.locator(`[data-testid=freshness][data-state=${state}]`).waitFor({ timeout: 90_000 });
   const row = page.getByTestId('controller-row');
@@ -163,7 +163,7 @@ test.concurrent('a tab that wakes on a dead socket says so before any timeout', 
 });
 async function shot(page, n) {
   await page.screenshot({ path: `.cache/shot-${n}.png` });
-  if (n != 'watch') return;
+  if (n !== 'watch') return;
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.setViewportSize({ width: 400, height: 700 });
   await page.screenshot({ path: `.cache/shot-${n}-dark.png` });

@@ -41,7 +41,11 @@ export class RunLog {
     this.examined = context.survey.expect('look', run.podSignal);
     this.reading = childScope(run.podSignal);
     context.link.join(
-      { reopen: () => this.reopen(), isOpen: () => this.following !== null, isCurrent: () => !this.behind },
+      {
+        reopen: () => this.reopen(),
+        isOpen: () => this.following !== null,
+        isCurrent: () => !this.behind || run.paused,
+      },
       this.reading.signal,
     );
   }

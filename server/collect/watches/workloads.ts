@@ -71,7 +71,7 @@ export function watchWorkloads(
       resource: 'pods',
       namespace,
       labelSelector: podNamed ? undefined : NO_WORKLOAD_LABELS,
-      fromCache: only === undefined,
+      fromCache: only === undefined && namespace === 'kube-system',
       optional: only !== undefined && !podNamed,
       onUpsert(pod): void {
         if (podNamed || isLonePod(pod)) listener.upsert(summarizeLonePod(pod));
