@@ -1,4 +1,4 @@
-import { BATCH, etcd } from './etcd';
+import { BATCH, etcd, writeApart } from './etcd';
 
 /** Text to replace, and its replacement of the same length, which keeps the encoding's lengths right. */
 export type Replacements = Record<string, string>;
@@ -12,6 +12,7 @@ export async function storeCopies(
   key: string,
   count: number,
   replacementsOf: (index: number) => Replacements,
+  { watched = false }: { watched?: boolean } = {},
 ): Promise<void> {
   const original = await storedBytes(key);
   for (let first = 0; first < count; first += BATCH) {
@@ -21,7 +22,12 @@ export async function storeCopies(
         requestPut: { key: btoa(replaced(key, replacements)), value: btoa(replaced(original, replacements)) },
       };
     });
-    await etcd('txn', { success });
+    if (watched)
+      await writeApart(
+        'put',
+        success.map(({ requestPut }) => requestPut),
+      );
+    else await etcd('txn', { success });
   }
 }
 

@@ -31,6 +31,20 @@ export async function storeAll(all: Stored[]): Promise<void> {
   await transact(all.map(({ key, value }) => ({ requestPut: { key: btoa(key), value: btoa(value) } })));
 }
 
+const WRITERS = 16;
+
+/**
+ * Gives each write a revision of its own, as the API server does. A watch that resumes in the middle of a
+ * shared revision would miss the rest of it, so this is for changes made while something watches.
+ */
+export async function writeApart(call: 'put' | 'deleterange', bodies: object[]): Promise<void> {
+  const left = bodies.values();
+  const write = async (): Promise<void> => {
+    for (const body of left) await etcd(call, body);
+  };
+  await Promise.all(Array.from({ length: WRITERS }, write));
+}
+
 export async function removeUnder(prefixes: string[]): Promise<void> {
   await transact(prefixes.map((prefix) => ({ requestDeleteRange: rangeOf(prefix) })));
 }

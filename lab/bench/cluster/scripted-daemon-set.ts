@@ -3,7 +3,7 @@ import { BULK_LABEL } from '../../cluster/layout';
 import type { ControllerKey } from '../../../lib/observations/facts';
 import type { Identity } from '../../scenarios/builders/scenario';
 import { storeCopies } from './copies';
-import { removeUnder } from './etcd';
+import { writeApart } from './etcd';
 import * as ordinary from './ordinary';
 
 export type Stage = 'creating' | 'running' | 'ready' | 'crashed';
@@ -79,7 +79,11 @@ export class ScriptedDaemonSet {
 
   /** Deletes every pod, and creates its successor. */
   async replacePods(): Promise<void> {
-    await removeUnder([`/registry/pods/${this.identity.namespace}/`]);
+    const keys = Array.from({ length: this.pods }, (_, index) => this.podKey(index));
+    await writeApart(
+      'deleterange',
+      keys.map((key) => ({ key: btoa(key) })),
+    );
     this.generation++;
     this.restarts = 0;
     this.lastState = null;
@@ -90,12 +94,16 @@ export class ScriptedDaemonSet {
 
   async report(stage: Stage): Promise<void> {
     await this.reportFirstPod(stage);
-    const key = `/registry/pods/${this.identity.namespace}/${this.firstPod}`;
-    await storeCopies(key, this.pods - 1, (position) => ({
-      [this.firstPod]: this.podName(position + 1),
-      [nodeName(0)]: nodeName(position + 1),
-      [this.podUid]: withIndex(this.podUid, position + 1),
-    }));
+    await storeCopies(
+      this.podKey(0),
+      this.pods - 1,
+      (position) => ({
+        [this.firstPod]: this.podName(position + 1),
+        [nodeName(0)]: nodeName(position + 1),
+        [this.podUid]: withIndex(this.podUid, position + 1),
+      }),
+      { watched: true },
+    );
     const ready = stage === 'ready' ? this.pods : 0;
     await this.api.patch(`/apis/apps/v1/${this.space}/daemonsets/${this.identity.name}/status`, {
       status: {
@@ -142,6 +150,10 @@ export class ScriptedDaemonSet {
       ],
     };
     await this.api.patch(`/api/v1/${this.space}/pods/${this.firstPod}/status`, { status });
+  }
+
+  private podKey(index: number): string {
+    return `/registry/pods/${this.identity.namespace}/${this.podName(index)}`;
   }
 
   private podName(index: number): string {

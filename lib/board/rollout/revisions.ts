@@ -28,9 +28,10 @@ export function wantedRevision(assessment: Assessment): { hash: string; number: 
     livePods(assessment).some(({ revision }) => revision === newest?.hash);
   if (isUnborn) return null;
   if (newest) return newest;
-  const hash = livePods(assessment)
-    .toSorted((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0))
-    .at(-1)?.revision;
+  const hash = livePods(assessment).reduce<PodFact | null>(
+    (latest, pod) => (latest && (latest.createdAt ?? 0) > (pod.createdAt ?? 0) ? latest : pod),
+    null,
+  )?.revision;
   return hash && (workload.updated > 0 || !workload.rollout) ? { hash, number: null } : null;
 }
 
