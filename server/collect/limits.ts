@@ -31,7 +31,7 @@ export const FRESHNESS = {
 export const SURVEY_PATIENCE_MS = 10 * SECOND;
 
 /** A one-off survey that ends within this time opens no stream that it would not live to use. */
-export const SNAPSHOT_MS = 3 * SECOND;
+export const SNAPSHOT_MS = 15 * SECOND;
 
 /** For all reads of the API server together. The burst covers the survey of about 50 controllers. */
 export const CEILING = { perSecond: 150, burst: 600 };
