@@ -40,5 +40,6 @@ export async function launchBrowser(): Promise<Browser> {
   }
   // Loaded late, so that merely looking for a browser stays quick.
   const { chromium } = await import('playwright-core');
-  return chromium.launch({ executablePath, args: quietFlags });
+  // The tests' certificates are self-signed, and a download is made outside its page.
+  return chromium.launch({ executablePath, args: [...quietFlags, '--ignore-certificate-errors'] });
 }

@@ -1,15 +1,18 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { run } from '../sandbox/programs';
 import { BRIDGE, BRIDGE_ADDRESS, BRIDGE_PREFIX_LENGTH, labPath, SCRIPTED_RANGE } from './layout';
 
 const LAPTOP_GATEWAY = '10.245.0.1';
 const LAPTOP_ADDRESS = '10.245.0.2';
+const NO_IPV6_ON_NEW_LINKS = '/proc/sys/net/ipv6/conf/default/disable_ipv6';
 
 /** Creates the pods' bridge, and the laptop's namespace beside it. */
 export async function createNetwork(): Promise<void> {
   if ((await run('ip', ['route', 'show'])).trim() !== '') {
     throw new Error('This network namespace already has routes. A lab needs a fresh sandbox of its own.');
   }
+  // Each pod's link would get an address, and Chromium drops its requests whenever an address appears.
+  if (existsSync(NO_IPV6_ON_NEW_LINKS)) writeFileSync(NO_IPV6_ON_NEW_LINKS, '1');
   writeFileSync(laptopNamespace(), '');
   await run('unshare', [`--net=${laptopNamespace()}`, 'true']);
   await configure(

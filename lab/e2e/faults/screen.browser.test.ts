@@ -64,7 +64,6 @@ test.concurrent('the API server is killed and restarted', async (context) => {
   expect(staleSince).toBeLessThanOrEqual(killedAt);
   expect(await page.getByTestId('stale-notice').innerText()).toContain(clockOf(staleSince));
   expect([await row.getAttribute('data-verdict'), await isGrey()]).toEqual(['unknown', true]);
-  await shot(page, 'outage'); //SHOT
   await puppet.crash();
 
   kill = await startSpareServer();
@@ -88,7 +87,6 @@ test.concurrent('one watch fails while the API server answers', async (context) 
   expect(notice).toContain('Out of date: pods in fault-one-watch');
   expect(notice).toContain(clockOf(staleSpot(source, 'pods').staleSince));
   expect([await row.getAttribute('data-verdict'), await isGrey()]).toEqual(['unknown', true]);
-  await shot(page, 'watch'); //SHOT
   // The watch resumes where it left off, so even the run between these two is counted.
   await puppet.crash();
   await puppet.crash();
@@ -127,7 +125,6 @@ test.concurrent('a laptop sleeps, and wakes with its connections dead', async (c
   await page.getByTestId('stale-notice').locator('code').waitFor();
   expect(await page.getByTestId('stale-notice').innerText()).toContain(clockOf(source.staleSince));
   expect(await isGrey()).toBe(true);
-  await shot(page, 'sleep'); //SHOT
 
   proxy.rule = () => false;
   await shows('live');
@@ -161,10 +158,3 @@ test.concurrent('a tab that wakes on a dead socket says so before any timeout', 
   await page.clock.resume();
   await until('a live page', async () => (await state()) === 'live');
 });
-async function shot(page, n) {
-  await page.screenshot({ path: `.cache/shot-${n}.png` });
-  if (n !== 'watch') return;
-  await page.emulateMedia({ colorScheme: 'dark' });
-  await page.setViewportSize({ width: 400, height: 700 });
-  await page.screenshot({ path: `.cache/shot-${n}-dark.png` });
-} //SHOT
