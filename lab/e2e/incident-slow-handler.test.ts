@@ -87,8 +87,9 @@ function detailWhen(scenario: Scenario, isWanted: (detail: ControllerDetail) => 
 
 /** The answer sharpens as the last lines arrive, so it is read once the next run has begun. */
 async function causeOfFirstCrash(scenario: Scenario) {
-  const { attempts } = await detailWhen(scenario, (detail) =>
-    detail.attempts.some(({ restart }) => restart > 0) && detail.examined > 0,
+  const { attempts } = await detailWhen(
+    scenario,
+    (detail) => detail.attempts.some(({ restart }) => restart > 0) && detail.examined > 0,
   );
   return attempts.find(({ state }) => state === 'crashed')?.cause;
 }
