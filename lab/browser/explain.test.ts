@@ -102,7 +102,8 @@ it('sends the text nowhere, and keeps it out of the URL and the storage', async 
   await paste(deniedLog);
   await page.getByTestId('evidence-link').first().click();
   const ownFile = /^http:\S+\/(?:icon\.svg|api\/session|_next\/static\/[\w./~-]+) null$/;
-  expect(sent.filter((message) => !ownFile.test(message))).toEqual([]);
+  const greeting = JSON.stringify({ type: 'accept-patches' });
+  expect(sent.filter((message) => message !== greeting && !ownFile.test(message))).toEqual([]);
   expect(page.url()).toBe(`${whyz.url}/explain/`);
   expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain('kiln');
 });

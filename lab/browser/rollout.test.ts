@@ -87,15 +87,20 @@ it('groups many pods by cause, and opens the attempt of a cell', async () => {
   const page = await open('DaemonSet/nic-agent');
   expect(await textOf(page, 'pod-grid')).toContain('All 20 have architecture arm64');
   expect(await textOf(page, 'answer')).toContain('all with architecture arm64');
-  const healthy = page.locator('[data-testid=pod-group][data-tone=healthy]');
-  await healthy.getByRole('button', { name: 'Show all 180 pods' }).click();
-  expect(await healthy.getByRole('toolbar').getByRole('button').count()).toBe(180);
+  expect(await textOf(page, 'answer')).toContain('100 of 200 pods examined');
+  const healthy = '[data-testid=pod-group][data-tone=healthy]';
+  const cellsOf = (examined: boolean) =>
+    page.locator(`${healthy}[data-examined=${examined}]`).getByRole('toolbar').getByRole('button');
+  expect([await cellsOf(true).count(), await cellsOf(false).count()]).toEqual([80, 100]);
 
-  await page.getByRole('button', { name: 'nic-agent-99 on node-99' }).click();
-  await expect.poll(() => textOf(page, 'focus'), patiently).toContain('nic-agent-99 ');
+  // A pod outside the sample opens too.
+  const podAt = async (index: number) =>
+    (await cellsOf(false).nth(index).getAttribute('title'))!.split(' ')[0];
+  await cellsOf(false).nth(5).click();
+  await expect.poll(() => textOf(page, 'focus'), patiently).toContain(`${await podAt(5)} `);
   await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('Enter');
-  await expect.poll(() => textOf(page, 'focus'), patiently).toContain('nic-agent-98 ');
+  await expect.poll(() => textOf(page, 'focus'), patiently).toContain(`${await podAt(4)} `);
 });
 
 it('lists few pods, and still says what the failing ones share', async () => {

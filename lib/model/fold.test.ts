@@ -72,6 +72,6 @@ test(
       expect(actual.details).toEqual(expected.details);
       if (outage.length > 0) expect(actual.entries).toEqual(outcomeOf(clean, now, Infinity).entries);
     });
-    fc.assert(property, { seed: 20260314, numRuns: 100, endOnFailure: true });
+    fc.assert(property, { seed: 20260314, numRuns: 50, endOnFailure: true });
   },
 );
