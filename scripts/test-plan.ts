@@ -22,15 +22,16 @@ const chromium: Requirement = {
   howToGet: 'Install it (on Debian: apt-get install chromium), or set WHYZ_CHROMIUM to its path.',
 };
 
-/** Controllers in these race real deadlines, so they get a lab that the other tests do not load. */
-const racesDeadlines = /incident-|diagnosis|wait\.test/;
+/**
+ * Each group gets a lab to itself, since its controllers race real deadlines and must not be starved.
+ * The first starts a dozen at once. Files that match none share one more.
+ */
+const labGroups = [/incident-full-queue/, /incident-|diagnosis|wait\.test/];
 
 function labRuns(files: string[]): Run[] {
-  return [true, false]
-    .map((races): Run => ({
-      project: 'lab',
-      files: files.filter((file) => racesDeadlines.test(file) === races),
-    }))
+  const groupOf = (file: string): number => labGroups.findIndex((group) => group.test(file));
+  return [...labGroups.keys(), -1]
+    .map((group): Run => ({ project: 'lab', files: files.filter((file) => groupOf(file) === group) }))
     .filter((run) => run.files.length > 0);
 }
 

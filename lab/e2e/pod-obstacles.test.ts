@@ -43,9 +43,10 @@ test.concurrent.each(forms)(
     );
     const kubectl = (...args: string[]) => lab.kubectl(['-n', scenario.namespace, ...args]);
     const hasLog = cause!.evidence.some(({ source }) => source === 'log');
+    // In back-off, so that the description and the log are of the same run.
+    if (hasLog) await entryWhen(whyz, scenario, ({ deadline }) => deadline?.id === 'back-off');
     const outputs = [await kubectl('describe', 'pod', cause!.pod!)];
     if (hasLog) {
-      await entryWhen(whyz, scenario, ({ deadline }) => deadline?.id === 'back-off');
       // Between two runs the kubelet may have no log to serve, or an empty one.
       const isWhole = (log: string) => log.includes(named) && log;
       outputs.push(await until('the log', () => kubectl('logs', cause!.pod!).then(isWhole)));

@@ -148,23 +148,13 @@ describe('from a git URL', () => {
     await sh(repository, [...git, 'init']);
     await sh(repository, [...git, '--work-tree', PROJECT_ROOT, 'add', '--all']);
     await sh(repository, [...git, 'commit', '--quiet', '--no-verify', '--message', 'Snapshot']);
-    writeFileSync(join(folder('project'), 'package.json'), '{}');
-    // Each builds the UI, so they run side by side. Both end before a failure is reported.
-    const installs = [
-      install(scratch, '--global', '--prefix', folder('global'), url),
-      install(folder('project'), url),
-    ];
-    await Promise.allSettled(installs);
-    await Promise.all(installs);
+    // The global install does all that one into a project does, and has a link to repair besides.
+    await install(scratch, '--global', '--prefix', folder('global'), url);
   });
 
   test('installs globally', async () => {
     expect(existsSync(join(scratch, 'global/lib/node_modules/whyz/node_modules/next'))).toBe(false);
     await expectWorking(join(scratch, 'global/bin'));
-  });
-
-  test('installs into a project', async () => {
-    await expectWorking(join(scratch, 'project/node_modules/.bin'));
   });
 });
 

@@ -23,9 +23,10 @@ function runIn(pod: PodState, saved: SavedLog): Run | undefined {
   const lastLineAt = saved.log.lines().findLast(({ at }) => at !== null && !isUndated(at))?.at ?? null;
   const endedBefore =
     state.kind === 'running' && lastLineAt !== null && lastLineAt < (state.startedAt ?? 0) + 1000;
+  // An undated log beside a run that has yet to end is taken for that of the crash before it.
+  const isRetrying = state.kind === 'running' && lastLineAt === null && !container.ready;
   const isOfLast =
-    lastState !== null &&
-    (saved.previous || state.kind === 'waiting' || endedBefore || (lastLineAt === null && !container.ready));
+    lastState !== null && (saved.previous || state.kind === 'waiting' || endedBefore || isRetrying);
   const id = isOfLast ? lastState.runId : state.kind === 'waiting' ? null : state.runId;
   return id === null ? undefined : pod.runs.get(id);
 }

@@ -77,3 +77,20 @@ test.each([
   const entry = await entryOf(`I0229 10:00:00.000000       1 main.go:1] loading\n${later}`);
   expect(entry?.longestGap).toMatchObject({ ms: 42_000, from: { line: 1 }, to: { line: 2 } });
 });
+
+test('an undated log explains the run that has just ended, not the one before', async () => {
+  const ended = (containerID: string) => ({ terminated: { exitCode: 2, reason: 'Error', containerID } });
+  const status = { name: 'db', ready: false, restartCount: 1, state: ended('b'), lastState: ended('a') };
+  const pod = {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: 'db-0', namespace: 'db' },
+    spec: { containers: [{ name: 'db', image: 'db' }] },
+    status: { phase: 'Running', containerStatuses: [status] },
+  };
+  const texts = [JSON.stringify(pod), 'flag provided but not defined: -shard\n'];
+  const files = await Promise.all(
+    texts.map((text, index) => readSavedFile(`${index}`, Readable.from([Buffer.from(text)]))),
+  );
+  expect(explain(files, {}).explanation.controllers).toMatchObject([{ cause: { id: 'bad-config' } }]);
+});
