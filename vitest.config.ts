@@ -11,8 +11,6 @@ export default defineConfig({
           include: ['{lib,server,components,scripts,lab}/**/*.test.{ts,tsx}'],
           exclude: ['lab/{browser,e2e,package}/**'],
           testTimeout: 30_000,
-          // Importing the rules anew for each file would take a third of the run.
-          isolate: false,
         },
       },
       {
