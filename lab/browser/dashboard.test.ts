@@ -1,13 +1,18 @@
 import type { Browser, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import type { ControllerDetail } from '../../lib/view/detail';
 import { verdicts, type Verdict } from '../../lib/view/entry';
+import { Player } from '../../server/feed/player';
+import { demoPath } from '../../server/recording/demo';
+import { readRecording } from '../../server/recording/read';
 import { startWhyz, type RunningWhyz } from '../e2e/whyz';
 import { launchBrowser } from './chromium';
 import { attributes, openPage, type WatchedPage } from './watched-page';
 
 const patiently = { timeout: 20_000 };
 const rows = '[data-testid=controller-row]';
+const demo = await readRecording(demoPath);
+const atOpening = new Player(demo, false, () => 0).current().board.entries(demo.header.opensAt);
 
 let browser: Browser;
 let whyz: RunningWhyz;
@@ -26,28 +31,26 @@ afterEach(async () => {
   expect(problems).toEqual([]);
 });
 
-async function visit(path: string, width?: number): Promise<Page> {
+async function visit(path: string, at: number = demo.header.opensAt + 1000, width?: number): Promise<Page> {
   opened = await openPage(browser, whyz.url + path, width);
-  // A page starts at the opening moment, while the API that the tests consult has played on.
-  const { now, source } = await whyz.report();
   const slider = opened.page.getByRole('slider');
-  await slider.fill(String(Math.floor((now - (source.recording?.startsAt ?? 0)) / 1000)));
+  await slider.fill(String(Math.floor((at - demo.header.startsAt) / 1000)));
   await slider.blur();
   return opened.page;
 }
 
-/** Picks by what a controller shows, so that a new demo needs no new tests. The demo plays on, so it waits. */
-function findController(wanted: (detail: ControllerDetail) => unknown): Promise<ControllerDetail> {
-  return vi.waitFor(
-    async () => {
-      for (const { key } of await whyz.controllers()) {
-        const detail = await whyz.detail(key);
-        if (detail && wanted(detail)) return detail;
-      }
-      throw new Error(`The demo has no controller for: ${wanted.toString()}`);
-    },
-    { ...patiently, interval: 500 },
-  );
+/** Picks by what a controller shows, so that a new demo needs no new tests. `at` is just after it first does. */
+function findController(wanted: (detail: ControllerDetail) => unknown): ControllerDetail & { at: number } {
+  const player = new Player(demo, false);
+  for (let at = demo.header.opensAt; at < demo.header.endsAt; at += 1000) {
+    player.seek(at, 0);
+    const { board } = player.current();
+    for (const { key } of board.entries(at)) {
+      const detail = board.detail(key, null, at);
+      if (detail && wanted(detail)) return { ...detail, at: at + 1000 };
+    }
+  }
+  throw new Error(`The demo has no controller for: ${wanted.toString()}`);
 }
 
 const pageOf = ({ key, focus }: ControllerDetail) =>
@@ -69,7 +72,7 @@ describe('the overview', () => {
     expect(await attributes(page, rows, 'data-verdict')).not.toContain('healthy');
 
     await page.getByTestId('healthy-fold').press('Enter');
-    await expect.poll(() => page.locator(rows).count(), patiently).toBe((await whyz.controllers()).length);
+    await expect.poll(() => page.locator(rows).count(), patiently).toBe(atOpening.length);
     const ranks = (await attributes(page, rows, 'data-verdict')).map((verdict) =>
       verdicts.indexOf(verdict as Verdict),
     );
@@ -78,8 +81,8 @@ describe('the overview', () => {
   });
 
   it('filters from the keyboard, and keeps the filter in the URL', async () => {
-    const { key } = await findController(crashing);
-    const page = await visit('/');
+    const { key, at } = findController(crashing);
+    const page = await visit('/', at);
     await page.locator(rows).first().waitFor();
     await page.keyboard.press('/');
     await page.keyboard.type(key);
@@ -98,7 +101,7 @@ describe('the overview', () => {
     await bar.click();
     await page.getByLabel(/^Remove filter: Cause/).waitFor();
     const cause = param(page, 'cause');
-    const affected = (await whyz.controllers()).filter(
+    const affected = atOpening.filter(
       (entry) => entry.cause?.id === cause || entry.crashes.some((crash) => crash.cause === cause),
     );
     expect((await attributes(page, rows, 'data-key')).toSorted()).toEqual(
@@ -112,8 +115,8 @@ describe('the overview', () => {
 
 describe('a controller’s page', () => {
   it('opens from its row, chooses an attempt, and goes Back step by step', async () => {
-    const { key, cause } = await findController(crashing);
-    const page = await visit('/');
+    const { key, cause, at } = findController(crashing);
+    const page = await visit('/', at);
     await page.locator(`${rows}[data-key="${key}"] a`).click();
     expect(await page.getByTestId('answer').getAttribute('data-cause')).toBe(cause?.id);
 
@@ -128,21 +131,19 @@ describe('a controller’s page', () => {
   });
 
   it('leads from evidence to its line in the log', async () => {
-    const { key } = await findController(({ cause }) =>
-      cause?.evidence.some(({ line }) => line !== undefined),
-    );
-    const page = await visit(`/controller/?id=${key}`);
+    const { key, at } = findController(({ cause }) => cause?.evidence.some(({ line }) => line !== undefined));
+    const page = await visit(`/controller/?id=${key}`, at);
     await page.getByTestId('evidence-link').first().click();
     const line = page.locator(`[data-line="${param(page, 'line')}"]:focus`);
     expect(await line.getAttribute('data-evidence')).toBe('true');
   });
 
   it('draws phases, sync steps and a lane for a failing source', async () => {
-    const detail = await findController(({ focus }) =>
+    const detail = findController(({ focus }) =>
       focus?.sync.value?.lanes.some((lane) => lane.state === 'failing'),
     );
     const failing = detail.focus?.sync.value?.lanes.find((lane) => lane.state === 'failing');
-    const page = await visit(pageOf(detail));
+    const page = await visit(pageOf(detail), detail.at);
     await page.locator('path[data-series=started]').first().waitFor({ state: 'attached' });
     expect(await attributes(page, 'rect[data-mark=lane-span][data-state=failing]', 'data-source')).toContain(
       failing?.source,
@@ -151,10 +152,8 @@ describe('a controller’s page', () => {
   });
 
   it('draws a queue with its limit, and moves one cursor through the charts', async () => {
-    const detail = await findController(
-      ({ focus }) => focus?.queues.value?.[0]?.limit.value?.kind === 'hard',
-    );
-    const page = await visit(pageOf(detail));
+    const detail = findController(({ focus }) => focus?.queues.value?.[0]?.limit.value?.kind === 'hard');
+    const page = await visit(pageOf(detail), detail.at);
     const chart = page.getByTestId('queue-chart');
     expect(await chart.locator('[data-mark=limit]').getAttribute('data-items')).toBe(
       String(detail.focus?.queues.value?.[0]?.limit.value?.items),
@@ -167,8 +166,8 @@ describe('a controller’s page', () => {
   });
 
   it('draws crashes by cause, and fits a phone', async () => {
-    const detail = await findController(crashing);
-    const page = await visit(pageOf(detail), 390);
+    const detail = findController(crashing);
+    const page = await visit(pageOf(detail), detail.at, 390);
     await expect
       .poll(() => attributes(page, 'rect[data-mark=crash]', 'data-cause'), patiently)
       .toContain(detail.crashes[0]?.cause);
