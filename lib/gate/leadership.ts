@@ -1,4 +1,5 @@
 import { hasLapsed } from '../attempt/election';
+import { holderIsPod } from '../kube/ownership';
 import type { LeaseFact } from '../observations/facts';
 import type { ControllerDetail, PodSummary } from '../view/detail';
 import type { NewPod } from './sight';
@@ -8,10 +9,6 @@ export type Leadership = { leader: string | null } | { waitingFor: string };
 /** Start times are whole seconds, so a renewal just after one may still be the predecessor's. */
 const roundingMs = 1000;
 
-function namesPod(holder: string, { name }: PodSummary): boolean {
-  return holder.startsWith(name) && /^($|[_.-])/.test(holder.slice(name.length));
-}
-
 /** On the host's network a pod goes by its node's name, with or without the domain. */
 function namesNode(holder: string, { node }: PodSummary): boolean {
   const [host = ''] = holder.split('_');
@@ -20,10 +17,10 @@ function namesNode(holder: string, { node }: PodSummary): boolean {
 
 function holderAmong(pods: NewPod[], lease: LeaseFact, everyPod: PodSummary[]): NewPod | undefined {
   const holder = lease.holder ?? '';
-  const isNamed = everyPod.some((pod) => namesPod(holder, pod));
+  const isNamed = everyPod.some((pod) => holderIsPod(holder, pod));
   return pods.find((pod) => {
     if (pod.role === 'standby') return false;
-    if (isNamed && !namesPod(holder, pod)) return false;
+    if (isNamed && !holderIsPod(holder, pod)) return false;
     if (pod.role === 'leader') return true;
     // A StatefulSet's pod inherits its name, and a node agent its node's, so the name alone proves nothing.
     const isRenewing = (lease.renewedAt ?? 0) > (pod.attempt?.startedAt ?? Infinity) + roundingMs;

@@ -1,22 +1,10 @@
 import type { WorkloadFact } from '../observations/facts';
 import type { RolloutFact } from '../observations/rollout';
-import { workloadFact } from '../testing/facts';
+import { rolloutFact, workloadFact } from '../testing/facts';
 import { Story } from '../testing/story';
 import type { StoryPod } from '../testing/story-pod';
 import { decide, isFinal, openGate, type Decision, type GateLimits } from './gate';
 import type { Sight } from './sight';
-
-const finished: RolloutFact = {
-  generation: 2,
-  observedGeneration: 2,
-  total: 1,
-  available: 1,
-  paused: false,
-  strategy: 'RollingUpdate',
-  partition: 0,
-  progressedAt: null,
-  manager: null,
-};
 
 /** For tests: a rollout from revision r1 to r2, with a gate that looks at it once a second. */
 export class TestRollout extends Story {
@@ -39,7 +27,7 @@ export class TestRollout extends Story {
 
   /** With no changes, Kubernetes calls the rollout complete. */
   status(rollout: Partial<RolloutFact> = {}, workload: Partial<WorkloadFact> = {}): this {
-    this.workload = workloadFact({ ready: 1, ...workload, rollout: { ...finished, ...rollout } });
+    this.workload = workloadFact({ ready: 1, ...workload, rollout: rolloutFact(rollout) });
     this.observe({ type: 'workload', workload: this.workload });
     return this;
   }

@@ -47,7 +47,7 @@ export function holderHost(holder: string): string {
   return holder.split('_', 1)[0] ?? holder;
 }
 
-export function holderIsPod(holder: string, pod: PodFact): boolean {
+export function holderIsPod(holder: string, pod: Pick<PodFact, 'name'>): boolean {
   return holder.startsWith(pod.name) && /^($|[_.-])/.test(holder.slice(pod.name.length));
 }
 

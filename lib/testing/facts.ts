@@ -1,6 +1,7 @@
 import type { ContainerFact, PodFact, ProbeFact, WorkloadFact } from '../observations/facts';
 
-/** When every story begins. */
+/** When every story begins. */ import type { RolloutFact } from '../observations/rollout';
+
 export const epoch = Date.UTC(2026, 2, 14, 3, 0, 0);
 
 export function workloadFact(change: Partial<WorkloadFact> = {}): WorkloadFact {
@@ -18,6 +19,22 @@ export function workloadFact(change: Partial<WorkloadFact> = {}): WorkloadFact {
     progressDeadlineMs: 600_000,
     settings: {},
     settingErrors: [],
+    ...change,
+  };
+}
+
+/** With no change, a finished rollout of one pod. */
+export function rolloutFact(change: Partial<RolloutFact> = {}): RolloutFact {
+  return {
+    generation: 2,
+    observedGeneration: 2,
+    total: 1,
+    available: 1,
+    paused: false,
+    strategy: 'RollingUpdate',
+    partition: 0,
+    progressedAt: null,
+    manager: null,
     ...change,
   };
 }

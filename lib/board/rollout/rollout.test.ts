@@ -1,22 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import type { WorkloadFact } from '../../observations/facts';
 import type { Manager, RolloutFact, TemplateField } from '../../observations/rollout';
-import { workloadFact } from '../../testing/facts';
+import { rolloutFact, workloadFact } from '../../testing/facts';
 import { electionStarted, error, goPanic, sourceStarted, workersStarted } from '../../testing/lines';
 import { Story } from '../../testing/story';
 import { sharedFailures } from '../../view/shared-failures';
 
-const rollout: RolloutFact = {
-  generation: 2,
-  observedGeneration: 2,
-  total: 2,
-  available: 1,
-  paused: false,
-  strategy: 'RollingUpdate',
-  partition: 0,
-  progressedAt: null,
-  manager: null,
-};
+const rollout = rolloutFact({ total: 2 });
 const field = (what: string, value: string, digest?: string): TemplateField => ({
   container: 'manager',
   what,
