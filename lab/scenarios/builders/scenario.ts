@@ -1,5 +1,6 @@
 import type { KubernetesObject } from '@kubernetes/client-node';
 import type { Lab } from '../../cluster/lab';
+import { until } from '../../cluster/wait';
 
 /** A workload in a known condition. It owns its namespace: give each its own to run them side by side. */
 export interface Scenario {
@@ -30,7 +31,10 @@ export async function applyInOrder(lab: Lab, objects: Manifest[]): Promise<void>
   if (definitions.length > 0) {
     await lab.apply(definitions);
     const names = definitions.map((definition) => `crd/${definition.metadata?.name}`);
-    await lab.kubectl(['wait', '--for=condition=Established', '--timeout=60s', ...names]);
+    // kubectl gives up at once on a definition so new that it has no conditions yet.
+    await until('the definitions to be served', () =>
+      lab.kubectl(['wait', '--for=condition=Established', '--timeout=20s', ...names]),
+    );
   }
   await lab.apply(objects.filter((object) => !isDefinition(object)));
 }
