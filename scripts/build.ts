@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { reasonOf } from '../server/system/errors';
+import { writeLabels } from './labels';
 import { packagesHolding, packagesImportedBy, writeNotices } from './notices';
 import { filesUnder, inProject, runNode } from './project';
 
@@ -111,6 +112,7 @@ try {
   const { values } = parseArgs({
     options: { 'if-stale': { type: 'boolean' }, 'server-only': { type: 'boolean' } },
   });
+  writeLabels();
   for (const part of values['server-only'] ? [server] : [server, ui])
     await buildPart(part, values['if-stale'] ?? false);
 } catch (error) {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { causeLabels, type CauseId } from '../../lib/view/finding';
-import { causeColour } from './causes';
+import type { CauseId } from '../../lib/view/finding';
+import { causeColour, palette } from './causes';
 
 /** Five times the smallest difference that the eye notices in Oklab. */
 const leastDistance = 0.1;
@@ -11,8 +11,8 @@ function oklab(cause: CauseId) {
   return [lighter!, chroma! * Math.cos(angle), chroma! * Math.sin(angle)];
 }
 
-it('gives every named cause a colour that is far from all the others', () => {
-  const causes = (Object.keys(causeLabels) as CauseId[]).filter((cause) => cause !== 'unknown');
+it('gives every cause of the palette a colour that is far from all the others', () => {
+  const causes = Object.keys(palette) as CauseId[];
   for (const [index, one] of causes.entries()) {
     for (const other of causes.slice(0, index)) {
       const distance = Math.hypot(...oklab(one).map((value, axis) => value - oklab(other)[axis]!));
@@ -20,3 +20,12 @@ it('gives every named cause a colour that is far from all the others', () => {
     }
   }
 });
+
+it.each(['clock-skewed', 'licence-expired', 'schema-too-new'])(
+  'gives a new cause, %s, a colour that is neither the grey of unknown nor the green of healthy',
+  (cause) => {
+    const [, a, b] = oklab(cause as CauseId);
+    expect(Math.hypot(a!, b!)).toBeGreaterThan(leastDistance);
+    expect(a! < 0 && b! > 0).toBe(false);
+  },
+);

@@ -1,51 +1,56 @@
 import { causeLabels, type CauseId } from '../../lib/view/finding';
 
+/** Lightness above the theme's, chroma and hue. */
+type Colour = [number, number, number];
+
 /**
- * Lightness above the theme's, chroma and hue, spread through sRGB so that no two look alike.
+ * Spread through sRGB so that no two look alike.
  * There is no green, which means healthy, and no grey, which means unknown.
  */
-const palette = [
-  [0, 0.16, 25],
-  [0.03, 0.16, 300],
-  [0.13, 0.15, 80],
-  [0.08, 0.13, 235],
-  [-0.14, 0.16, 345],
-  [0, 0.11, 190],
-  [-0.13, 0.16, 268],
-  [-0.2, 0.12, 90],
-  [0.18, 0.12, 335],
-  [-0.12, 0.2, 40],
-  [-0.2, 0.08, 200],
-  [-0.2, 0.24, 290],
-  [0.0, 0.24, 345],
-  [0.14, 0.14, 185],
-  [0.0, 0.14, 90],
-  [-0.1, 0.06, 60],
-  [-0.08, 0.24, 305],
-  [-0.2, 0.08, 305],
-  [0.1, 0.22, 325],
-  [-0.08, 0.24, 10],
-  [-0.2, 0.24, 320],
-  [-0.02, 0.18, 250],
-  [-0.08, 0.06, 240],
-  [-0.04, 0.1, 335],
-  [0.12, 0.12, 25],
-  [0.18, 0.06, 260],
-  [-0.2, 0.12, 25],
-  [0.18, 0.06, 110],
-] as const;
+export const palette: Partial<Record<CauseId, Colour>> = {
+  'rbac-denied': [0, 0.16, 25],
+  'crd-missing': [0.03, 0.16, 300],
+  'cache-sync-timeout': [0.13, 0.15, 80],
+  'check-failing': [0.08, 0.13, 235],
+  'panic': [-0.14, 0.16, 345],
+  'oom-killed': [0, 0.11, 190],
+  'probe-killed': [-0.13, 0.16, 268],
+  'queue-full': [-0.2, 0.12, 90],
+  'startup-hang': [0.18, 0.12, 335],
+  'apiserver-unreachable': [-0.12, 0.2, 40],
+  'api-discovery-failed': [-0.2, 0.08, 200],
+  'leader-election-lost': [-0.2, 0.24, 290],
+  'bad-config': [0.0, 0.24, 345],
+  'tls-cert': [0.14, 0.14, 185],
+  'port-in-use': [0.0, 0.14, 90],
+  'exec-failed': [-0.1, 0.06, 60],
+  'permission-denied': [-0.08, 0.24, 305],
+  'resource-exhausted': [-0.2, 0.08, 305],
+  'dependency-unreachable': [0.1, 0.22, 325],
+  'credentials-rejected': [-0.08, 0.24, 10],
+  'node-unsupported': [-0.2, 0.24, 320],
+  'exited-cleanly': [-0.02, 0.18, 250],
+  'image-pull': [-0.08, 0.06, 240],
+  'config-missing': [-0.04, 0.1, 335],
+  'mount-failed': [0.12, 0.12, 25],
+  'unschedulable': [0.18, 0.06, 260],
+  'network-not-ready': [-0.2, 0.12, 25],
+  'pod-rejected': [0.18, 0.06, 110],
+};
 
-const namedCauses: CauseId[] = (Object.keys(causeLabels) as CauseId[]).filter((cause) => cause !== 'unknown');
+/** For a cause that the palette does not list: a hue from blue round to orange, fixed by its id. */
+function spareColour(cause: string): Colour {
+  const sum = [...cause].reduce((total, letter) => (total * 31 + letter.charCodeAt(0)) % 9973, 0);
+  return [-0.06, 0.17, (230 + (sum % 200)) % 360];
+}
 
 export function isCause(text: string | null): text is CauseId {
   return text !== null && Object.hasOwn(causeLabels, text);
 }
 
-/** Set by the cause's place in `causeLabels`, so it is the same on every screen. */
 export function causeColour(cause: CauseId): string {
-  const colour = palette[namedCauses.indexOf(cause)];
-  if (colour === undefined) return 'var(--neutral)';
-  const [lighter, chroma, hue] = colour;
+  if (cause === 'unknown') return 'var(--neutral)';
+  const [lighter, chroma, hue] = palette[cause] ?? spareColour(cause);
   return `oklch(calc(var(--cause-lightness) + ${lighter}) ${chroma} ${hue})`;
 }
 

@@ -6,7 +6,10 @@ export type Diagnosis = Omit<Finding, 'id'>;
 
 /** A rule fills in the hooks that fit its cause. They are tried in this order, across all rules. */
 export interface CauseRule {
+  /** A new one joins the type at the next build, which copies it to `view/labels.generated.ts`. */
   id: CauseId;
+  /** The short name that charts, filters and alerts show. */
+  label: string;
   /** What the kubelet knows for certain, whatever the log says. */
   fromStatus?(attempt: Attempt): Diagnosis | null;
   /** A root cause named in one error. It is only offered errors that may be to blame. */
@@ -36,6 +39,7 @@ export interface ControllerWarning extends Warning {
 
 export interface WarningRule {
   id: WarningId;
+  label: string;
   forAttempt?(attempt: Attempt): Warning | null;
   forController?(history: History): ControllerWarning | null;
 }

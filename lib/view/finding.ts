@@ -1,48 +1,7 @@
 import type { NextStep } from '../observations/observation';
+import { causeLabels, warningLabels } from './labels.generated';
 
-/** Every cause, with the short name that charts and filters show. */
-export const causeLabels = {
-  'rbac-denied': 'Permission missing',
-  'crd-missing': 'Kind not served',
-  'cache-sync-timeout': 'Cache sync timeout',
-  'check-failing': 'Check failing',
-  panic: 'Panic',
-  'oom-killed': 'Out of memory',
-  'probe-killed': 'Killed by probe',
-  unknown: 'Cause unknown',
-  'queue-full': 'Queue full',
-  'startup-hang': 'Hung',
-  'apiserver-unreachable': 'API server unreachable',
-  'api-discovery-failed': 'API discovery failed',
-  'leader-election-lost': 'Lease lost',
-  'bad-config': 'Bad configuration',
-  'tls-cert': 'Certificate problem',
-  'port-in-use': 'Port in use',
-  'exec-failed': 'Cannot execute',
-  'permission-denied': 'Denied by the OS',
-  'resource-exhausted': 'Resource exhausted',
-  'dependency-unreachable': 'Dependency unreachable',
-  'credentials-rejected': 'Credentials rejected',
-  'node-unsupported': 'Node unsupported',
-  'exited-cleanly': 'Exited cleanly',
-  'image-pull': 'Image not pulled',
-  'config-missing': 'Config missing',
-  'mount-failed': 'Mount failed',
-  unschedulable: 'Unschedulable',
-  'network-not-ready': 'Pod network not ready',
-  'pod-rejected': 'Pod rejected',
-} as const;
-
-export const warningLabels = {
-  'queue-near-limit': 'Queue near its limit',
-  'near-deadline': 'Near a deadline',
-  'no-leader': 'No working leader',
-  'ready-before-synced': 'Ready before synced',
-  'idle-after-sync': 'Idle while work waited',
-  'startup-race': 'Startup race',
-  'lost-write': 'Write lost',
-  'slower-than-before': 'Slower than before',
-} as const;
+export { causeLabels, warningLabels };
 
 export type CauseId = keyof typeof causeLabels;
 export type WarningId = keyof typeof warningLabels;

@@ -24,6 +24,7 @@ function aggregatedGroup(text: string): string | null {
 
 export const apiDiscoveryFailed: CauseRule = {
   id: 'api-discovery-failed',
+  label: 'API discovery failed',
   fromError(error): Diagnosis | null {
     const { text } = error;
     const listed = discovery.exec(text);

@@ -9,6 +9,7 @@ const clientWords =
 
 export const apiserverUnreachable: CauseRule = {
   id: 'apiserver-unreachable',
+  label: 'API server unreachable',
   fromError(error, attempt): Diagnosis | null {
     const failure = unreachableIn(error);
     if (!failure || !(failure.apiServer || clientWords.test(error.text))) return null;

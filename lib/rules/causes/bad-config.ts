@@ -99,6 +99,7 @@ function diagnosis(error: Statement, found: Found, attempt: Attempt): Diagnosis 
 
 export const badConfig: CauseRule = {
   id: 'bad-config',
+  label: 'Bad configuration',
   fromError(error, attempt): Diagnosis | null {
     const fatal = error.fatal || closesLog(error, attempt);
     const found = firstWording(

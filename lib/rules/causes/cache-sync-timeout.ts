@@ -31,6 +31,7 @@ function remedies({ kind, stage }: SyncBlame): NextStep[] {
 
 export const cacheSyncTimeout: CauseRule = {
   id: 'cache-sync-timeout',
+  label: 'Cache sync timeout',
   fromOutcome(attempt): Diagnosis | null {
     const { sync, crashed, lines, run } = attempt;
     const timeout = sync.timeout ?? (crashed && !wasKilled(attempt) ? ownSyncTimeout(lines) : null);

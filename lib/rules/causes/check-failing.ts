@@ -50,6 +50,7 @@ function withoutAnswer(attempt: Attempt): Diagnosis | null {
 
 export const checkFailing: CauseRule = {
   id: 'check-failing',
+  label: 'Check failing',
   fromOutcome(attempt): Diagnosis | null {
     const { run, deadlines, until } = attempt;
     if (!run || run.untold || attempt.endedAt !== null || attempt.progress === 'standby') return null;

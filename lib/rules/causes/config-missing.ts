@@ -9,6 +9,7 @@ const missingObject = /(?<kind>secret|configmap)s? "(?<name>[^"]{1,253})" not fo
 
 export const configMissing: CauseRule = {
   id: 'config-missing',
+  label: 'Config missing',
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'config-missing', /failed to sync \w{1,9} cache/);
     if (!blocker) return null;

@@ -100,6 +100,7 @@ function missingKind(
 
 export const crdMissing: CauseRule = {
   id: 'crd-missing',
+  label: 'Kind not served',
   fromError(error, attempt): Diagnosis | null {
     const found = wordsOf(error);
     if (!found) return null;

@@ -67,6 +67,7 @@ const otherRoot =
 
 export const credentialsRejected: CauseRule = {
   id: 'credentials-rejected',
+  label: 'Credentials rejected',
   fromError(error, attempt): Diagnosis | null {
     const { text } = error;
     const found = firstWording(text, wordings);

@@ -28,6 +28,7 @@ function whereToLook(attempt: Attempt, endpoint: string): NextStep {
 
 export const dependencyUnreachable: CauseRule = {
   id: 'dependency-unreachable',
+  label: 'Dependency unreachable',
   fromError(error, attempt): Diagnosis | null {
     const failure = unreachableIn(error);
     if (!failure || failure.apiServer) return null;

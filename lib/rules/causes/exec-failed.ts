@@ -109,6 +109,7 @@ function fromLastLines(attempt: Attempt): Diagnosis | null {
 
 export const execFailed: CauseRule = {
   id: 'exec-failed',
+  label: 'Cannot execute',
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'exec-failed');
     return (

@@ -6,6 +6,7 @@ import type { CauseRule, Diagnosis } from '../rule';
 
 export const exitedCleanly: CauseRule = {
   id: 'exited-cleanly',
+  label: 'Exited cleanly',
   fromOutcome(attempt): Diagnosis | null {
     const { crashed, probeKill, run, lines, container } = attempt;
     const usage = usageOnly(lines);

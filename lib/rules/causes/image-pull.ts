@@ -55,6 +55,7 @@ function stepsFor(attempt: Attempt, said: string): NextStep[] {
 
 export const imagePull: CauseRule = {
   id: 'image-pull',
+  label: 'Image not pulled',
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'image-pull', vague);
     if (!blocker) return null;

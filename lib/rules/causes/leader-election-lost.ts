@@ -17,6 +17,7 @@ function showLease(attempt: Attempt, lease: string | null): string {
 
 export const leaderElectionLost: CauseRule = {
   id: 'leader-election-lost',
+  label: 'Lease lost',
   fromOutcome(attempt): Diagnosis | null {
     const loss = attempt.crashed && !wasKilled(attempt) ? readLeaseLoss(attempt.lines) : null;
     if (!loss) return null;

@@ -47,6 +47,7 @@ function stepFor(attempt: Attempt, said: string): NextStep {
 
 export const mountFailed: CauseRule = {
   id: 'mount-failed',
+  label: 'Mount failed',
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'mount-failed', vague);
     if (!blocker) return null;

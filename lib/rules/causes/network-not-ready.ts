@@ -14,6 +14,7 @@ const preamble =
 
 export const networkNotReady: CauseRule = {
   id: 'network-not-ready',
+  label: 'Pod network not ready',
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'network-not-ready', vague);
     if (!blocker) return null;

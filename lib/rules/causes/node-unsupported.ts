@@ -77,6 +77,7 @@ const otherRoot =
 
 export const nodeUnsupported: CauseRule = {
   id: 'node-unsupported',
+  label: 'Node unsupported',
   fromError(error, attempt): Diagnosis | null {
     const { text, context } = error;
     const bare = /operation not supported/i.exec(text)?.[0];

@@ -94,6 +94,7 @@ function fromRuntime({ line, text }: Statement, attempt: Attempt): Diagnosis | n
 
 export const oomKilled: CauseRule = {
   id: 'oom-killed',
+  label: 'Out of memory',
   fromStatus(attempt): Diagnosis | null {
     // Exit code 137 alone is any SIGKILL.
     if (attempt.run?.end?.reason === 'OOMKilled') {

@@ -44,6 +44,7 @@ function inThread({ sites, kind }: Crash): Origin {
 
 export const panic: CauseRule = {
   id: 'panic',
+  label: 'Panic',
   fromOutcome(attempt): Diagnosis | null {
     const crash = panicOf(attempt);
     if (!crash) return null;

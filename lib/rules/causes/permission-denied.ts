@@ -31,6 +31,7 @@ const remote =
 
 export const permissionDenied: CauseRule = {
   id: 'permission-denied',
+  label: 'Denied by the OS',
   fromError(error, attempt): Diagnosis | null {
     const { text } = error;
     const found = firstWording(text, wordings);

@@ -69,6 +69,7 @@ function remedyFor(attempt: Attempt, said: string): { subject: string | null; ne
 
 export const podRejected: CauseRule = {
   id: 'pod-rejected',
+  label: 'Pod rejected',
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'pod-rejected');
     if (!blocker) return null;

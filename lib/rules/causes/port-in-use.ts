@@ -23,6 +23,7 @@ function addressIn(text: string): string | null {
 
 export const portInUse: CauseRule = {
   id: 'port-in-use',
+  label: 'Port in use',
   fromError(error, attempt): Diagnosis | null {
     const words = taken.exec(error.text)?.[0];
     if (!words) return null;

@@ -17,6 +17,7 @@ function adviceFor(answer: string): string {
 
 export const probeKilled: CauseRule = {
   id: 'probe-killed',
+  label: 'Killed by probe',
   fromOutcome(attempt): Diagnosis | null {
     const { probeKill, container, run } = attempt;
     if (!probeKill) return null;

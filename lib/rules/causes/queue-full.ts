@@ -58,6 +58,7 @@ const nextSteps = [
 
 export const queueFull: CauseRule = {
   id: 'queue-full',
+  label: 'Queue full',
   fromError({ line, text, fatal }): Diagnosis | null {
     // One dropped item is a busy moment.
     if (!saysFull.test(text) || (!fatal && line.repeats < 2)) return null;

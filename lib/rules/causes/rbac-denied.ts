@@ -9,6 +9,7 @@ import type { CauseRule, Diagnosis } from '../rule';
 
 export const rbacDenied: CauseRule = {
   id: 'rbac-denied',
+  label: 'Permission missing',
   fromError(error, attempt): Diagnosis | null {
     const own = parseDenial(error.text);
     if (!own) return unnamedRefusal(error, attempt);

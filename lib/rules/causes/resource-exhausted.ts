@@ -60,6 +60,7 @@ const watching = /inotify|fsnotify|watch|notif/i;
 
 export const resourceExhausted: CauseRule = {
   id: 'resource-exhausted',
+  label: 'Resource exhausted',
   fromError(error, attempt): Diagnosis | null {
     const found = firstWording(error.text, wordings);
     if (!found) return null;

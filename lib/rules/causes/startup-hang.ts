@@ -98,6 +98,7 @@ function howToGetTheStack(attempt: Attempt): NextStep[] {
 
 export const startupHang: CauseRule = {
   id: 'startup-hang',
+  label: 'Hung',
   fromOutcome(attempt): Diagnosis | null {
     const { stacks, container, probeKill } = attempt;
     const isStarting =

@@ -84,6 +84,7 @@ const otherLooseRoot = /dial tcp|connection refused|no such host|unauthorized|fo
 
 export const tlsCert: CauseRule = {
   id: 'tls-cert',
+  label: 'Certificate problem',
   fromError(error, attempt): Diagnosis | null {
     const { text } = error;
     const found = firstWording(text, wordings);

@@ -46,6 +46,7 @@ function fromRepeats(attempt: Attempt): Diagnosis | null {
 
 export const unknownCause: CauseRule = {
   id: 'unknown',
+  label: 'Cause unknown',
   fromOutcome(attempt): Diagnosis | null {
     if (attempt.crashed) return fromCrash(attempt);
     if (attempt.run?.untold) return fromRepeats(attempt);

@@ -49,6 +49,7 @@ function stepsFor(attempt: Attempt, said: string): NextStep[] {
 
 export const unschedulable: CauseRule = {
   id: 'unschedulable',
+  label: 'Unschedulable',
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'unschedulable', /^skip schedule deleting pod/);
     if (!blocker) return null;

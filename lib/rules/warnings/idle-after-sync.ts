@@ -37,6 +37,7 @@ function whatWaited(
 
 export const idleAfterSync: WarningRule = {
   id: 'idle-after-sync',
+  label: 'Idle while work waited',
   forAttempt(attempt): Warning | null {
     const { idle } = attempt;
     if (!idle) return null;

@@ -63,6 +63,7 @@ function byDenial(
 
 export const lostWrite: WarningRule = {
   id: 'lost-write',
+  label: 'Write lost',
   forAttempt(attempt): Warning | null {
     if (!attempt.lostWrite) return null;
     const { dropped, retried } = attempt.lostWrite;

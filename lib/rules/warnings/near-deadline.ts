@@ -55,6 +55,7 @@ function describe(attempt: Attempt, deadline: Deadline): Warning {
 
 export const nearDeadline: WarningRule = {
   id: 'near-deadline',
+  label: 'Near a deadline',
   forAttempt(attempt): Warning | null {
     if (attempt.crashed || attempt.sync.timeout || syncWasRepaired(attempt)) return null;
     const near = attempt.deadlines.find(

@@ -35,6 +35,7 @@ function idleSince(
 
 export const noLeader: WarningRule = {
   id: 'no-leader',
+  label: 'No working leader',
   forController({ attempts: judged, foremost, now }): ControllerWarning | null {
     const attempts = judged.map(({ attempt }) => attempt).filter(({ election }) => election !== null);
     const lease = attempts.findLast(({ election }) => election?.lease)?.election?.lease;

@@ -17,6 +17,7 @@ function outlook({ drainSeconds }: QueueDetail): string {
 
 export const queueNearLimit: WarningRule = {
   id: 'queue-near-limit',
+  label: 'Queue near its limit',
   forAttempt(attempt): Diagnosis | null {
     for (const queue of attempt.queues.value ?? []) {
       const { limit, samples, workers } = queue;

@@ -26,6 +26,7 @@ export function unsyncedWindow({
 
 export const readyBeforeSynced: WarningRule = {
   id: 'ready-before-synced',
+  label: 'Ready before synced',
   forAttempt(attempt): Warning | null {
     const window = unsyncedWindow(attempt);
     if (!window || syncWasRepaired(attempt)) return null;

@@ -8,6 +8,7 @@ const regression = { ratio: 2, ms: 5000 };
 
 export const slowerThanBefore: WarningRule = {
   id: 'slower-than-before',
+  label: 'Slower than before',
   forController({ attempts, revision }): ControllerWarning | null {
     const all = attempts.map(({ attempt }) => attempt);
     const latest = startsByRevision(all)

@@ -7,6 +7,7 @@ const duringStartMs = 15_000;
 
 export const startupRace: WarningRule = {
   id: 'startup-race',
+  label: 'Startup race',
   forController({ attempts, revision }): ControllerWarning | null {
     const ofRevision = attempts.filter(({ attempt }) => attempt.run && attempt.pod?.revision === revision);
     const early = ofRevision.filter(
