@@ -113,7 +113,7 @@ describe('leader election', () => {
     story.lease('a_1');
     expect(story.entry()).toMatchObject({
       verdict: 'healthy',
-      headline: 'Working: 1 source synced, with 1 standby',
+      headline: 'Working: caches synced, with 1 standby',
     });
     expect(story.detail(standby.run.id).focus).toMatchObject({ state: 'standby', deadlines: [] });
   });

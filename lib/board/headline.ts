@@ -36,7 +36,7 @@ export function startingHeadline(attempt: Attempt): string {
     const reason = failing[0].reason ? `: ${failing[0].reason}` : '';
     return `Waiting on check ${listOf(failing.map((check) => check.name))}${reason}`;
   }
-  if (attempt.ready) return 'Ready, with no sign yet that it has synced';
+  if (attempt.ready) return 'Ready, with no sign yet that its caches have synced';
   return sync.state === 'synced' ? 'Synced; waiting to be marked Ready' : 'Started; not Ready yet';
 }
 
@@ -61,7 +61,7 @@ export function healthyHeadline(standings: Standing[]): string {
   );
   if (proven) {
     const { lanes } = proven.current.attempt.sync;
-    return `${lanes.length > 0 ? `Working: ${plural(lanes.length, 'source')} synced` : 'Working'}${beside}`;
+    return `${lanes.length > 0 ? 'Working: caches synced' : 'Working'}${beside}`;
   }
   if (standbys > 0 && !attempts.some((attempt) => attempt.election?.role === 'leader')) {
     const seen = attempts.some((attempt) => attempt.election?.lease);
@@ -69,5 +69,5 @@ export function healthyHeadline(standings: Standing[]): string {
       ? 'Standby: another process holds the lease'
       : 'Probably a standby: it waits for a lease that whyz cannot see';
   }
-  return `Ready${beside}; whyz cannot see its sync`;
+  return `Ready${beside}; it gives no sign of whether its caches have synced`;
 }

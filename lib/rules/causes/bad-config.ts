@@ -28,7 +28,7 @@ const kinds: Record<SettingKind, { lead: string; advice: string; field: string }
   flag: {
     lead: 'Its arguments are wrong',
     advice:
-      'Correct the flag. Flags change between releases, so check that the chart and the image are of the same one.',
+      'Correct the flag. Flags change between releases, so check that the chart and the image belong together.',
     field: 'args',
   },
   variable: {

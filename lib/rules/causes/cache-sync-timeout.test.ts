@@ -27,14 +27,16 @@ test('a kind whose list failed is blamed before the kind in the message', () => 
 
 test('when the loop’s other sources did not time out, the lists were in and the handler is at fault', () => {
   const cause = timeOut([], [syncTimedOut('ConfigMap'), info('Stopping and waiting for caches')]);
-  expect(cause?.summary).toContain('on v1.ConfigMap after 2m in loop cluster: its event handler is too slow');
+  expect(cause?.summary).toContain(
+    'on v1.ConfigMap after 2m in its cluster controller: its event handler is too slow',
+  );
 });
 
 test('when all time out, only an informer that never listed is named', () => {
   const all = [syncTimedOut('Job'), syncTimedOut('ConfigMap'), info('Stopping and waiting for caches')];
   expect(timeOut([], all)).toMatchObject({
     subject: 'cluster',
-    summary: 'Cache sync timed out after 2m in loop cluster',
+    summary: 'Cache sync timed out after 2m in its cluster controller',
   });
   const unlisted = error(
     'failed to get informer from cache',

@@ -48,7 +48,7 @@ export const cacheSyncTimeout: CauseRule = {
       'Cache sync timed out',
       kind && `on ${type ?? kind}`,
       waited && `after ${formatDuration(waited)}`,
-      loop && `in loop ${loop}`,
+      loop && `in its ${loop} controller`,
     ];
     const lead = `${what.filter(Boolean).join(' ')}${stage ? `: ${explanations[stage]}` : ''}`;
     return {

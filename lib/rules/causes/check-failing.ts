@@ -37,7 +37,7 @@ function withoutAnswer(attempt: Attempt): Diagnosis | null {
   const signal = attempt.run?.signals.readyz;
   const why = event?.message ?? (signal?.available === false ? signal.why : null);
   return {
-    summary: `It stays unready, and whyz cannot ask it why${why ? `: ${why}` : ''}`,
+    summary: `It stays unready, and whyz cannot read its readiness checks${why ? `: ${why}` : ''}`,
     subject: 'readiness probe',
     confidence: 'likely',
     evidence: [

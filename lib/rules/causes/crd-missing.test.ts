@@ -28,7 +28,7 @@ test.each([
   story.wait(120);
   pod.log(syncTimedOut('Backup')).exit(1);
   expect(story.entry().cause).toMatchObject({ id: 'crd-missing', subject });
-  expect(story.entry().cause?.nextSteps[0]?.command).toBe('kubectl api-resources --api-group=db.example.com');
+  expect(story.entry().cause?.nextSteps[1]?.command).toBe('kubectl api-resources --api-group=db.example.com');
 });
 
 test('a CRD that arrived in time is not blamed for a later kill', () => {

@@ -118,13 +118,13 @@ export const crdMissing: CauseRule = {
       stated: found.stated && attempt.progress !== 'working',
       nextSteps: [
         {
-          text: `See what the cluster serves${group ? ' in that group' : ''}:`,
-          command: shellCommand('kubectl', 'api-resources', ...(group ? [`--api-group=${group}`] : [])),
-        },
-        {
           text: builtIn
             ? `Kubernetes removes alpha and beta versions such as ${version}: run a release of this controller that fits the cluster’s version.`
             : `Install the CRD for ${name ?? 'it'} from this controller’s release. helm upgrade skips a chart’s crds folder.`,
+        },
+        {
+          text: `See what the cluster serves${group ? ' in that group' : ''}:`,
+          command: shellCommand('kubectl', 'api-resources', ...(group ? [`--api-group=${group}`] : [])),
         },
       ],
     });

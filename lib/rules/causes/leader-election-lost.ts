@@ -31,7 +31,7 @@ export const leaderElectionLost: CauseRule = {
       evidence: [...(renewal ? [logEvidence(renewal)] : []), logEvidence(line)],
       nextSteps: [
         step(
-          'A leader must renew its lease within seconds. See whether the API server is well:',
+          'A leader must renew its lease within seconds. See whether the API server is healthy:',
           "kubectl get --raw '/readyz?verbose'",
         ),
         step('See who holds the lease now:', showLease(attempt, lease)),

@@ -21,7 +21,7 @@ const wordings = [
     pattern:
       /permission denied|\bEACCES\b|PermissionError|kind: PermissionDenied|(?:file\.AccessDeniedException|AccessDeniedException: (?=\/))|is not (?:writable|writeable|readable)|(?:no|not have) (?:write|read) (?:permission|access)|wrong ownership|\s\/[\w./-]{1,200}: access (?:is )?denied|No usable temporary directory|attempt to write a readonly database/i,
     advice:
-      'Let its user at the file: set fsGroup or runAsUser, or change the volume’s owner or defaultMode.',
+      'Give its user access to the file: set fsGroup or runAsUser, or change the volume’s owner or defaultMode.',
   },
 ];
 

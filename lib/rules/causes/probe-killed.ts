@@ -9,7 +9,7 @@ function adviceFor(answer: string): string {
   if (/statuscode: 40[0-5]|HTTP response to HTTPS|malformed HTTP/.test(answer))
     return 'It answers, but not to this request. Correct the probe’s path, port or scheme.';
   if (/statuscode/.test(answer))
-    return 'It answers that it is unwell. Ask the same path with ?verbose to see which check fails.';
+    return 'It answers with an error. Request the same path with ?verbose to see which check fails.';
   if (/timeout|timed out|deadline exceeded/i.test(answer))
     return 'It does not answer in time. Raise timeoutSeconds or its CPU limit, and check that the node can reach the port.';
   return 'Check that the probe’s port and path are ones that it serves, and that its timeout allows for CPU throttling.';

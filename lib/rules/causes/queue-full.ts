@@ -83,7 +83,7 @@ export const queueFull: CauseRule = {
     if (queue) {
       const readings = evidence(
         'metrics',
-        `Depth has been at the limit of ${queue.limit} in every reading since then`,
+        `The queue reached its limit of ${queue.limit}, and every later reading is the same`,
         queue.since,
       );
       return {

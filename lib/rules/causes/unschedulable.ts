@@ -13,7 +13,7 @@ function stepsFor(attempt: Attempt, said: string): NextStep[] {
     ],
     [
       /not-ready|not ready|unreachable|were unschedulable|-pressure/,
-      'Some nodes are unwell or cordoned. See which:',
+      'Some nodes are NotReady or cordoned. See which:',
       'kubectl get nodes',
     ],
     [

@@ -40,10 +40,11 @@ export function readLog(attempt: Attempt, text: string): NextStep {
 
 export function describe(attempt: Attempt, text: string): NextStep {
   const { pod } = attempt;
-  return step(
-    text,
-    pod?.name ? kubectl(attempt, 'describe', 'pod', pod.name) : onWorkload(attempt, ['describe']),
-  );
+  const command = pod?.name
+    ? kubectl(attempt, 'describe', 'pod', pod.name)
+    : onWorkload(attempt, ['describe']);
+  // Saved text may not name the pod, and "See its node" alone would not say how.
+  return command === null ? { text: text.replace(/[:.]?$/, ' (kubectl describe pod).') } : { text, command };
 }
 
 /** A strategic merge patch of the attempt's container. */

@@ -47,7 +47,7 @@ function handlerSigns(attempt: Attempt): Evidence[] {
       ? [
           evidence(
             'log',
-            `${listOf(done)} did not time out, and each source waits for every list: so all lists were in`,
+            `${listOf(done)} did not time out, so every list had arrived: a slow list would have held them up too`,
           ),
         ]
       : []),
@@ -103,7 +103,7 @@ export function blameSync(attempt: Attempt, timeout: KeptLine | null = attempt.s
   };
 }
 
-/** "The cluster holds 1,012 ConfigMap and 1,000 Cluster objects", largest first. */
+/** "Objects in the cluster: 1,012 ConfigMap and 1,000 Cluster", largest first. */
 export function countEvidence({ sync, answers }: Attempt): Evidence[] {
   const counts = [...new Set(sync.lanes.map((lane) => lane.source))]
     .flatMap((source) => {
@@ -112,5 +112,5 @@ export function countEvidence({ sync, answers }: Attempt): Evidence[] {
     })
     .sort((a, b) => b.count - a.count)
     .map(({ source, count }) => `${count.toLocaleString('en-US')} ${source}`);
-  return counts.length > 0 ? [evidence('cluster', `The cluster holds ${listOf(counts, 4)} objects`)] : [];
+  return counts.length > 0 ? [evidence('cluster', `Objects in the cluster: ${listOf(counts, 4)}`)] : [];
 }

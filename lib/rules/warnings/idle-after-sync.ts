@@ -52,7 +52,7 @@ export const idleAfterSync: WarningRule = {
       evidence: [
         evidence(
           'log',
-          idle.afterSync ? 'Its caches were synced, and its start was over' : 'Its last start-up line',
+          idle.afterSync ? 'Its caches had synced, and it had finished starting' : 'Its last start-up line',
           idle.from,
         ),
         ...(idle.firstWork ? [logEvidence(idle.firstWork)] : []),
@@ -60,10 +60,7 @@ export const idleAfterSync: WarningRule = {
       ],
       nextSteps: [
         {
-          text: 'The likely reason: its first pass ran before the cache had synced and found nothing, and it then waited a full period.',
-        },
-        {
-          text: 'Wait for the cache (WaitForCacheSync) before the first pass, or run a pass on each event as well as on the timer.',
+          text: 'Its first pass probably ran on an empty cache, and it then slept a full period. Call WaitForCacheSync before that pass, or run one on each event too.',
         },
       ],
       happenedAt: idle.to,

@@ -9,7 +9,7 @@ test('it warns from 70% of the timeout, stays after a close success, and fades a
   const pod = story.pod().start().log(sourceStarted('ConfigMap'));
   expect(ids(story.wait(69))).toEqual([]);
   expect(story.wait(1).entry().warnings[0]?.summary).toBe(
-    'Cache sync has used most of its 1m 40s timeout: loop cluster still waits on ConfigMap',
+    'Cache sync has used most of its 1m 40s timeout: its cluster controller still waits on ConfigMap',
   );
   story.wait(15);
   pod.log(workersStarted()).ready();

@@ -18,7 +18,7 @@ function waitingOn({ sync }: Attempt): string {
     (source) => source !== unnamedSources,
   );
   return kinds.length > 0
-    ? `: ${loops.length > 0 ? `loop ${listOf(loops)}` : 'it'} still waits on ${listOf(kinds, 4)}`
+    ? `: ${loops.length === 1 ? `its ${listOf(loops)} controller` : 'it'} still waits on ${listOf(kinds, 4)}`
     : '';
 }
 
@@ -37,7 +37,7 @@ function describe(attempt: Attempt, deadline: Deadline): Warning {
     evidence: [
       evidence(
         isSync ? 'log' : 'status',
-        `The clock started then. The limit of ${formatDuration(dueAt - startedAt)} is from ${from}`,
+        `The countdown of ${formatDuration(dueAt - startedAt)} began. That limit is from ${from}`,
         startedAt,
       ),
       ...(isSync ? [...blameSync(attempt).evidence, ...countEvidence(attempt)] : []),

@@ -55,8 +55,8 @@ export const noLeader: WarningRule = {
         evidence(
           'lease',
           since.exact
-            ? 'The last leader that had workers stopped then'
-            : 'No leader that whyz has seen since then got as far as its workers',
+            ? 'The last leader that had workers stopped'
+            : 'No leader that whyz has seen got as far as starting its workers',
           since.at,
         ),
         held
@@ -65,7 +65,7 @@ export const noLeader: WarningRule = {
               `${lease.name} is held by ${lease.holder}, which has no workers`,
               lease.acquiredAt,
             )
-          : evidence('lease', `${lease.name} was last renewed then, and has lapsed`, lease.renewedAt),
+          : evidence('lease', `${lease.name} was renewed for the last time, and has lapsed`, lease.renewedAt),
       ],
       nextSteps: [
         rollBack(foremost, 'Whatever it manages is unattended. If this began with a rollout, go back:'),

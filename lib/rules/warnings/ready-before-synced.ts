@@ -42,12 +42,12 @@ export const readyBeforeSynced: WarningRule = {
       evidence: [
         evidence('status', 'The pod turned Ready', attempt.run?.readyAt),
         attempt.sync.finishedAt === null
-          ? evidence('log', 'Its sources started, and no end of the sync follows', attempt.sync.startedAt)
-          : evidence('log', 'Its sync ended', attempt.sync.finishedAt),
+          ? evidence('log', 'Its cache sync began, and its log shows no end to it', attempt.sync.startedAt)
+          : evidence('log', 'Its cache sync ended', attempt.sync.finishedAt),
       ],
       nextSteps: [
         {
-          text: 'Make a readiness check wait for cache sync, and warm the standbys, so that a rollout keeps the old pods until the new ones work.',
+          text: 'Make a readiness check wait for cache sync, on standbys too, so that a rollout keeps the old pods until the new ones work.',
         },
       ],
       happenedAt: to,

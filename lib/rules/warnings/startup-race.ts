@@ -44,10 +44,10 @@ export const startupRace: WarningRule = {
       evidence: cause.evidence,
       nextSteps: [
         {
-          text: 'Restarts hide it, so it will strike again. Something that this code needs is probably set up after its goroutine starts.',
+          text: 'Restarts hide this bug, so it will strike again. Send the panic’s stack to the controller’s maintainers.',
         },
         {
-          text: 'Start that goroutine only once set-up is done, and send this stack to the controller’s maintainers.',
+          text: 'Its goroutine probably starts before something that it needs is set up. Start it only once set-up is done.',
         },
       ],
       stack: cause.stack,
