@@ -12,7 +12,7 @@ export const palette: Partial<Record<CauseId, Colour>> = {
   'crd-missing': [0.03, 0.16, 300],
   'cache-sync-timeout': [0.13, 0.15, 80],
   'check-failing': [0.08, 0.13, 235],
-  'panic': [-0.14, 0.16, 345],
+  panic: [-0.14, 0.16, 345],
   'oom-killed': [0, 0.11, 190],
   'probe-killed': [-0.13, 0.16, 268],
   'queue-full': [-0.2, 0.12, 90],
@@ -33,7 +33,7 @@ export const palette: Partial<Record<CauseId, Colour>> = {
   'image-pull': [-0.08, 0.06, 240],
   'config-missing': [-0.04, 0.1, 335],
   'mount-failed': [0.12, 0.12, 25],
-  'unschedulable': [0.18, 0.06, 260],
+  unschedulable: [0.18, 0.06, 260],
   'network-not-ready': [-0.2, 0.12, 25],
   'pod-rejected': [0.18, 0.06, 110],
 };

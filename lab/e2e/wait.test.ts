@@ -47,7 +47,7 @@ test.concurrent('kubectl passes the slow handler, and whyz fails it with the cau
   expect(kubectl).toContain('successfully rolled out');
   expect([text.code, json.code]).toEqual([1, 1]);
   expect(text.stdout).toMatch(/Waiting for[^]*FAILED[^]*cache-sync-timeout[^]*Evidence/);
-  expect(text.stdout).toContain('rollout undo deployment/cluster-operator --to-revision=1');
+  expect(text.stdout).toMatch(/rollout undo[\s\\]+deployment\/cluster-operator[\s\\]+--to-revision=1/);
   expect(JSON.parse(json.stdout) as WaitReport).toMatchObject({
     schemaVersion: 1,
     controllers: [{ name: broken.name, verdict: 'failing', cause: { id: 'cache-sync-timeout' } }],

@@ -1,11 +1,11 @@
 const examples = {
   whyz: `
 Examples:
-  whyz                             Serve the dashboard for the current context
+  whyz                             Serve the dashboard
   whyz --demo                      Look around without a cluster
-  whyz status                      Say which controllers are failing, and why
+  whyz status                      Say what is failing, and why
   whyz status deploy/db-op -n db   The same for one workload
-  whyz wait deploy/db-op -n db     Block until its rollout really works
+  whyz wait deploy/db-op -n db     Block until its rollout works
   whyz explain crash.log           Say why, from a saved log
 
 "whyz COMMAND --help" lists a command's flags.`,
@@ -19,7 +19,8 @@ With no cluster configured, it plays the demo.`,
 Examples:
   whyz status
   whyz status ds/nic-manager -n net
-  whyz status --json | jq '.controllers[] | select(.verdict == "failing")'
+  whyz status --demo
+  whyz status --json | jq '.controllers[] | {key, verdict, headline}'
 
 Exit code: 0 if none is failing, 1 if any is, 2 if there is no answer.`,
   wait: `
@@ -27,14 +28,15 @@ Examples:
   whyz wait deploy/db-operator -n db
   whyz wait ds/nic-manager -n net --timeout 30m --hold 1m --json
 
-Exit code: 0 once the new revision has worked for the hold, 1 on failure or
+Exit code: 0 once the new revision has kept working for --hold, 1 on failure or
 timeout, 2 if there is no such workload or no cluster.`,
   export: `
 Examples:
   whyz export -o incident.whyz
   whyz export deploy/db-op -n db -o db-op.whyz
 
-It includes the history that whyz serve has kept. Open it with: whyz --replay FILE`,
+It includes the history that the dashboard has kept.
+Open it with: whyz --replay FILE`,
   explain: `
 Examples:
   kubectl logs POD --previous --timestamps | whyz explain -

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import type { ControllerKey } from '../../lib/observations/facts';
-import { oneLine } from '../../lib/text/clean';
 import { reportOf } from '../feed/report';
 import { HistoryFeed } from '../history/history-feed';
 import type { Past } from '../history/open';
@@ -18,6 +17,7 @@ import {
   notify,
   type Invocation,
 } from './invocation';
+import { sentence } from './page';
 import { historyPathOf, nothingConfigured, openSource, type ClusterSource } from './source';
 import { answerTo } from './status/answer';
 import { parseTarget, type Target } from './status/target';
@@ -43,7 +43,8 @@ export async function exportRecording(
     throw new CommandError(`There is no ${target.kind ?? 'workload'} named "${target.name}" to export.`);
 
   await writeWhole(output, await packRecording(recording), force);
-  invocation.out(`Wrote ${oneLine(output)}. Open it with ${commandName(invocation)} --replay.\n`);
+  const done = `Wrote ${output}. Open it with ${commandName(invocation)} --replay FILE.`;
+  invocation.out(sentence('', done, invocation.isTerminal));
   return exitCodes.ok;
 }
 

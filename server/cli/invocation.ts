@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
-import { oneLine } from '../../lib/text/clean';
 import type { Log, LogLevel } from '../system/log';
+import { sentence } from './page';
 
 /** Everything that a command may touch of the process around it. */
 export interface Invocation {
@@ -13,6 +13,8 @@ export interface Invocation {
   signal: AbortSignal;
   /** Whether `out` goes to a terminal. */
   isTerminal: boolean;
+  /** Whether `err` does. */
+  isErrorTerminal?: boolean;
   /** Standard input, which stays closed unless a command asks for it. */
   openInput: () => Readable;
   out: (text: string) => void;
@@ -32,17 +34,18 @@ export function wantsColour({ isTerminal, env }: Invocation): boolean {
 /** Ends the command with exit code 2. The message is all that the person sees. */
 export class CommandError extends Error {}
 
-/** One line on standard error. It may quote the cluster, so it is cleaned. */
-export function notify({ err, log }: Invocation, message: string, level: LogLevel = 'warn'): void {
+/** One message on standard error. It may quote the cluster, so it is cleaned. */
+export function notify(invocation: Invocation, message: string, level: LogLevel = 'warn'): void {
+  const { err, log, isErrorTerminal = false } = invocation;
   if (log) log.write(level, message);
-  else err(`whyz: ${oneLine(message)}\n`);
+  else err(sentence('whyz: ', message, isErrorTerminal));
 }
 
 /** Says where whyz serves: as a plain line that scripts read, or as a record where all output is JSON. */
-export function announce({ out, log }: Invocation, activity: string, url: string): void {
+export function announce({ out, log, isTerminal }: Invocation, activity: string, url: string): void {
   const message = `whyz is ${activity} at ${url}`;
   if (log?.format === 'json') log.write('info', message, { url });
-  else out(`${message}\n`);
+  else out(sentence('', message, isTerminal));
 }
 
 /** How help and suggestions spell the command. */

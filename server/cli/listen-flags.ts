@@ -28,7 +28,9 @@ const hostName = /^[a-z0-9_]([-a-z0-9_.]*[a-z0-9])?$/i;
 export function listenOptions(): Option[] {
   return [
     new Option('--port <number>', `0 for any free port (default: ${defaultPort})`).argParser(parsePort),
-    new Option('--host <address>', 'any but loopback needs --auth').default('127.0.0.1').argParser(parseHost),
+    new Option('--host <address>', 'where to listen; all but loopback need --auth')
+      .default('127.0.0.1')
+      .argParser(parseHost),
     new Option('--base-path <path>', 'serve under this prefix, such as /whyz').argParser(parseBasePath),
     new Option('--allowed-host <name>', 'answer under this host name; repeatable').argParser(addHost),
     new Option('--auth <mode>', 'how viewers sign in').choices(authModes),

@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import { reasonOf } from '../system/errors';
 import type { LogFormat, LogLevel } from '../system/log';
 import { exitCodes, type Invocation } from './invocation';
+import { sentence } from './page';
 
 export interface LogFlags {
   logFormat?: LogFormat;
@@ -24,10 +25,12 @@ export async function withLog(
   invocation: Invocation,
   command: (invocation: Invocation) => Promise<number>,
 ): Promise<number> {
-  const { env, signal } = invocation;
+  const { env, signal, err, isErrorTerminal = false } = invocation;
   const { createLog } = await import('../system/log');
   const format = flags.logFormat ?? (env.KUBERNETES_SERVICE_HOST ? 'json' : 'text');
-  const log = createLog(format, flags.logLevel, invocation.err);
+  const log = createLog(format, flags.logLevel, (line) =>
+    err(format === 'text' ? sentence('', line, isErrorTerminal) : line),
+  );
   // Whoever reads text at a terminal has just pressed Ctrl-C, and needs no telling.
   const routine = format === 'json' ? 'info' : 'debug';
   signal.addEventListener('abort', () => log.write(routine, 'Stopping.', { signal: String(signal.reason) }));

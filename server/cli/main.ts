@@ -27,6 +27,7 @@ const code = await run(process.argv.slice(2), {
   env: process.env,
   signal: stopping.signal,
   isTerminal: process.stdout.isTTY,
+  isErrorTerminal: process.stderr.isTTY,
   openInput: () => process.stdin,
   out: (text) => void process.stdout.write(text),
   err: (text) => void process.stderr.write(text),

@@ -1,4 +1,7 @@
-import { oneLine, withoutControls } from '../../../lib/text/clean';
+import { oneLine, withoutControls } from '../../lib/text/clean';
+import { foldCommand } from '../../lib/text/fold-command';
+import { truncate } from '../../lib/text/format';
+import { wrap } from '../../lib/text/wrap';
 
 const width = 80;
 const styleCodes = {
@@ -25,15 +28,27 @@ export class Page {
     });
   }
 
-  /** Never wrapped, so that a script can search for it. */
-  sentence(indent: string, text: string): void {
-    this.lines.push(indent + oneLine(text));
+  /** One line that a script can search for, or prose where a person reads it. */
+  sentence(lead: string, text: string, isTerminal: boolean): void {
+    if (isTerminal) this.prose(lead, text);
+    else this.lines.push(lead + oneLine(text));
   }
 
-  /** Never wrapped, so that it can be copied. */
-  command(indent: string, command: string): void {
+  /** As much as fits on one line. */
+  clipped(lead: string, text: string): void {
+    this.lines.push(lead + truncate(oneLine(text), width - lead.length));
+  }
+
+  /** Folded in a way that can still be pasted into a shell. */
+  command(indent: number, command: string): void {
     for (const line of withoutControls(command).split('\n'))
-      this.lines.push(indent + this.painted(line, 'cyan'));
+      this.lines.push(...foldCommand(line, indent, width).map((part) => this.painted(part, 'cyan')));
+  }
+
+  /** Never wrapped: in YAML, line ends have a meaning. */
+  snippet(indent: number, snippet: string): void {
+    for (const line of withoutControls(snippet).split('\n'))
+      this.lines.push(' '.repeat(indent) + this.painted(line, 'cyan'));
   }
 
   gap(): void {
@@ -49,15 +64,9 @@ export class Page {
   }
 }
 
-function wrap(text: string, room: number): string[] {
-  // A word longer than a whole line is cut into pieces that fit.
-  const words = text.match(new RegExp(`[^ ]{1,${room}}`, 'gu')) ?? [''];
-  const lines: string[] = [];
-  for (const word of words) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + 1 + word.length <= room)
-      lines[lines.length - 1] = `${last} ${word}`;
-    else lines.push(word);
-  }
-  return lines;
+/** A message on its own, as `Page.sentence` sets it. */
+export function sentence(lead: string, text: string, isTerminal: boolean): string {
+  const page = new Page(false);
+  page.sentence(lead, text, isTerminal);
+  return page.toString();
 }

@@ -104,11 +104,26 @@ describe('a wrong call', () => {
   });
 });
 
-it.each([[[]], [['serve']], [['status']]])('the help of %j has examples', async (command) => {
-  expect(await start([...command, '--help']).ended).toMatchObject({
-    code: 0,
-    out: expect.stringContaining('Examples:'),
-  });
+const tooWide = (text: string) => text.split('\n').filter((line) => line.length > 80);
+
+it.each([[[]], [['serve']], [['status']], [['wait']], [['explain']], [['export']]])(
+  'the help of %j has examples, and fits 80 columns under the longer name',
+  async (command) => {
+    const { code, out } = await start([...command, '--help'], { calledAs: 'kubectl whyz' }).ended;
+    expect(out).toMatch(new RegExp(`Examples:\\n.*kubectl whyz ${command.join('')}`));
+    expect({ code, tooWide: tooWide(out) }).toEqual({ code: 0, tooWide: [] });
+  },
+);
+
+it.each([
+  [['status', `deploy/${'long-'.repeat(12)}name`, '--replay', replay], 'There is no Deployment'],
+  [['serve', '--host', '0.0.0.0'], 'is not loopback'],
+  [['export', '--replay', replay, '-o', join(home, `${'long-'.repeat(20)}.whyz`)], 'Wrote'],
+])('on a terminal, the message of %j is wrapped', async (args, message) => {
+  const { out, err } = await start(args, { isTerminal: true, isErrorTerminal: true }).ended;
+  expect(out + err).toContain(message);
+  expect((out + err).length).toBeGreaterThan(81);
+  expect(tooWide(out + err)).toEqual([]);
 });
 
 describe('status', () => {
@@ -131,6 +146,7 @@ describe('status', () => {
   it.each([
     [true, {}, true],
     [true, { NO_COLOR: '1' }, false],
+    [true, { TERM: 'dumb' }, false],
     [false, {}, false],
   ])('with terminal %s and %j has colour: %s', async (isTerminal, env, coloured) => {
     const { out } = await start(['status', '--replay', replay], { isTerminal, env: env as NodeJS.ProcessEnv })

@@ -39,6 +39,7 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
     .version(manifest.version)
     .addHelpText('after', examplesOf('whyz', name))
     .exitOverride()
+    .configureHelp({ helpWidth: 80 })
     .configureOutput({
       writeOut: invocation.out,
       writeErr: invocation.err,
@@ -87,7 +88,7 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
     .description('name the cause of a failed start from saved logs or kubectl output')
     .argument('<FILE...>', 'a log, or the output of kubectl describe or get; - is standard input')
     .option('--json', 'print JSON')
-    .option('--first-work <TEXT>', 'text of the log line that shows useful work')
+    .option('--first-work <text>', 'text of the log line that shows useful work')
     .addHelpText('after', examplesOf('explain', name))
     .action(async (paths: string[], flags: ExplainFlags) => {
       finish(await (await import('./explain/command')).explainFiles(paths, flags, invocation));

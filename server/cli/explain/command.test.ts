@@ -33,13 +33,31 @@ it('prints the cause, its proof, the timeline and the link to the manual', async
   const text = out.replace(/\s+/g, ' ');
   for (const part of [
     'FAILING',
-    'loom.log line 2:',
+    'Evidence - log line 2:',
     'Timeline - +0 s line 1',
     'Gap - The longest is 1 s',
     'Next -',
   ])
     expect(text).toContain(part);
   expect(text).toMatch(/Manual - docs\/causes\.md#rbac-denied $/);
+});
+
+it('says what else to give it when the text shows no failure', async () => {
+  const { out } = await whyz(['-'], ['level=info msg="hello"']);
+  expect(out).toMatch(/no sign of a failure\n {2}Next[^]*kubectl logs POD --previous/);
+});
+
+it.each(Object.entries(samples))('fits its answer for %s into 80 columns', async (_, lines) => {
+  const { out } = await whyz(['-'], runtimeForms.timestamps(lines));
+  expect(out.split('\n').filter((line) => line.length > 80)).toEqual([]);
+});
+
+it.each([
+  [{}, true],
+  [{ NO_COLOR: '1' }, false],
+])('on a terminal with %j has colour: %s', async (env, coloured) => {
+  const { out } = await whyz(['-'], samples.panic, { isTerminal: true, env });
+  expect(out.includes('\u001b[')).toBe(coloured);
 });
 
 it('reads standard input, and prints JSON', async () => {

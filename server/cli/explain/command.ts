@@ -26,9 +26,9 @@ export async function explainFiles(
     if (invocation.signal.aborted) return exitCodeOfSignal(invocation.signal);
     throw error;
   }
-  const { explanation, now } = explain(files, { firstWork: flags.firstWork });
+  const { explanation } = explain(files, { firstWork: flags.firstWork });
   invocation.out(
-    flags.json ? terminalJson(explanation) : explanationText(explanation, now, wantsColour(invocation)),
+    flags.json ? terminalJson(explanation) : explanationText(explanation, wantsColour(invocation)),
   );
   return exitCodes.ok;
 }

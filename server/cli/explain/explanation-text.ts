@@ -1,22 +1,29 @@
-import type { Explained, Explanation, Moment } from '../../../lib/explain/explanation';
-import { abridge, formatDuration, listOf } from '../../../lib/text/format';
-import { leadOf, verdictLooks, writeAdvice, writeDetails } from '../status/entry-text';
-import { Page } from '../status/page';
+import type { Explained, Explanation } from '../../../lib/explain/explanation';
+import { formatDuration, listOf } from '../../../lib/text/format';
+import { Page } from '../page';
+import { mainFinding, sureness, verdictLooks, writeFurther } from '../status/entry-text';
+import { leadOf, writeSteps } from '../status/lists';
+import { writeProof } from '../status/proof-text';
 
-const mostQuoted = 100;
+const askForMore = {
+  text: 'If it does fail, give whyz the log of the run that ended, with the pod’s description:',
+  command: 'kubectl describe pod POD > pod.txt\nkubectl logs POD --previous | whyz explain pod.txt -',
+};
 
-/** The explanation as text: for each controller the answer, its proof, when it happened and what to do. */
-export function explanationText({ controllers, notes }: Explanation, now: number, colour: boolean): string {
+/** The explanation as text: for each controller the answer, what to do, its proof and when it happened. */
+export function explanationText({ controllers, notes }: Explanation, colour: boolean): string {
   const page = new Page(colour);
   controllers.forEach((entry, index) => {
     if (index > 0) page.gap();
     const { mark, word, style } = verdictLooks[entry.verdict];
     page.prose('', `${mark} ${word.toUpperCase()} ${titleOf(entry)}`, style);
     page.prose('  ', entry.headline, 'bold');
-    if (entry.cause) page.prose('  ', `${entry.cause.id} (${entry.cause.confidence})`);
-    writeDetails(page, entry, now);
+    const finding = mainFinding(entry);
+    if (finding) page.prose('  ', sureness(finding));
+    writeSteps(page, 'Next', finding?.nextSteps ?? (entry.verdict === 'unknown' ? [askForMore] : []));
+    writeProof(page, withoutLoneFile(entry), null);
     writeTimeline(page, entry);
-    writeAdvice(page, entry);
+    writeFurther(page, entry);
   });
   if (controllers.length === 0) page.prose('', 'The text tells of no pod or workload.');
   if (notes.length > 0) page.gap();
@@ -28,19 +35,26 @@ function titleOf({ namespace, kind, name, files }: Explained): string {
   return name ? [namespace, kind, name].filter(Boolean).join('/') : listOf(files);
 }
 
+/** With one file, its name before each line number tells nothing. */
+function withoutLoneFile(entry: Explained): Explained {
+  const { cause, files } = entry;
+  if (!cause || files.length > 1) return entry;
+  return {
+    ...entry,
+    cause: { ...cause, evidence: cause.evidence.map((item) => ({ ...item, file: undefined })) },
+  };
+}
+
 function writeTimeline(page: Page, { timeline, longestGap }: Explained): void {
   const start = timeline[0]?.at ?? 0;
-  const quote = ({ line, text }: Moment): string => `line ${line}: ${abridge(text, mostQuoted)}`;
-  timeline.forEach((moment, index) => {
-    page.prose(
-      leadOf('Timeline', index),
-      `+${formatDuration(Math.max(0, moment.at - start))} ${quote(moment)}`,
-    );
+  if (timeline.every(({ at }) => at === start)) return;
+  timeline.forEach(({ at, line, text }, index) => {
+    page.clipped(leadOf('Timeline', index), `+${formatDuration(at - start)} line ${line}: ${text}`);
   });
   if (!longestGap) return;
   const { from, to, ms } = longestGap;
   page.prose(
     leadOf('Gap', 0),
-    `The longest is ${formatDuration(ms)}, up to line ${to.line}, after ${quote(from)}`,
+    `The longest is ${formatDuration(ms)}, between lines ${from.line} and ${to.line}`,
   );
 }

@@ -27,13 +27,29 @@ describe('the status text of a rollout', () => {
     expect(output).toContain('Leader   - old (revision 1, old)');
     expect(output).toContain('image of manager: db-operator:1 → db-operator:2');
     expect(output).toContain('Pods     - Panic: 1 pod\n           - Healthy: 1 pod');
-    expect(output.match(/rollout undo deployment\/db-operator --to-revision=1/g)).toHaveLength(1);
+    expect(output.match(/--to-revision=1/g)).toHaveLength(1);
   });
 
   it('unfolds a healthy controller only while its rollout is unfinished', () => {
     const story = withOldLeader();
     expect(text(story)).not.toContain('Rollout');
     expect(text(story.status({ paused: true }, { updated: 0 }))).toMatch(/The rollout is paused[^]*Way back/);
+  });
+
+  it('names a partition when asked for a workload whose rollout counts as complete', () => {
+    const story = withOldLeader();
+    const rollout = { ...story.detail().rollout!, blockers: ['Its partition of 1 keeps 1 pod.'] };
+    const output = statusText(
+      { schemaVersion: 1, now: story.now, source: sourceOf(), controllers: [story.entry()] },
+      { colour: false, unfold: true, detailOf: () => ({ ...story.detail(), rollout }) },
+    );
+    expect(output).toMatch(/\(complete\)\n +- Its partition of 1/);
+  });
+
+  it('says, even in brief, that the Ready pods are old ones', () => {
+    const story = withOldLeader().status({ total: 2 });
+    story.newPod().start().log(goPanic('boom')).exit(2);
+    expect(text(story, [story.entry(), story.entry()])).toMatch(/First[^]*0 of 1 pod Ready; 1 older left\n/);
   });
 
   it('has one banner for a shared failure, and names the writes that are blocked', () => {
@@ -47,6 +63,9 @@ describe('the status text of a rollout', () => {
       { ...story.entry(), key: 'db/Deployment/other' },
     ]);
     expect(output).toContain('2 controllers cannot pull their images from registry.example');
-    expect(output).toContain('Blocks   - create of pods (webhook v.db.example)\n  Unblock  - Let writes');
+    expect(output).toContain('Blocks   - create of pods (webhook v.db.example)');
+    expect(text(story, [{ ...story.entry(), blockedWrites }])).toContain(
+      'db.example)\n  Unblock  - Let writes',
+    );
   });
 });

@@ -1,10 +1,10 @@
-import type { NextStep } from '../../../lib/observations/observation';
 import { formatDuration, listOf, plural } from '../../../lib/text/format';
 import type { ControllerDetail } from '../../../lib/view/detail';
 import type { ControllerEntry } from '../../../lib/view/entry';
-import type { Change, PodGroup, RevisionView, RolloutView } from '../../../lib/view/rollout';
-import { stepsOf, writeList, writeSteps } from './entry-text';
-import type { Page } from './page';
+import type { Change, PodGroup, RolloutView } from '../../../lib/view/rollout';
+import { briefBlocker, revisionName } from '../../../lib/view/summary-rollout';
+import type { Page } from '../page';
+import { writeList, writeSteps } from './lists';
 
 export function writeBlockedWrites(page: Page, { blockedWrites }: ControllerEntry): void {
   writeList(
@@ -15,8 +15,11 @@ export function writeBlockedWrites(page: Page, { blockedWrites }: ControllerEntr
         `${listOf(writes)}${narrowed ? ', where its selectors match' : ''} (webhook ${webhook})`,
     ),
   );
+}
+
+export function writeUnblocking(page: Page, { blockedWrites }: ControllerEntry): void {
   const remedies = new Map(blockedWrites.map(({ remedy }) => [remedy.command ?? remedy.text, remedy]));
-  writeSteps(page, [...remedies.values()], 'Unblock');
+  writeSteps(page, 'Unblock', [...remedies.values()]);
 }
 
 /** Where the rollout stands, who leads, what changed, and which pods are affected. */
@@ -26,8 +29,7 @@ export function writeRollout(page: Page, { rollout, groups, cause }: ControllerD
     const left = deadline && deadline.dueAt > now ? formatDuration(deadline.dueAt - now) : null;
     writeList(page, 'Rollout', [
       `${summary} (${state})`,
-      // The cause was just given in full.
-      ...blockers.map((blocker) => (cause ? blocker.replace(`: ${cause.summary}`, ', as above.') : blocker)),
+      ...blockers.map((blocker) => briefBlocker(blocker, cause?.summary)),
       ...caveats,
       ...(left ? [`Progress deadline: ${left} left`] : []),
     ]);
@@ -37,33 +39,22 @@ export function writeRollout(page: Page, { rollout, groups, cause }: ControllerD
   writeList(page, 'Pods', groups.length > 1 ? groups.map(groupText) : []);
 }
 
-/** Left out where the findings' own steps have already given it. */
-export function writeWayBack(page: Page, detail: ControllerDetail): void {
-  const shown = stepsOf(detail);
-  const isShown = (step: NextStep): boolean =>
-    shown.some(({ command, text }) => (step.command ? command === step.command : text.endsWith(step.text)));
-  writeSteps(page, detail.rollout?.wayBack.filter((step) => !isShown(step)) ?? [], 'Way back');
-}
-
-function nameOf({ number, hash }: RevisionView): string {
-  return `revision ${number ?? hash}`;
-}
-
 function leaderOf({ leader, revisions }: RolloutView): string[] {
   if (!leader) return [];
   const revision = revisions.find(({ hash }) => hash === leader.revision);
-  const of = revision ? ` (${nameOf(revision)}, ${revision.wanted ? 'new' : 'old'})` : '';
+  const of = revision ? ` (${revisionName(revision)}, ${revision.wanted ? 'new' : 'old'})` : '';
   return [`${leader.pod}${of}${leader.hasWorkers ? '' : ', with no workers yet'}`];
 }
 
 function changesOf({ changes, lastGood }: RolloutView): string[] {
   if (!changes.value?.length || !lastGood.value) return [];
   const trust = lastGood.basis === 'measured' ? 'which whyz saw work' : 'which whyz did not see run';
-  return [`since ${nameOf(lastGood.value)}, ${trust}:`, ...changes.value.map(changeText)];
+  return [`since ${revisionName(lastGood.value)}, ${trust}:`, ...changes.value.map(changeText)];
 }
 
 function changeText({ container, what, from, to }: Change): string {
-  const setting = container ? `${what} of ${container}` : what;
+  const name = what.replace(/ (?:added|removed)$/, '');
+  const setting = container ? `${name} of ${container}` : name;
   if (from === null) return `${setting}: added ${to}`;
   return to === null ? `${setting}: removed ${from}` : `${setting}: ${from} → ${to}`;
 }

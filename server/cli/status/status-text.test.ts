@@ -60,22 +60,23 @@ const text = (controllers: ControllerEntry[], source = sourceOf(), options: Part
   );
 
 describe('the status text', () => {
-  it('gives the count, the answer, its proof and the next step, and folds the healthy', () => {
+  it('gives the count, the answer, the next step and the proof, and folds the healthy', () => {
     expect(text([failing, entryOf('a'), entryOf('b', { judgedByReadiness: true })])).toBe(`\
 prod-eu: 1 failing · 2 healthy
 
 ✕ FAILING db/Deployment/db-operator
   It may not list configmaps.
-  rbac-denied (certain) · 0/2 ready · 47 restarts, 1 run examined
-  Pod      - db-operator-1 (container manager), and 1 other pod
+  rbac-denied (certain) · 0/2 ready · 47 restarts, 1 examined
+  Next     - Check the grant.
+               kubectl auth can-i list configmaps --namespace db --as \\
+                 system:serviceaccount:db:db-operator
   Evidence - log line 12: configmaps is forbidden
+  Pod      - db-operator-1 (container manager), and 1 other pod
   Checks   - informer-sync fails: not synced
-  Sources  - 4 of 5 synced
-           - ConfigMap (for backup) is pending
+  Caches   - 4 of 5 synced
+           - ConfigMap (for backup) has not synced
   Queues   - backup: 90 waiting, hard limit 100, not draining
   Deadline - Cache sync: 27 s left (assumed)
-  Next     - Check the grant.
-               ${command}
   Manual   - docs/causes.md#rbac-denied
 
 ✓ 2 healthy, 1 judged by readiness
@@ -89,9 +90,41 @@ prod-eu: 1 failing · 2 healthy
     );
   });
 
-  it('fits everything but commands into 80 columns', () => {
-    const lines = text([{ ...failing, headline: `${'word '.repeat(50)}${'x'.repeat(200)}` }]).split('\n');
-    expect(lines.filter((line) => line.length > 80).map((line) => line.trim())).toEqual([command]);
+  it('gives only the first step and proof of each when several need attention, and says how to get the rest', () => {
+    const cause = { ...failing.cause!, nextSteps: [{ text: 'Grant it.' }, { text: 'Check it.' }] };
+    const output = text([{ ...failing, cause }, entryOf('b', { verdict: 'starting' })]);
+    expect(output).toContain('  First    - Grant it.\n  Evidence - log line 12: configmaps is forbidden\n\n');
+    expect(output).not.toContain('Check it.');
+    expect(output).toMatch(/add its name to this command, such as:\n {2}deployment\/db-operator -n db\n$/);
+  });
+
+  it('keeps the steps of a warning apart from those of the cause, and gives none twice', () => {
+    const nextSteps = [...failing.cause!.nextSteps, { text: 'See the lease.' }];
+    const warning = { ...failing.cause!, id: 'no-leader' as const, summary: 'Nobody leads', nextSteps };
+    const output = text([{ ...failing, warnings: [warning] }]);
+    expect(output).toContain('  Later    - See the lease.\n');
+    expect(output.match(/Check the grant/g)).toHaveLength(1);
+  });
+
+  it('says how sure a warning is, and how old its evidence', () => {
+    const evidence = [{ source: 'lease' as const, text: 'It lapsed', at: -40_000 }];
+    const warning = { ...failing.cause!, id: 'no-leader' as const, confidence: 'likely' as const, evidence };
+    expect(text([entryOf('a', { verdict: 'at-risk', warnings: [warning] })])).toMatch(
+      /no-leader \(likely\)[^]*Evidence - lease, 40 s ago: It lapsed/,
+    );
+  });
+
+  it.each([true, false])('fits the longest names into 80 columns, with unfold %s', (unfold) => {
+    const [namespace, name] = ['n'.repeat(63), 'x'.repeat(63)];
+    const nextSteps = [{ text: name, command: `kubectl -n ${namespace} rollout undo statefulset/${name}` }];
+    const long = {
+      ...failing,
+      ...{ namespace, name, key: `${namespace}/StatefulSet/${name}`, kind: 'StatefulSet' },
+      headline: `${'word '.repeat(50)}${'x'.repeat(200)}`,
+      cause: { ...failing.cause!, pod: 'p'.repeat(253), nextSteps },
+    };
+    const output = text([long, long, entryOf(name)], sourceOf({ cluster: 'c'.repeat(120) }), { unfold });
+    expect(output.split('\n').filter((line) => line.length > 80)).toEqual([]);
   });
 
   it('drops control characters from the cluster', () => {

@@ -1,17 +1,18 @@
 import type { ControllerKey } from '../../../lib/observations/facts';
 import type { BlindSpot } from '../../../lib/observations/observation';
 import { listOf, plural } from '../../../lib/text/format';
+import { shellCommand } from '../../../lib/text/shell';
 import type { ControllerDetail } from '../../../lib/view/detail';
 import type { ControllerEntry } from '../../../lib/view/entry';
 import { sharedFailures } from '../../../lib/view/shared-failures';
 import { countByVerdict, type Report } from '../../feed/report';
-import { verdictLooks, writeAdvice, writeAnswer, writeDetails, writeSteps } from './entry-text';
-import { Page } from './page';
-import { writeBlockedWrites, writeRollout, writeWayBack } from './rollout-text';
+import { Page } from '../page';
+import { verdictLooks, writeAnswer, writeInBrief, writeInFull } from './entry-text';
+import { writeSteps } from './lists';
 
 export interface TextOptions {
   colour: boolean;
-  /** Shows healthy controllers in full too. */
+  /** Shows every controller in full, even a healthy one or one of many. */
   unfold: boolean;
   detailOf: (key: ControllerKey) => ControllerDetail | null;
 }
@@ -30,9 +31,12 @@ export function statusText(report: Report, { colour, unfold, detailOf }: TextOpt
     page.prose('', title, 'red');
     page.prose('  ', listOf(keys, mostNames));
   }
-  for (const entry of controllers.filter((candidate) => !isFolded(candidate))) {
+  const shown = controllers.filter((entry) => !isFolded(entry));
+  const isBrief = shown.length > 1 && !unfold;
+  for (const entry of shown) {
     page.gap();
-    writeEntry(page, entry, isSettled(entry) ? null : detailOf(entry.key), now);
+    writeAnswer(page, entry);
+    (isBrief ? writeInBrief : writeInFull)(page, entry, detailOf(entry.key), now);
   }
   writeFolded(page, controllers.filter(isFolded));
 
@@ -44,6 +48,7 @@ export function statusText(report: Report, { colour, unfold, detailOf }: TextOpt
     page.prose('', `Bad annotation on ${key}`, 'yellow');
     for (const error of errors) page.prose('  - ', error);
   }
+  if (isBrief && shown[0]) writeHint(page, shown[0]);
   return page.toString();
 }
 
@@ -53,7 +58,7 @@ export function writeBlindSpots(page: Page, spots: BlindSpot[]): void {
     page.prose('', `Blind spot: ${problem}`, 'yellow');
     if (staleSince === undefined) page.prose('  Hidden: ', hides);
     else page.prose('  Stale since: ', new Date(staleSince).toISOString().replace(/\.\d+Z$/, 'Z'));
-    writeSteps(page, remedy ? [remedy] : []);
+    writeSteps(page, 'Next', remedy ? [remedy] : []);
   }
 }
 
@@ -62,14 +67,11 @@ function isSettled({ verdict, rollout }: ControllerEntry): boolean {
   return verdict === 'healthy' && (!rollout || rollout.state === 'complete');
 }
 
-/** One controller in full: the answer, then the proof, then what to do. */
-function writeEntry(page: Page, entry: ControllerEntry, detail: ControllerDetail | null, now: number): void {
-  writeAnswer(page, entry);
-  writeBlockedWrites(page, entry);
-  writeDetails(page, entry, now);
-  if (detail) writeRollout(page, detail, now);
-  writeAdvice(page, entry);
-  if (detail) writeWayBack(page, detail);
+/** Gives only what to add, so that flags such as --context and --replay stay. */
+function writeHint(page: Page, { kind, name, namespace }: ControllerEntry): void {
+  page.gap();
+  page.prose('', 'For all the steps and evidence of one, add its name to this command, such as:');
+  page.command(2, shellCommand(`${kind?.toLowerCase()}/${name}`, '-n', namespace ?? ''));
 }
 
 function writeHeading(page: Page, { controllers, source, now }: Report): void {

@@ -17,7 +17,7 @@ export function survey(
   let timer: NodeJS.Timeout | undefined;
 
   return new Promise<Moment | null>((resolve, reject) => {
-    const tooSlow = `The survey did not finish in ${formatDuration(patienceMs)}. Narrow it with -n or KIND/NAME.`;
+    const tooSlow = `Reading the controllers took over ${formatDuration(patienceMs)}. Narrow it with -n or KIND/NAME.`;
     timer = setTimeout(() => reject(new CommandError(tooSlow)), patienceMs);
     signal.addEventListener('abort', () => resolve(null), { signal: finished.signal });
     if (signal.aborted) return resolve(null);

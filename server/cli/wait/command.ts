@@ -7,6 +7,7 @@ import { reportOf } from '../../feed/report';
 import type { WaitFlags } from '../flags';
 import { CommandError, exitCodeOfSignal, exitCodes, wantsColour, type Invocation } from '../invocation';
 import { terminalJson } from '../json';
+import { sentence } from '../page';
 import { nothingConfigured, openSource } from '../source';
 import { answerTo } from '../status/answer';
 import { parseTarget, type Target } from '../status/target';
@@ -18,6 +19,8 @@ interface Wait extends GateLimits {
   startedAt: number;
   signal: AbortSignal;
 }
+
+type Printer = (lead: string, text: string) => void;
 
 const surveyTickMs = 100;
 const tickMs = 1000;
@@ -34,7 +37,7 @@ export async function wait(named: string, flags: WaitFlags, invocation: Invocati
     const lookout = new Lookout(source, target, AbortSignal.any([signal, finished.signal]));
     const waiting = { lookout, signal, startedAt: Date.now(), holdMs: flags.hold, timeoutMs: flags.timeout };
     const key = await find(waiting, target, flags.namespace ?? []);
-    const ending = key && (await follow(waiting, key, flags.json ? invocation.err : invocation.out));
+    const ending = key && (await follow(waiting, key, progressPrinter(flags, invocation)));
     if (!ending) return exitCodeOfSignal(signal);
 
     const [decision, sight] = ending;
@@ -43,12 +46,21 @@ export async function wait(named: string, flags: WaitFlags, invocation: Invocati
     invocation.out(
       flags.json
         ? terminalJson(outcomeJson(result, report, waiting.startedAt))
-        : outcomeText(result, report.source.blindSpots, wantsColour(invocation)),
+        : outcomeText(result, report.source.blindSpots, {
+            colour: wantsColour(invocation),
+            isTerminal: invocation.isTerminal,
+          }),
     );
     return decision.state === 'succeeded' ? exitCodes.ok : exitCodes.failing;
   } finally {
     finished.abort();
   }
+}
+
+function progressPrinter({ json }: WaitFlags, invocation: Invocation): Printer {
+  const { out, err, isTerminal, isErrorTerminal = false } = invocation;
+  return (lead, text) =>
+    json ? err(sentence(lead, text, isErrorTerminal)) : out(sentence(lead, text, isTerminal));
 }
 
 /** The one workload that was meant, once its pods were examined. Null when interrupted. */
@@ -72,17 +84,13 @@ async function find(waiting: Wait, target: Target, namespaces: string[]): Promis
 }
 
 /** Prints a line for each change, until there is a final decision. Null when interrupted. */
-async function follow(
-  waiting: Wait,
-  key: ControllerKey,
-  print: (text: string) => void,
-): Promise<[Decision, Sight] | null> {
+async function follow(waiting: Wait, key: ControllerKey, print: Printer): Promise<[Decision, Sight] | null> {
   const { lookout, startedAt, holdMs, signal } = waiting;
   let memory = openGate(startedAt);
   let said = '';
   for (; !signal.aborted; await pause(tickMs, signal)) {
     let sight = lookout.sight(key);
-    if (!lookout.current().source.surveyed) sight = { ...sight, stale: 'its pods are still being examined' };
+    if (!lookout.current().source.surveyed) sight = { ...sight, stale: 'its pods are still being read' };
     let [decision, next] = decide(memory, sight, waiting);
     if (sight.subject && (decision.state === 'holding' || decision.state === 'succeeded')) {
       sight = { ...sight, stale: await lookout.doubt(sight.subject.workload) };
@@ -93,7 +101,7 @@ async function follow(
     memory = next;
 
     const line = progressOf(decision, sight, holdMs);
-    if (line !== said) print(`[${`${Math.round((sight.now - startedAt) / 1000)}s`.padStart(4)}] ${line}\n`);
+    if (line !== said) print(`[${`${Math.round((sight.now - startedAt) / 1000)}s`.padStart(4)}] `, line);
     said = line;
   }
   return null;

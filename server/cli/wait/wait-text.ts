@@ -6,9 +6,9 @@ import { oneLine } from '../../../lib/text/clean';
 import { formatDuration } from '../../../lib/text/format';
 import type { ControllerDetail } from '../../../lib/view/detail';
 import type { Report } from '../../feed/report';
-import { writeAdvice, writeDetails, writeList } from '../status/entry-text';
-import { Page } from '../status/page';
-import { writeBlockedWrites, writeRollout, writeWayBack } from '../status/rollout-text';
+import { Page } from '../page';
+import { sureness, writeInFull } from '../status/entry-text';
+import { writeList } from '../status/lists';
 import { writeBlindSpots } from '../status/status-text';
 
 export interface Result {
@@ -29,7 +29,7 @@ export interface WaitReport extends Report {
   };
 }
 
-/** Never wrapped or redrawn, so that a CI log can be searched. */
+/** Never redrawn, so that a CI log can be searched. */
 export function progressOf({ state, message }: Decision, { subject, stale }: Sight, holdMs: number): string {
   const rollout = stale ? null : subject?.detail.rollout;
   const hold = state === 'holding' ? ` Holding for ${formatDuration(holdMs)}.` : '';
@@ -42,29 +42,29 @@ function withCause({ detail, decision }: Result): ControllerDetail | null {
   return detail && cause ? { ...detail, cause, headline: cause.summary } : detail;
 }
 
-export function outcomeText(result: Result, blindSpots: BlindSpot[], colour: boolean): string {
+export function outcomeText(
+  result: Result,
+  blindSpots: BlindSpot[],
+  { colour, isTerminal }: { colour: boolean; isTerminal: boolean },
+): string {
   const { key, decision, now } = result;
   const detail = withCause(result);
   const page = new Page(colour);
   if (decision.state === 'succeeded') {
     page.prose('', `✓ SUCCEEDED ${key}`, 'green');
     if (detail?.rollout) page.prose('  ', `${detail.rollout.summary}.`);
-    page.sentence('  ', decision.message);
+    page.sentence('  ', decision.message, isTerminal);
     writeList(page, 'Warnings', detail?.warnings.map(({ summary }) => summary) ?? []);
     if (decision.judgedByReadiness) writeBlindSpots(page, blindSpots);
     return page.toString();
   }
 
   page.prose('', `✕ ${decision.state === 'failed' ? 'FAILED' : 'TIMED OUT'} ${key}`, 'red');
-  page.sentence('  ', decision.message);
+  page.sentence('  ', decision.message, isTerminal);
   if (detail) {
     if (detail.verdict !== 'healthy') page.prose('  ', detail.headline, 'bold');
-    if (detail.cause) page.prose('  ', `${detail.cause.id} (${detail.cause.confidence})`);
-    writeBlockedWrites(page, detail);
-    writeDetails(page, detail, now);
-    writeRollout(page, detail, now);
-    writeAdvice(page, detail);
-    writeWayBack(page, detail);
+    if (detail.cause) page.prose('  ', sureness(detail.cause));
+    writeInFull(page, detail, detail, now);
   }
   writeBlindSpots(page, blindSpots);
   return page.toString();
