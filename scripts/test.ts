@@ -1,5 +1,6 @@
 // `npm test`: the unit, browser, lab and package tests, as far as this machine can run them.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { relative } from 'node:path';
 import type { JsonTestResults } from 'vitest/node';
 import { findChromium } from '../lab/browser/chromium';
 import { missingPackageRequirements } from '../lab/package/requirements';
@@ -7,12 +8,13 @@ import { missingLabRequirements } from '../lab/sandbox/requirements';
 import { filesUnder, inProject, runNode } from './project';
 import { planTests, type Run } from './test-plan';
 
-interface Counts {
+interface Tally {
   passed: number;
-  failed: number;
+  /** A line for each. */
+  failures: string[];
 }
 
-async function runTests({ project, files }: Run): Promise<Counts> {
+async function runTests({ project, files }: Run): Promise<Tally> {
   const resultsFile = inProject('.cache', `test-results-${project}-${process.pid}.json`);
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${resultsFile}`];
   const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--project', project, ...reporters, ...files];
@@ -20,21 +22,23 @@ async function runTests({ project, files }: Run): Promise<Counts> {
 
   console.log(`\nRunning the ${project} tests…`);
   const succeeded = await runNode([...sandbox, ...vitest]);
-  const counts = existsSync(resultsFile) ? countsIn(resultsFile) : { passed: 0, failed: 0 };
+  const tally = existsSync(resultsFile) ? tallyIn(resultsFile) : { passed: 0, failures: [] };
   rmSync(resultsFile, { force: true });
-  if (succeeded || counts.failed > 0) return counts;
-
-  console.log(`The ${project} run broke outside any test, which counts as one failure.`);
-  return { ...counts, failed: 1 };
+  if (succeeded || tally.failures.length > 0) return tally;
+  return { ...tally, failures: [`The ${project} run broke outside any test.`] };
 }
 
 /** A file that fails with no failed test, as when it cannot be imported, counts as one failure. */
-function countsIn(resultsFile: string): Counts {
+function tallyIn(resultsFile: string): Tally {
   const results = JSON.parse(readFileSync(resultsFile, 'utf8')) as JsonTestResults;
-  const brokenFiles = results.testResults.filter(
-    (file) => file.status === 'failed' && file.assertionResults.every((test) => test.status !== 'failed'),
-  );
-  return { passed: results.numPassedTests, failed: results.numFailedTests + brokenFiles.length };
+  const failures = results.testResults.flatMap(({ name, status, message, assertionResults }) => {
+    const file = relative(inProject(), name);
+    const tests = assertionResults
+      .filter((test) => test.status === 'failed')
+      .map((test) => `${file} > ${test.title}: ${test.failureMessages?.[0] ?? ''}`);
+    return tests.length === 0 && status === 'failed' ? [`${file}: ${message}`] : tests;
+  });
+  return { passed: results.numPassedTests, failures: failures.map((text) => text.split('\n', 1).join()) };
 }
 
 const { runs, leftOut } = planTests(
@@ -46,12 +50,14 @@ const { runs, leftOut } = planTests(
   filesUnder('lab/e2e').filter((file) => file.endsWith('.test.ts')),
 );
 
-const total: Counts = { passed: 0, failed: 0 };
+const total: Tally = { passed: 0, failures: [] };
 for (const run of runs) {
-  const { passed, failed } = await runTests(run);
+  const { passed, failures } = await runTests(run);
   total.passed += passed;
-  total.failed += failed;
+  total.failures.push(...failures);
 }
+// Again at the end, since each run's own report is far up by now.
+for (const failure of total.failures) console.log(`\nFAILED ${failure}`);
 
 for (const { tests, needs } of leftOut) {
   console.log(`\nLeft out ${tests}, for lack of:`);
@@ -60,5 +66,5 @@ for (const { tests, needs } of leftOut) {
 const incompleteInCi = leftOut.length > 0 && process.env.CI === 'true';
 if (incompleteInCi) console.log('\nWith CI=true, leaving tests out is a failure.');
 
-console.log(`\n${total.passed} passed, ${total.failed} failed`);
-process.exitCode = total.failed > 0 || incompleteInCi ? 1 : 0;
+console.log(`\n${total.passed} passed, ${total.failures.length} failed`);
+process.exitCode = total.failures.length > 0 || incompleteInCi ? 1 : 0;

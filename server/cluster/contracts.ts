@@ -37,6 +37,8 @@ export interface PodRequest {
   endpoint: Endpoint;
   /** The listener is known to be bound to the pod's loopback. */
   loopback?: boolean;
+  /** Its process has only just started, so a refusal is no sign of a listener on loopback. */
+  justStarted?: boolean;
   /** The metrics-only token. Never whyz's own credentials. */
   bearerToken?: string;
   timeoutMs: number;

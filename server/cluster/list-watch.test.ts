@@ -1,9 +1,11 @@
 import { PassThrough, Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { V1Pod } from '@kubernetes/client-node';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { ApiRequest, ClusterClient } from './contracts';
 import { ApiError } from './errors';
 import { listAll, listAndWatch } from './list-watch';
+import { EVENTS_PER_TURN } from './watch';
 
 const pod = (name: string, resourceVersion = '1', uid = name) => ({
   metadata: { name, uid, resourceVersion },
@@ -186,4 +188,17 @@ describe('listAndWatch', () => {
     await done;
     expect(vi.getTimerCount()).toBe(0);
   });
+});
+
+test('a flood of events leaves the event loop free for other work, and none is lost', async () => {
+  const flood = Array.from({ length: 3 * EVENTS_PER_TURN }, (_, index) => pod(`p${index}`));
+  const oneChunk = flood.map((object) => `${JSON.stringify({ type: 'ADDED', object })}\n`).join('');
+  const { log } = follow([page([]), Readable.from([oneChunk])]);
+  const seenByTurn: number[] = [];
+  while (log.length <= flood.length) {
+    await nextTurn();
+    seenByTurn.push(log.length);
+  }
+  expect(log).toEqual(['synced', ...flood.map(({ metadata }) => `+${metadata.uid}@1`)]);
+  expect(seenByTurn).toContain(1 + EVENTS_PER_TURN);
 });

@@ -1,4 +1,5 @@
 import { addAbortSignal } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ClusterClient } from './contracts';
 import { startDeadline } from './deadline';
 import { ApiError } from './errors';
@@ -36,6 +37,8 @@ const GRACE_SECONDS = 15;
 const BOOKMARK_OVERDUE_MS = 75_000;
 /** Well above the largest object that etcd stores. */
 const MAX_EVENT_LENGTH = 16 * 1024 * 1024;
+/** A socket can deliver thousands of events in one turn of the event loop, during which nobody else is served. */
+export const EVENTS_PER_TURN = 40;
 
 /** Runs one watch request. Resolves when the server ends it cleanly. */
 export async function watchOnce<T>(
@@ -51,6 +54,7 @@ export async function watchOnce<T>(
     new WatchSilent('timeout', `${who} went silent on the watch of ${options.path}.`);
   const guard = startDeadline(options.signal, endsAt - Date.now(), silent);
   let bookmarked = false;
+  let events = 0;
 
   function expectMore(): void {
     const leftMs = Math.max(endsAt - Date.now(), GRACE_SECONDS * 1000);
@@ -84,6 +88,7 @@ export async function watchOnce<T>(
           const event = parseEvent<T>(line, who);
           bookmarked ||= event.type === 'BOOKMARK';
           handlers.onEvent(event);
+          if (++events % EVENTS_PER_TURN === 0) await nextTurn();
         }
         expectMore();
       }

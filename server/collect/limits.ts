@@ -39,6 +39,9 @@ export const CEILING = { perSecond: 150, burst: 600 };
 /** More would open a connection each, and hold a page each in memory. */
 export const MAX_CONCURRENT_LISTS = 12;
 
+/** How many namespaces' lists become one. Fewer are not worth a scan of the cluster, and more make too long a URL. */
+export const MERGED_LISTS = { fewest: 4, most: 60 };
+
 /** A controller with more has its pods listed page by page. */
 export const MAX_UNPAGED_PODS = 500;
 
@@ -70,6 +73,8 @@ export const PROBES = {
   intervalMs: { urgent: SECOND, active: 3 * SECOND, steady: 30 * SECOND } satisfies Record<Attention, number>,
   /** An answer that takes this long sends the endpoint's next request to the slow lane. */
   slowMs: 2 * SECOND,
+  /** For this long a process may have yet to open its ports. */
+  justStartedMs: 3 * SECOND,
   readyz: { timeoutMs: 3 * SECOND, maxBytes: 64 * KILOBYTE },
   metrics: { timeoutMs: 5 * SECOND, maxBytes: 8 * MEGABYTE },
   maxCheckReasons: 5,

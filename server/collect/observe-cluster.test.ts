@@ -33,8 +33,8 @@ describe('discovery', () => {
     const bench = withOperator();
     await bench.start();
     const types = bench.seen.all.map(({ type }) => type);
-    expect(types.slice(0, 3)).toEqual(['connected', 'workload', 'pod']);
-    expect(types).toContain('log');
+    expect(types.slice(0, 2)).toEqual(['connected', 'workload']);
+    expect(types).toEqual(expect.arrayContaining(['pod', 'log']));
     expect(bench.seen.all.at(-1)).toMatchObject({ type: 'surveyed', workloadsSeen: 1 });
   });
 

@@ -9,6 +9,7 @@ import type { Context, Report } from './context';
 import { Discovery } from './discovery';
 import { LOGS, PROBES, SNAPSHOT_MS } from './limits';
 import { Link } from './link';
+import { mergingLists } from './merged-lists';
 import { Roster } from './roster';
 import { childScope } from './scope';
 import { SleepDetector } from './sleep';
@@ -54,7 +55,8 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
   const snapshotEndsAt = options.oneOff ? Date.now() + SNAPSHOT_MS : 0;
   const snapshotLeftMs = (): number => Math.max(snapshotEndsAt - Date.now(), 0);
   const context: Context = {
-    client: options.client,
+    // Whoever names namespaces may have no right to look beyond them.
+    client: options.namespaces.length === 0 ? mergingLists(options.client, signal) : options.client,
     reacher: options.reacher,
     metricsTokenFile: options.metricsTokenFile,
     report,

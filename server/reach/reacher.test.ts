@@ -73,6 +73,14 @@ test('a port that is not open yet costs few port-forwards, and is read as soon a
   expect((await get()).route).toBe('pod-ip');
 });
 
+test('a process that has only just started is looked for on loopback later', async () => {
+  const { cluster, get } = await setUp();
+  cluster.proxyFault = dialError('connection refused');
+  await expect(get({ justStarted: true })).rejects.toMatchObject({ kind: 'refused' });
+  expect(cluster.calls).toEqual(['proxy']);
+  expect((await get()).route).toBe('port-forward');
+});
+
 test('a port that has answered on the pod IP is not looked for on loopback', async () => {
   const { cluster, server, get } = await setUp();
   await get();

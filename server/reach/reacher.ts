@@ -60,7 +60,8 @@ export function createReacher(connection: ClusterConnection, options: ReacherOpt
 
     for (const route of port.order(routes.filter((candidate) => canCarry(candidate, request)))) {
       // The proxy dials the pod IP too. Only port-forward can find a listener on loopback.
-      if (refusedOnPodIp && (route !== 'port-forward' || port.listensOnPodIp)) continue;
+      if (refusedOnPodIp && (route !== 'port-forward' || port.listensOnPodIp || request.justStarted))
+        continue;
       const isFallback = [...failures.values()].some(({ kind }) => kind === 'refused' || kind === 'timeout');
       const outcome = await tryRoute(route, request, port, isFallback);
       if (!(outcome instanceof RouteFailure)) return { ...outcome, route };

@@ -62,6 +62,7 @@ export class Caller {
           pod,
           endpoint,
           loopback,
+          justStarted: Math.abs(Date.now() - (run.state.startedAt ?? 0)) < PROBES.justStartedMs,
           bearerToken,
           ...this.limits,
           signal,
