@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import type { EventFact } from '../../lib/observations/facts';
-import { logLine } from '../testing/samples';
+import { logLine } from '../../lib/testing/views';
 import { matchesSearch, mergeLog } from './log-rows';
 
 const event = (uid: string, lastAt: number) =>

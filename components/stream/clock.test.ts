@@ -1,13 +1,13 @@
 import { expect, it } from 'vitest';
+import { sourceOf } from '../../lib/testing/views';
 import type { SourceStatus } from '../../lib/view/source';
-import { source } from '../testing/samples';
 import { dataTime, staleAge } from './clock';
 import { initialState, type StreamState } from './state';
 
 const state = (changes: Partial<SourceStatus> = {}, link: StreamState['link'] = 'open'): StreamState => ({
   ...initialState,
   link,
-  source: source(changes),
+  source: sourceOf(changes),
   heard: { serverAt: 50_000, localAt: 1000 },
 });
 const recording = (speed: number) => state({ recording: { demo: true, startsAt: 0, endsAt: 60_000, speed } });

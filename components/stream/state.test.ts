@@ -1,14 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import type { ServerMessage } from '../../lib/stream/messages';
+import { entryOf, logLine, sourceOf } from '../../lib/testing/views';
 import type { ControllerDetail } from '../../lib/view/detail';
-import { entry, logLine, source } from '../testing/samples';
 import { initialState, maxLogLines, reduceStream, type StreamAction } from './state';
 
 const key = 'db/Deployment/a';
-const detail = entry('a') as ControllerDetail;
+const detail = entryOf('a') as ControllerDetail;
 const heard = (message: ServerMessage): StreamAction => ({ type: 'message', message, localAt: 7 });
 const snapshot = (...controllers: ReturnType<typeof entry>[]) =>
-  heard({ type: 'snapshot', now: 1, schemaVersion: 1, source: source(), controllers });
+  heard({ type: 'snapshot', now: 1, schemaVersion: 1, source: sourceOf(), controllers });
 const log = (attempt: string, reset: boolean, numbers: number[]) =>
   heard({ type: 'log', now: 1, key, attempt, reset, lines: numbers.map((number) => logLine(number)) });
 const open: StreamAction = { type: 'open', key, attempt: null };
@@ -18,37 +18,37 @@ const lineNumbers = (...actions: StreamAction[]) =>
 
 describe('the list of controllers', () => {
   it('stays worst first as entries change, come and go', () => {
-    const controllers = [entry('c', { verdict: 'failing' }), entry('d', { verdict: 'starting' })];
+    const controllers = [entryOf('c', { verdict: 'failing' }), entryOf('d', { verdict: 'starting' })];
     const state = after(
-      snapshot(entry('a'), entry('b'), entry('c')),
+      snapshot(entryOf('a'), entryOf('b'), entryOf('c')),
       heard({ type: 'changes', now: 2, controllers, removed: [key] }),
     );
     expect(state.controllers.map(({ name }) => name)).toEqual(['c', 'd', 'b']);
-    expect(state.source).toEqual(source());
+    expect(state.source).toEqual(sourceOf());
   });
 
   it('moves a row that a patch makes worse', () => {
-    const patched = [{ key: entry('b').key, patch: { fields: { verdict: { set: 'failing' } } } }];
+    const patched = [{ key: entryOf('b').key, patch: { fields: { verdict: { set: 'failing' } } } }];
     const changes = heard({ type: 'changes', now: 2, controllers: [], removed: [], patched });
-    expect(after(snapshot(entry('a'), entry('b')), changes).controllers).toEqual([
-      entry('b', { verdict: 'failing' }),
-      entry('a'),
+    expect(after(snapshot(entryOf('a'), entryOf('b')), changes).controllers).toEqual([
+      entryOf('b', { verdict: 'failing' }),
+      entryOf('a'),
     ]);
   });
 
   it('outlives a lost connection, and is replaced by the next snapshot', () => {
-    expect(after(snapshot(entry('a')), { type: 'lost' })).toMatchObject({
+    expect(after(snapshot(entryOf('a')), { type: 'lost' })).toMatchObject({
       link: 'lost',
       controllers: [{ name: 'a' }],
     });
-    expect(after(snapshot(entry('a')), { type: 'lost' }, snapshot(entry('b')))).toMatchObject({
+    expect(after(snapshot(entryOf('a')), { type: 'lost' }, snapshot(entryOf('b')))).toMatchObject({
       link: 'open',
       controllers: [{ name: 'b' }],
     });
   });
 
   it('is untouched by a heartbeat, which only sets the clock', () => {
-    const before = after(snapshot(entry('a')));
+    const before = after(snapshot(entryOf('a')));
     const state = reduceStream(before, heard({ type: 'heartbeat', now: 99 }));
     expect(state.controllers).toBe(before.controllers);
     expect(state.heard).toEqual({ serverAt: 99, localAt: 7 });
@@ -88,11 +88,11 @@ describe('the open controller', () => {
       type: 'snapshot',
       now: 1,
       schemaVersion: 1,
-      source: source(),
+      source: sourceOf(),
       controllers: [],
       rightsChanged: true,
     });
-    const shown = [snapshot(entry('a')), open, answer, log('x', true, [1])];
+    const shown = [snapshot(entryOf('a')), open, answer, log('x', true, [1])];
     const emptied = { controllers: [], open: { key, answered: false, detail: null, log: null } };
     expect(after(...shown, snapshot()).open?.detail).toBe(detail);
     expect(after(...shown, changed)).toMatchObject(emptied);

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { closeCodes } from '../../lib/stream/messages';
+import { sourceOf } from '../../lib/testing/views';
 import type { SourceStatus } from '../../lib/view/source';
-import { source } from '../testing/samples';
 import { silenceLimitMs } from './connection';
 import { createStreamStore } from './store';
 
@@ -26,7 +26,7 @@ class FakeSocket {
   close() {
     this.readyState = 3;
   }
-  accept(status = source()) {
+  accept(status = sourceOf()) {
     this.readyState = 1;
     this.onopen?.();
     this.snapshot(1, status);
@@ -93,7 +93,7 @@ it('leaves no socket or timer behind', () => {
   expect([sockets[0]?.readyState, vi.getTimerCount()]).toEqual([3, 0]);
 });
 
-const recorded = (speed: number) => source({ recording: { demo: true, startsAt: 0, endsAt: 9000, speed } });
+const recorded = (speed: number) => sourceOf({ recording: { demo: true, startsAt: 0, endsAt: 9000, speed } });
 
 it('holds back a drag’s seeks until the last one was answered', () => {
   const { store } = start();
@@ -126,6 +126,6 @@ it('returns to its place in a recording, without showing the opening moment', ()
 });
 
 it('forgets its place when the server comes back live', () => {
-  expect(reconnectTo(source()).read()).toMatchObject({ link: 'open', now: 1 });
+  expect(reconnectTo(sourceOf()).read()).toMatchObject({ link: 'open', now: 1 });
   expect(sockets[1]?.sent).toEqual([greeting]);
 });

@@ -1,8 +1,9 @@
 // The shipped rules in a real Prometheus, against scripted verdicts and with their short windows cut to seconds.
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { entryOf, sourceOf } from '../../lib/testing/views';
 import { createMetrics } from '../../server/metrics/registry';
-import { entryOf, ScriptedFeed, sourceOf } from '../../server/testing/scripted-feed';
+import { ScriptedFeed } from '../../server/testing/scripted-feed';
 import { until } from '../cluster/wait';
 import { listen, shippedRules, startPrometheus, type Prometheus } from './prometheus';
 

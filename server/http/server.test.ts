@@ -7,7 +7,8 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { entryOf, ScriptedFeed, sourceOf } from '../testing/scripted-feed';
+import { entryOf, sourceOf } from '../../lib/testing/views';
+import { ScriptedFeed } from '../testing/scripted-feed';
 import { Assets } from './assets';
 import { startServer } from './server';
 

@@ -3,12 +3,12 @@ import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { closeCodes } from '../../lib/stream/messages';
+import { sourceOf } from '../../lib/testing/views';
 import { PROXIED_SOCKET_MS, SESSIONS, TRUST_MS } from '../auth/limits';
 import { TrustedProxies } from '../auth/trusted-proxies';
 import { temporaryFolder } from '../cluster/testing/servers';
 import { startGated } from '../testing/gated-server';
 import { bearer, call, listenTo } from '../testing/http-client';
-import { sourceOf } from '../testing/scripted-feed';
 import { guard } from './guards';
 
 const ann = { headers: bearer('good-ann') };

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { entryOf, sourceOf } from '../../lib/testing/views';
 import { inferred, measured, unknown } from '../../lib/view/basis';
 import type { QueueSummary } from '../../lib/view/entry';
 import { tallyRequest } from '../cluster/request-tally';
@@ -7,7 +8,7 @@ import type { Feed } from '../feed/feed';
 import { Player } from '../feed/player';
 import { demoPath } from '../recording/demo';
 import { readRecording } from '../recording/read';
-import { entryOf, ScriptedFeed, sourceOf } from '../testing/scripted-feed';
+import { ScriptedFeed } from '../testing/scripted-feed';
 import { createMetrics } from './registry';
 
 function scraper(feed: Feed) {

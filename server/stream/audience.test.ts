@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { heartbeatMs, type ServerMessage } from '../../lib/stream/messages';
-import { entryOf, ScriptedFeed, sourceOf } from '../testing/scripted-feed';
+import { entryOf, sourceOf } from '../../lib/testing/views';
+import { ScriptedFeed } from '../testing/scripted-feed';
 import { Audience } from './audience';
 import { detailIntervalMs } from './open-controller';
 import { maxBufferedBytes } from './viewer';

@@ -1,9 +1,10 @@
 import { describe, expect, it, vi } from 'vitest';
 import type { ServerMessage } from '../../lib/stream/messages';
 import { applyPatch } from '../../lib/stream/patch';
+import { entryOf, sourceOf } from '../../lib/testing/views';
 import type { ControllerDetail } from '../../lib/view/detail';
 import type { ControllerEntry } from '../../lib/view/entry';
-import { entryOf, ScriptedFeed, sourceOf } from '../testing/scripted-feed';
+import { ScriptedFeed } from '../testing/scripted-feed';
 import { Audience } from './audience';
 
 const stepMs = 40;

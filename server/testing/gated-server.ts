@@ -1,4 +1,5 @@
 import { onTestFinished } from 'vitest';
+import { entryOf } from '../../lib/testing/views';
 import { Gate, type GateSettings } from '../auth/gate';
 import type { Identity } from '../auth/identity';
 import { cannotCheck } from '../auth/refusal';
@@ -6,7 +7,7 @@ import type { Reviews } from '../auth/reviews';
 import { TrustedProxies } from '../auth/trusted-proxies';
 import { Assets } from '../http/assets';
 import { startServer, type ServerOptions } from '../http/server';
-import { entryOf, ScriptedFeed } from './scripted-feed';
+import { ScriptedFeed } from './scripted-feed';
 
 /** The token `good-NAME` is NAME's, as is `good-NAME~ANYTHING`, and everyone may do everything. */
 export class ScriptedReviews implements Reviews {

@@ -1,51 +1,8 @@
 import type { ControllerKey } from '../../lib/observations/facts';
-import { unknown } from '../../lib/view/basis';
+import { sourceOf } from '../../lib/testing/views';
 import type { AttemptDetail, ControllerDetail, LogEntry } from '../../lib/view/detail';
 import type { ControllerEntry } from '../../lib/view/entry';
-import type { SourceStatus } from '../../lib/view/source';
 import type { Feed, Moment } from '../feed/feed';
-
-export function entryOf(name: string, changes: Partial<ControllerEntry> = {}): ControllerEntry {
-  return {
-    key: `db/Deployment/${name}`,
-    namespace: 'db',
-    kind: 'Deployment',
-    name,
-    verdict: 'healthy',
-    headline: 'Working.',
-    judgedByReadiness: false,
-    cause: null,
-    warnings: [],
-    ready: 1,
-    desired: 1,
-    restarts: 0,
-    examined: 0,
-    crashes: [],
-    phases: [],
-    sync: unknown('No log.'),
-    deadline: null,
-    failingChecks: [],
-    queues: [],
-    rollout: null,
-    blockedWrites: [],
-    ...changes,
-  };
-}
-
-export function sourceOf(changes: Partial<SourceStatus> = {}): SourceStatus {
-  return {
-    cluster: 'prod-eu',
-    connection: 'connected',
-    error: null,
-    staleSince: null,
-    observedSince: 0,
-    surveyed: true,
-    workloadsSeen: 9,
-    blindSpots: [],
-    recording: null,
-    ...changes,
-  };
-}
 
 /** A feed whose answers a test sets directly. */
 export class ScriptedFeed implements Feed {

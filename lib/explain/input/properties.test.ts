@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { samples } from '../../testing/views';
 import { explain } from '../explain';
 import { UnreadableInput } from '../saved';
 import { encodings, pasteForms, readBytes, runtimeForms, toolForms } from './testing/forms';
-import { samples } from './testing/samples';
 
 const seeded = { seed: 20250304, numRuns: 300 };
 const timeout = 60_000;

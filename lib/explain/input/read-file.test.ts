@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { samples } from '../../testing/views';
 import { UnreadableInput } from '../saved';
 import { limits } from './limits';
 import {
@@ -13,7 +14,6 @@ import {
   textsOf,
   toolForms,
 } from './testing/forms';
-import { samples } from './testing/samples';
 
 const log = samples.panic;
 const numbersOf = async (lines: string[]) =>

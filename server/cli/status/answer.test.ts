@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { entryOf, sourceOf } from '../../testing/scripted-feed';
+import { entryOf, sourceOf } from '../../../lib/testing/views';
 import { answerTo } from './answer';
 import { parseTarget } from './target';
 

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { TestRollout } from '../../../lib/gate/test-rollout';
 import { goPanic, leaseAcquired, sourceStarted, workersStarted } from '../../../lib/testing/lines';
+import { sourceOf } from '../../../lib/testing/views';
 import type { ControllerEntry } from '../../../lib/view/entry';
-import { sourceOf } from '../../testing/scripted-feed';
 import { statusText } from './status-text';
 
 const text = (story: TestRollout, controllers: ControllerEntry[] = [story.entry()]) =>

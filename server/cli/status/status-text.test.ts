@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { Story } from '../../../lib/testing/story';
+import { entryOf, sourceOf } from '../../../lib/testing/views';
 import { inferred, measured, unknown } from '../../../lib/view/basis';
 import type { ControllerEntry } from '../../../lib/view/entry';
-import { entryOf, sourceOf } from '../../testing/scripted-feed';
 import { statusText, type TextOptions } from './status-text';
 
 const command = `kubectl auth can-i list configmaps --namespace db --as system:serviceaccount:db:db-operator`;

@@ -1,16 +1,16 @@
-import { unknown } from '../../lib/view/basis';
-import type { LogEntry } from '../../lib/view/detail';
-import type { ControllerEntry } from '../../lib/view/entry';
-import type { SourceStatus } from '../../lib/view/source';
+import { unknown } from '../view/basis';
+import type { LogEntry } from '../view/detail';
+import type { ControllerEntry } from '../view/entry';
+import type { SourceStatus } from '../view/source';
 
-export function entry(name: string, changes: Partial<ControllerEntry> = {}): ControllerEntry {
+export function entryOf(name: string, changes: Partial<ControllerEntry> = {}): ControllerEntry {
   return {
     key: `db/Deployment/${name}`,
     namespace: 'db',
     kind: 'Deployment',
     name,
     verdict: 'healthy',
-    headline: 'Working',
+    headline: 'Working.',
     judgedByReadiness: false,
     cause: null,
     warnings: [],
@@ -20,7 +20,7 @@ export function entry(name: string, changes: Partial<ControllerEntry> = {}): Con
     examined: 0,
     crashes: [],
     phases: [],
-    sync: unknown('No log was read.'),
+    sync: unknown('No log.'),
     deadline: null,
     failingChecks: [],
     queues: [],
@@ -30,15 +30,15 @@ export function entry(name: string, changes: Partial<ControllerEntry> = {}): Con
   };
 }
 
-export function source(changes: Partial<SourceStatus> = {}): SourceStatus {
+export function sourceOf(changes: Partial<SourceStatus> = {}): SourceStatus {
   return {
-    cluster: 'prod',
+    cluster: 'prod-eu',
     connection: 'connected',
     error: null,
     staleSince: null,
     observedSince: 0,
     surveyed: true,
-    workloadsSeen: 1,
+    workloadsSeen: 9,
     blindSpots: [],
     recording: null,
     ...changes,
