@@ -9,7 +9,7 @@ export function CauseLink({ id }: Pick<Finding, 'id'>): ReactNode {
   return (
     <p className={styles.link}>
       <a href={`${basePath}/causes/#${id}`} target="_blank" rel="noreferrer" data-testid="cause-link">
-        <IconBook size={14} aria-hidden /> About <code>{id}</code>
+        <IconBook size={14} aria-hidden /> More about <code>{id}</code>
       </a>
     </p>
   );

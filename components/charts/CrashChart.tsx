@@ -24,7 +24,7 @@ import { axisStyle, Caption, TooltipCard, Unobserved } from './parts';
 import styles from './parts.module.css';
 import { clockTicks, durationTicks, formatOffset } from './scale';
 
-const leastBarPixels = 10;
+const barPixels = { width: 12, leastHeight: 6 };
 const roomForBackOffLabel = 44;
 
 interface Crash {
@@ -64,9 +64,8 @@ function CrashMark({
   const x = (at: number): number => xScale?.(at) ?? 0;
   const { attempt, endedAt, cause } = crash;
   const ground = yScale?.(0) ?? 0;
-  const height = Math.max(leastBarPixels, ground - (yScale?.(crash.ranMs ?? 0) ?? 0));
-  const right = x(endedAt);
-  const width = Math.max(leastBarPixels, right - x(endedAt - (crash.ranMs ?? 0)) - 3);
+  const height = Math.max(barPixels.leastHeight, ground - (yScale?.(crash.ranMs ?? 0) ?? 0));
+  const right = x(endedAt) + barPixels.width / 2;
   const retry = x(endedAt + (attempt.backOffMs ?? 0));
   return (
     <g cursor="pointer" onClick={() => onChoose(attempt.id)}>
@@ -74,7 +73,7 @@ function CrashMark({
         <g data-mark="back-off" data-ms={attempt.backOffMs}>
           <line
             x1={right}
-            x2={retry}
+            x2={Math.max(right, retry)}
             y1={ground - 3}
             y2={ground - 3}
             stroke="var(--muted)"
@@ -92,13 +91,13 @@ function CrashMark({
         data-mark="crash"
         data-cause={cause}
         data-attempt={attempt.id}
-        x={right - width}
+        x={right - barPixels.width}
         y={ground - height}
-        width={width}
+        width={barPixels.width}
         height={height}
         rx={2}
         fill={causeColour(cause)}
-        fillOpacity={focused ? 0.85 : 0.4}
+        fillOpacity={focused ? 1 : 0.55}
         stroke={causeColour(cause)}
         strokeWidth={1.5}
       />
@@ -211,7 +210,9 @@ export const CrashChart = memo(function CrashChart({ detail, onChoose }: CrashCh
         <>
           <CauseLegend counts={countCauses(crashes.map((crash) => crash.cause))} />
           <Runs crashes={crashes} detail={detail} onChoose={onChoose} />
-          <Caption>Each bar is a crashed run, as tall as it lasted. Dotted lines are back-offs.</Caption>
+          <Caption>
+            Each bar is a crash, as tall as its run lasted. Dotted lines are the waits before a restart.
+          </Caption>
         </>
       )}
     </Panel>

@@ -128,25 +128,25 @@ function Steps({ steps, axis, end }: { steps: SyncDetail['steps']; axis: TimeAxi
 function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis; end: number }): ReactNode {
   const [all, setAll] = useState(false);
   const { lanes, steps, arrivingPerSecond } = sync.value;
-  if (lanes.length === 0) return <PanelNote>No source has been started in this attempt.</PanelNote>;
+  if (lanes.length === 0) return <PanelNote>This run has started no informer.</PanelNote>;
 
   function describe(at: number): TooltipRow[] {
     const step = steps.findLast((candidate) => candidate.at <= at);
-    if (step === undefined) return [{ label: 'No source started yet', value: '' }];
+    if (step === undefined) return [{ label: 'No informer started yet', value: '' }];
     return [
-      { label: 'Sources synced', value: String(step.synced), colour: 'var(--healthy)' },
-      { label: 'Sources started', value: String(step.started), colour: 'var(--muted)' },
+      { label: 'Informers synced', value: String(step.synced), colour: 'var(--healthy)' },
+      { label: 'Informers started', value: String(step.started), colour: 'var(--muted)' },
     ];
   }
 
   return (
     <>
-      <TimeFrame axis={axis} label="Sources synced out of sources started, over time" describe={describe}>
+      <TimeFrame axis={axis} label="Informers synced out of those started, over time" describe={describe}>
         <Steps steps={steps} axis={axis} end={end} />
         {groupLanes(lanes, all ? lanes.length : lanesAtFirst).map((group) => (
           <LaneGroup
             key={group.loop}
-            title={`${group.loop === null ? 'No named loop' : `${group.loop} loop`} · ${group.synced}/${group.started} synced`}
+            title={`${group.loop === null ? 'No controller named' : `Controller ${group.loop}`} · ${group.synced}/${group.started} synced`}
           >
             {group.lanes.map((lane, index) => (
               <SourceRow key={`${lane.source} ${index}`} lane={lane} axis={axis} end={end} />
@@ -156,7 +156,7 @@ function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis
       </TimeFrame>
       {lanes.length > lanesAtFirst && (
         <MoreButton expanded={all} onToggle={() => setAll(!all)}>
-          Show all {lanes.length} sources
+          Show all {lanes.length} informers
         </MoreButton>
       )}
       {arrivingPerSecond !== null && arrivingPerSecond > 0 && (
@@ -172,8 +172,8 @@ function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis
         </p>
       )}
       <Caption>
-        Sources synced (solid) out of sources started (dashed).{' '}
-        {sync.basis === 'inferred' ? 'Inferred from' : 'From'} {sync.from}.
+        Informers synced (solid) out of those started (dashed), counted once for each controller that waits on
+        them. {sync.basis === 'inferred' ? 'Inferred from' : 'From'} {sync.from}.
       </Caption>
     </>
   );
@@ -195,7 +195,7 @@ export function SyncChart({
     <Panel
       title="Informer sync progress"
       testId="sync-chart"
-      summary={lanes.length > 0 && `${synced} of ${plural(lanes.length, 'source')} synced`}
+      summary={lanes.length > 0 && `${synced} of ${plural(lanes.length, 'informer')} synced`}
     >
       {sync.basis === 'unknown' ? (
         <Unavailable value={sync} />

@@ -35,19 +35,19 @@ function Counts({
     <ul className={styles.counts}>
       {!saved && (
         <li>
-          {detail.ready}/{detail.desired} ready
+          {detail.ready}/{detail.desired} pods ready
         </li>
       )}
-      {sync && sync.started > 0 && (
+      {sync && sync.synced < sync.started && (
         <li>
-          {sync.synced}/{sync.started} synced
+          {sync.synced}/{sync.started} informers synced
         </li>
       )}
       {restarts && <li>{restarts}</li>}
       {detail.sample && <li>{describeSample(detail.sample)}</li>}
       {finding && finding.attempts > 1 && (
         <li>
-          seen in {plural(finding.attempts, 'attempt')} on {plural(finding.pods, 'pod')}
+          seen {finding.attempts} times{finding.pods > 1 && ` on ${finding.pods} pods`}
         </li>
       )}
       {traits.length > 0 && <li>all with {listOf(traits)}</li>}
@@ -85,7 +85,6 @@ export function Answer({ detail, saved = false }: { detail: ControllerDetail; sa
         </p>
         <h2>{detail.headline}</h2>
         <Counts detail={detail} finding={lead} saved={saved} />
-        <HandOver detail={detail} saved={saved} />
       </header>
       {lead && <FindingBody finding={lead} focusId={focusId} />}
       {warnings
@@ -93,6 +92,7 @@ export function Answer({ detail, saved = false }: { detail: ControllerDetail; sa
         .map((warning, index) => (
           <FoldedFinding key={`${warning.id} ${index}`} finding={warning} focusId={focusId} />
         ))}
+      <HandOver detail={detail} saved={saved} />
     </section>
   );
 }

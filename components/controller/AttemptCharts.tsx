@@ -57,7 +57,7 @@ export function AttemptCharts({
     <CursorProvider>
       <div className={styles.heading} data-testid="focus" data-attempt={attempt.id}>
         <h2>
-          Run {attempt.restart + 1} of {attempt.container}
+          Run {attempt.restart + 1} of container {attempt.container}
         </h2>
         <Tag tone={attemptLooks[attempt.state].tone}>{describeOutcome(attempt)}</Tag>
         <p>

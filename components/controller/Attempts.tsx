@@ -36,6 +36,34 @@ function AttemptButton({ attempt, focused }: { attempt: AttemptSummary; focused:
   );
 }
 
+function Runs({
+  attempts,
+  focusId,
+  label,
+}: {
+  attempts: AttemptSummary[];
+  focusId: string | undefined;
+  label: string | null;
+}): ReactNode {
+  const [all, setAll] = useState(false);
+  const shown = attempts.filter(
+    (attempt, index) => all || index >= attempts.length - attemptsAtFirst || attempt.id === focusId,
+  );
+  return (
+    <div className={styles.attempts}>
+      {label && <span className={styles.container}>{label}</span>}
+      {attempts.length > attemptsAtFirst && (
+        <MoreButton expanded={all} onToggle={() => setAll(!all)}>
+          {attempts.length - shown.length} earlier
+        </MoreButton>
+      )}
+      {shown.map((attempt) => (
+        <AttemptButton key={attempt.id} attempt={attempt} focused={attempt.id === focusId} />
+      ))}
+    </div>
+  );
+}
+
 function PodRow({
   pod,
   attempts,
@@ -45,10 +73,7 @@ function PodRow({
   attempts: AttemptSummary[];
   focusId: string | undefined;
 }): ReactNode {
-  const [all, setAll] = useState(false);
-  const shown = attempts.filter(
-    (attempt, index) => all || index >= attempts.length - attemptsAtFirst || attempt.id === focusId,
-  );
+  const containers = [...new Set(attempts.map(({ container }) => container))];
   return (
     <li className={styles.pod}>
       <div className={styles.identity}>
@@ -62,14 +87,14 @@ function PodRow({
           <Tag tone={pod.ready ? 'healthy' : 'unknown'}>{pod.ready ? 'Ready' : 'not Ready'}</Tag>
         )}
       </div>
-      <div className={styles.attempts}>
-        {attempts.length > attemptsAtFirst && (
-          <MoreButton expanded={all} onToggle={() => setAll(!all)}>
-            {attempts.length - shown.length} earlier
-          </MoreButton>
-        )}
-        {shown.map((attempt) => (
-          <AttemptButton key={attempt.id} attempt={attempt} focused={attempt.id === focusId} />
+      <div className={styles.containers}>
+        {containers.map((container) => (
+          <Runs
+            key={container}
+            attempts={attempts.filter((attempt) => attempt.container === container)}
+            focusId={focusId}
+            label={containers.length > 1 ? container : null}
+          />
         ))}
       </div>
     </li>
@@ -90,13 +115,13 @@ export function Attempts({ detail, pinned }: { detail: ControllerDetail; pinned:
   );
   return (
     <Panel
-      title="Attempts"
+      title="Start attempts"
       testId="attempts"
       summary={pods.length > 0 && `${plural(detail.attempts.length, 'run')} on ${plural(pods.length, 'pod')}`}
       actions={
         pinned && (
           <Button variant="default" size="compact-xs" onClick={() => chooseAttempt(null)}>
-            Follow the current attempt
+            Follow the current run
           </Button>
         )
       }

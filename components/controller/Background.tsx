@@ -81,7 +81,7 @@ export function Background({ detail }: { detail: ControllerDetail }): ReactNode 
           <Step key={index} step={step} />
         ))}
       />
-      <Group title="Signals" items={focus?.signals.map(signalItem) ?? []} />
+      <Group title="What whyz reads" items={focus?.signals.map(signalItem) ?? []} />
       <Group title="Leases" items={detail.leases.map(leaseItem)} />
       <Group
         title="This run"

@@ -5,6 +5,7 @@ import type { BlockedWrites } from '../../lib/view/rollout';
 import { Notice } from '../shared/Notice';
 import { Step } from '../shared/Step';
 
+/** It stands above the answer, because it hurts the whole cluster. The remedy is a last resort, so it is folded. */
 export function BlockedWritesNotice({ blocked }: { blocked: BlockedWrites[] }): ReactNode {
   if (blocked.length === 0) return null;
   const writes = [...new Set(blocked.flatMap((each) => each.writes))];
@@ -34,14 +35,10 @@ export function BlockedWritesNotice({ blocked }: { blocked: BlockedWrites[] }): 
         No pod is Ready to answer for {blocked.length === 1 ? 'webhook' : 'webhooks'}{' '}
         {listOf(blocked.map(({ webhook }) => webhook))}.
       </p>
-      {blocked.length === 1 ? (
-        remedies
-      ) : (
-        <details>
-          <summary>How to let them through</summary>
-          {remedies}
-        </details>
-      )}
+      <details>
+<summary>How to let them through</summary>
+{remedies}
+</details>
     </Notice>
   );
 }

@@ -1,13 +1,14 @@
 'use client';
 
 import { IconChevronLeft, IconHistoryOff, IconSettingsExclamation } from '@tabler/icons-react';
-import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { ControllerDetail, LogEntry } from '../../lib/view/detail';
 import { rolloutMatters, RolloutPanel } from '../rollout/RolloutPanel';
 import { Trend } from '../rollout/Trend';
 import { Notice } from '../shared/Notice';
+import { PageLink } from '../shared/PageLink';
+import { useTextParam } from '../shared/use-text-param';
 import { Connecting, NoSuchController, NoSuchPage } from '../shell/screens';
 import { useOpenController, useStream } from '../stream/hooks';
 import { Answer } from './Answer';
@@ -25,13 +26,13 @@ const noLines: LogEntry[] = [];
 function Title({ detail }: { detail: ControllerDetail }): ReactNode {
   return (
     <div className={styles.title}>
-      <Link href="/" prefetch={false}>
-        <IconChevronLeft size={14} aria-hidden /> Controllers
-      </Link>
+      <PageLink href="/" aria-label="Controllers">
+        <IconChevronLeft size={14} aria-hidden /> <span>Controllers</span>
+      </PageLink>
       <h1>
         <span>{detail.namespace} /</span> {detail.name}
       </h1>
-      <span>{detail.kind}</span>
+      <span className={styles.kind}>{detail.kind}</span>
     </div>
   );
 }
@@ -54,6 +55,7 @@ function SettingErrors({ errors }: { errors: string[] }): ReactNode {
 
 function Controller({ id, attempt, line }: { id: string; attempt: string | null; line: number }): ReactNode {
   const open = useOpenController(id, attempt);
+  const search = useTextParam('q');
   const surveyed = useStream((view) => view.source?.surveyed ?? false);
   if (!open?.detail)
     return open?.answered && surveyed ? (
@@ -74,13 +76,13 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
   return (
     <>
       <Title detail={detail} />
-      <SettingErrors errors={detail.settingErrors} />
-      <Answer detail={detail} />
       <BlockedWritesNotice blocked={detail.blockedWrites} />
+      <Answer detail={detail} />
       {rolloutMatters(detail) && <RolloutPanel detail={detail} />}
+      <SettingErrors errors={detail.settingErrors} />
       {attempt !== null && !detail.attempts.some((kept) => kept.id === attempt) && (
         <Notice tone="unknown" icon={IconHistoryOff} testId="attempt-gone">
-          The attempt in this link is no longer kept.
+          The run in this link is no longer kept.
           {focus && ' The one that matters most now is shown instead.'}
         </Notice>
       )}
@@ -100,6 +102,7 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
           attempt={focus}
           lines={log?.attempt === focus.id ? log.lines : noLines}
           target={focus.id === attempt ? line : 0}
+          search={search}
         />
       )}
       <Background detail={detail} />

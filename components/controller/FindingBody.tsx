@@ -51,6 +51,7 @@ function LineLink({
   );
 }
 
+/** The steps come first, so that a phone's first screen holds them. */
 export function FindingBody({
   finding,
   focusId,
@@ -68,6 +69,18 @@ export function FindingBody({
   return (
     <>
       <div className={styles.body}>
+        {finding.nextSteps.length > 0 && (
+          <div>
+            <h3>Next steps</h3>
+            <ol className={styles.steps}>
+              {finding.nextSteps.map((step, index) => (
+                <li key={index}>
+                  <Step step={step} />
+                </li>
+              ))}
+            </ol>
+          </div>
+        )}
         {finding.evidence.length > 0 && (
           <div>
             <h3>Evidence</h3>
@@ -90,18 +103,6 @@ export function FindingBody({
                 </li>
               ))}
             </ul>
-          </div>
-        )}
-        {finding.nextSteps.length > 0 && (
-          <div>
-            <h3>Next steps</h3>
-            <ol className={styles.steps}>
-              {finding.nextSteps.map((step, index) => (
-                <li key={index}>
-                  <Step step={step} />
-                </li>
-              ))}
-            </ol>
           </div>
         )}
       </div>

@@ -38,7 +38,7 @@ function Change({ change }: { change: Handover }): ReactNode {
       </p>
       <p>
         {change.outcome === 'crashed' ? (
-          'Nobody reconciled during this term'
+          'Nobody reconciled while it led'
         ) : (
           <>
             Nobody reconciled for <strong>{pauseLength(change, now)}</strong>

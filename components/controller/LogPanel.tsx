@@ -13,6 +13,7 @@ import type { AttemptDetail, ControllerDetail, LogEntry } from '../../lib/view/d
 import type { Evidence } from '../../lib/view/finding';
 import { Panel } from '../shared/Panel';
 import { SearchInput } from '../shared/SearchInput';
+import type { TextState } from '../shared/use-text-param';
 import { matchesSearch, mergeLog } from './log-rows';
 import styles from './LogPanel.module.css';
 import { EventRow, GapRow, LineRow } from './LogRows';
@@ -39,14 +40,15 @@ export function LogPanel({
   attempt,
   lines,
   target,
+  search: [typed, setTyped],
 }: {
   detail: ControllerDetail;
   attempt: AttemptDetail;
   lines: LogEntry[];
   /** The line to reveal; 0 for none. */
   target: number;
+  search: TextState;
 }): ReactNode {
-  const [typed, setTyped] = useState('');
   const search = useDeferredValue(typed);
   const [raw, setRaw] = useState(false);
   const scroller = useRef<HTMLDivElement>(null);
@@ -95,7 +97,13 @@ export function LogPanel({
       summary={search === '' ? counts.filter(Boolean).join(', ') : `${rows.length} matching`}
       actions={
         <>
-          <SearchInput className={styles.search} label="Search the log" value={typed} onChange={setTyped} />
+          <SearchInput
+            className={styles.search}
+            label="Search the log"
+            value={typed}
+            onChange={setTyped}
+            onEnter={() => scroller.current?.focus()}
+          />
           <SegmentedControl
             size="xs"
             aria-label="Log format"
@@ -112,7 +120,7 @@ export function LogPanel({
       )}
       {rows.length === 0 && (
         <p className={styles.note}>
-          {search === '' ? 'No lines or events for this attempt.' : 'Nothing matches.'}
+          {search === '' ? 'No lines or events for this run.' : 'Nothing matches.'}
         </p>
       )}
       <div

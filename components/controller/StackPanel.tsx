@@ -14,7 +14,7 @@ export function StackPanel({ stack }: { stack: StackView }): ReactNode {
   // The frame to look at is never folded away.
   const folded = Math.max(framesAtFirst, firstOwn + 2);
   return (
-    <Panel title={stack.title} summary={stack.from} testId="stack">
+    <Panel title={stack.title} summary={`From ${stack.from}`} testId="stack">
       <ol className={styles.frames} aria-label="Frames, innermost first">
         {frames.slice(0, all ? undefined : folded).map((frame, index) => (
           <li key={index} data-application={frame.application} data-first={index === firstOwn}>

@@ -24,6 +24,8 @@ export function Entry({
   now: number;
 }): ReactNode {
   const [target, setTarget] = useState(0);
+  // Words of saved text stay out of the URL.
+  const search = useState('');
   const { focus, timeline } = entry;
 
   function goTo(line: number): void {
@@ -64,7 +66,7 @@ export function Entry({
           </CursorProvider>
         )}
       {focus && lines.length + focus.events.length > 0 && (
-        <LogPanel detail={entry} attempt={focus} lines={lines} target={target} />
+        <LogPanel detail={entry} attempt={focus} lines={lines} target={target} search={search} />
       )}
     </>
   );

@@ -1,9 +1,9 @@
 import { IconChevronDown } from '@tabler/icons-react';
-import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { MoreButton } from '../shared/MoreButton';
+import { PageLink } from '../shared/PageLink';
 import { replaceParams } from '../shared/url';
 import { VerdictIcon } from '../shared/verdict';
 import styles from './ControllerList.module.css';
@@ -74,10 +74,7 @@ export function ControllerList({
   if (entries.length === 0) {
     return (
       <p className={`${styles.list} ${styles.noMatch}`} data-testid="no-match">
-        No controller matches.{' '}
-        <Link href="/" prefetch={false}>
-          Clear the filter
-        </Link>
+        No controller matches. <PageLink href="/">Clear the filter</PageLink>
       </p>
     );
   }

@@ -1,9 +1,9 @@
-import Link from 'next/link';
 import { memo, type ReactNode } from 'react';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { describeSample } from '../../lib/view/summary-rollout';
 import { Countdown } from '../shared/Countdown';
 import { findingLabels, leadFinding } from '../shared/findings';
+import { PageLink } from '../shared/PageLink';
 import { ReadinessTag, Tag } from '../shared/Tag';
 import { controllerHref } from '../shared/url';
 import { describeRestarts, VerdictIcon } from '../shared/verdict';
@@ -26,7 +26,7 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
       data-cause={entry.cause?.id}
       data-stale={entry.staleSince !== undefined}
     >
-      <Link href={controllerHref(entry.key)} prefetch={false} className={styles.row}>
+      <PageLink href={controllerHref(entry.key)} className={styles.row}>
         <VerdictIcon verdict={entry.verdict} size={18} labelled />
         <div className={styles.identity} title={entry.key}>
           <strong>{entry.name}</strong>
@@ -62,16 +62,15 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
           )}
         </p>
         <div className={styles.facts}>
-          <div>
-            <PhaseBar phases={entry.phases} sync={entry.sync.value} />
-          </div>
+          <div>{!entry.judgedByReadiness && <PhaseBar phases={entry.phases} sync={entry.sync.value} />}</div>
           <div>{queue && <QueueSparkline queue={queue} />}</div>
           <div className={styles.clock}>
             {entry.deadline && <Countdown deadline={entry.deadline} />}
-            {restarts ? <small>{restarts}</small> : entry.deadline && <small>{entry.deadline.label}</small>}
+            {entry.deadline && entry.deadline.id !== 'back-off' && <small>{entry.deadline.label}</small>}
+            {restarts && <small>{restarts}</small>}
           </div>
         </div>
-      </Link>
+      </PageLink>
     </li>
   );
 });

@@ -13,7 +13,7 @@ import { Time, useZone } from '../shared/zone';
 import { useStream } from '../stream/hooks';
 import { bucketCrashes, bucketLength, type CrashBucket } from './crash-buckets';
 
-const title = 'Crashes by cause, last hour';
+const title = 'Crashes by cause';
 
 interface CrashHistoryProps {
   crashes: ControllerEntry['crashes'];
@@ -71,7 +71,7 @@ function Chart({ buckets, latest, bucketMs, observedSince, chosen, onChoose }: C
         flush
         summary={
           joinedAt === null ? (
-            'None'
+            'None in the last hour'
           ) : (
             <>
               None seen; watching since <Time at={joinedAt} precision="minute" />
@@ -88,11 +88,7 @@ function Chart({ buckets, latest, bucketMs, observedSince, chosen, onChoose }: C
     <Panel
       title={title}
       testId="crash-history"
-      summary={
-        bucketMs < 60_000
-          ? `showing the last ${formatDuration(shown.to - shown.from)}, per ${formatDuration(bucketMs)}`
-          : 'per minute'
-      }
+      summary={`per ${formatDuration(bucketMs)}, over the last ${formatDuration(shown.to - shown.from)}`}
       actions={<CauseLegend counts={counts} chosen={chosen} onChoose={onChoose} />}
     >
       <BarChart

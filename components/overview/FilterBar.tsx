@@ -1,14 +1,18 @@
 import { Button } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
 import { IconX } from '@tabler/icons-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { causeLabels } from '../../lib/view/finding';
 import { ExportButton } from '../shared/ExportButton';
 import { SearchInput } from '../shared/SearchInput';
-import { pushParams, replaceParams } from '../shared/url';
+import { pushParams } from '../shared/url';
+import { useTextParam } from '../shared/use-text-param';
 import { verdictLabels } from '../shared/verdict';
 import type { Filter } from './filter';
 import styles from './FilterBar.module.css';
+
+function focusFirstRow(): void {
+  document.querySelector<HTMLElement>('[data-key] > a')?.focus();
+}
 
 function Chip({ param, label }: { param: string; label: string }): ReactNode {
   return (
@@ -35,16 +39,7 @@ export function FilterBar({
   total: number;
   surveyed: boolean;
 }): ReactNode {
-  // The router reports a change a moment late, which would move the caret; the draft bridges that moment.
-  const [draft, setDraft] = useState<string | null>(null);
-  if (draft === filter.text) setDraft(null);
-  useWindowEvent('popstate', () => setDraft(null));
-
-  function type(text: string): void {
-    setDraft(text);
-    replaceParams({ q: text });
-  }
-
+  const [text, setText] = useTextParam('q');
   return (
     <div className={styles.bar}>
       <h1>Controllers</h1>
@@ -57,8 +52,9 @@ export function FilterBar({
       <SearchInput
         className={styles.search}
         label="Filter controllers"
-        value={draft ?? filter.text}
-        onChange={type}
+        value={text}
+        onChange={setText}
+        onEnter={focusFirstRow}
       />
       <ExportButton />
     </div>

@@ -13,6 +13,7 @@ import { ControllerList } from './ControllerList';
 import { CrashHistory } from './CrashHistory';
 import { matchesFilter, type Filter } from './filter';
 import { FilterBar } from './FilterBar';
+import styles from './OverviewScreen.module.css';
 import { SharedFailures } from './SharedFailures';
 
 function useFilter(): Filter {
@@ -54,12 +55,14 @@ export function OverviewScreen(): ReactNode {
         surveyed={source?.surveyed ?? false}
       />
       <SharedFailures entries={controllers} />
-      <CrashHistory
-        crashes={crashes}
-        observedSince={source?.observedSince ?? null}
-        chosen={filter.cause}
-        onChoose={toggleCause}
-      />
+      <div className={styles.history}>
+        <CrashHistory
+          crashes={crashes}
+          observedSince={source?.observedSince ?? null}
+          chosen={filter.cause}
+          onChoose={toggleCause}
+        />
+      </div>
       <ControllerList entries={shown} filtered={filtered} />
     </>
   );

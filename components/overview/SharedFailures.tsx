@@ -1,10 +1,10 @@
 import { IconAffiliate } from '@tabler/icons-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { sharedFailures, type SharedFailure } from '../../lib/view/shared-failures';
 import { MoreButton } from '../shared/MoreButton';
 import { Notice } from '../shared/Notice';
+import { PageLink } from '../shared/PageLink';
 import { controllerHref } from '../shared/url';
 import styles from './SharedFailures.module.css';
 
@@ -19,9 +19,9 @@ function Banner({ failure, entries }: { failure: SharedFailure; entries: Control
       <strong>{failure.title}</strong>
       <p className={styles.links}>
         {members.slice(0, all ? undefined : linksAtFirst).map(({ key, namespace, name }) => (
-          <Link key={key} href={controllerHref(key)} prefetch={false}>
+          <PageLink key={key} href={controllerHref(key)}>
             {namespace}/{name}
-          </Link>
+          </PageLink>
         ))}
         {members.length > linksAtFirst && (
           <MoreButton expanded={all} onToggle={() => setAll(!all)}>

@@ -5,6 +5,7 @@ import { playbackSpeeds } from '../../lib/stream/messages';
 import type { Playback } from '../../lib/view/source';
 import { Time } from '../shared/zone';
 import { steer, useStream } from '../stream/hooks';
+import { pause, play } from './moment';
 import styles from './PlaybackBar.module.css';
 import { TimeSlider } from './TimeSlider';
 
@@ -40,8 +41,8 @@ export function PlaybackBar({ recording }: { recording: Playback }): ReactNode {
   const Icon = playing ? IconPlayerPauseFilled : IconPlayerPlayFilled;
 
   function toggle(): void {
-    if (playing) steer({ at, speed: 0 });
-    else steer({ at: at >= recording.endsAt ? recording.startsAt : at, speed: chosenSpeed });
+    if (playing) pause(at);
+    else play(at >= recording.endsAt ? recording.startsAt : at, chosenSpeed);
   }
 
   function chooseSpeed(next: number): void {
@@ -56,7 +57,7 @@ export function PlaybackBar({ recording }: { recording: Playback }): ReactNode {
         <ActionIcon variant="default" size={30} aria-label={playing ? 'Pause' : 'Play'} onClick={toggle}>
           <Icon size={14} aria-hidden />
         </ActionIcon>
-        <TimeSlider recording={recording} at={at} speed={speed} />
+        <TimeSlider recording={recording} at={at} />
         <NativeSelect
           size="xs"
           aria-label="Speed"

@@ -1,39 +1,39 @@
-import type { CSSProperties, ReactNode } from 'react';
+import { useRef, type CSSProperties, type ReactNode } from 'react';
 import type { Playback } from '../../lib/view/source';
 import { formatTime } from '../shared/time';
+import { momentParam, replaceParams } from '../shared/url';
 import { Time, useZone } from '../shared/zone';
 import { steer } from '../stream/hooks';
+import { jump } from './moment';
 import styles from './PlaybackBar.module.css';
 
 function minutesAndSeconds(seconds: number): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
-/** Playing on would pull the thumb from under the pointer. */
-function pauseWhileHeld(speed: number): void {
-  if (speed === 0) return;
-  steer({ speed: 0 });
-  const held = new AbortController();
-  const resume = (): void => {
-    held.abort();
-    steer({ speed });
-  };
-  for (const type of ['pointerup', 'pointercancel']) addEventListener(type, resume, { signal: held.signal });
-}
-
-export function TimeSlider({
-  recording,
-  at,
-  speed,
-}: {
-  recording: Playback;
-  at: number;
-  speed: number;
-}): ReactNode {
+export function TimeSlider({ recording, at }: { recording: Playback; at: number }): ReactNode {
   const { zone } = useZone();
   const { startsAt, endsAt } = recording;
   const length = Math.max(1, Math.ceil((endsAt - startsAt) / 1000));
   const second = at >= endsAt ? length : Math.max(0, Math.floor((at - startsAt) / 1000));
+  // A drag, or a run of key presses, is one step for Back. Browsers also ration changes of the URL.
+  const moving = useRef(false);
+
+  function move(to: number): void {
+    if (moving.current) steer({ at: to, speed: 0 });
+    else jump(at, to);
+    moving.current = true;
+  }
+
+  function settle(): void {
+    if (moving.current) replaceParams(momentParam(at));
+  }
+
+  function letGo(): void {
+    settle();
+    moving.current = false;
+  }
+
   return (
     <>
       <input
@@ -44,10 +44,10 @@ export function TimeSlider({
         aria-valuetext={formatTime(at, zone)}
         max={length}
         value={second}
-        onChange={(event) =>
-          steer({ at: Math.min(endsAt, startsAt + event.currentTarget.valueAsNumber * 1000) })
-        }
-        onPointerDown={(event) => event.button === 0 && pauseWhileHeld(speed)}
+        onChange={(event) => move(Math.min(endsAt, startsAt + event.currentTarget.valueAsNumber * 1000))}
+        onPointerUp={letGo}
+        onKeyUp={settle}
+        onBlur={letGo}
       />
       <p className={styles.time} data-testid="playhead">
         <Time at={at} />{' '}

@@ -41,7 +41,7 @@ function Facts({ detail, rollout }: Props): ReactNode {
         <Fact icon={IconCrown} tone={rollout.leader?.hasWorkers ? 'healthy' : 'at-risk'} text={leader} />
       )}
       {!leader && detail.leases.length > 0 && (
-        <Fact icon={IconCrownOff} tone="at-risk" text="No running pod is seen to lead." />
+        <Fact icon={IconCrownOff} tone="at-risk" text="No running pod is seen to hold the leader lease." />
       )}
       {rollout.caveats.map((caveat) => (
         <Fact key={caveat} icon={IconAlertTriangle} tone="at-risk" text={caveat} />
@@ -51,22 +51,18 @@ function Facts({ detail, rollout }: Props): ReactNode {
 }
 
 function WayBack({ detail, rollout: { wayBack } }: Props): ReactNode {
-  if (wayBack.length === 0) return null;
-  // The order of the steps matters, so one that the answer shows keeps its place as a pointer.
   const fresh = stepsNotIn(wayBack, leadFinding(detail)?.nextSteps ?? []);
+  if (fresh.length === 0) return null;
+  // The order of the steps matters, so one that the answer shows keeps its place as a pointer.
   return (
     <div className={styles.part} data-testid="way-back">
       <h3>The way back</h3>
-      {fresh.length === 0 ? (
-        <PanelNote>It is among the next steps above.</PanelNote>
-      ) : (
-        wayBack.map((step, index) =>
-          fresh.includes(step) ? (
-            <Step key={index} step={step} />
-          ) : (
-            <PanelNote key={index}>{step.text} see the next steps above.</PanelNote>
-          ),
-        )
+      {wayBack.map((step, index) =>
+        fresh.includes(step) ? (
+          <Step key={index} step={step} />
+        ) : (
+          <PanelNote key={index}>{step.text} see the next steps above.</PanelNote>
+        ),
       )}
     </div>
   );
@@ -78,7 +74,7 @@ function Body({ detail, rollout }: Props): ReactNode {
       <Revisions rollout={rollout} />
       <Facts detail={detail} rollout={rollout} />
       {rollout.lastGood.basis === 'unknown' ? (
-        <PanelNote>No way back: {rollout.lastGood.why}</PanelNote>
+        <PanelNote>Nothing to roll back to. {rollout.lastGood.why}</PanelNote>
       ) : (
         <div className={styles.parts}>
           <Changes rollout={rollout} />

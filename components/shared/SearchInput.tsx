@@ -7,15 +7,20 @@ interface SearchInputProps {
   label: string;
   value: string;
   onChange: (value: string) => void;
+  onEnter?: () => void;
   className?: string;
 }
 
+function takesText(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches('textarea, input:not([type=range], [type=radio])');
+}
+
 /** A page's one search box: `/` focuses it and Escape clears it. */
-export function SearchInput({ label, value, onChange, className }: SearchInputProps): ReactNode {
+export function SearchInput({ label, value, onChange, onEnter, className }: SearchInputProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   // Matched by character, since many keyboards need Shift for a slash.
   useWindowEvent('keydown', (event) => {
-    if (event.key !== '/' || event.ctrlKey || event.metaKey || event.target === input.current) return;
+    if (event.key !== '/' || event.ctrlKey || event.metaKey || takesText(event.target)) return;
     event.preventDefault();
     input.current?.focus();
   });
@@ -40,7 +45,10 @@ export function SearchInput({ label, value, onChange, className }: SearchInputPr
         )
       }
       onChange={(event) => onChange(event.currentTarget.value)}
-      onKeyDown={(event) => event.key === 'Escape' && onChange('')}
+      onKeyDown={(event) => {
+        if (event.key === 'Escape') onChange('');
+        if (event.key === 'Enter') onEnter?.();
+      }}
     />
   );
 }

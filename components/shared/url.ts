@@ -8,18 +8,19 @@ function queryString(current: string, changes: Params): string {
     if (value) params.set(name, value);
     else params.delete(name);
   }
-  // Slashes are legal in a query, and a pasted link reads better with them.
-  const query = params.toString().replaceAll('%2F', '/');
+  // Slashes and colons are legal in a query, and a pasted link reads better with them.
+  const query = params.toString().replaceAll('%2F', '/').replaceAll('%3A', ':');
   return query && `?${query}`;
 }
 
 export function controllerHref(key: ControllerKey): string {
-  return `/controller/${queryString('', { id: key })}`;
+  return hrefWith({ id: key }, '/controller/');
 }
 
-/** This page with some parameters changed; null removes one. */
-export function hrefWith(changes: Params): string {
-  return location.pathname + queryString(location.search, changes);
+/** An address, by default this page's, with some parameters changed; null removes one. */
+export function hrefWith(changes: Params, href: string = location.pathname + location.search): string {
+  const [path, ...query] = href.split('?');
+  return path + queryString(query.join('?'), changes);
 }
 
 /** A step that Back undoes. */
@@ -29,5 +30,16 @@ export function pushParams(changes: Params): void {
 }
 
 export function replaceParams(changes: Params): void {
-  history.replaceState(null, '', hrefWith(changes));
+  const href = hrefWith(changes);
+  if (href !== location.pathname + location.search) history.replaceState(null, '', href);
+}
+
+/** The parameter that pauses a recording at a moment; null lets it play. */
+export function momentParam(at: number | null): Params {
+  return { at: at === null ? null : new Date(at).toISOString() };
+}
+
+export function momentInUrl(): number | null {
+  const at = Date.parse(new URLSearchParams(location.search).get('at') ?? '');
+  return Number.isNaN(at) ? null : at;
 }

@@ -45,9 +45,8 @@ export function isAtWork({ id }: Phase): boolean {
   return id === 'workers' || id === 'working';
 }
 
-/** Says how many of the restarts whyz really read. Null when there were none. */
+/** Says so when whyz read only some of the restarts. Null when nothing has failed. */
 export function describeRestarts({ restarts, examined }: ControllerEntry): string | null {
-  if (restarts === 0) return examined === 0 ? null : `${plural(examined, 'failed run')} examined`;
-  if (examined > restarts) return `${plural(restarts, 'restart')}, ${plural(examined, 'run')} examined`;
-  return `${plural(restarts, 'restart')}, ${examined} examined`;
+  if (restarts === 0) return examined === 0 ? null : plural(examined, 'failed run');
+  return plural(restarts, 'restart') + (examined < restarts ? `, ${examined} examined` : '');
 }

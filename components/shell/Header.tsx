@@ -1,9 +1,9 @@
 import { ActionIcon, SegmentedControl, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import { IconMoon, IconSun } from '@tabler/icons-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
 import { Account } from '../session/Account';
+import { PageLink } from '../shared/PageLink';
 import { VerdictIcon, verdictLabels } from '../shared/verdict';
 import { useZone } from '../shared/zone';
 import { isStale } from '../stream/clock';
@@ -39,12 +39,12 @@ function VerdictCounts(): ReactNode {
         return (
           count > 0 && (
             <li key={verdict}>
-              <Link href={`/?verdict=${verdict}`} prefetch={false}>
+              <PageLink href={`/?verdict=${verdict}`}>
                 <VerdictIcon verdict={verdict} size={14} />
                 <span>
                   <strong>{count}</strong> {verdictLabels[verdict]}
                 </span>
-              </Link>
+              </PageLink>
             </li>
           )
         );
@@ -89,14 +89,9 @@ function Pages({ current }: { current: StandalonePage | undefined }): ReactNode 
   return (
     <nav className={styles.pages} aria-label="Pages">
       {pages.map((page) => (
-        <Link
-          key={page.href}
-          href={page.href}
-          prefetch={false}
-          aria-current={page === current ? 'page' : undefined}
-        >
+        <PageLink key={page.href} href={page.href} aria-current={page === current ? 'page' : undefined}>
           {page.title}
-        </Link>
+        </PageLink>
       ))}
     </nav>
   );
@@ -109,14 +104,17 @@ export function Header(): ReactNode {
   return (
     <header className={styles.header}>
       <title>{standalone ? `${standalone.title} · whyz` : title}</title>
+      <button type="button" className={styles.skip} onClick={() => document.querySelector('main')?.focus()}>
+        Skip to the content
+      </button>
       <div className={styles.bar}>
         <div className={styles.place}>
-          <Link href="/" prefetch={false} className={styles.brand} aria-label="whyz overview">
+          <PageLink href="/" className={styles.brand} aria-label="whyz overview">
             <svg viewBox="0 0 24 24" aria-hidden>
               <path d="M5 17h4.5v-5h5V7H19" />
             </svg>
             <span>whyz</span>
-          </Link>
+          </PageLink>
           {!standalone && cluster && (
             <span className={styles.cluster} title={cluster}>
               {cluster}

@@ -1,7 +1,9 @@
 'use client';
 
-import { createTheme, MantineProvider } from '@mantine/core';
+import { MantineProvider } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
 import { Suspense, type ReactNode } from 'react';
+import { followUrl } from '../playback/moment';
 import { PlaybackBar } from '../playback/PlaybackBar';
 import { RestrictedNote } from '../session/Account';
 import { isSignedOut, recheckSession, useSession, useViewer } from '../session/hooks';
@@ -15,15 +17,7 @@ import { BlindSpots, SkewedClocks, StaleNotice, StaleWatches } from './notices';
 import { ClusterUnreachable, Connecting, ServerUnreachable } from './screens';
 import styles from './Shell.module.css';
 import { useStandalonePage } from './standalone';
-
-const theme = createTheme({
-  fontFamily: 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif',
-  fontFamilyMonospace:
-    'ui-monospace, "SF Mono", "JetBrains Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace',
-  primaryColor: 'indigo',
-  defaultRadius: 6,
-  respectReducedMotion: true,
-});
+import { theme } from './theme';
 
 /** Shows the page once there is data for it, and until then the reason that there is none. */
 function Content({ children }: { children: ReactNode }): ReactNode {
@@ -64,12 +58,13 @@ function Playback(): ReactNode {
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   useConnection(useViewer(), recheckSession);
+  useWindowEvent('popstate', followUrl);
   const standalone = useStandalonePage();
   return (
     <MantineProvider theme={theme} defaultColorScheme="auto">
       <ZoneProvider>
         <Header />
-        <main className={styles.main}>
+        <main tabIndex={-1} className={styles.main}>
           {standalone ? (
             children
           ) : (

@@ -2,11 +2,11 @@
 
 import { Button, Loader } from '@mantine/core';
 import { IconBug, IconCloudOff, IconMapQuestion, IconPlugConnectedX, IconRadar2 } from '@tabler/icons-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { plural } from '../../lib/text/format';
 import type { Verdict } from '../../lib/view/entry';
 import type { SourceStatus } from '../../lib/view/source';
+import { PageLink } from '../shared/PageLink';
 import { Step } from '../shared/Step';
 import { useStream } from '../stream/hooks';
 import styles from './screens.module.css';
@@ -41,7 +41,7 @@ export function Retrying(): ReactNode {
 
 function OverviewButton(): ReactNode {
   return (
-    <Button component={Link} href="/" prefetch={false} variant="default" size="xs">
+    <Button component={PageLink} href="/" variant="default" size="xs">
       See all controllers
     </Button>
   );
@@ -88,11 +88,7 @@ export function ClusterUnreachable({ source }: { source: SourceStatus }): ReactN
         }}
       />
       <p>
-        A saved log needs no cluster:{' '}
-        <Link href="/explain/" prefetch={false}>
-          explain it here
-        </Link>
-        .
+        A saved log needs no cluster: <PageLink href="/explain/">explain it here</PageLink>.
       </p>
       <Retrying />
     </Screen>

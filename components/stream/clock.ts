@@ -1,3 +1,4 @@
+import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { StreamState } from './state';
 
 export function isStale({ link, source }: StreamState): boolean {
@@ -22,4 +23,10 @@ export function staleAge(state: StreamState, localNow: number): number | null {
   const elapsed = Math.max(0, localNow - heard.localAt);
   if (source.staleSince !== null) return Math.max(0, heard.serverAt + elapsed - source.staleSince);
   return link === 'lost' ? elapsed : null;
+}
+
+/** Where a recording stands still, or was asked to. Null while it plays, and for a live cluster. */
+export function pausedAt({ source, heard }: StreamState, wanted: PlaybackRequest): number | null {
+  if (!source?.recording || (wanted.speed ?? source.recording.speed) > 0) return null;
+  return wanted.at ?? heard?.serverAt ?? null;
 }

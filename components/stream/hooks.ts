@@ -1,10 +1,11 @@
 import { useEffect, useSyncExternalStore } from 'react';
 import type { ControllerKey } from '../../lib/observations/facts';
 import { basePath } from '../shared/base-path';
+import { momentInUrl } from '../shared/url';
 import type { OpenController } from './state';
 import { createStreamStore, initialView, type StreamView } from './store';
 
-const store = createStreamStore();
+const store = createStreamStore(momentInUrl);
 
 /** Holds the page's one connection while there is a viewer. Nothing of one viewer's is left for the next. */
 export function useConnection(viewer: string | null, onLost: () => void): void {

@@ -1,4 +1,5 @@
 import type { PlaybackRequest, ServerMessage } from '../../lib/stream/messages';
+import type { Playback } from '../../lib/view/source';
 import type { Send } from './connection';
 import type { StreamState } from './state';
 
@@ -8,7 +9,10 @@ export class Steering {
   private next: PlaybackRequest | null = null;
   private returning = false;
 
-  constructor(private readonly send: Send) {}
+  constructor(
+    private readonly send: Send,
+    private readonly firstMoment: () => number | null,
+  ) {}
 
   /** What the viewer asked for and has not got yet. */
   get wanted(): PlaybackRequest {
@@ -24,21 +28,28 @@ export class Steering {
     this.returning = false;
   }
 
-  /** False for a message about the opening moment, where a new socket starts before it is sent back. */
-  admits(message: ServerMessage, { link, source, heard }: StreamState): boolean {
+  /** False for a message about the opening moment, where a new socket starts before it is sent elsewhere. */
+  admits(message: ServerMessage, state: StreamState): boolean {
     if (message.type !== 'snapshot') return !this.returning;
-    if (link === 'lost' && !this.returning) {
-      const [before, after] = [source?.recording, message.source.recording];
-      const { wanted } = this;
+    if (state.link !== 'open' && !this.returning) {
+      const place = message.source.recording && this.placeIn(message.source.recording, state);
       this.unanswered = this.next = null;
-      if (!heard || !before || before.startsAt !== after?.startsAt) return true;
+      if (!place) return true;
       this.returning = true;
-      this.request({ at: heard.serverAt, speed: before.speed, ...wanted });
+      this.request(place);
       return false;
     }
     this.returning = false;
     this.sendNext();
     return true;
+  }
+
+  /** Where a new socket belongs: where the last one was, or else at the moment that the page was opened for. */
+  private placeIn({ startsAt }: Playback, { source, heard }: StreamState): PlaybackRequest | null {
+    if (heard && source?.recording?.startsAt === startsAt)
+      return { at: heard.serverAt, speed: source.recording.speed, ...this.wanted };
+    const at = heard ? null : this.firstMoment();
+    return at === null ? null : { at, speed: 0 };
   }
 
   private sendNext(): void {

@@ -38,8 +38,8 @@ class FakeSocket {
   }
 }
 
-function start() {
-  const store = createStreamStore();
+function start(firstMoment: number | null = null) {
+  const store = createStreamStore(() => firstMoment);
   const running = new AbortController();
   store.start('ws://whyz.invalid/api/stream', running.signal);
   return { store, running };
@@ -105,6 +105,22 @@ it('holds back a drag’s seeks until the last one was answered', () => {
   sockets[0]?.snapshot(300, recorded(0));
   expect(sockets[0]?.sent).toMatchObject([greeting, { at: 100 }, { at: 300 }]);
   expect(store.read().wanted).toEqual({});
+});
+
+it('opens a recording paused at the first moment, without showing any other', () => {
+  const { store } = start(4000);
+  sockets[0]?.accept(recorded(1));
+  expect(sockets[0]?.sent).toEqual([greeting, { type: 'playback', at: 4000, speed: 0 }]);
+  expect(store.read().source).toBeNull();
+  sockets[0]?.snapshot(4000, recorded(0));
+  vi.advanceTimersByTime(2000);
+  expect(store.read().now).toBe(4000);
+});
+
+it('shows a live cluster at once, whatever the first moment', () => {
+  const { store } = start(4000);
+  sockets[0]?.accept();
+  expect([store.read().link, sockets[0]?.sent]).toEqual(['open', [greeting]]);
 });
 
 function reconnectTo(status: SourceStatus) {

@@ -28,12 +28,13 @@ export interface StreamStore {
 
 export const initialView: StreamView = { ...initialState, now: 0, staleForMs: null, wanted: {} };
 
-export function createStreamStore(): StreamStore {
+/** `firstMoment` says where to open a recording, paused; null plays it from its own opening. */
+export function createStreamStore(firstMoment: () => number | null = () => null): StreamStore {
   const listeners = new Set<() => void>();
   let state = initialState;
   let view = initialView;
   let send: Send | null = null;
-  const steering = new Steering((message) => send?.(message));
+  const steering = new Steering((message) => send?.(message), firstMoment);
 
   function publish(): void {
     const localNow = Date.now();
