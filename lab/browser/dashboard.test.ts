@@ -1,17 +1,16 @@
 import type { Browser, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { ControllerDetail } from '../../lib/view/detail';
 import { verdicts, type Verdict } from '../../lib/view/entry';
 import { Player } from '../../server/feed/player';
-import { demoPath } from '../../server/recording/demo';
-import { readRecording } from '../../server/recording/read';
 import { startWhyz, type RunningWhyz } from '../e2e/whyz';
 import { launchBrowser } from './chromium';
-import { attributes, openPage, type WatchedPage } from './watched-page';
+import { demo, findController, isCrashing } from './demo';
+import { pausedAt } from './replay';
+import { attributes, openPage, param, type WatchedPage } from './watched-page';
 
 const patiently = { timeout: 20_000 };
 const rows = '[data-testid=controller-row]';
-const demo = await readRecording(demoPath);
 const atOpening = new Player(demo, false, () => 0).current().board.entries(demo.header.opensAt);
 
 let browser: Browser;
@@ -31,39 +30,21 @@ afterEach(async () => {
   expect(problems).toEqual([]);
 });
 
-async function visit(path: string, at: number = demo.header.opensAt + 1000, width?: number): Promise<Page> {
-  opened = await openPage(browser, whyz.url + path, width);
-  const slider = opened.page.getByRole('slider');
-  await slider.fill(String(Math.floor((at - demo.header.startsAt) / 1000)));
-  await slider.blur();
+async function visit(path: string, at: number = demo.header.opensAt, width?: number): Promise<Page> {
+  opened = await openPage(browser, pausedAt(whyz.url + path, at), width);
   return opened.page;
-}
-
-/** Picks by what a controller shows, so that a new demo needs no new tests. `at` is just after it first does. */
-function findController(wanted: (detail: ControllerDetail) => unknown): ControllerDetail & { at: number } {
-  const player = new Player(demo, false);
-  for (let at = demo.header.opensAt; at < demo.header.endsAt; at += 1000) {
-    player.seek(at, 0);
-    const { board } = player.current();
-    for (const { key } of board.entries(at)) {
-      const detail = board.detail(key, null, at);
-      if (detail && wanted(detail)) return { ...detail, at: at + 1000 };
-    }
-  }
-  throw new Error(`The demo has no controller for: ${wanted.toString()}`);
 }
 
 const pageOf = ({ key, focus }: ControllerDetail) =>
   `/controller/?id=${key}&attempt=${encodeURIComponent(focus?.id ?? '')}`;
-const param = (page: Page, name: string) => new URL(page.url()).searchParams.get(name);
-const crashing = (detail: ControllerDetail) => detail.cause && detail.crashes.length > 0;
 
 describe('the overview', () => {
   it('says that it is a recording, and puts the number failing in the title', async () => {
     const page = await visit('/');
     expect(await page.getByTestId('recording-notice').innerText()).toContain('--kubeconfig');
     expect(await page.getByTestId('freshness').getAttribute('data-state')).toBe('recording');
-    expect(await page.title()).toMatch(/^\d+ failing/);
+    const failing = atOpening.filter(({ verdict }) => verdict === 'failing');
+    expect(await page.title()).toBe(`${failing.length} failing · ${demo.header.cluster} · whyz`);
   });
 
   it('lists the worst first, and folds the healthy away until asked', async () => {
@@ -81,13 +62,13 @@ describe('the overview', () => {
   });
 
   it('filters from the keyboard, and keeps the filter in the URL', async () => {
-    const { key, at } = findController(crashing);
+    const { key, at } = findController(isCrashing);
     const page = await visit('/', at);
     await page.locator(rows).first().waitFor();
     await page.keyboard.press('/');
     await page.keyboard.type(key);
     await expect.poll(() => attributes(page, rows, 'data-key'), patiently).toEqual([key]);
-    expect(param(page, 'q')).toBe(key);
+    expect(await param(page, 'q')).toBe(key);
 
     await page.reload();
     await expect.poll(() => attributes(page, rows, 'data-key'), patiently).toEqual([key]);
@@ -95,12 +76,27 @@ describe('the overview', () => {
     await page.getByTestId('no-match').waitFor();
   });
 
+  it('shows times in the browser’s zone or in UTC, and remembers which', async () => {
+    const page = await browser.newPage({ timezoneId: 'Asia/Kathmandu' });
+    onTestFinished(() => page.close());
+    await page.goto(pausedAt(whyz.url, demo.header.opensAt));
+    const time = page.getByTestId('playhead').locator('time');
+    const clock = (minutes: number) =>
+      new Date(demo.header.opensAt + minutes * 60_000).toISOString().slice(11, 19);
+    expect(await time.innerText()).toBe(clock(5 * 60 + 45));
+
+    await page.getByRole('radio', { name: 'Local' }).press('ArrowRight');
+    await expect.poll(() => time.innerText(), patiently).toBe(clock(0));
+    await page.reload();
+    await expect.poll(() => time.innerText(), patiently).toBe(clock(0));
+  });
+
   it('filters by the cause of a clicked bar, until Back', async () => {
     const page = await visit('/');
     const bar = page.locator('[data-testid=crash-history] rect[data-cause]').first();
     await bar.click();
     await page.getByLabel(/^Remove filter: Cause/).waitFor();
-    const cause = param(page, 'cause');
+    const cause = await param(page, 'cause');
     const affected = atOpening.filter(
       (entry) => entry.cause?.id === cause || entry.crashes.some((crash) => crash.cause === cause),
     );
@@ -115,7 +111,7 @@ describe('the overview', () => {
 
 describe('a controller’s page', () => {
   it('opens from its row, chooses an attempt, and goes Back step by step', async () => {
-    const { key, cause, at } = findController(crashing);
+    const { key, cause, at } = findController(isCrashing);
     const page = await visit('/', at);
     await page.locator(`${rows}[data-key="${key}"] a`).click();
     expect(await page.getByTestId('answer').getAttribute('data-cause')).toBe(cause?.id);
@@ -123,19 +119,65 @@ describe('a controller’s page', () => {
     await page.locator('[data-testid=attempt][data-state=crashed]').first().click();
     await expect
       .poll(() => page.getByTestId('focus').getAttribute('data-attempt'), patiently)
-      .toBe(param(page, 'attempt'));
+      .toBe(await param(page, 'attempt'));
     await page.goBack();
-    expect([param(page, 'id'), param(page, 'attempt')]).toEqual([key, null]);
+    expect([await param(page, 'id'), await param(page, 'attempt')]).toEqual([key, null]);
     await page.goBack();
     await page.getByTestId('crash-history').waitFor();
+  });
+
+  it('is reached, and its attempts are chosen, with the keyboard alone', async () => {
+    const { key, at } = findController(isCrashing);
+    const page = await visit('/', at);
+    await page.locator(rows).first().waitFor();
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await page.locator('main:focus').waitFor();
+    await page.keyboard.press('/');
+    await page.keyboard.type(key);
+    await expect.poll(() => attributes(page, rows, 'data-key'), patiently).toEqual([key]);
+    await page.keyboard.press('Enter');
+    await page.keyboard.press('Enter');
+    await page.getByTestId('attempts').waitFor();
+
+    const attempt = page.locator('[data-testid=attempt]:focus');
+    for (let stops = 0; stops < 60 && (await attempt.count()) === 0; stops++)
+      await page.keyboard.press('Tab');
+    await page.keyboard.press('Space');
+    expect(await param(page, 'attempt')).toBe(await attempt.getAttribute('data-attempt'));
+    await page.goBack();
+    await page.goBack();
+    expect(await page.getByLabel('Filter controllers').inputValue()).toBe(key);
   });
 
   it('leads from evidence to its line in the log', async () => {
     const { key, at } = findController(({ cause }) => cause?.evidence.some(({ line }) => line !== undefined));
     const page = await visit(`/controller/?id=${key}`, at);
     await page.getByTestId('evidence-link').first().click();
-    const line = page.locator(`[data-line="${param(page, 'line')}"]:focus`);
+    const line = page.locator(`[data-line="${await param(page, 'line')}"]:focus`);
     expect(await line.getAttribute('data-evidence')).toBe('true');
+  });
+
+  it('searches the log from the keyboard, and keeps the search in the URL', async () => {
+    const { key, at } = findController(({ focus }) => focus?.sync.value?.lanes.length);
+    const page = await visit(`/controller/?id=${key}`, at);
+    const lines = page.locator('[data-line]');
+    await lines.first().waitFor();
+    const texts = await lines.allInnerTexts();
+    const matching = texts.filter((text) => text.includes('EventSource'));
+    expect(matching.length).toBeLessThan(texts.length);
+
+    await page.keyboard.press('/');
+    await page.keyboard.type('Starting EventSource');
+    await expect.poll(() => lines.allInnerTexts(), patiently).toEqual(matching);
+    await page.reload();
+    await lines.first().waitFor();
+    expect(await lines.allInnerTexts()).toEqual(matching);
+
+    await page.keyboard.press('/');
+    await page.keyboard.press('Escape');
+    await expect.poll(() => lines.count(), patiently).toBe(texts.length);
+    expect(await param(page, 'q')).toBeNull();
   });
 
   it('draws phases, sync steps and a lane for a failing source', async () => {
@@ -166,7 +208,7 @@ describe('a controller’s page', () => {
   });
 
   it('draws crashes by cause, and fits a phone', async () => {
-    const detail = findController(crashing);
+    const detail = findController(isCrashing);
     const page = await visit(pageOf(detail), detail.at, 390);
     await expect
       .poll(() => attributes(page, 'rect[data-mark=crash]', 'data-cause'), patiently)

@@ -101,11 +101,19 @@ it('sends the text nowhere, and keeps it out of the URL and the storage', async 
 
   await paste(deniedLog);
   await page.getByTestId('evidence-link').first().click();
+  await page.getByLabel('Search the log').fill('kiln');
   const ownFile = /^http:\S+\/(?:icon\.svg|api\/session|_next\/static\/[\w./~-]+) null$/;
   const greeting = JSON.stringify({ type: 'accept-patches' });
   expect(sent.filter((message) => message !== greeting && !ownFile.test(message))).toEqual([]);
   expect(page.url()).toBe(`${whyz.url}/explain/`);
   expect(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).not.toContain('kiln');
+});
+
+it('leaves a slash to the box that it is typed in', async () => {
+  await paste(deniedLog);
+  await page.getByTestId('log').waitFor();
+  await page.getByLabel('Text to explain').pressSequentially('db/kiln');
+  expect(await page.getByLabel('Text to explain').inputValue()).toBe('db/kiln');
 });
 
 it('hides a secret, and shows markup as text', async () => {
@@ -128,17 +136,27 @@ it('says that a file is empty, and still explains the others', async () => {
 });
 
 it('shows progress on a big file, and stops when asked', async () => {
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(['I0304 10:00:00.000000 1 kiln.go:9] firing\n'.repeat(1e6)], 'big.log'));
-    return transfer;
+  // A slow disk, whose third read waits for the test: no machine can finish before the click.
+  const disk = await page.evaluateHandle(() => {
+    const disk = { reads: 0, release: () => {} };
+    const held = new Promise<void>((resolve) => (disk.release = resolve));
+    const read = Blob.prototype.arrayBuffer;
+    Blob.prototype.arrayBuffer = async function () {
+      if (this.size > 1000)
+        await (++disk.reads === 3 ? held : new Promise((resolve) => setTimeout(resolve, 50)));
+      return read.call(this);
+    };
+    return disk;
   });
-  await page.dispatchEvent('h1', 'drop', { dataTransfer });
-  await page.getByText(/Reading big\.log: \d+%/).waitFor();
+  await choose({ 'big.log': 'I0304 10:00:00.000000 1 kiln.go:9] firing\n'.repeat(1e5) });
+  await page.waitForFunction(({ reads }) => reads === 3, disk);
+  await page.getByText(/Reading big\.log: [1-9]\d%/).waitFor();
   await page.getByRole('button', { name: 'Clear' }).click();
+  await disk.evaluate(({ release }) => release());
   await paste(panicLog);
   expect(await cause()).toBe('panic');
   expect(await page.getByTestId('log').innerText()).not.toContain('firing');
+  expect(await disk.evaluate(({ reads }) => reads)).toBe(3);
 });
 
 it('links a finding to its section of the manual', async () => {

@@ -3,18 +3,18 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, it, onTestFinished } from 'vitest';
 import { temporaryFolder } from '../../server/cluster/testing/servers';
-import type { Report } from '../../server/feed/report';
 import { demoPath } from '../../server/recording/demo';
-import { runWhyz, startWhyz } from '../e2e/whyz';
+import { startWhyz } from '../e2e/whyz';
 import { launchBrowser } from './chromium';
+import { findController, isCrashing } from './demo';
+import { pausedAt } from './replay';
 import { openPage } from './watched-page';
 
 const markup = "'><img src=x data-markup onerror=alert(1)>";
 
 // An API server refuses such names, but a recording can hold anything.
 it('shows markup in names as text, wherever they appear', async () => {
-  const { controllers } = JSON.parse((await runWhyz(['status', '--demo', '--json'])).stdout) as Report;
-  const { name, key } = controllers[0]!;
+  const { name, key, at } = findController(isCrashing);
   const marked = (text: string) => text.replaceAll(name, name + markup);
   const file = join(temporaryFolder(), 'marked.whyz');
   const demo = gunzipSync(readFileSync(demoPath)).toString();
@@ -22,7 +22,7 @@ it('shows markup in names as text, wherever they appear', async () => {
 
   const [browser, whyz] = await Promise.all([launchBrowser(), startWhyz(['--replay', file])]);
   onTestFinished(async () => void (await Promise.all([browser.close(), whyz.stop()])));
-  const { page, problems } = await openPage(browser, whyz.url);
+  const { page, problems } = await openPage(browser, pausedAt(whyz.url, at));
   const row = page
     .getByTestId('controller-row')
     .filter({ hasText: name + markup })

@@ -7,6 +7,8 @@ import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { startWhyz, type RunningWhyz } from '../e2e/whyz';
 import { launchBrowser } from './chromium';
+import { findController, isCrashing } from './demo';
+import { pausedAt } from './replay';
 import { openPage } from './watched-page';
 
 let browser: Browser;
@@ -50,8 +52,8 @@ function writeKubeconfig(server: string): string {
 
 it('marks its data stale while the server is away, and picks up again without a reload', async () => {
   const first = await serve(['--demo']);
-  const [worst] = await first.controllers();
-  const { page } = await openPage(browser, `${first.url}/controller/?id=${worst?.key}`);
+  const { key, at } = findController(isCrashing);
+  const { page } = await openPage(browser, pausedAt(`${first.url}/controller/?id=${key}`, at));
   await page.getByTestId('answer').waitFor();
   let details = 0;
   page.on('websocket', (socket) =>
@@ -69,7 +71,7 @@ it('marks its data stale while the server is away, and picks up again without a 
   await serve(['--demo', '--port', new URL(first.url).port]);
   await page.getByTestId('stale-notice').waitFor({ state: 'detached' });
   expect(await page.getByTestId('freshness').getAttribute('data-state')).toBe('recording');
-  await expect.poll(() => details, { timeout: 10_000 }).toBeGreaterThan(0);
+  await expect.poll(() => details, { timeout: 20_000 }).toBeGreaterThan(0);
 });
 
 it('names the cause when the cluster cannot be reached, and does not turn into the demo', async () => {

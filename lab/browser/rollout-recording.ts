@@ -1,18 +1,10 @@
-import type { WorkloadFact } from '../../lib/observations/facts';
-import type { Observation } from '../../lib/observations/observation';
-import type { RevisionFact, RolloutFact } from '../../lib/observations/rollout';
-import { epoch, workloadFact } from '../../lib/testing/facts';
+import type { RevisionFact } from '../../lib/observations/rollout';
+import { epoch, rolloutFact, workloadFact } from '../../lib/testing/facts';
 import * as lines from '../../lib/testing/lines';
-import { Story } from '../../lib/testing/story';
+import type { Story } from '../../lib/testing/story';
 import type { StoryPod } from '../../lib/testing/story-pod';
 import type { Recording } from '../../server/recording/format';
-
-type Begin = (workload: Partial<WorkloadFact>) => Story;
-
-function rollout(change: Partial<RolloutFact>): RolloutFact {
-  const settled = { generation: 1, observedGeneration: 1, total: 1, available: 1, progressedAt: null };
-  return { ...settled, paused: false, strategy: 'RollingUpdate', partition: 0, manager: null, ...change };
-}
+import { recordStories, type Begin } from './story-recording';
 
 function revision(number: number, settings: Record<string, string> = {}): RevisionFact {
   const all = { image: `registry.example/db-operator:0.${number + 22}`, ...settings };
@@ -28,7 +20,7 @@ function beginSync(story: Story, name: string, hash: string): StoryPod {
 
 /** Revision 6 started quickly, 7 slowly, and 8 times out. */
 function stuckDeployment(begin: Begin): void {
-  const story = begin({ ready: 1, rollout: rollout({}) });
+  const story = begin({ ready: 1, rollout: rolloutFact() });
   const oldest = beginSync(story, 'db-operator-r6-a', 'r6');
   story.wait(12);
   oldest.log(lines.workersStarted()).ready();
@@ -41,7 +33,7 @@ function stuckDeployment(begin: Begin): void {
   const workload = workloadFact({
     ready: 1,
     conditions: [{ ...progressing, status: 'True' }],
-    rollout: rollout({ total: 2, progressedAt: story.wait(5).now }),
+    rollout: rolloutFact({ total: 2, progressedAt: story.wait(5).now }),
   });
   story.observe({ type: 'workload', workload });
   const revisions = [
@@ -70,7 +62,7 @@ function splitDaemonSet(begin: Begin, name: string, nodes: number): void {
 }
 
 function unpulled(begin: Begin, name: string): Story {
-  const story = begin({ uid: name, name, rollout: rollout({ available: 0 }) });
+  const story = begin({ uid: name, name, rollout: rolloutFact({ available: 0 }) });
   const image = `registry.example/${name}:2.0`;
   const message = `Back-off pulling image "${image}"`;
   const state = { kind: 'waiting', reason: 'ImagePullBackOff', message } as const;
@@ -79,38 +71,28 @@ function unpulled(begin: Begin, name: string): Story {
 }
 
 function settledDeployment(begin: Begin): void {
-  const story = begin({ uid: 'backup', name: 'backup', ready: 1, rollout: rollout({}) });
+  const story = begin({ uid: 'backup', name: 'backup', ready: 1, rollout: rolloutFact() });
   story.observe({ type: 'revisions', controller: story.key, revisions: [revision(2), revision(1)] });
   beginSync(story, 'backup-a', 'r2').log(lines.workersStarted()).ready();
 }
 
 /** A cluster with one of each thing that the rollout views draw. It opens once all of it has happened. */
 export function rolloutRecording(nodes: number): Recording {
-  const observations: Observation[] = [];
-  class RecordedStory extends Story {
-    override observe(observation: Parameters<Story['observe']>[0]): void {
-      observations.push({ ...observation, at: this.now });
-    }
-  }
-  const begin: Begin = (workload) => new RecordedStory(workload);
-
-  stuckDeployment(begin);
-  settledDeployment(begin);
-  splitDaemonSet(begin, 'nic-agent', nodes);
-  splitDaemonSet(begin, 'disk-agent', 12);
-  unpulled(begin, 'cert-rotator');
-  const policy = unpulled(begin, 'policy');
-  const webhook = { configuration: 'policy', name: 'pods.policy.example', narrowed: false };
-  policy.observe({
-    type: 'webhooks',
-    controller: policy.key,
-    webhooks: [{ ...webhook, kind: 'ValidatingWebhookConfiguration', writes: ['create and update of pods'] }],
+  return recordStories(185, (begin) => {
+    stuckDeployment(begin);
+    settledDeployment(begin);
+    splitDaemonSet(begin, 'nic-agent', nodes);
+    splitDaemonSet(begin, 'disk-agent', 12);
+    unpulled(begin, 'cert-rotator');
+    const policy = unpulled(begin, 'policy');
+    const webhook = { configuration: 'policy', name: 'pods.policy.example', narrowed: false };
+    policy.observe({
+      type: 'webhooks',
+      controller: policy.key,
+      webhooks: [
+        { ...webhook, kind: 'ValidatingWebhookConfiguration', writes: ['create and update of pods'] },
+      ],
+    });
+    policy.observe({ type: 'surveyed', workloadsSeen: 6 });
   });
-  policy.observe({ type: 'surveyed', workloadsSeen: 6 });
-
-  const opensAt = epoch + 185_000;
-  return {
-    header: { cluster: 'test', startsAt: epoch, opensAt, endsAt: opensAt + 300_000 },
-    observations: observations.toSorted((a, b) => a.at - b.at),
-  };
 }

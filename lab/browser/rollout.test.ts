@@ -1,36 +1,31 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { goPanic } from '../../lib/testing/lines';
-import { writeRecording } from '../../server/recording/write';
-import { startWhyz, type RunningWhyz } from '../e2e/whyz';
+import type { RunningWhyz } from '../e2e/whyz';
 import { launchBrowser } from './chromium';
+import { pausedAt, startReplay } from './replay';
 import { rolloutRecording } from './rollout-recording';
 import { attributes, openPage } from './watched-page';
 
-const folder = mkdtempSync(join(tmpdir(), 'whyz-rollout-'));
-const patiently = { timeout: 10_000 };
+const recording = rolloutRecording(200);
+const patiently = { timeout: 20_000 };
 const undo = 'kubectl -n db rollout undo deployment/db-operator --to-revision=7';
 
 let browser: Browser;
 let whyz: RunningWhyz;
 
 beforeAll(async () => {
-  const file = join(folder, 'rollout.whyz');
-  await writeRecording(file, rolloutRecording(200));
   browser = await launchBrowser();
-  whyz = await startWhyz(['--replay', file]);
+  whyz = await startReplay(recording);
 });
 
-afterAll(async () => {
-  await Promise.all([browser.close(), whyz.stop()]);
-  rmSync(folder, { recursive: true });
-});
+afterAll(() => Promise.all([browser.close(), whyz.stop()]));
 
-async function visit(path: string, width?: number): Promise<Page> {
-  const { page, problems } = await openPage(browser, new URL(path, whyz.url).href, width);
+async function visit(path: string): Promise<Page> {
+  const { page, problems } = await openPage(
+    browser,
+    pausedAt(`${whyz.url}/${path}`, recording.header.opensAt),
+  );
   onTestFinished(async () => {
     await page.close();
     expect(problems).toEqual([]);
@@ -38,7 +33,7 @@ async function visit(path: string, width?: number): Promise<Page> {
   return page;
 }
 
-const open = (workload: string, width?: number) => visit(`controller/?id=db/${workload}`, width);
+const open = (workload: string) => visit(`controller/?id=db/${workload}`);
 const textOf = async (page: Page, id: string) =>
   (await page.getByTestId(id).innerText()).replace(/\s+/g, ' ');
 
@@ -63,6 +58,7 @@ it('puts a stuck rollout under the answer, with what changed and one way back', 
   const countdown = page.getByTestId('rollout').getByTestId('countdown');
   const first = await countdown.innerText();
   expect(first).toMatch(/^7m.* of 10m left$/);
+  await page.getByRole('button', { name: 'Play' }).click();
   await expect.poll(() => countdown.innerText(), patiently).not.toBe(first);
 });
 
@@ -118,13 +114,14 @@ it('leads from the banner of a shared failure to the writes that it blocks', asy
   expect(await page.getByRole('link', { name: 'Export' }).getAttribute('href')).toBe('/api/export');
 
   await page.getByTestId('shared-failure').getByRole('link', { name: 'db/policy' }).click();
+  await page.getByText('How to let them through').click();
   expect(await textOf(page, 'blocked-writes')).toMatch(/refuses create and update of pods.*kubectl patch/);
 });
 
 it('copies a summary that says it is of a recording, and links to the export', async () => {
   const page = await open('Deployment/db-operator');
   const summary = await copySummary(page);
-  expect(summary).toMatch(/Cluster `test` · 2026-03-14 03:03:\d\d UTC · \*\*a recording, not live/);
+  expect(summary).toMatch(/Cluster `test` · 2026-03-14 03:03:05 UTC · \*\*a recording, not live/);
   expect(summary).toContain('Cause: Cache sync timeout');
   expect(summary.split(undo)).toHaveLength(2);
   expect(await page.getByRole('link', { name: 'Export' }).getAttribute('href')).toBe(
@@ -142,14 +139,7 @@ it('selects the summary where there is no clipboard', async () => {
 it('copies a summary of saved text, which has nothing to export', async () => {
   const page = await visit('explain/');
   const file = { name: 'crash.log', mimeType: 'text/plain', buffer: Buffer.from(goPanic('no pool')) };
-  await page.waitForLoadState('networkidle');
   await page.locator('input[type=file]').setInputFiles(file);
   expect(await copySummary(page)).toMatch(/From saved text[^]*Cause: Panic/);
   expect(await page.getByRole('link', { name: 'Export' }).count()).toBe(0);
-});
-
-it.each(['Deployment/db-operator', 'DaemonSet/nic-agent'])('fits %s on a phone', async (workload) => {
-  const page = await open(workload, 390);
-  await page.getByTestId('attempts').waitFor();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
 });

@@ -28,3 +28,8 @@ export function attributes(page: Page, selector: string, name: string): Promise<
     .locator(selector)
     .evaluateAll((elements, wanted) => elements.map((element) => element.getAttribute(wanted)), name);
 }
+
+/** Asks the page, because `page.url()` hears of a change a moment late. */
+export function param(page: Page, name: string): Promise<string | null> {
+  return page.evaluate((wanted) => new URLSearchParams(location.search).get(wanted), name);
+}

@@ -1,19 +1,24 @@
 // `npm run screenshot`: the README's picture, taken of the demo.
 import { fileURLToPath } from 'node:url';
 import { launchBrowser } from '../browser/chromium';
+import { findController } from '../browser/demo';
+import { pausedAt } from '../browser/replay';
 import { startWhyz } from '../e2e/whyz';
 
+const { key, at } = findController(({ cause, sync }) => cause && sync.value?.pending.length);
 const [whyz, browser] = await Promise.all([startWhyz(['--demo']), launchBrowser()]);
 try {
-  const entries = await whyz.controllers();
-  const shown = entries.find(({ cause, sync }) => cause && sync.value?.pending.length);
-  if (!shown) throw new Error('The demo opens with no controller that fails in its sync.');
-  const page = await browser.newPage({ viewport: { width: 1280, height: 1400 } });
-  await page.goto(`${whyz.url}/controller/?id=${encodeURIComponent(shown.key)}`);
-  await page.locator('[data-mark=lane-span]').first().waitFor();
-  await page.locator('[data-series=synced]').first().waitFor({ state: 'attached' });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  await page.goto(pausedAt(`${whyz.url}/controller/?id=${key}`, at));
+  await page.locator('[data-line]').first().waitFor();
+  await page.evaluate(() => document.fonts.ready);
+  const timeline = await page.getByTestId('timeline').boundingBox();
+  if (!timeline) throw new Error('The page shows no timeline.');
   await page.screenshot({
     path: fileURLToPath(new URL('../../docs/images/controller.png', import.meta.url)),
+    fullPage: true,
+    // It ends in the gap between two panels.
+    clip: { x: 0, y: 0, width: 1280, height: timeline.y + timeline.height + 13 },
   });
 } finally {
   await Promise.all([browser.close(), whyz.stop()]);
