@@ -1,4 +1,4 @@
-import { Allowances } from './allowance';
+import { Allowances } from './allowances';
 import { ExpiringMap, remembered } from './expiring-map';
 import { digestOf, type Identity } from './identity';
 import { Lane } from './lane';

@@ -1,12 +1,11 @@
 import type { Attention } from '../../lib/observations/observation';
 import { onAbort } from '../cluster/deadline';
+import { TokenBucket, type Rate } from '../system/token-bucket';
 
 /** `slow` is for an endpoint that dawdled last time: all such together get a quarter of the slots. */
 export type Priority = Attention | 'slow';
 
-export interface BudgetLimits {
-  perSecond: number;
-  burst: number;
+export interface BudgetLimits extends Rate {
   concurrency: number;
 }
 
@@ -27,8 +26,7 @@ export class Budget {
     steady: new Set(),
     slow: new Set(),
   };
-  private tokens: number;
-  private refilledAt = performance.now();
+  private readonly tokens: TokenBucket;
   private running = 0;
   private runningSlow = 0;
   private tickets = 0;
@@ -36,7 +34,7 @@ export class Budget {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly limits: BudgetLimits) {
-    this.tokens = limits.burst;
+    this.tokens = new TokenBucket(limits);
   }
 
   /** Rejects, without running the task, if the signal fires before its turn. */
@@ -71,17 +69,13 @@ export class Budget {
 
   private dispatch(): void {
     clearTimeout(this.timer);
-    const { perSecond, burst, concurrency } = this.limits;
-    const now = performance.now();
-    this.tokens = Math.min(burst, this.tokens + ((now - this.refilledAt) / 1000) * perSecond);
-    this.refilledAt = now;
+    const { concurrency } = this.limits;
     for (let waiter = this.next(); waiter && this.running < concurrency; waiter = this.next()) {
-      if (this.tokens < 1) {
-        this.timer = setTimeout(() => this.dispatch(), Math.ceil(((1 - this.tokens) / perSecond) * 1000));
+      if (!this.tokens.take()) {
+        this.timer = setTimeout(() => this.dispatch(), this.tokens.msUntilNext());
         return;
       }
       this.queues[waiter.priority].delete(waiter);
-      this.tokens--;
       this.turns++;
       this.running++;
       if (waiter.priority === 'slow') this.runningSlow++;

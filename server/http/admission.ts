@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { accessTo } from '../../lib/view/rights';
-import { Allowances } from '../auth/allowance';
+import { Allowances } from '../auth/allowances';
 import type { Gate } from '../auth/gate';
 import { Refusal } from '../auth/refusal';
 import { SharedFeeds } from '../auth/shared-feeds';

@@ -1,38 +1,29 @@
+import { TokenBucket } from '../system/token-bucket';
+
 /** What each kind of message is sure of, so that a flooding log cannot hold up a verdict. */
 const shares = { overview: 20_000, detail: 12_000, log: 8000 };
 export type Lane = keyof typeof shares;
 
-export const bytesPerSecond = shares.overview + shares.detail + shares.log;
+const bytesPerSecond = shares.overview + shares.detail + shares.log;
 const burstSeconds = 2;
 /** How far urgent news may overdraw. */
 const overdraftBytes = 20_000;
 
-class Bucket {
-  left: number;
-
-  constructor(private readonly perSecond: number) {
-    this.left = perSecond * burstSeconds;
-  }
-
-  fill(ms: number): void {
-    this.left = Math.min(this.perSecond * burstSeconds, this.left + (this.perSecond * ms) / 1000);
-  }
+function bucketOf(perSecond: number): TokenBucket {
+  return new TokenBucket({ perSecond, burst: perSecond * burstSeconds });
 }
 
 /** One viewer's bytes. A lane may borrow what the others leave, and a large message is paid off afterwards. */
 export class Pace {
-  private readonly total = new Bucket(bytesPerSecond);
+  private readonly total = bucketOf(bytesPerSecond);
   private readonly lanes = {
-    overview: new Bucket(shares.overview),
-    detail: new Bucket(shares.detail),
-    log: new Bucket(shares.log),
+    overview: bucketOf(shares.overview),
+    detail: bucketOf(shares.detail),
+    log: bucketOf(shares.log),
   };
-  private filledAt: number | null = null;
 
   advanceTo(realNow: number): void {
-    const ms = realNow - (this.filledAt ?? realNow);
-    this.filledAt = realNow;
-    for (const bucket of [this.total, ...Object.values(this.lanes)]) bucket.fill(ms);
+    for (const bucket of [this.total, ...Object.values(this.lanes)]) bucket.fill(realNow);
   }
 
   allows(lane: Lane, urgent: boolean = false): boolean {
@@ -42,7 +33,7 @@ export class Pace {
   spend(lane: Lane, text: string): void {
     const bytes = Buffer.byteLength(text);
     const own = this.lanes[lane];
-    if (own.left > 0 || this.total.left <= 0) own.left -= bytes;
-    this.total.left -= bytes;
+    if (own.left > 0 || this.total.left <= 0) own.spend(bytes);
+    this.total.spend(bytes);
   }
 }

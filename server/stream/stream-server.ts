@@ -2,8 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { closeCodes } from '../../lib/stream/messages';
-import { Allowance } from '../auth/allowance';
 import type { Feed } from '../feed/feed';
+import { TokenBucket } from '../system/token-bucket';
 import { Audience } from './audience';
 import { clientMessageRate, maxClientMessageBytes, parseClientMessage } from './client-message';
 import { recheckUntilRefused, type Ticket } from './recheck';
@@ -70,7 +70,7 @@ export class StreamServer {
       socket.close(code, reason);
       setTimeout(() => socket.terminate(), closingMs).unref();
     };
-    const allowance = new Allowance(clientMessageRate);
+    const allowance = new TokenBucket(clientMessageRate);
     const admitsFrame = (): boolean => {
       if (!allowance.take()) end(closeCodes.badMessage, 'Too many messages.');
       return !closed.signal.aborted;
