@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { error, forbidden, goPanic, sourceStarted, workersStarted } from '../testing/lines';
 import type { StoryPod } from '../testing/story-pod';
-import { TestRollout } from './test-rollout';
+import { TestRollout } from './testing/test-rollout';
 
 const panic = goPanic('index out of range');
 const denied = error('unable to start manager', forbidden('pods'));

@@ -1,5 +1,5 @@
 import { hasLapsed } from '../attempt/election';
-import { holderIsPod } from '../kube/ownership';
+import { holderIsNode, holderIsPod } from '../kube/ownership';
 import type { LeaseFact } from '../observations/facts';
 import type { ControllerDetail, PodSummary } from '../view/detail';
 import type { NewPod } from './sight';
@@ -8,12 +8,6 @@ export type Leadership = { leader: string | null } | { waitingFor: string };
 
 /** Start times are whole seconds, so a renewal just after one may still be the predecessor's. */
 const roundingMs = 1000;
-
-/** On the host's network a pod goes by its node's name, with or without the domain. */
-function namesNode(holder: string, { node }: PodSummary): boolean {
-  const [host = ''] = holder.split('_');
-  return node !== null && (`${node}.`.startsWith(`${host}.`) || host.startsWith(`${node}.`));
-}
 
 function holderAmong(pods: NewPod[], lease: LeaseFact, everyPod: PodSummary[]): NewPod | undefined {
   const holder = lease.holder ?? '';
@@ -24,7 +18,7 @@ function holderAmong(pods: NewPod[], lease: LeaseFact, everyPod: PodSummary[]): 
     if (pod.role === 'leader') return true;
     // A StatefulSet's pod inherits its name, and a node agent its node's, so the name alone proves nothing.
     const isRenewing = (lease.renewedAt ?? 0) > (pod.attempt?.startedAt ?? Infinity) + roundingMs;
-    return isRenewing && (isNamed || namesNode(holder, pod));
+    return isRenewing && (isNamed || holderIsNode(holder, pod.node));
   });
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { electionStarted, leaseAcquired, sourceStarted, workersStarted } from '../testing/lines';
-import { TestRollout } from './test-rollout';
+import { TestRollout } from './testing/test-rollout';
 
 const works = [sourceStarted('Pod'), workersStarted()];
 

@@ -51,11 +51,15 @@ export function holderIsPod(holder: string, pod: Pick<PodFact, 'name'>): boolean
   return holder.startsWith(pod.name) && /^($|[_.-])/.test(holder.slice(pod.name.length));
 }
 
-/** On the host's network a pod has its node's hostname, which may lack the domain. */
-export function holderIsNodeOf(holder: string, pod: PodFact): boolean {
-  if (!pod.hostNetwork || pod.node === null) return false;
+/** A node's hostname may have or lack the domain. */
+export function holderIsNode(holder: string, node: string | null): boolean {
   const host = holderHost(holder);
-  return host === pod.node || pod.node.startsWith(`${host}.`) || host.startsWith(`${pod.node}.`);
+  return node !== null && (host === node || node.startsWith(`${host}.`) || host.startsWith(`${node}.`));
+}
+
+/** On the host's network a pod has its node's hostname. */
+export function holderIsNodeOf(holder: string, pod: PodFact): boolean {
+  return pod.hostNetwork && holderIsNode(holder, pod.node);
 }
 
 /** Whether a pod's name, containers or flags mention the lease: it tells apart pods on one node. */

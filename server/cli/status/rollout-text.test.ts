@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { TestRollout } from '../../../lib/gate/test-rollout';
+import { TestRollout } from '../../../lib/gate/testing/test-rollout';
 import { goPanic, leaseAcquired, sourceStarted, workersStarted } from '../../../lib/testing/lines';
 import { sourceOf } from '../../../lib/testing/views';
 import type { ControllerEntry } from '../../../lib/view/entry';

@@ -1,12 +1,12 @@
-import type { WorkloadFact } from '../observations/facts';
-import type { RolloutFact } from '../observations/rollout';
-import { rolloutFact, workloadFact } from '../testing/facts';
-import { Story } from '../testing/story';
-import type { StoryPod } from '../testing/story-pod';
-import { decide, isFinal, openGate, type Decision, type GateLimits } from './gate';
-import type { Sight } from './sight';
+import type { WorkloadFact } from '../../observations/facts';
+import type { RolloutFact } from '../../observations/rollout';
+import { rolloutFact, workloadFact } from '../../testing/facts';
+import { Story } from '../../testing/story';
+import type { StoryPod } from '../../testing/story-pod';
+import { decide, isFinal, openGate, type Decision, type GateLimits } from '../gate';
+import type { Sight } from '../sight';
 
-/** For tests: a rollout from revision r1 to r2, with a gate that looks at it once a second. */
+/** A rollout from revision r1 to r2, with a gate that looks at it once a second. */
 export class TestRollout extends Story {
   seen: Partial<Sight> = {};
   limits: GateLimits = { holdMs: 10_000, timeoutMs: 600_000 };
