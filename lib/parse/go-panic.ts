@@ -1,6 +1,6 @@
+import { truncate } from '../text/format';
 import { isGoroutineHeader, parseGoroutines, type Goroutine } from './go-stack';
 import { parseLogLine } from './log/line';
-import { clip } from './text';
 
 export interface GoPanic {
   index: number;
@@ -41,7 +41,7 @@ function readMessage(lines: string[], hasStack: boolean): string {
     parts.add(line.trimStart().replace(OPENING, '').trim().replace(RECOVERED, ''));
   }
   parts.delete('');
-  return clip([...parts].join('\n'), MAX_MESSAGE_LENGTH);
+  return truncate([...parts].join('\n'), MAX_MESSAGE_LENGTH);
 }
 
 function readGoroutine(lines: string[], header: number): Goroutine | null {
@@ -74,7 +74,7 @@ function findBeheadedPanic(lines: string[]): GoPanic | null {
   return {
     index: header,
     kind: 'panic',
-    message: clip(rest, MAX_MESSAGE_LENGTH) || 'its message was cut off',
+    message: truncate(rest, MAX_MESSAGE_LENGTH) || 'its message was cut off',
     goroutine,
   };
 }

@@ -1,7 +1,7 @@
 import type { Settings } from '../observations/facts';
 import type { LoopReading, MetricsReading, QueueReading } from '../observations/readings';
+import { truncate } from '../text/format';
 import { scanSamples, type Sample } from './prometheus-text';
-import { clip } from './text';
 
 /** The most queues, and the most loops, in a reading. kube-controller-manager has about a hundred. */
 const MAX_SERIES = 250;
@@ -45,7 +45,7 @@ function emptyLoop(name: string): LoopReading {
 
 function label(sample: Sample, key: string): string | null {
   const value = sample.labels.get(key);
-  return value ? clip(value, MAX_NAME_LENGTH) : null;
+  return value ? truncate(value, MAX_NAME_LENGTH) : null;
 }
 
 function entryFor<Entry>(
@@ -90,7 +90,7 @@ function gaugeQueues(depths: Sample[], capacities: Sample[]): QueueReading[] {
     const labels = [...depth.labels].map(([key, value]) => `${key}=${value}`).sort();
     const name = labels.length > 0 ? `${depth.name}{${labels.join(',')}}` : depth.name;
     return {
-      ...emptyQueue(clip(name, MAX_NAME_LENGTH)),
+      ...emptyQueue(truncate(name, MAX_NAME_LENGTH)),
       depth: depth.value,
       capacity: capacityOf(depth, capacities),
     };

@@ -1,6 +1,6 @@
 import type { CheckReading, ReadyzReading } from '../observations/readings';
+import { truncate } from '../text/format';
 import { shortKind } from './log/kind-name';
-import { clip } from './text';
 
 const MAX_BODY_READ = 256 * 1024;
 const MAX_BODY_KEPT = 300;
@@ -20,7 +20,7 @@ function passes(status: number): boolean {
 
 function statedReason(text: string): string | null {
   const reason = text.trim();
-  return reason === '' || reason === 'reason withheld' ? null : clip(reason, MAX_REASON);
+  return reason === '' || reason === 'reason withheld' ? null : truncate(reason, MAX_REASON);
 }
 
 function readChecks(body: string): CheckReading[] {
@@ -46,7 +46,7 @@ function readChecks(body: string): CheckReading[] {
 export function parseReadyz(path: string, status: number, body: string): ReadyzReading {
   const ok = passes(status);
   const checks = readChecks(body);
-  const start = ok || checks.length > 0 ? '' : clip(body.trim(), MAX_BODY_KEPT);
+  const start = ok || checks.length > 0 ? '' : truncate(body.trim(), MAX_BODY_KEPT);
   return { path, status, ok, checks, body: start === '' ? null : start };
 }
 

@@ -1,7 +1,7 @@
 import type { Endpoint, Settings } from '../observations/facts';
+import { truncate } from '../text/format';
 import { parseGoDuration } from './duration';
 import { redact } from './redact';
-import { clip } from './text';
 
 interface Annotation {
   /** Completes "expected …". */
@@ -86,7 +86,7 @@ const ANNOTATIONS = new Map<string, Annotation>([
 ]);
 
 function complaint(key: string, value: string, annotation: Annotation | undefined): string {
-  const found = `${clip(key, 80)} is ${JSON.stringify(clip(redact(value), 80))}`;
+  const found = `${truncate(key, 80)} is ${JSON.stringify(truncate(redact(value), 80))}`;
   return annotation
     ? `${found}; expected ${annotation.expected}.`
     : `${found}, but there is no such setting; use one of ${[...ANNOTATIONS.keys()].join(', ')}.`;

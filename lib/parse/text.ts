@@ -1,8 +1,3 @@
-/** Cuts text to at most `limit` characters, and shows that it was cut. */
-export function clip(text: string, limit: number): string {
-  return text.length <= limit ? text : `${text.slice(0, limit - 1)}…`;
-}
-
 /** Where a global pattern next matches, or the text's length. */
 export function indexOfPattern(text: string, pattern: RegExp, from: number): number {
   pattern.lastIndex = from;

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { extname, join, relative, sep } from 'node:path';
-import { policyFor, textReply, type Reply } from './reply';
+import { policyFor } from './page-policy';
+import { textReply, type Reply } from './reply';
 
 /** Next.js fixes its base path when it builds, so it builds with this and the real one goes in here. */
 const basePathPlaceholder = '/__whyz_base__';

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { STATUS_CODES, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { Refusal } from '../auth/refusal';
@@ -55,21 +54,4 @@ export function sendAndHangUp(socket: Duplex, reply: Reply): void {
   const status = `HTTP/1.1 ${reply.status} ${STATUS_CODES[reply.status]}`;
   const lines = [status, ...headers.map((header) => header.join(': ')), '', reply.body.toString()];
   socket.end(lines.join('\r\n'), () => socket.destroy());
-}
-
-/** Lets a page run the inline scripts that it was built with, and load from whyz alone. */
-export function policyFor(html: string): string {
-  const hashes = [...html.matchAll(/<script\b[^>]*>([^]*?)<\/script>/g)].flatMap(([, script]) =>
-    script ? [`'sha256-${createHash('sha256').update(script).digest('base64')}'`] : [],
-  );
-  return [
-    "default-src 'self'",
-    ["script-src 'self'", ...new Set(hashes)].join(' '),
-    "style-src 'self' 'unsafe-inline'",
-    "img-src 'self' data:",
-    "object-src 'none'",
-    "base-uri 'none'",
-    "form-action 'self'",
-    "frame-ancestors 'none'",
-  ].join('; ');
 }

@@ -1,6 +1,6 @@
 import { KeptLog } from '../../model/kept-log';
 import type { LogLine } from '../../observations/readings';
-import { clip } from '../../parse/text';
+import { truncate } from '../../text/format';
 import { limits } from './limits';
 import { RecordJoiner } from './pretty-json';
 import type { Peeled } from './runtime-prefixes';
@@ -50,7 +50,7 @@ export class ContainerLog {
     const isLong = text.length > limits.lineChars;
     if (isLong) this.cutLines += 1;
     const read = this.redactInContext(copyOf(text.slice(0, mostRead).trimEnd()));
-    this.records.push({ number, at, text: isLong ? clip(redactAlone(read), limits.lineChars) : read });
+    this.records.push({ number, at, text: isLong ? truncate(redactAlone(read), limits.lineChars) : read });
   }
 
   /** Blank lines count only between others, where they part the stacks of a dump. */

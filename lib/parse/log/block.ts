@@ -1,5 +1,5 @@
 /** Joins the lines of one statement: an error with its causes, its properties and its stack. */
-import { clip } from '../text';
+import { truncate } from '../../text/format';
 import { isComplaint } from './complaint';
 import { isGoFrame, isPythonFrame, isStackLine, readCallSite, type CallSite } from './frames';
 import type { LogRecord } from './record';
@@ -147,7 +147,7 @@ export class BlockReader {
   }
 
   private addDetail({ details }: Block, line: string): void {
-    const text = clip(line.trim(), limits.detailLength);
+    const text = truncate(line.trim(), limits.detailLength);
     if (!/\w/.test(text) || /^(?:Node\.js v|HTTP response headers)/.test(text)) return;
     details.splice(this.python === 'raised' ? this.insertAt++ : details.length, 0, text);
     // The ends are what matter: the outermost error and the root.

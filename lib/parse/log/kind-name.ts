@@ -1,4 +1,4 @@
-import { clip } from '../text';
+import { truncate } from '../../text/format';
 
 const MAX_INPUT_LENGTH = 500;
 const MAX_KIND_LENGTH = 100;
@@ -22,7 +22,7 @@ export function shortKind(goTypeOrGvk: string): string {
     .replace(/^kind source: /, '');
   for (const form of FORMS) {
     const kind = form.exec(text)?.[1];
-    if (kind) return clip(kind, MAX_KIND_LENGTH);
+    if (kind) return truncate(kind, MAX_KIND_LENGTH);
   }
-  return clip(text, MAX_KIND_LENGTH);
+  return truncate(text, MAX_KIND_LENGTH);
 }

@@ -3,7 +3,7 @@ import type { ConfiguredWorkload } from '../../../lib/kube/configured';
 import type { Settings } from '../../../lib/observations/facts';
 import { redact } from '../../../lib/parse/redact';
 import { parseSettings } from '../../../lib/parse/settings';
-import { clip } from '../../../lib/parse/text';
+import { truncate } from '../../../lib/text/format';
 import { parseTarget } from '../status/target';
 
 type Path = (string | number)[];
@@ -116,12 +116,12 @@ function unexpected(path: Path, value: unknown, expected: string): Mistake {
 
 function found(path: Path, value: unknown): string {
   const key = path.at(-1) ?? 'the file';
-  return `${typeof key === 'number' ? `workload ${key + 1}` : clip(key, 80)} is ${shown(value)}`;
+  return `${typeof key === 'number' ? `workload ${key + 1}` : truncate(key, 80)} is ${shown(value)}`;
 }
 
 function shown(value: unknown): string {
   if (value === undefined) return 'missing';
-  if (typeof value === 'string') return JSON.stringify(clip(redact(value), 80));
+  if (typeof value === 'string') return JSON.stringify(truncate(redact(value), 80));
   return value === null ? 'empty' : Array.isArray(value) ? 'a list' : 'a map';
 }
 

@@ -1,5 +1,5 @@
 /** What happens to a single watched kind. */
-import { clip } from '../../text';
+import { truncate } from '../../../text/format';
 import { shortKind } from '../kind-name';
 import type { LogRecord, Milestone } from '../record';
 import { loopOf, TYPE, wasCancelled, type Wording } from './wording';
@@ -37,7 +37,7 @@ function listed(source: string | null): Milestone | null {
 
 function failing(source: string | null, error: string): Milestone | null {
   if (!source || wasCancelled(error)) return null;
-  return { kind: 'source-failing', source, error: clip(error, MAX_ERROR_LENGTH) };
+  return { kind: 'source-failing', source, error: truncate(error, MAX_ERROR_LENGTH) };
 }
 
 function watchFailed(record: LogRecord, match: RegExpExecArray): Milestone | null {
