@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ApiError } from '../cluster/errors';
 import { Bench } from './testing/bench';
 import { operatorDeployment, operatorPod, running } from './testing/objects';
@@ -49,6 +49,28 @@ test('after a sleep, the cluster is live again only once the log has caught up',
   expect(news.map(({ type }) => type)).toEqual(['disconnected', 'log', 'connected']);
   expect(news[0].since).toBeGreaterThan(asleepAt - 1500);
   expect(news[0].since).toBeLessThanOrEqual(asleepAt);
+});
+
+test.each([
+  { state: 'asleep or suspended', cpuMs: 20, renewed: true },
+  { state: 'too busy to watch', cpuMs: 30_000, renewed: false },
+])('a gap that took $cpuMs ms of CPU is called $state', async ({ state, cpuMs, renewed }) => {
+  const usage = vi.spyOn(process, 'cpuUsage').mockReturnValue({ user: 0, system: 0 });
+  onTestFinished(() => usage.mockRestore());
+  const bench = await started();
+  await bench.pass(2);
+  usage.mockReturnValue({ user: cpuMs * 1000, system: 0 });
+  const gap = () => {
+    vi.setSystemTime(Date.now() + 30_000);
+    return bench.pass(6);
+  };
+  // The first gap renews the watches in either case.
+  await gap();
+  const [watch] = watchesOf(bench, '/pods');
+  await gap();
+  const reason = expect.stringContaining(state);
+  expect(bench.seen.of('disconnected')).toMatchObject([{ reason }, { reason }]);
+  expect(watch.destroyed).toBe(renewed);
 });
 
 test('a watch that stays down after an outage is called stale before the cluster is called live', async () => {

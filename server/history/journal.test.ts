@@ -105,6 +105,29 @@ describe('retention', () => {
     expect(boardOf(journal).entries(story.now)[0]?.verdict).toBe('failing');
   });
 
+  it('by size keeps the last good start of a revision over later runs that never turned Ready', () => {
+    const { journal, story } = setUp();
+    for (const name of ['earlier good', 'last good', 'stopped early']) {
+      const pod = story.wait(60).pod(name).start().log(name);
+      (name.endsWith('good') ? pod.ready() : pod).remove();
+    }
+    const shrink = () => {
+      prune(journal, { ...defaultRetention, maxBytes: journal.ledger.bytes - 1 }, story.now, () => true);
+      return texts(journal);
+    };
+    expect(shrink()).toEqual(['last good', 'stopped early']);
+    expect(shrink()).toEqual(['last good']);
+  });
+
+  it('by size keeps the last good start while a later run is under way, and may yet crash', () => {
+    const { journal, story } = setUp();
+    story.pod('good').start().log('last good').ready().remove();
+    story.wait(60).pod('stopped').start().log('stopped early').remove();
+    story.wait(60).pod('current').start().log('under way').ready();
+    prune(journal, { ...defaultRetention, maxBytes: journal.ledger.bytes - 1 }, story.now, () => true);
+    expect(texts(journal)).toEqual(['last good', 'under way']);
+  });
+
   it('levels off in an endless loop, and keeps its first crash and the last good start', () => {
     const { journal, story } = setUp();
     story.pod('old', {}, { revision: 'good' }).start().log('good start').ready().remove();

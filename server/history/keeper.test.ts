@@ -171,6 +171,19 @@ describe('the database', () => {
     expect(readFileSync(path).equals(before)).toBe(true);
   });
 
+  it('keeps a row that cannot be read, warns of it, and stores the later ones', async () => {
+    const path = newPath();
+    const earlier = openDatabase(path);
+    earlier.store.db.exec("INSERT INTO observations VALUES (1, 0, 'not JSON')");
+    earlier.close();
+    const keeper = fill(await start(path));
+    expect(warningsOf(keeper)).toEqual([expect.stringContaining('1 of the rows')]);
+    keeper.close();
+    const reopened = await start(path);
+    expect(warningsOf(reopened)).toEqual([expect.stringContaining('1 of the rows')]);
+    expect(keysOf(reopened)).toEqual([sampleKey]);
+  });
+
   it('migrates by the steps that it lacks, all or none', () => {
     const db = new Database(':memory:');
     const next = 'ALTER TABLE marks ADD COLUMN note TEXT';
@@ -178,6 +191,7 @@ describe('the database', () => {
     expect(() => migrate(db, 'db', [...migrations, next, 'NOT SQL'])).toThrow();
     migrate(db, 'db', [...migrations, next]);
     expect(firstValue(db, 'PRAGMA user_version')).toBe(migrations.length + 1);
+    expect(() => migrate(db, 'db')).toThrow('Upgrade whyz');
   });
 });
 

@@ -67,6 +67,24 @@ describe('reviews', () => {
     expect([reviews.tokens.length, reviews.identities.length]).toEqual([1, 2]);
   });
 
+  it('of rights are not shared between users', async () => {
+    const { url, reviews } = await startGated('kubernetes');
+    vi.spyOn(reviews, 'may').mockImplementation(async ({ user }) => user === 'ann');
+    const route = `${url}/api/controllers/db/Deployment/a`;
+    expect(await statusOf(route, ann)).toBe(200);
+    expect(await statusOf(route, { headers: bearer('good-bob') })).toBe(403);
+  });
+
+  it('cannot let in a token that says it has expired', async () => {
+    const { url } = await startGated('kubernetes');
+    const endingIn = (seconds: number) => {
+      const claims = Buffer.from(JSON.stringify({ exp: Date.now() / 1000 + seconds })).toString('base64url');
+      return { headers: bearer(`good-ann~.${claims}.signature`) };
+    };
+    expect(await statusOf(`${url}/api/controllers`, endingIn(3600))).toBe(200);
+    expect(await statusOf(`${url}/api/controllers`, endingIn(-1))).toBe(401);
+  });
+
   it('give 503 and close sockets while they fail, and no longer', async () => {
     const { url, reviews } = await startGated('kubernetes');
     const { closed } = await listenTo(url, ann);
@@ -124,6 +142,13 @@ describe('the token that pods are shown', () => {
 
 describe('a proxy', () => {
   const proxied = (headers: Record<string, string | string[]>) => ({ localAddress: '127.0.0.2', headers });
+
+  it('is believed only from a trusted address', async () => {
+    const { url } = await startGated('proxy');
+    const headers = { 'x-user': 'ann', 'x-forwarded-for': '127.0.0.2' };
+    expect(await statusOf(`${url}/api/controllers`, proxied(headers))).toBe(200);
+    expect(await statusOf(`${url}/api/controllers`, { headers })).toBe(401);
+  });
 
   it('names a user and groups, but none that Kubernetes keeps for itself', async () => {
     const { url, reviews } = await startGated('proxy');

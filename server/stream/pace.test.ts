@@ -91,6 +91,19 @@ describe.each([true, false])('a viewer (patches: %s)', (patches) => {
     expect([...seen.entries.values()]).toEqual(feed.entries);
   });
 
+  it('gets a new verdict on the open page while a large detail is still paid off', () => {
+    const { feed, step, join } = cluster(1);
+    const seen = join(patches);
+    const show = (changes: Partial<ControllerEntry>) => {
+      feed.entries = [entryOf('c0', changes)];
+      for (let ms = 0; ms < 600; ms += stepMs) step();
+      return seen.detail;
+    };
+    expect(show({ headline: 'z'.repeat(500_000), restarts: 1 })?.restarts).toBe(1);
+    expect(show({ restarts: 2 })?.restarts).toBe(1);
+    expect(show({ restarts: 3, verdict: 'failing' })).toMatchObject({ restarts: 3, verdict: 'failing' });
+  });
+
   it('gets each change of a quiet cluster with the next batch', () => {
     const { feed, step, join } = cluster(500);
     const seen = join(patches);
