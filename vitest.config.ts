@@ -11,6 +11,8 @@ export default defineConfig({
           include: ['{lib,server,components,scripts,lab}/**/*.test.{ts,tsx}'],
           exclude: ['lab/{browser,e2e,package}/**'],
           testTimeout: 30_000,
+          // The default of one second would make each poll a test of the machine's speed.
+          expect: { poll: { timeout: 20_000 } },
         },
       },
       {
@@ -18,6 +20,7 @@ export default defineConfig({
           name: 'browser',
           include: ['lab/browser/**/*.test.ts'],
           testTimeout: 60_000,
+          expect: { poll: { timeout: 30_000 } },
           hookTimeout: 60_000,
         },
       },
@@ -35,6 +38,7 @@ export default defineConfig({
           include: ['lab/e2e/**/*.test.ts'],
           globalSetup: ['lab/e2e/global-setup.ts'],
           testTimeout: 240_000,
+          expect: { poll: { timeout: 60_000, interval: 250 } },
           hookTimeout: 240_000,
         },
       },

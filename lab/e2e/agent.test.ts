@@ -205,7 +205,10 @@ describe.concurrent('the node agent', () => {
       },
     ]);
     await untilReady('late');
-    expect(await kubectl('logs', 'late', '-c', 'main')).toBe('hello\ninit\nsidecar\nagent-test late\nlate\n');
+    // With no probe, it is Ready before it has printed.
+    await expect
+      .poll(() => kubectl('logs', 'late', '-c', 'main'))
+      .toBe('hello\ninit\nsidecar\nagent-test late\nlate\n');
     await kubectl('delete', 'pod', 'late', '--timeout=30s');
     expect((await untilEvent('late', 'Killing')).message).toMatch(/^Stopping container/);
   });

@@ -1,17 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { controllerKey } from '../../lib/observations/facts';
-import { createClient } from '../../server/cluster/client';
-import { loadCluster } from '../../server/cluster/kubeconfig';
-import { observeCluster, type ObserveOptions } from '../../server/collect/observe-cluster';
-import { Recorder } from '../../server/collect/testing/recorder';
-import { createReacher } from '../../server/reach/reacher';
 import { connectLab } from '../cluster/lab';
 import { panicking, securedMetrics, webApplication, type Scenario } from '../scenarios';
 import { allow, grant, READ, serviceAccount } from '../scenarios/builders/access';
 import { scenarioOf } from '../scenarios/builders/scenario';
 import { deployment } from '../scenarios/builders/workload';
+import { observe } from './observe';
 
 const lab = connectLab();
 const PATIENTLY = { timeout: 120_000, interval: 250 };
@@ -46,28 +42,6 @@ const web = webApplication({ namespace: 'collect-web' });
 const [garbage, endless, silent] = [misbehaving('garbage'), misbehaving('endless'), misbehaving('silent')];
 const scenarios = [secured, crashing, web, garbage, endless, silent];
 
-function observe(watched: Scenario[], options: Partial<ObserveOptions> = {}, kubeconfig = lab.kubeconfig) {
-  const connection = loadCluster({ kubeconfig, env: {} })!;
-  const seen = new Recorder();
-  const stop = new AbortController();
-  const stopped = observeCluster({
-    client: createClient(connection),
-    reacher: createReacher(connection),
-    namespaces: watched.map(({ namespace }) => namespace),
-    all: false,
-    metricsTokenFile: null,
-    emit: seen.emit,
-    attention: () => 'urgent',
-    signal: stop.signal,
-    ...options,
-  });
-  onTestFinished(() => {
-    stop.abort();
-    return stopped;
-  });
-  return seen;
-}
-
 beforeAll(async () => {
   for (const scenario of scenarios) await scenario.install(lab);
 });
@@ -79,11 +53,11 @@ afterAll(async () => {
 test('a controller is found and read through every signal, and a web application is not', async () => {
   const metricsTokenFile = join(lab.dir, 'collect-metrics.token');
   await writeFile(metricsTokenFile, await lab.token(secured.namespace, secured.metricsReader.name));
-  const seen = observe([secured, web], { metricsTokenFile });
+  const seen = observe(lab.kubeconfig, [secured, web], { metricsTokenFile });
   await vi.waitFor(() => {
     expect(seen.of('readyz').at(-1)?.reading).toMatchObject({ ok: true, checks: expect.any(Array) });
     expect(seen.of('metrics').at(-1)?.reading.queues).not.toHaveLength(0);
-    expect(seen.of('metrics')).not.toHaveLength(0);
+    expect(seen.of('node')).not.toHaveLength(0);
     expect(seen.of('lease').at(-1)?.lease.holder).toContain(secured.name);
     expect(seen.of('event').map(({ event }) => event.about.kind)).toEqual(
       expect.arrayContaining(['Deployment', 'ReplicaSet', 'Pod']),
@@ -91,12 +65,11 @@ test('a controller is found and read through every signal, and a web application
     expect(JSON.stringify(seen.of('log'))).toContain('Starting workers');
   }, PATIENTLY);
   expect(new Set(seen.of('workload').map(({ workload }) => workload.name))).toEqual(new Set([secured.name]));
-  expect(seen.of('node')).not.toHaveLength(0);
   expect(seen.of('blind-spot')).toEqual([]);
 });
 
 test('joining after a crash, the survey already holds the log of the run that crashed', async () => {
-  const live = observe([crashing]);
+  const live = observe(lab.kubeconfig, [crashing]);
   await vi.waitFor(() => {
     expect(live.of('pod').at(-1)?.pod.containers[0]).toMatchObject({
       state: { reason: 'CrashLoopBackOff' },
@@ -104,7 +77,7 @@ test('joining after a crash, the survey already holds the log of the run that cr
     });
   }, PATIENTLY);
 
-  const late = observe([crashing]);
+  const late = observe(lab.kubeconfig, [crashing]);
   await vi.waitFor(() => expect(late.of('surveyed')).toHaveLength(1), PATIENTLY);
   const surveyed = late.all.slice(0, late.all.indexOf(late.of('surveyed')[0]!));
   expect(JSON.stringify(surveyed)).toContain('panic: assignment to entry in nil map');
@@ -117,7 +90,7 @@ test('joining after a crash, the survey already holds the log of the run that cr
 });
 
 test('pods that answer with garbage, endlessly or never cost only their own signals', async () => {
-  const seen = observe([secured, garbage, endless, silent]);
+  const seen = observe(lab.kubeconfig, [secured, garbage, endless, silent]);
   const why = (signal: 'readyz' | 'metrics', scenario: Scenario) =>
     seen.lost(signal, controllerKey(scenario)).at(-1)?.why;
   await vi.waitFor(() => {
@@ -129,17 +102,17 @@ test('pods that answer with garbage, endlessly or never cost only their own sign
     expect(seen.of('readyz', controllerKey(secured)).length).toBeGreaterThan(3);
     expect(JSON.stringify(seen.of('log', controllerKey(silent)))).toContain('"up"');
     expect(seen.of('surveyed')).toHaveLength(1);
+    expect(seen.lost('metrics', controllerKey(secured)).at(-1)?.remedy?.command).toContain(
+      '--non-resource-url',
+    );
   }, PATIENTLY);
-  expect(seen.lost('metrics', controllerKey(secured)).at(-1)?.remedy?.command).toContain(
-    '--non-resource-url',
-  );
 });
 
 test('each permission that whyz lacks is named, and the rest keeps working', async () => {
   const account = { namespace: secured.namespace, name: 'viewer' };
   const rules = [allow('apps', ['deployments'], READ), allow('', ['pods'], READ)];
   await lab.apply([serviceAccount(account), ...grant(account, 'view', rules, account.namespace)]);
-  const seen = observe([secured], {}, await lab.kubeconfigFor(account.namespace, account.name));
+  const seen = observe(await lab.kubeconfigFor(account.namespace, account.name), [secured]);
   await vi.waitFor(() => {
     expect(seen.of('surveyed')).toHaveLength(1);
     expect(seen.of('blind-spot').map(({ spot }) => spot.resource)).toEqual(

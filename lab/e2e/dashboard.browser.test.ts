@@ -45,7 +45,9 @@ test('a broken controller appears, is explained, and turns healthy once repaired
 
   const lanes = (state: string) => attributes(page, `[data-mark=lane][data-state=${state}]`, 'data-source');
   await expect.poll(() => lanes('failing'), patiently).toEqual(['Secret']);
-  expect((await lanes('pending')).sort()).toEqual(['ConfigMap', 'Invoice', 'Job', 'Refund']);
+  await expect
+    .poll(async () => (await lanes('pending')).sort(), patiently)
+    .toEqual(['ConfigMap', 'Invoice', 'Job', 'Refund']);
   const failingSpan = await page.locator('[data-mark=lane-span][data-state=failing]').boundingBox();
   expect(failingSpan?.width).toBeGreaterThan(0);
 

@@ -1,5 +1,6 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { controllerKey } from '../../lib/observations/facts';
+import type { ControllerDetail } from '../../lib/view/detail';
 import type { Report } from '../../server/feed/report';
 import { connectLab } from '../cluster/lab';
 import { until } from '../cluster/wait';
@@ -60,6 +61,11 @@ afterAll(async () => {
   await Promise.all(all.map((scenario) => scenario.remove(lab)));
 });
 
+/** Logs, probes, metrics and leases arrive apart, so a verdict may come before the rest of its page. */
+function expectOfPage(key: string, check: (detail: ControllerDetail | null) => void) {
+  return vi.waitFor(async () => check(await whyz.detail(key)), { timeout: 60_000, interval: 250 });
+}
+
 describe('watching from the start', () => {
   test('a backlog near its declared limit is at risk, and has a drain time', async () => {
     const entry = await entryWhen(
@@ -90,34 +96,39 @@ describe('watching from the start', () => {
   test('a sound controller has a leader, a standby and no warning', async () => {
     const entry = await entryWhen(whyz, sound, ({ verdict, ready }) => verdict === 'healthy' && ready === 2);
     expect(entry).toMatchObject({ judgedByReadiness: false, warnings: [], sync: { value: { pending: [] } } });
-    const detail = await whyz.detail(entry.key);
-    expect(detail?.pods.map(({ role }) => role).sort()).toEqual(['leader', 'standby']);
+    await expectOfPage(entry.key, (detail) => {
+      expect(detail?.pods.map(({ role }) => role).sort()).toEqual(['leader', 'standby']);
+    });
   });
 
   test('kube-controller-manager: its loops synced, and it leads', async () => {
     const entry = await entryWhen(whyz, manager, ({ verdict }) => verdict === 'healthy');
-    const detail = await whyz.detail(entry.key);
-    expect(detail?.focus?.sync.value?.lanes).toContainEqual(
-      expect.objectContaining({ loop: 'TTL after finished', state: 'synced' }),
-    );
-    expect(detail?.pods).toMatchObject([{ role: 'leader' }]);
-    expect(detail?.focus?.queues).toMatchObject({
-      basis: 'unknown',
-      remedy: { command: expect.stringContaining('token') },
+    await expectOfPage(entry.key, (detail) => {
+      expect(detail?.focus?.sync.value?.lanes).toContainEqual(
+        expect.objectContaining({ loop: 'TTL after finished', state: 'synced' }),
+      );
+      expect(detail?.pods).toMatchObject([{ role: 'leader' }]);
+      expect(detail?.focus?.queues).toMatchObject({
+        basis: 'unknown',
+        remedy: { command: expect.stringContaining('token') },
+      });
     });
   });
 
   test('kube-scheduler: its own /readyz checks pass, and it leads', async () => {
     const entry = await entryWhen(whyz, scheduler, ({ verdict }) => verdict === 'healthy');
-    const detail = await whyz.detail(entry.key);
-    expect(detail?.focus?.checks.value?.map(({ name }) => name)).toContain('sched-handler-sync');
-    expect(detail?.pods).toMatchObject([{ role: 'leader' }]);
+    await expectOfPage(entry.key, (detail) => {
+      expect(detail?.focus?.checks.value?.map(({ name }) => name)).toContain('sched-handler-sync');
+      expect(detail?.pods).toMatchObject([{ role: 'leader' }]);
+    });
   });
 
   test('coredns, which logs nothing about sync, is judged by readiness', async () => {
     const entry = await entryWhen(whyz, dns, ({ verdict }) => verdict === 'healthy');
     expect(entry).toMatchObject({ judgedByReadiness: true, sync: { basis: 'unknown' } });
-    expect((await whyz.detail(entry.key))?.focus?.checks.value?.[0]?.spans.at(-1)?.state).toBe('passing');
+    await expectOfPage(entry.key, (detail) =>
+      expect(detail?.focus?.checks.value?.[0]?.spans.at(-1)?.state).toBe('passing'),
+    );
   });
 
   test('a web application is not listed', async () => {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connectLab } from '../cluster/lab';
 import { daemonFleet, fullQueue, type FullQueueOptions } from '../scenarios/incidents/full-queue';
-import { firstCrashAt, keepHistory, warns, type History } from './history';
+import { firstCrashAt, keepSightings, warns, type Sightings } from './sightings';
 import { entryWhen } from './watching';
 import { startWhyz, type RunningWhyz } from './whyz';
 
@@ -56,7 +56,7 @@ const fixed = [
 const all = [...[...gauges, ...ready].map(({ scenario }) => scenario), ...pprof, ...silent, ...fixed];
 
 let whyz: RunningWhyz;
-let history: History;
+let sightings: Sightings;
 
 beforeAll(async () => {
   await Promise.all([fleet.install(lab), smallFleet.install(lab)]);
@@ -70,34 +70,34 @@ beforeAll(async () => {
     lab.kubeconfig,
     ...all.map(({ namespace }) => `--namespace=${namespace}`),
   ]);
-  history = keepHistory(whyz);
+  sightings = keepSightings(whyz);
   await Promise.all(all.map((scenario) => scenario.install(lab)));
 });
 
 afterAll(async () => {
-  await history.stop();
+  await sightings.stop();
   await whyz.stop();
   await Promise.all([...all, fleet, smallFleet].map((installed) => installed.remove(lab)));
 });
 
 test.concurrent.each(fixed)('$namespace never has a finding', async (scenario) => {
-  await history.first(scenario, ({ verdict }) => verdict === 'healthy');
+  await sightings.first(scenario, ({ verdict }) => verdict === 'healthy');
   // Past the moment at which the broken forms are killed.
   await sleep(15_000);
-  expect(history.findings(scenario)).toEqual([]);
+  expect(sightings.findings(scenario)).toEqual([]);
   expect(await entryWhen(whyz, scenario, () => true)).toMatchObject({ verdict: 'healthy', restarts: 0 });
 });
 
 test.concurrent.each(gauges)('gauges show $queue filling, then full', async ({ queue, limit, scenario }) => {
-  const crashedAt = await firstCrashAt(history, scenario, 'queue-full');
-  const warned = await history.first(scenario, warns('queue-near-limit'));
-  const full = await history.first(scenario, ({ cause }) => cause?.id === 'queue-full');
+  const crashedAt = await firstCrashAt(sightings, scenario, 'queue-full');
+  const warned = await sightings.first(scenario, warns('queue-near-limit'));
+  const full = await sightings.first(scenario, ({ cause }) => cause?.id === 'queue-full');
   const lead = ({ at }: { at: number }) => `${((crashedAt - at) / 1000).toFixed(1)} s`;
   console.log(`${scenario.namespace}: warned ${lead(warned)} and full ${lead(full)} before the crash`);
   expect(warned.at).toBeLessThan(Math.min(full.at, crashedAt));
   expect(full.entry.queues[0]).toMatchObject({ depth: { value: limit }, limit: { value: { items: limit } } });
 
-  const { entry } = await history.first(scenario, ({ examined }) => examined > 0);
+  const { entry } = await sightings.first(scenario, ({ examined }) => examined > 0);
   expect(entry.cause).toMatchObject({ id: 'queue-full', container: 'manager' });
   expect(entry.cause?.subject).toContain(queue);
 });
@@ -105,7 +105,7 @@ test.concurrent.each(gauges)('gauges show $queue filling, then full', async ({ q
 test.concurrent.each(pprof)(
   'a stack taken before the kill names the send in $namespace',
   async (scenario) => {
-    const { entry } = await history.first(scenario, ({ examined }) => examined > 0);
+    const { entry } = await sightings.first(scenario, ({ examined }) => examined > 0);
     expect(entry.cause).toMatchObject({ id: 'queue-full', confidence: 'likely', container: 'manager' });
     expect(entry.cause?.subject).toMatch(BLOCKED_AT);
     const stack = (await whyz.detail(entry.key))?.focus?.stack;
@@ -114,14 +114,14 @@ test.concurrent.each(pprof)(
 );
 
 test.concurrent.each(silent)('with nothing to read, $namespace is a hang and no queue', async (scenario) => {
-  const { entry } = await history.first(scenario, ({ examined }) => examined > 0);
+  const { entry } = await sightings.first(scenario, ({ examined }) => examined > 0);
   expect(entry.cause).toMatchObject({ id: 'startup-hang', container: 'manager' });
   expect(JSON.stringify(entry.cause?.nextSteps)).toMatch(/pprof|QUIT/);
-  expect(history.findings(scenario).filter((finding) => finding.startsWith('queue-'))).toEqual([]);
+  expect(sightings.findings(scenario).filter((finding) => finding.startsWith('queue-'))).toEqual([]);
 });
 
 test.concurrent.each(ready)('a block in a reconcile fails $scenario.namespace while Ready', async (form) => {
-  const { entry } = await history.first(form.scenario, ({ cause }) => cause?.id === 'queue-full');
+  const { entry } = await sightings.first(form.scenario, ({ cause }) => cause?.id === 'queue-full');
   expect(entry).toMatchObject({ verdict: 'failing', ready: 1, restarts: 0, cause: { container: 'manager' } });
   expect(entry.cause?.subject).toMatch(form.subject);
 });

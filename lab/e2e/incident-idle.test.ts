@@ -3,8 +3,9 @@ import { controllerKey } from '../../lib/observations/facts';
 import { connectLab } from '../cluster/lab';
 import { until } from '../cluster/wait';
 import { idleTick, type IdleTick } from '../scenarios/incidents/idle-tick';
-import { findingsUntilHealthy, whyzOver } from './incident-lab';
+import { findingsUntilHealthy } from './sightings';
 import { entryWhen } from './watching';
+import { whyzOver } from './whyz-over';
 
 const lab = connectLab();
 const broken = [

@@ -3,8 +3,9 @@ import type { ControllerEntry } from '../../lib/view/entry';
 import { connectLab } from '../cluster/lab';
 import { until } from '../cluster/wait';
 import { lostEvent, type LostEvent } from '../scenarios/incidents/lost-event';
-import { findingsUntilHealthy, whyzOver } from './incident-lab';
+import { findingsUntilHealthy } from './sightings';
 import { entryWhen } from './watching';
+import { whyzOver } from './whyz-over';
 
 const lab = connectLab();
 const late = lostEvent({ namespace: 'lost-default' });

@@ -6,8 +6,9 @@ import type { AttemptDetail } from '../../lib/view/detail';
 import { connectLab } from '../cluster/lab';
 import { until } from '../cluster/wait';
 import { startupRace, type StartupRace } from '../scenarios/incidents/startup-race';
-import { findingsUntilHealthy, whyzOver } from './incident-lab';
+import { findingsUntilHealthy } from './sightings';
 import { entryWhen } from './watching';
+import { whyzOver } from './whyz-over';
 
 const PLACE = /^policy\.\(\*Agent\)\.routerKey \(agent\.go:\d+\)$/;
 

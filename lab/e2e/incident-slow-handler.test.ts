@@ -6,7 +6,7 @@ import { connectLab } from '../cluster/lab';
 import { until } from '../cluster/wait';
 import { longBacklog, soundController, type Scenario } from '../scenarios';
 import { slowHandler, type SlowHandlerOptions } from '../scenarios/incidents/slow-handler';
-import { firstCrashAt, keepHistory, warns, type History } from './history';
+import { firstCrashAt, keepSightings, warns, type Sightings } from './sightings';
 import { entryWhen } from './watching';
 import { startWhyz, type RunningWhyz } from './whyz';
 
@@ -54,7 +54,7 @@ const rolling = [...broken.map(({ scenario }) => scenario), ...fixed, justInTime
 const all = [...rolling, idle, backlog];
 
 let whyz: RunningWhyz;
-let history: History;
+let sightings: Sightings;
 
 beforeAll(async () => {
   whyz = await startWhyz([
@@ -62,7 +62,7 @@ beforeAll(async () => {
     lab.kubeconfig,
     ...all.map(({ namespace }) => `--namespace=${namespace}`),
   ]);
-  history = keepHistory(whyz);
+  sightings = keepSightings(whyz);
   await Promise.all(all.map((scenario) => scenario.install(lab)));
   await Promise.all(
     rolling.map(async (scenario) => {
@@ -73,7 +73,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
-  await history.stop();
+  await sightings.stop();
   await whyz.stop();
   await Promise.all(all.map((scenario) => scenario.remove(lab)));
 });
@@ -103,7 +103,7 @@ test.concurrent.each(broken)('a slow $watched handler is named, with the counts'
   expect(cause).toMatchObject({ id: 'cache-sync-timeout', subject: watched });
   expect(cause?.summary).toContain('handler');
 
-  await history.first(scenario, warns('no-leader'));
+  await sightings.first(scenario, warns('no-leader'));
   const { focus } = await detailWhen(scenario, ({ handovers }) =>
     handovers.some(({ outcome }) => outcome === 'crashed'),
   );
@@ -114,9 +114,9 @@ test.concurrent.each(broken)('a slow $watched handler is named, with the counts'
 test.concurrent.each(broken)(
   'warnings precede the first crash of the $watched handler',
   async ({ scenario }) => {
-    const crashedAt = await firstCrashAt(history, scenario, 'cache-sync-timeout');
+    const crashedAt = await firstCrashAt(sightings, scenario, 'cache-sync-timeout');
     for (const id of ['no-leader', 'ready-before-synced', 'near-deadline']) {
-      const { at } = await history.first(scenario, warns(id));
+      const { at } = await sightings.first(scenario, warns(id));
       console.log(
         `${scenario.namespace}: ${id} came ${((crashedAt - at) / 1000).toFixed(1)} s before the crash`,
       );
@@ -145,7 +145,7 @@ test.concurrent.each(fixed)(
     // Long enough for a warm standby's unread queue, or its timeout, to be mistaken for a fault.
     await sleep(20_000);
     const detail = await detailWhen(scenario, ({ ready }) => ready === 2);
-    expect(history.findings(scenario)).toEqual([]);
+    expect(sightings.findings(scenario)).toEqual([]);
     expect(detail).toMatchObject({ verdict: 'healthy', restarts: 0, judgedByReadiness: false });
     const roles = detail.pods.filter(({ gone }) => !gone).map(({ role }) => role);
     expect(roles.sort()).toEqual(['leader', 'standby']);
@@ -154,11 +154,11 @@ test.concurrent.each(fixed)(
 );
 
 test.concurrent('an idle controller, and a backlog that drains, raise nothing', async () => {
-  await history.first(backlog, ({ queues }) => (queues[0]?.depth.value ?? 0) > 100);
+  await sightings.first(backlog, ({ queues }) => (queues[0]?.depth.value ?? 0) > 100);
   await entryWhen(whyz, backlog, ({ queues }) => queues[0]?.depth.value === 0);
   for (const scenario of [idle, backlog]) {
     await entryWhen(whyz, scenario, ({ verdict }) => verdict === 'healthy', 20_000);
-    expect(history.findings(scenario)).toEqual([]);
+    expect(sightings.findings(scenario)).toEqual([]);
   }
 });
 

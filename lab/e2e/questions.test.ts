@@ -1,14 +1,11 @@
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { serviceAccountUser } from '../../lib/kube/rbac';
 import type { Question } from '../../lib/observations/questions';
-import { createClient } from '../../server/cluster/client';
-import { loadCluster } from '../../server/cluster/kubeconfig';
-import { observeCluster } from '../../server/collect/observe-cluster';
-import { Recorder } from '../../server/collect/testing/recorder';
-import { createReacher } from '../../server/reach/reacher';
+import type { Recorder } from '../../server/collect/testing/recorder';
 import { connectLab } from '../cluster/lab';
 import { soundController } from '../scenarios';
 import { allow, grant } from '../scenarios/builders/access';
+import { observe } from './observe';
 
 const lab = connectLab();
 const PATIENTLY = { timeout: 120_000, interval: 250 };
@@ -22,25 +19,8 @@ const operator = soundController({
 const { namespace, name } = operator;
 const lateGrant = grant(operator, 'late', [allow('', ['nodes/status'], ['patch'])]);
 
-function observe(questions: (seen: Recorder) => Question[]) {
-  const connection = loadCluster({ kubeconfig: lab.kubeconfig, env: {} })!;
-  const seen = new Recorder();
-  const stop = new AbortController();
-  const stopped = observeCluster({
-    client: createClient(connection),
-    reacher: createReacher(connection),
-    namespaces: [namespace],
-    all: false,
-    metricsTokenFile: null,
-    emit: seen.emit,
-    attention: () => 'urgent',
-    questions: () => questions(seen),
-    signal: stop.signal,
-  });
-  onTestFinished(() => {
-    stop.abort();
-    return stopped;
-  });
+function ask(questions: (seen: Recorder) => Question[]) {
+  const seen: Recorder = observe(lab.kubeconfig, [operator], { questions: () => questions(seen) });
   return seen;
 }
 
@@ -55,7 +35,7 @@ afterAll(async () => {
 });
 
 test('the survey ends with a dump, the counts and the pods that waited', async () => {
-  const seen = observe((soFar) => [
+  const seen = ask((soFar) => [
     ...['Parcel', 'Namespace', 'Secret'].map((source): Question => ({ type: 'object-count', source })),
     ...soFar.of('readyz').map(({ run }): Question => ({ type: 'stacks', run })),
     ...soFar
@@ -82,12 +62,12 @@ test('the survey ends with a dump, the counts and the pods that waited', async (
 test('a permission is answered again when it is granted, and when it is revoked', async () => {
   const user = serviceAccountUser(namespace, name);
   const denial = { user, verb: 'patch', resource: 'nodes/status', group: '', namespace: null };
-  const seen = observe(() => [{ type: 'permission', denial }]);
+  const seen = ask(() => [{ type: 'permission', denial }]);
   const answers = () => seen.of('permission').map(({ allowed }) => allowed);
   await vi.waitFor(() => expect(answers()).toEqual([false]), PATIENTLY);
   await lab.apply(lateGrant);
-  await vi.waitFor(() => expect(answers()).toEqual([false, true]), { timeout: 5000 });
+  await vi.waitFor(() => expect(answers()).toEqual([false, true]), PATIENTLY);
   expect(seen.of('permission')[1]?.grantedBy?.binding).toBe(`ClusterRoleBinding ${namespace}-${name}-late`);
   await lab.remove(lateGrant);
-  await vi.waitFor(() => expect(answers()).toEqual([false, true, false]), { timeout: 5000 });
+  await vi.waitFor(() => expect(answers()).toEqual([false, true, false]), PATIENTLY);
 });

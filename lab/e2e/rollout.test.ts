@@ -137,14 +137,14 @@ afterAll(async () => {
 
 describe.concurrent('a rollout', () => {
   test('a DaemonSet that fails in one zone is grouped by cause, with the zone in common', async () => {
-    const { groups } = await seen(patchy, ({ groups }) =>
+    await seen(patchy, ({ groups }) => {
       expect(groups.map(({ state, pods }) => [state, pods.length])).toEqual([
         ['failing', 2],
         ['healthy', 2],
-      ]),
-    );
-    expect(groups[0]?.pods.map(({ node }) => node).sort()).toEqual(east.names);
-    expect(groups[0]?.inCommon).toEqual([{ trait: 'zone', value: 'east' }]);
+      ]);
+      expect(groups[0]?.pods.map(({ node }) => node).sort()).toEqual(east.names);
+      expect(groups[0]?.inCommon).toEqual([{ trait: 'zone', value: 'east' }]);
+    });
   });
 
   test.each(kinds)('of a bad $kind revision is explained, and the way back works', async (scenario) => {
@@ -184,12 +184,14 @@ describe.concurrent('a rollout', () => {
   test('that a partition holds back says so', async () => {
     await settled(partitioned, 1);
     await partitioned.revise(lab, { version: '3.1.0' });
-    const { rollout } = await settled(partitioned, 2);
-    expect(rollout?.blockers).toEqual(['Its partition of 1 keeps 1 pod on the old revision.']);
-    expect(rollout?.revisions.map(({ number, pods }) => [number, pods])).toEqual([
-      [2, 1],
-      [1, 1],
-    ]);
+    await settled(partitioned, 2);
+    await seen(partitioned, ({ rollout }) => {
+      expect(rollout?.blockers).toEqual(['Its partition of 1 keeps 1 pod on the old revision.']);
+      expect(rollout?.revisions.map(({ number, pods }) => [number, pods])).toEqual([
+        [2, 1],
+        [1, 1],
+      ]);
+    });
   });
 
   test('a failing controller names the writes that its webhook blocks, and how to let them through', async () => {

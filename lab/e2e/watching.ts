@@ -8,7 +8,12 @@ import { until } from '../cluster/wait';
 import type { Scenario } from '../scenarios';
 import { runWhyz, type RunningWhyz } from './whyz';
 
-/** Waits until whyz says this of the scenario. On a timeout, the error quotes what it said last. */
+/** For a probe to throw, so that a timeout quotes what whyz said last. */
+export function notYet(entry: Pick<ControllerEntry, 'verdict' | 'headline'> | null | undefined): Error {
+  return new Error(entry ? `it is ${entry.verdict}: ${entry.headline}` : 'it is not listed');
+}
+
+/** Waits until whyz says this of the scenario. */
 export function entryWhen(
   whyz: RunningWhyz,
   scenario: Scenario,
@@ -19,7 +24,7 @@ export function entryWhen(
   const probe = async (): Promise<ControllerEntry> => {
     const entry = (await whyz.controllers()).find((candidate) => candidate.key === key);
     if (entry && isWanted(entry)) return entry;
-    throw new Error(entry ? `it is ${entry.verdict}: ${entry.headline}` : 'it is not listed');
+    throw notYet(entry);
   };
   return until(`${key} to match ${isWanted.toString()}`, probe, timeoutMs);
 }

@@ -62,15 +62,17 @@ test.concurrent('the API server is killed and restarted', async (context) => {
   await shows('stale');
   const { staleSince } = await sourceWhen(whyz, ({ connection }) => connection === 'unreachable');
   expect(staleSince).toBeLessThanOrEqual(killedAt);
-  expect(await page.getByTestId('stale-notice').innerText()).toContain(clockOf(staleSince));
-  expect([await row.getAttribute('data-verdict'), await isGrey()]).toEqual(['unknown', true]);
+  await expect.poll(() => page.getByTestId('stale-notice').innerText()).toContain(clockOf(staleSince));
+  await expect
+    .poll(async () => [await row.getAttribute('data-verdict'), await isGrey()])
+    .toEqual(['unknown', true]);
   await puppet.crash();
 
   kill = await startSpareServer();
   await shows('live');
   await expectAllAccountedFor(stage);
   await row.getByText('2 restarts').waitFor();
-  expect(await isGrey()).toBe(false);
+  await expect.poll(isGrey).toBe(false);
 });
 
 test.concurrent('one watch fails while the API server answers', async (context) => {
@@ -86,7 +88,9 @@ test.concurrent('one watch fails while the API server answers', async (context) 
   const notice = await page.getByTestId('stale-watches').innerText();
   expect(notice).toContain('Out of date: pods in fault-one-watch');
   expect(notice).toContain(clockOf(staleSpot(source, 'pods').staleSince));
-  expect([await row.getAttribute('data-verdict'), await isGrey()]).toEqual(['unknown', true]);
+  await expect
+    .poll(async () => [await row.getAttribute('data-verdict'), await isGrey()])
+    .toEqual(['unknown', true]);
   // The watch resumes where it left off, so even the run between these two is counted.
   await puppet.crash();
   await puppet.crash();
@@ -95,7 +99,7 @@ test.concurrent('one watch fails while the API server answers', async (context) 
   await shows('live');
   const { attempts } = await detailWhen(stage, ({ restarts }) => restarts === 2);
   expect(attempts.map(({ id }) => id)).toEqual(puppet.runs);
-  expect(await isGrey()).toBe(false);
+  await expect.poll(isGrey).toBe(false);
 });
 
 test.concurrent('a laptop sleeps, and wakes with its connections dead', async (context) => {
@@ -123,8 +127,8 @@ test.concurrent('a laptop sleeps, and wakes with its connections dead', async (c
   await until('a message', () => viewer.messages.length > heard);
   expect(viewer.messages[heard]).toMatchObject({ source: { connection: 'unreachable' } });
   await page.getByTestId('stale-notice').locator('code').waitFor();
-  expect(await page.getByTestId('stale-notice').innerText()).toContain(clockOf(source.staleSince));
-  expect(await isGrey()).toBe(true);
+  await expect.poll(() => page.getByTestId('stale-notice').innerText()).toContain(clockOf(source.staleSince));
+  await expect.poll(isGrey).toBe(true);
 
   proxy.rule = () => false;
   await shows('live');

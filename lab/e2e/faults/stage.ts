@@ -8,6 +8,7 @@ import { labPath, pkiPath } from '../../cluster/layout';
 import { until } from '../../cluster/wait';
 import { allow, grant, READ, serviceAccount } from '../../scenarios/builders/access';
 import type { Manifest } from '../../scenarios/builders/scenario';
+import { notYet } from '../watching';
 import { startWhyz, type RunningWhyz } from '../whyz';
 import { FaultProxy } from './proxy';
 import { FIRST_LINE, LAST_LINE, Puppet, type PuppetOptions } from './puppet';
@@ -42,7 +43,7 @@ export function podAccess(accountNamespace: string, namespace: string = accountN
   return grant({ namespace: accountNamespace, name: 'whyz' }, 'pods', rules, namespace);
 }
 
-export function writeKubeconfigFor(name: string, server: string, user: object): string {
+function writeKubeconfigFor(name: string, server: string, user: object): string {
   const cluster = {
     server,
     'tls-server-name': 'kubernetes.default.svc',
@@ -105,7 +106,7 @@ export function detailWhen(
     async () => {
       const detail = await whyz.detail(puppet.key);
       if (detail && isWanted(detail)) return detail;
-      throw new Error(detail ? `it is ${detail.verdict}: ${detail.headline}` : 'it is not listed');
+      throw notYet(detail);
     },
     90_000,
   );

@@ -2,8 +2,8 @@ import { allow, grant, serviceAccount } from '../../scenarios/builders/access';
 import { scenarioOf, type Manifest, type Scenario } from '../../scenarios/builders/scenario';
 import { configMap, deployment, type Workload } from '../../scenarios/builders/workload';
 
-export const listPods = allow('', ['pods'], ['list']);
-export const readLogs = allow('', ['pods/log'], ['get']);
+const listPods = allow('', ['pods'], ['list']);
+const readLogs = allow('', ['pods/log'], ['get']);
 
 /** A controller that panics with `words`. They come from a ConfigMap, so whyz can know them only from the log. */
 export function tenant(

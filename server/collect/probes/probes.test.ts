@@ -86,10 +86,13 @@ test('the token is sent over HTTPS once asked for, and read again each time', as
   };
   const metricsTokenFile = tokenFile('stale');
   await bench.start({ metricsTokenFile });
-  await vi.waitFor(() => expect(bench.seen.lost('metrics')[0]?.why).toMatch(/refused the metrics token/));
+  await vi.waitFor(
+    () => expect(bench.seen.lost('metrics')[0]?.why).toMatch(/refused the metrics token/),
+    20_000,
+  );
   writeFileSync(metricsTokenFile, 'fresh');
   await bench.pass(31);
-  await vi.waitFor(() => expect(bench.seen.of('metrics')[0]?.reading.queues[0]?.depth).toBe(7));
+  await vi.waitFor(() => expect(bench.seen.of('metrics')[0]?.reading.queues[0]?.depth).toBe(7), 20_000);
   expect(
     bench.podRequests.slice(0, 4).map(({ endpoint, bearerToken }) => [endpoint.scheme, bearerToken]),
   ).toEqual([
