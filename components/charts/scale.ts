@@ -11,7 +11,7 @@ const timeSteps = [
 ];
 
 /** The smallest round step that covers `lengthMs` in at most `parts` steps. */
-export function timeStep(lengthMs: number, parts: number): number {
+function timeStep(lengthMs: number, parts: number): number {
   return timeSteps.find((step) => step * parts >= lengthMs) ?? Math.ceil(lengthMs / parts / day) * day;
 }
 

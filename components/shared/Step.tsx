@@ -5,7 +5,7 @@ import { useRef, type ReactNode } from 'react';
 import type { NextStep } from '../../lib/observations/observation';
 import styles from './Step.module.css';
 
-export function Command({ command }: { command: string }): ReactNode {
+function Command({ command }: { command: string }): ReactNode {
   const clipboard = useClipboard({ timeout: 1500 });
   const text = useRef<HTMLPreElement>(null);
 

@@ -15,8 +15,8 @@ import { securedMetrics } from './secured-metrics';
 import { soundController } from './sound-controller';
 import { webApplication } from './web-application';
 
-export type { ControlLoop, LogFormat, OperatorOptions } from './builders/operator-options';
-export type { Repairable, Scenario } from './builders/scenario';
+export type { OperatorOptions } from './builders/operator-options';
+export type { Scenario } from './builders/scenario';
 export {
   coreDns,
   failingCheck,
@@ -35,7 +35,7 @@ export {
 };
 
 /** The default form of each scenario. Between them they log in every format. */
-export function defaultScenarios(): Scenario[] {
+function defaultScenarios(): Scenario[] {
   return [
     soundController(),
     missingPermission(),

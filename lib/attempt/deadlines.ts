@@ -18,11 +18,7 @@ export function timedOutAfterMs({ timeout, lanes, startedAt }: Sync): number | n
 }
 
 /** Null where nothing suggests that the wait has a timeout: client-go's own has none. */
-export function syncTimeout(
-  facts: AttemptFacts,
-  sync: Sync,
-  earlierTimeoutMs: number | null,
-): Known<number> | null {
+function syncTimeout(facts: AttemptFacts, sync: Sync, earlierTimeoutMs: number | null): Known<number> | null {
   if (facts.settings.syncTimeoutMs)
     return measured(facts.settings.syncTimeoutMs, 'the whyz/sync-timeout setting');
   const flag = parseGoDuration(

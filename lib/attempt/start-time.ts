@@ -8,7 +8,7 @@ export function startedWell({ crashed, run, sync, election }: Attempt): boolean 
 }
 
 /** From process start to workers, less any wait for the lease; null unless its log shows both ends. */
-export function startTimeMs(attempt: Attempt): number | null {
+function startTimeMs(attempt: Attempt): number | null {
   if (!startedWell(attempt) || attempt.sync.finishedAt === null || attempt.sync.inferredFrom) return null;
   // A sync that waited on an error measures the wait for its repair.
   if (attempt.sync.lanes.some(({ failingSince }) => failingSince !== null)) return null;

@@ -35,7 +35,7 @@ function hasRecovered(current: Attempt, crash: Attempt, before: Attempt | undefi
   return lifetimeOf(current) >= (isLoop || isUntried ? lived * 1.2 + 5000 : 5000);
 }
 
-export function standingOf({ attempts, lost }: Lineage): Standing | null {
+function standingOf({ attempts, lost }: Lineage): Standing | null {
   const current = attempts.at(-1);
   if (!current) return null;
   if (lost) return { current, blamed: null, unexplainedCrash: false, lost };

@@ -15,7 +15,7 @@ export interface ReadyzHistory {
 const limits = { spans: 60, checks: 60 };
 
 /** Steady pods are polled every 30 s; after a longer pause nobody knows what happened in between. */
-export const longestPollGapMs = 75_000;
+const longestPollGapMs = 75_000;
 
 export function emptyReadyzHistory(): ReadyzHistory {
   return { latest: null, latestAt: null, overall: [], checks: new Map() };

@@ -34,7 +34,7 @@ function statementsOf(lines: LogLine[]): Statement[] {
  * the rest of each statement, the line that closes it, and a third sighting of a complaint,
  * since rules count up to three.
  */
-export function linesWorthKeeping(lines: LogLine[]): Set<number> {
+function linesWorthKeeping(lines: LogLine[]): Set<number> {
   const log = new KeptLog();
   for (const line of lines) log.append(line);
   const kept = new Set(log.lines().map(({ number }) => number));

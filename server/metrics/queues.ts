@@ -2,7 +2,7 @@ import type { Outline } from '../../lib/board/outline';
 import { redact } from '../../lib/parse/redact';
 import type { ControllerEntry, QueueSummary } from '../../lib/view/entry';
 
-export const queueLimits = { perController: 5, nameLength: 63 };
+const queueLimits = { perController: 5, nameLength: 63 };
 
 /** A pod chooses its queues' names, and they end up in queries and notifications. */
 function labelFor(name: string): string {

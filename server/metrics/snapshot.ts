@@ -5,7 +5,7 @@ import type { SourceStatus } from '../../lib/view/source';
 import type { Moment } from '../feed/feed';
 import { exportedQueues } from './queues';
 
-export const maxControllers = 1000;
+const maxControllers = 1000;
 
 /** What a controller's series are read from. */
 export interface ControllerSnapshot {

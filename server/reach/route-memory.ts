@@ -2,7 +2,7 @@ import type { Route } from '../../lib/observations/observation';
 import type { RouteFailure } from './route';
 
 /** Permissions get granted and policies change, so no lesson holds for longer. */
-export const RETRY_AFTER_MS = 60_000;
+const RETRY_AFTER_MS = 60_000;
 
 /** Each port-forward costs the API server and the kubelet a new stream, and writes an audit entry. */
 const FORWARD_PAUSE_MS = 2000;

@@ -6,7 +6,7 @@ import { withFields, type Version } from './version';
 
 /** Between whole details, and between looks at a detail or log that gave no sign of a change. */
 export const detailIntervalMs = 500;
-export const patchIntervalMs = 100;
+const patchIntervalMs = 100;
 /** How many lines a browser may hold beyond those that the board still keeps. */
 const spareLines = 2000;
 

@@ -31,7 +31,7 @@ const looksLikeTag = /^\S+[\]):|>] $|^\S+ [|>] $/;
 const opensError = /^(?:Error |Error: |ERROR: )/;
 const mostWords = 6;
 
-export function unpeeled(text: string): Peeled {
+function unpeeled(text: string): Peeled {
   return { text, at: null, origin: null, channel: '', partial: false };
 }
 

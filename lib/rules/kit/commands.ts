@@ -9,7 +9,7 @@ export function kubectl({ workload, pod }: Attempt, ...words: string[]): string 
 }
 
 /** `deployment/NAME`; null for a static pod, which no command can change. */
-export function workloadRef({ workload }: Attempt): string | null {
+function workloadRef({ workload }: Attempt): string | null {
   return workload?.name && workload.kind !== 'Pod' ? `${workload.kind.toLowerCase()}/${workload.name}` : null;
 }
 

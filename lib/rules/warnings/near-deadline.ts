@@ -9,7 +9,7 @@ import { syncWasRepaired } from '../kit/repaired';
 import { blameSync, countEvidence } from '../kit/sync-blame';
 import type { Warning, WarningRule } from '../rule';
 
-export const nearShare = 0.7;
+const nearShare = 0.7;
 
 function waitingOn({ sync }: Attempt): string {
   const pending = sync.lanes.filter((lane) => lane.state !== 'synced');
