@@ -157,7 +157,9 @@ describe.concurrent('the node agent', () => {
     await expect(dial(`${ip}:8080`)).rejects.toThrow('unreachable');
   });
 
-  test('waits for a missing ConfigMap, then runs init containers and sidecars before the main one', async () => {
+  test('waits for a missing ConfigMap, then runs init containers and sidecars before the main one', async ({
+    expect,
+  }) => {
     const volumeMounts = [
       { name: 'settings', mountPath: '/etc/settings' },
       { name: 'shared', mountPath: '/shared' },

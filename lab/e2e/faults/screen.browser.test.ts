@@ -62,8 +62,10 @@ test.concurrent('the API server is killed and restarted', async (context) => {
   await shows('stale');
   const { staleSince } = await sourceWhen(whyz, ({ connection }) => connection === 'unreachable');
   expect(staleSince).toBeLessThanOrEqual(killedAt);
-  await expect.poll(() => page.getByTestId('stale-notice').innerText()).toContain(clockOf(staleSince));
-  await expect
+  await context.expect
+    .poll(() => page.getByTestId('stale-notice').innerText())
+    .toContain(clockOf(staleSince));
+  await context.expect
     .poll(async () => [await row.getAttribute('data-verdict'), await isGrey()])
     .toEqual(['unknown', true]);
   await puppet.crash();
@@ -72,7 +74,7 @@ test.concurrent('the API server is killed and restarted', async (context) => {
   await shows('live');
   await expectAllAccountedFor(stage);
   await row.getByText('2 restarts').waitFor();
-  await expect.poll(isGrey).toBe(false);
+  await context.expect.poll(isGrey).toBe(false);
 });
 
 test.concurrent('one watch fails while the API server answers', async (context) => {
@@ -88,7 +90,7 @@ test.concurrent('one watch fails while the API server answers', async (context) 
   const notice = await page.getByTestId('stale-watches').innerText();
   expect(notice).toContain('Out of date: pods in fault-one-watch');
   expect(notice).toContain(clockOf(staleSpot(source, 'pods').staleSince));
-  await expect
+  await context.expect
     .poll(async () => [await row.getAttribute('data-verdict'), await isGrey()])
     .toEqual(['unknown', true]);
   // The watch resumes where it left off, so even the run between these two is counted.
@@ -99,7 +101,7 @@ test.concurrent('one watch fails while the API server answers', async (context) 
   await shows('live');
   const { attempts } = await detailWhen(stage, ({ restarts }) => restarts === 2);
   expect(attempts.map(({ id }) => id)).toEqual(puppet.runs);
-  await expect.poll(isGrey).toBe(false);
+  await context.expect.poll(isGrey).toBe(false);
 });
 
 test.concurrent('a laptop sleeps, and wakes with its connections dead', async (context) => {
@@ -127,8 +129,10 @@ test.concurrent('a laptop sleeps, and wakes with its connections dead', async (c
   await until('a message', () => viewer.messages.length > heard);
   expect(viewer.messages[heard]).toMatchObject({ source: { connection: 'unreachable' } });
   await page.getByTestId('stale-notice').locator('code').waitFor();
-  await expect.poll(() => page.getByTestId('stale-notice').innerText()).toContain(clockOf(source.staleSince));
-  await expect.poll(isGrey).toBe(true);
+  await context.expect
+    .poll(() => page.getByTestId('stale-notice').innerText())
+    .toContain(clockOf(source.staleSince));
+  await context.expect.poll(isGrey).toBe(true);
 
   proxy.rule = () => false;
   await shows('live');
