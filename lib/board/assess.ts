@@ -1,6 +1,6 @@
 import { timedOutAfterMs } from '../attempt/deadlines';
 import { gatherContainer, gatherMissingPods } from '../attempt/gather';
-import { isLive as isLiveFact } from '../model/pod-status';
+import { isLive as isLiveFact, statusOf } from '../model/pod-status';
 import { byAge } from '../model/pod-order';
 import type { ClusterState, ControllerState, PodState } from '../model/state';
 import type { PodFact } from '../observations/facts';
@@ -21,20 +21,23 @@ function isLive({ fact, goneAt }: PodState): boolean {
   return goneAt === null && isLiveFact(fact);
 }
 
-/** The newest pod, if the kubelet refused or evicted it. An older one has been replaced, and is history. */
+/** Of pods in order of age, the newest if the kubelet refused or evicted it. An older one has been replaced, and is history. */
 function lastRefused(pods: PodState[]): PodState | null {
-  const newest = pods
-    .filter(({ fact, goneAt }) => goneAt === null && fact.deletingSince === null)
-    .sort((a, b) => (a.fact.createdAt ?? 0) - (b.fact.createdAt ?? 0))
-    .at(-1);
+  const newest = pods.findLast(({ fact, goneAt }) => goneAt === null && fact.deletingSince === null);
   return newest?.fact.phase === 'Failed' && newest.fact.reason !== null ? newest : null;
 }
 
 export function isLost(fact: PodFact, { nodes }: ClusterState): boolean {
-  return (
-    nodes.get(fact.node ?? '')?.fact.ready?.status === 'Unknown' ||
-    fact.conditions.some(({ reason }) => reason === 'NodeNotReady')
-  );
+  return nodes.get(fact.node ?? '')?.fact.ready?.status === 'Unknown' || statusOf(fact).nodeNotReady;
+}
+
+/** Deleted pods whose name no present process can bear, so that a lease which names one has no live holder. */
+function goneForGood(controller: ControllerState, pods: PodState[]): PodFact[] {
+  const gone = pods.flatMap(({ fact, goneAt }) => (goneAt !== null && !fact.hostNetwork ? fact : []));
+  if (gone.length === 0) return gone;
+  const present = [...controller.pods.values()].filter(({ goneAt }) => goneAt === null);
+  const names = new Set(present.map(({ fact }) => fact.name));
+  return gone.filter(({ name }) => !names.has(name));
 }
 
 /** Runs the rules over every attempt of the deleted pods and of those in the sample. Null is all. */
@@ -46,21 +49,16 @@ export function assess(
   judge: Judge = judgeAfresh,
 ): Lineage[] {
   const now = knownUntil(cluster, controller, present);
-  const everyPod = [...controller.pods.values()];
-  const pods = everyPod
-    .filter(({ fact, goneAt }) => goneAt !== null || (sample?.has(fact.uid) ?? true))
-    .sort(byAge);
+  const pods: PodState[] = [];
+  let livePods = 0;
+  for (const [uid, pod] of controller.pods) {
+    if (isLive(pod)) livePods++;
+    if (pod.goneAt !== null || (sample?.has(uid) ?? true)) pods.push(pod);
+  }
+  pods.sort(byAge);
   const leases = leasesOf(cluster, controller);
-  const gonePods = pods.filter((pod) => pod.goneAt !== null).map((pod) => pod.fact);
-  const goneNames = new Set(gonePods.map(({ name }) => name));
-  const reborn = new Set(
-    everyPod.filter((pod) => pod.goneAt === null && goneNames.has(pod.fact.name)).map((pod) => pod.fact.name),
-  );
-  const context = {
-    answers: controller.answers,
-    leases,
-    gonePods: gonePods.filter((pod) => !reborn.has(pod.name) && !pod.hostNetwork),
-  };
+  const gonePods = leases.length > 0 ? goneForGood(controller, pods) : [];
+  const context = { answers: controller.answers, leases, gonePods };
   const clock = { now, saved: cluster.saved };
   const timeouts = new Map<string | null, number>();
 
@@ -83,7 +81,7 @@ export function assess(
       return { pod, attempts, live: isLive(pod), lost: isLost(pod.fact, cluster) };
     }),
   );
-  if (everyPod.filter(isLive).length < controller.workload.desired) {
+  if (livePods < controller.workload.desired) {
     const missing = judge(
       gatherMissingPods(controller, clock),
       { ...context, node: null, earlierTimeoutMs: null },

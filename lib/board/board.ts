@@ -3,7 +3,7 @@ import { fold } from '../model/fold';
 import { isLive } from '../model/pod-status';
 import { sampleOf } from '../model/sample';
 import { emptyCluster, type ClusterState, type ControllerState } from '../model/state';
-import type { ControllerKey } from '../observations/facts';
+import type { ControllerKey, PodFact } from '../observations/facts';
 import type { Attention, Observation } from '../observations/observation';
 import type { Question } from '../observations/questions';
 import type { ControllerDetail, LogEntry } from '../view/detail';
@@ -41,11 +41,15 @@ interface Reading extends View {
   /** By what they conceal. */
   restricted: Map<string, RestrictedView>;
   attention: Map<string, Attention>;
-  version: string;
+  clusterVersion: number;
+  version: number;
 }
 
 /** Rules also depend on the time, so a reading goes stale even when nothing was observed. */
 const refreshMs = { steady: 5000, healthy: 2000, otherwise: 500 };
+
+/** With this many pods, one or another is always changing, and each reading passes over them all. */
+export const crowd = { pods: 2000, refreshMs: 500 };
 
 const maxRestrictedViews = 16;
 
@@ -57,6 +61,13 @@ function lifetimeOf({ entry, attention }: Reading): number {
 function viewOf(assessment: Assessment, fresh: ControllerEntry, earlier: View | undefined): View {
   const entryJson = JSON.stringify(fresh);
   return { assessment, entry: entryJson === earlier?.entryJson ? earlier.entry : fresh, entryJson };
+}
+
+function podsOutside(sample: Set<string>, { pods }: ControllerState): PodFact[] {
+  const outside: PodFact[] = [];
+  for (const [uid, { fact, goneAt }] of pods)
+    if (goneAt === null && isLive(fact) && !sample.has(uid)) outside.push(fact);
+  return outside;
 }
 
 /** The model and its views: observations go in, and what the screens show comes out. */
@@ -99,7 +110,7 @@ export class Board {
   log(key: ControllerKey, attemptId: string, rights: Rights = allRights): LogEntry[] {
     const controller = this.cluster.controllers.get(key);
     if (!controller || accessTo(rights, controller.workload.namespace) !== 'logs') return [];
-    const pod = [...controller.pods.values()].find(({ runs }) => runs.has(attemptId));
+    const pod = controller.pods.get(podOfAttempt(controller, attemptId) ?? '');
     const log = pod?.runs.get(attemptId)?.log;
     if (!pod || !log) return [];
     const offsetMs = clockOffsetAt(this.cluster, pod.fact);
@@ -141,12 +152,14 @@ export class Board {
 
   private view(controller: ControllerState, now: number, rights: Rights): View | null {
     if (accessTo(rights, controller.workload.namespace) === 'nothing') return null;
-    const reading = this.read(controller, now);
+    let reading = this.read(controller, now);
     const concealment = rights.everywhere === 'logs' ? '' : concealmentOf(controller, rights);
     if (concealment === '') return reading;
 
     const earlier = reading.restricted.get(concealment);
     if (earlier?.of === reading.assessment) return earlier;
+    // Concealing reads the model again, and must find what the full reading found.
+    if (reading.version !== controller.version) reading = this.readAfresh(controller, now);
     const judgements = earlier?.judgements ?? new Judgements();
     const { assessment, warnings } = restrict(reading.assessment, rights, judgements.judgeFor(controller));
     const view = viewOf(assessment, entryOf(assessment, warnings), earlier);
@@ -170,24 +183,31 @@ export class Board {
     const controller = onOneClock(cluster, observed);
     const judge = this.judgements.judgeFor(controller);
     const lineages = assess(cluster, controller, sample, now, judge);
-    const unexamined = (sample ? [...controller.pods.values()] : [])
-      .filter(({ fact, goneAt }) => goneAt === null && isLive(fact) && !sample?.has(fact.uid))
-      .map(({ fact }) => fact);
+    const unexamined = sample ? podsOutside(sample, controller) : [];
     return { cluster, controller, lineages, standings: rankStandings(lineages), sample, unexamined, now };
+  }
+
+  private stillHolds(reading: Reading, { pods, version }: ControllerState, now: number): boolean {
+    if (reading.clusterVersion !== this.clusterVersion) return false;
+    const ageMs = Math.abs(now - reading.assessment.now);
+    if (reading.version === version) return ageMs < lifetimeOf(reading);
+    return pods.size >= crowd.pods && ageMs < crowd.refreshMs;
   }
 
   private read(controller: ControllerState, now: number): Reading {
     const earlier = this.readings.get(controller);
-    const version = `${this.clusterVersion}.${controller.version}`;
-    if (earlier?.version === version && Math.abs(now - earlier.assessment.now) < lifetimeOf(earlier))
-      return earlier;
+    return earlier && this.stillHolds(earlier, controller, now) ? earlier : this.readAfresh(controller, now);
+  }
 
+  private readAfresh(controller: ControllerState, now: number): Reading {
+    const earlier = this.readings.get(controller);
     const assessment = this.assess(controller, now);
     const reading: Reading = {
       ...viewOf(assessment, entryOf(assessment), earlier),
       restricted: earlier?.restricted ?? new Map<string, RestrictedView>(),
       attention: attentionByPod(assessment.standings),
-      version,
+      clusterVersion: this.clusterVersion,
+      version: controller.version,
     };
     this.readings.set(controller, reading);
     return reading;

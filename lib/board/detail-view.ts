@@ -64,9 +64,8 @@ export function detailOf(
   const all = allAttempts(widened);
   const byPod = new Map<PodState | null, Lineage[]>();
   for (const lineage of lineages) byPod.set(lineage.pod, [...(byPod.get(lineage.pod) ?? []), lineage]);
-  const pods = [...controller.pods.values()]
-    .filter((pod) => assessment.sample === null || byPod.has(pod))
-    .sort(byAge);
+  const listed = assessment.sample === null ? controller.pods.values() : byPod.keys();
+  const pods = [...listed].filter((pod) => pod !== null).sort(byAge);
 
   const focus = all.find(({ attempt }) => attempt.id === attemptId) ?? foremostOf(widened, entry);
   const outages = [

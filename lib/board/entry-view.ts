@@ -1,5 +1,4 @@
 import type { Attempt } from '../attempt/attempt';
-import type { ContainerFact } from '../observations/facts';
 import { isRollBack } from '../rules/kit/commands';
 import { unknown } from '../view/basis';
 import type { ControllerEntry, Deadline, FailingCheck, QueueSummary, Verdict } from '../view/entry';
@@ -7,10 +6,10 @@ import type { Finding } from '../view/finding';
 import type { Judged } from './judge';
 import type { Assessment } from './assessment';
 import { blockedWritesOf } from './blocked-writes';
+import { censusOf } from './census';
 import { healthyHeadline, isProven, lostHeadline, startingHeadline } from './headline';
 import { place } from './place';
 import { progressOf } from './rollout/progress';
-import { livePods } from './rollout/revisions';
 import { wayBackOf } from './rollout/rollout-view';
 import { podsStaleSince } from './staleness';
 import { isUnderWay } from './standing';
@@ -71,10 +70,6 @@ function conclude(
     : ['healthy', healthyHeadline(standings)];
 }
 
-function restartsOf(containers: ContainerFact[]): number {
-  return containers.reduce((sum, { restartCount }) => sum + restartCount, 0);
-}
-
 function nextDeadline(attempt: Attempt | undefined): Deadline | null {
   const running = attempt?.deadlines.filter((deadline) => deadline.stoppedAt === null) ?? [];
   return running.sort((a, b) => a.dueAt - b.dueAt)[0] ?? null;
@@ -114,7 +109,7 @@ export function entryOf(
     .filter(({ subject }) => cause?.id !== 'queue-full' || subject !== cause.subject);
   const [verdict, headline] = conclude(assessment, cause, warnings[0]);
   const progress = progressOf(assessment);
-  const livePodCount = livePods(assessment).length;
+  const census = censusOf(assessment);
   const staleSince = podsStaleSince(assessment.cluster, controller);
   const examined = all.filter((judged) => judged.examined);
   const isStandbyOnly =
@@ -135,12 +130,12 @@ export function entryOf(
     warnings,
     ready,
     desired,
-    restarts: unexamined.reduce(
-      (sum, { containers }) => sum + restartsOf(containers),
-      restartsOf(attempts.flatMap(({ container }) => container ?? [])),
+    restarts: attempts.reduce(
+      (sum, { container }) => sum + (container?.restartCount ?? 0),
+      census.restartsUnexamined,
     ),
     ...(unexamined.length > 0 && {
-      sample: { examined: livePodCount - unexamined.length, pods: livePodCount },
+      sample: { examined: census.pods - unexamined.length, pods: census.pods },
     }),
     examined: examined.length,
     crashes: examined

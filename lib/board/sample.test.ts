@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { goPanic, sourceStarted, workersStarted } from '../testing/lines';
 import { Story } from '../testing/story';
 import type { StoryPod } from '../testing/story-pod';
+import { allRights } from '../view/rights';
+import { crowd } from './board';
 
 /** Pods of which only the status is known, as before anything examines them. */
 function fleet(size: number) {
@@ -112,5 +114,31 @@ describe('of a controller with more pods', () => {
       story.observe({ type: 'pod-gone', controller: story.key, podUid: run.podUid });
     const panics = story.detail().attempts.filter(({ cause }) => cause?.id === 'panic');
     expect(panics.map(({ pod }) => pod)).toEqual(['agent-0', 'agent-1']);
+  });
+});
+
+describe('a controller with thousands of pods', () => {
+  test('is read again after a moment, and not for each change', () => {
+    const { story, pods } = fleet(crowd.pods);
+    const before = story.entry();
+    crash(pods.slice(0, 1));
+    expect(story.entry()).toBe(before);
+    story.wait(crowd.refreshMs / 1000);
+    expect(story.detail().groups[0]).toMatchObject({ count: 1, pods: [{ name: 'agent-0' }] });
+  });
+
+  test('shows an outage at once', () => {
+    const { story } = fleet(crowd.pods);
+    expect(story.entry().verdict).toBe('healthy');
+    story.observe({ type: 'disconnected', cluster: 'test', reason: 'Refused.' });
+    expect(story.entry().verdict).toBe('unknown');
+  });
+
+  test('can be restricted between two readings, when a pod that was read has gone', () => {
+    const { story, pods } = fleet(crowd.pods + 1);
+    story.entry();
+    story.observe({ type: 'pod-gone', controller: story.key, podUid: pods[0]!.run.podUid });
+    const [entry] = story.board.entries(story.now, { ...allRights, everywhere: 'pods' });
+    expect(entry?.sample?.pods).toBe(crowd.pods);
   });
 });

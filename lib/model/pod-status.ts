@@ -1,11 +1,19 @@
 import type { ContainerFact, PodFact } from '../observations/facts';
 
-/** What a pod's status alone says of it. */
-export interface StatusOnly {
+interface Condition {
   state: 'failing' | 'starting' | 'healthy' | 'over';
   label: string;
   /** Its trouble, in a form that stays the same all round a crash loop. Empty when it has had none. */
   trouble: string;
+}
+
+/** What a pod's status alone says of it. */
+export interface StatusOnly extends Condition {
+  ready: boolean;
+  containersReady: boolean;
+  restarts: number;
+  /** The control plane has marked it, because its node stopped reporting. */
+  nodeNotReady: boolean;
 }
 
 const routineWaits = [null, 'ContainerCreating', 'PodInitializing'];
@@ -34,7 +42,7 @@ function first(
   return containers.map(read).find((text) => text !== null) ?? null;
 }
 
-function read(pod: PodFact): StatusOnly {
+function conditionOf(pod: PodFact, ready: boolean): Condition {
   const { containers, conditions } = pod;
   if (!isLive(pod)) return { state: 'over', label: pod.reason ?? 'Ending', trouble: '' };
   const unplaced = conditions.some(({ reason }) => reason === 'Unschedulable') ? 'Unschedulable' : null;
@@ -42,11 +50,27 @@ function read(pod: PodFact): StatusOnly {
   const failure = unplaced ?? first(containers, obstacleOf) ?? first(stopped, lastFailureOf);
   if (failure) return { state: 'failing', label: failure, trouble: failure };
   const earlier = first(containers, lastFailureOf);
-  return conditions.some(({ type, status }) => type === 'Ready' && status === 'True')
+  return ready
     ? { state: 'healthy', label: 'Ready', trouble: earlier ?? '' }
     : { state: 'starting', label: 'Not Ready', trouble: earlier ?? 'Not Ready' };
 }
 
+function read(pod: PodFact): StatusOnly {
+  const { containers, conditions } = pod;
+  const ready = conditions.some(({ type, status }) => type === 'Ready' && status === 'True');
+  const { state, label, trouble } = conditionOf(pod, ready);
+  return {
+    state,
+    label,
+    trouble,
+    ready,
+    containersReady: containers.every((container) => container.ready || container.role === 'init'),
+    restarts: containers.reduce((sum, { restartCount }) => sum + restartCount, 0),
+    nodeNotReady: conditions.some(({ reason }) => reason === 'NodeNotReady'),
+  };
+}
+
+/** Remembered, since a controller's thousands of pods are counted again whenever one of them changes. */
 export function statusOf(pod: PodFact): StatusOnly {
   let status = statuses.get(pod);
   if (!status) statuses.set(pod, (status = read(pod)));

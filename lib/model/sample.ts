@@ -9,17 +9,23 @@ export const mostPodsExamined = 100;
 const mostInTrouble = 50;
 const witnessesPerStatus = 3;
 
-/** At most `size` for each key, in the given order. */
-function groupBy(pods: PodState[], size: number, keyOf: (pod: PodState) => string): PodState[][] {
-  const byRevision = new Map<string | null, Map<string, PodState[]>>();
-  for (const pod of pods) {
-    const groups = byRevision.get(pod.fact.revision) ?? new Map<string, PodState[]>();
-    const key = keyOf(pod);
-    const group = groups.get(key) ?? [];
-    if (group.length === 0) byRevision.set(pod.fact.revision, groups.set(key, group));
-    if (group.length < size) group.push(pod);
+/** Pods by revision and by one more key, at most `size` of each, in the order given. */
+class Groups {
+  private readonly byRevision = new Map<string | null, Map<string, PodState[]>>();
+
+  constructor(private readonly size: number) {}
+
+  add(key: string, pod: PodState): void {
+    let groups = this.byRevision.get(pod.fact.revision);
+    if (!groups) this.byRevision.set(pod.fact.revision, (groups = new Map<string, PodState[]>()));
+    const group = groups.get(key);
+    if (!group) groups.set(key, [pod]);
+    else if (group.length < this.size) group.push(pod);
   }
-  return [...byRevision.values()].flatMap((groups) => [...groups.values()]);
+
+  all(): PodState[][] {
+    return [...this.byRevision.values()].flatMap((groups) => [...groups.values()]);
+  }
 }
 
 function takeInTurns(sample: Set<string>, groups: PodState[][], upTo: number): void {
@@ -46,18 +52,17 @@ export function sampleOf({ pods, leases, examined }: ControllerState): Set<strin
   const leaders = holders.map((holder) =>
     present.filter(({ fact }) => holderIsPod(holder, fact) || holderIsNodeOf(holder, fact)),
   );
-  const witnesses = groupBy(present, witnessesPerStatus, ({ fact }) => statusOf(fact).label);
-  const live = present.filter(({ fact }) => statusOf(fact).state !== 'over');
-  const alike = groupBy(live, mostPodsExamined, ({ fact }) => statusOf(fact).trouble);
-  const isCalm = (group: PodState[]): boolean => group.every(({ fact }) => statusOf(fact).trouble === '');
+  const witnesses = new Groups(witnessesPerStatus);
+  const [troubled, calm] = [new Groups(mostInTrouble), new Groups(mostPodsExamined)];
+  for (const pod of present) {
+    const { state, label, trouble } = statusOf(pod.fact);
+    witnesses.add(label, pod);
+    if (state !== 'over') (trouble === '' ? calm : troubled).add(trouble, pod);
+  }
 
   const sample = new Set<string>();
-  takeInTurns(sample, [...leaders, ...witnesses], mostPodsExamined);
-  takeInTurns(
-    sample,
-    alike.filter((group) => !isCalm(group)),
-    mostInTrouble,
-  );
-  takeInTurns(sample, alike.filter(isCalm), mostPodsExamined);
+  takeInTurns(sample, [...leaders, ...witnesses.all()], mostPodsExamined);
+  takeInTurns(sample, troubled.all(), mostInTrouble);
+  takeInTurns(sample, calm.all(), mostPodsExamined);
   return sample;
 }

@@ -4,8 +4,9 @@ import { formatDuration, plural } from '../../text/format';
 import type { Deadline } from '../../view/entry';
 import type { RolloutSummary } from '../../view/rollout';
 import type { Assessment } from '../assessment';
+import { censusOf } from '../census';
 import { hasProvenItself } from './record';
-import { livePods, wantedRevision } from './revisions';
+import { wantedRevision } from './revisions';
 
 /** By the tests that `kubectl rollout status` applies to each kind. */
 function isComplete({ kind, desired, ready, updated }: WorkloadFact, rollout: RolloutFact): boolean {
@@ -72,12 +73,9 @@ export function progressOf(assessment: Assessment): (RolloutSummary & { blockers
   const { workload } = assessment.controller;
   if (!workload.rollout) return null;
   const wanted = wantedRevision(assessment);
-  const pods = livePods(assessment);
-  const fresh = pods.filter(({ revision }) => revision === wanted?.hash);
-  const up = fresh.filter(({ conditions }) =>
-    conditions.some(({ type, status }) => type === 'Ready' && status === 'True'),
-  );
-  const left = wanted ? pods.length - fresh.length : 0;
+  const census = censusOf(assessment);
+  const fresh = wanted ? census.byRevision.get(wanted.hash) : undefined;
+  const left = wanted ? census.pods - (fresh?.pods ?? 0) : 0;
 
   const complete = isComplete(workload, workload.rollout);
   const own = ownBlockers(workload, workload.rollout);
@@ -85,7 +83,7 @@ export function progressOf(assessment: Assessment): (RolloutSummary & { blockers
   const name = wanted?.number == null ? 'The newest revision' : `Revision ${wanted.number}`;
   return {
     state: complete ? 'complete' : blockers.length > 0 ? 'blocked' : 'progressing',
-    summary: `${name}: ${up.length} of ${plural(workload.desired, 'pod')} Ready${left > 0 ? `; ${left} older left` : ''}`,
+    summary: `${name}: ${fresh?.ready ?? 0} of ${plural(workload.desired, 'pod')} Ready${left > 0 ? `; ${left} older left` : ''}`,
     revision: wanted?.hash ?? null,
     blockers,
   };

@@ -31,6 +31,16 @@ export function hasProvenItself(assessment: Assessment, hash: string): boolean {
   );
 }
 
+function hasOnlyDeletedPods({ controller }: Assessment, hash: string): boolean {
+  let hasAny = false;
+  for (const { fact, goneAt } of controller.pods.values()) {
+    if (fact.revision !== hash) continue;
+    if (goneAt === null) return false;
+    hasAny = true;
+  }
+  return hasAny;
+}
+
 /** What whyz has seen of a revision. */
 export function recordOf(assessment: Assessment, hash: string): 'good' | 'bad' | 'unseen' {
   const all = attemptsOf(assessment, hash);
@@ -53,14 +63,11 @@ export function recordOf(assessment: Assessment, hash: string): 'good' | 'bad' |
   )
     return 'bad';
 
-  const pods = [...assessment.controller.pods.values()].filter(({ fact }) => fact.revision === hash);
   const leaders = all.filter(({ attempt }) => attempt.sync.state !== 'unseen');
   const neverReady = all.every(({ attempt }) => attempt.run?.readyAt == null);
   const neverSynced =
     leaders.length > 0 &&
     leaders.every(({ attempt }) => attempt.sync.state === 'pending' && attempt.election?.role !== 'standby');
-  const wasGivenUp =
-    pods.length > 0 && pods.every(({ goneAt }) => goneAt !== null) && (neverReady || neverSynced);
-  if (wasGivenUp) return 'bad';
+  if ((neverReady || neverSynced) && hasOnlyDeletedPods(assessment, hash)) return 'bad';
   return worked.length > 0 ? 'good' : 'unseen';
 }

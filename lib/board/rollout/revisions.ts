@@ -1,43 +1,26 @@
-import { statusOf } from '../../model/pod-status';
-import type { PodFact } from '../../observations/facts';
 import { inferred, measured, unknown, type Based } from '../../view/basis';
 import type { RevisionView } from '../../view/rollout';
 import type { Assessment } from '../assessment';
+import { censusOf } from '../census';
 import { recordOf } from './record';
-
-/** It is asked for often, and there may be thousands. */
-const liveByAssessment = new WeakMap<Assessment, readonly PodFact[]>();
-
-export function livePods(assessment: Assessment): readonly PodFact[] {
-  const { lineages, unexamined } = assessment;
-  const pods =
-    liveByAssessment.get(assessment) ??
-    [...new Set(lineages.flatMap(({ pod, live }) => (live && pod ? pod.fact : [])))].concat(unexamined);
-  liveByAssessment.set(assessment, pods);
-  return pods;
-}
 
 /** Without the revision objects, the newest pod tells which is wanted, once any pod has been updated. */
 export function wantedRevision(assessment: Assessment): { hash: string; number: number | null } | null {
   const { revisions, workload } = assessment.controller;
   const [newest] = revisions;
+  const census = censusOf(assessment);
   // A Deployment that was edited while paused has no ReplicaSet for the edit yet.
   const isUnborn =
-    workload.rollout?.paused &&
-    workload.updated === 0 &&
-    livePods(assessment).some(({ revision }) => revision === newest?.hash);
+    workload.rollout?.paused && workload.updated === 0 && newest && census.byRevision.has(newest.hash);
   if (isUnborn) return null;
   if (newest) return newest;
-  const hash = livePods(assessment).reduce<PodFact | null>(
-    (latest, pod) => (latest && (latest.createdAt ?? 0) > (pod.createdAt ?? 0) ? latest : pod),
-    null,
-  )?.revision;
+  const hash = census.newest?.revision;
   return hash && (workload.updated > 0 || !workload.rollout) ? { hash, number: null } : null;
 }
 
 export function revisionView(assessment: Assessment, hash: string): RevisionView {
   const fact = assessment.controller.revisions.find((revision) => revision.hash === hash);
-  const pods = livePods(assessment).filter(({ revision }) => revision === hash);
+  const headcount = censusOf(assessment).byRevision.get(hash);
   const failing = assessment.standings.flatMap(({ blamed }) =>
     blamed?.attempt.pod?.revision === hash ? blamed.attempt.pod.uid : [],
   );
@@ -47,22 +30,16 @@ export function revisionView(assessment: Assessment, hash: string): RevisionView
     number: fact?.number ?? null,
     createdAt: fact?.createdAt ?? null,
     wanted: hash === wantedRevision(assessment)?.hash,
-    images: images ?? pods[0]?.containers.map(({ image }) => image) ?? [],
-    pods: pods.length,
-    ready: pods.filter(({ containers }) => containers.every(({ ready, role }) => ready || role === 'init'))
-      .length,
-    failing:
-      new Set(failing).size +
-      assessment.unexamined.filter((pod) => pod.revision === hash && statusOf(pod).state === 'failing')
-        .length,
+    images: images ?? headcount?.first.containers.map(({ image }) => image) ?? [],
+    pods: headcount?.pods ?? 0,
+    ready: headcount?.containersReady ?? 0,
+    failing: new Set(failing).size + (headcount?.failingUnexamined ?? 0),
   };
 }
 
 export function lastGoodRevision(assessment: Assessment): Based<RevisionView> {
   const wanted = wantedRevision(assessment)?.hash;
-  const running = [...new Set(livePods(assessment).map(({ revision }) => revision))].filter(
-    (hash) => hash !== null,
-  );
+  const running = [...censusOf(assessment).byRevision.keys()].filter((hash) => hash !== null);
   const earlier = [
     ...new Set([...assessment.controller.revisions.map(({ hash }) => hash), ...running]),
   ].filter((hash) => hash !== wanted);

@@ -2,10 +2,11 @@ import type { NextStep } from '../../observations/observation';
 import type { RevisionFact } from '../../observations/rollout';
 import type { RolloutView } from '../../view/rollout';
 import type { Assessment } from '../assessment';
+import { censusOf } from '../census';
 import { changesBetween } from './changes';
 import { progressOf, rolloutDeadline } from './progress';
 import { hasProvenItself } from './record';
-import { lastGoodRevision, livePods, revisionView, wantedRevision } from './revisions';
+import { lastGoodRevision, revisionView, wantedRevision } from './revisions';
 import { replaceStuck, wayBack } from './way-back';
 
 function leaderOf({ standings }: Assessment): RolloutView['leader'] {
@@ -59,7 +60,7 @@ export function rolloutOf(assessment: Assessment): RolloutView | null {
   const lastGood = lastGoodRevision(assessment);
   const hashes = new Set([
     progress.revision,
-    ...livePods(assessment).map(({ revision }) => revision),
+    ...censusOf(assessment).byRevision.keys(),
     lastGood.value?.hash,
   ]);
   const factOf = (hash: string | null | undefined): RevisionFact | undefined =>
