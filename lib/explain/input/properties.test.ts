@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { samples } from '../../testing/views';
+import { samples } from './testing/samples';
 import { explain } from '../explain';
 import { UnreadableInput } from '../saved';
 import { encodings, pasteForms, readBytes, runtimeForms, toolForms } from './testing/forms';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { samples } from '../../testing/views';
+import { samples } from './testing/samples';
 import { UnreadableInput } from '../saved';
 import { limits } from './limits';
 import {

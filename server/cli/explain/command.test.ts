@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { afterAll, expect, it } from 'vitest';
 import { runtimeForms } from '../../../lib/explain/input/testing/forms';
-import { samples } from '../../../lib/testing/views';
+import { samples } from '../../../lib/explain/input/testing/samples';
 import type { Invocation } from '../invocation';
 import { run } from '../run';
 
