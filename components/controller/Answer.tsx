@@ -26,6 +26,11 @@ function Counts({
     : describeRestarts(detail);
   const sync = detail.sync.value;
   const { deadline } = detail;
+  // Otherwise "2/2 pods ready" would seem to contradict "failing".
+  const onlyOldAreReady =
+    detail.ready > 0 &&
+    detail.rollout?.revisions.some(({ wanted, ready }) => wanted && ready === 0) &&
+    detail.rollout.revisions.some(({ ready }) => ready > 0);
   const group = detail.groups.find(({ cause }) => cause === finding?.id);
   // The rollout panel already shows which revision fails.
   const traits = (group?.inCommon ?? []).flatMap(({ trait, value }) =>
@@ -35,7 +40,7 @@ function Counts({
     <ul className={styles.counts}>
       {!saved && (
         <li>
-          {detail.ready}/{detail.desired} pods ready
+          {detail.ready}/{detail.desired} pods ready{onlyOldAreReady && ', none of the new revision'}
         </li>
       )}
       {sync && sync.synced < sync.started && (
@@ -47,7 +52,7 @@ function Counts({
       {detail.sample && <li>{describeSample(detail.sample)}</li>}
       {finding && finding.attempts > 1 && (
         <li>
-          seen {finding.attempts} times{finding.pods > 1 && ` on ${finding.pods} pods`}
+          seen in {finding.attempts} runs{finding.pods > 1 && ` on ${finding.pods} pods`}
         </li>
       )}
       {traits.length > 0 && <li>all with {listOf(traits)}</li>}

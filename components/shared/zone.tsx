@@ -23,7 +23,11 @@ export function useZone(): ZoneChoice {
 export function Time({ at, precision }: { at: number; precision?: Precision }): ReactNode {
   const { zone } = useZone();
   return (
-    <time dateTime={new Date(at).toISOString()} title={formatTime(at, zone, 'full')}>
+    <time
+      dateTime={new Date(at).toISOString()}
+      title={formatTime(at, zone, 'full')}
+      data-precision={precision}
+    >
       {formatTime(at, zone, precision)}
     </time>
   );

@@ -117,7 +117,7 @@ export function Header(): ReactNode {
           </PageLink>
           {!standalone && cluster && (
             <span className={styles.cluster} title={cluster}>
-              {cluster}
+              <bdi>{cluster}</bdi>
             </span>
           )}
           {standalone ? <Pages current={standalone} /> : <Freshness />}

@@ -47,6 +47,7 @@ async function copySummary(page: Page): Promise<string> {
 it('puts a stuck rollout under the answer, with what changed and one way back', async () => {
   const page = await open('Deployment/db-operator');
   await page.locator('[data-testid=answer] + [data-testid=rollout]').waitFor();
+  expect(await textOf(page, 'answer')).toContain('1/1 pods ready, none of the new revision');
   const [wanted, good] = await page.getByTestId('revision').allInnerTexts();
   expect(wanted).toMatch(/revision 8\s+wanted\s+0\/1 Ready · 1 failing/i);
   expect(good).toMatch(/revision 7\s+last good\s+1\/1 Ready[^]*whyz saw it work/i);
