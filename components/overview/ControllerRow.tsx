@@ -46,20 +46,19 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
               blocks writes
             </Tag>
           )}
-          {entry.rollout && entry.rollout.state !== 'complete' && (
-            <small className={styles.rollout} data-testid="row-rollout">
-              Rollout {entry.rollout.state} · {entry.rollout.summary}
-            </small>
-          )}
-          {finding && further.length > 0 && (
-            <span className={styles.further} data-testid="further-warnings">
-              {further.map(({ id, summary }) => (
+          <span className={styles.further}>
+            {finding &&
+              further.map(({ id, summary }) => (
                 <Tag key={id} tone="at-risk" hint={summary}>
                   {findingLabels[id]}
                 </Tag>
               ))}
-            </span>
-          )}
+            {entry.rollout && entry.rollout.state !== 'complete' && (
+              <small title={entry.rollout.summary}>
+                Rollout {entry.rollout.state} · {entry.rollout.summary}
+              </small>
+            )}
+          </span>
         </p>
         <div className={styles.facts}>
           <div>{!entry.judgedByReadiness && <PhaseBar phases={entry.phases} sync={entry.sync.value} />}</div>
