@@ -1,16 +1,7 @@
 import { NativeSelect } from '@mantine/core';
 import { useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
-import {
-  Area,
-  CartesianGrid,
-  ComposedChart,
-  usePlotArea,
-  useYAxisScale,
-  XAxis,
-  YAxis,
-  type DotItemDotProps,
-} from 'recharts';
+import { Area, ComposedChart, usePlotArea, useYAxisScale, type DotItemDotProps } from 'recharts';
 import { formatDuration } from '../../lib/text/format';
 import type { Based } from '../../lib/view/basis';
 import type { QueueDetail } from '../../lib/view/detail';
@@ -18,11 +9,12 @@ import type { QueueLimit } from '../../lib/view/entry';
 import { Panel, PanelNote } from '../shared/Panel';
 import { Unavailable } from '../shared/Unavailable';
 import { replaceParams } from '../shared/url';
-import { axisStyle, Caption, Figures, type TooltipRow } from './parts';
+import { CountAxes } from './CountAxes';
+import { Caption, Figures, type TooltipRow } from './parts';
 import styles from './parts.module.css';
 import { countTicks, formatCount } from './scale';
 import type { TimeAxis } from './time-axis';
-import { TimeFrame, valueAxisWidth } from './TimeFrame';
+import { TimeFrame } from './TimeFrame';
 
 /** A derived limit this many times the deepest reading would flatten the curve, so it goes off the scale. */
 const derivedLimitReach = 20;
@@ -109,16 +101,7 @@ function Depth({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNo
         accessibilityLayer={false}
         margin={{ top: 20, right: 0, bottom: 6, left: 0 }}
       >
-        <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis hide type="number" dataKey="at" domain={[axis.from, axis.to]} allowDataOverflow />
-        <YAxis
-          {...axisStyle}
-          width={valueAxisWidth}
-          ticks={ticks}
-          interval={0}
-          domain={[0, top]}
-          tickFormatter={formatCount}
-        />
+        <CountAxes axis={axis} ticks={ticks} />
         <Area
           type="linear"
           dataKey="depth"

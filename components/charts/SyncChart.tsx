@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { Area, CartesianGrid, ComposedChart, Line, XAxis, YAxis } from 'recharts';
+import { Area, ComposedChart, Line } from 'recharts';
 import { formatDuration, plural } from '../../lib/text/format';
 import type { Based, Known } from '../../lib/view/basis';
 import type { SourceLane, SyncDetail } from '../../lib/view/detail';
@@ -8,12 +8,13 @@ import { MoreButton } from '../shared/MoreButton';
 import { Panel, PanelNote } from '../shared/Panel';
 import { Unavailable } from '../shared/Unavailable';
 import { VerdictIcon } from '../shared/verdict';
+import { CountAxes } from './CountAxes';
 import { Lane, LaneGroup, SpanMark } from './Lane';
 import { groupLanes, laneHistory } from './lanes';
-import { axisStyle, Caption, type TooltipRow } from './parts';
+import { Caption, type TooltipRow } from './parts';
 import { countTicks, formatCount } from './scale';
 import type { TimeAxis } from './time-axis';
-import { TimeFrame, valueAxisWidth } from './TimeFrame';
+import { TimeFrame } from './TimeFrame';
 
 const lanesAtFirst = 7;
 const tones: Record<SourceLane['state'], Verdict> = {
@@ -95,15 +96,7 @@ function Steps({ steps, axis, end }: { steps: SyncDetail['steps']; axis: TimeAxi
       accessibilityLayer={false}
       margin={{ top: 8, right: 0, bottom: 8, left: 0 }}
     >
-      <CartesianGrid vertical={false} stroke="var(--line)" />
-      <XAxis hide type="number" dataKey="at" domain={[axis.from, axis.to]} allowDataOverflow />
-      <YAxis
-        {...axisStyle}
-        width={valueAxisWidth}
-        ticks={ticks}
-        interval={0}
-        domain={[0, ticks.at(-1) ?? 1]}
-      />
+      <CountAxes axis={axis} ticks={ticks} />
       <Line
         {...series}
         dataKey="started"

@@ -56,7 +56,7 @@ function overgrown(begin: Begin): void {
     .log(...times(30).map((index) => lines.sourceStarted(long(`Kind${index}`), long(`loop${index % 4}`))));
   for (const step of times(12)) {
     story.wait(10);
-    pod.log(...times(20).map((index) => lines.info(long('message'), { [long('field')]: index })));
+    pod.log(...times(3).map((index) => lines.info(long('message'), { [long('field')]: index })));
     pod.readyz(Object.fromEntries(times(9).map((i) => [long(`check${i}`), i < 2 ? long('reason') : null])));
     pod.metrics({ name: long('queue'), depth: step * 110_000, capacity: 2_000_000 });
   }
