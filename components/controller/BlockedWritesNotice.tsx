@@ -36,9 +36,9 @@ export function BlockedWritesNotice({ blocked }: { blocked: BlockedWrites[] }): 
         {listOf(blocked.map(({ webhook }) => webhook))}.
       </p>
       <details>
-<summary>How to let them through</summary>
-{remedies}
-</details>
+        <summary>How to let them through</summary>
+        {remedies}
+      </details>
     </Notice>
   );
 }
