@@ -17,7 +17,8 @@ const FIXED = [
 ];
 const CHANGING = ['pods', 'leases', 'events'];
 const FOLLOW_MS = 500;
-const UID = /([\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-)[\da-f]{2}(?=[\da-f]{10})/g;
+/** Up to its version digit, and two more. A copy gets another version, so it never equals its original. */
+const UID = /([\da-f]{8}-[\da-f]{4}-)4[\da-f]{2}(?=[\da-f]-[\da-f]{4}-[\da-f]{12})/g;
 
 const twoDigits = (copy: number): string => String(copy).padStart(2, '0');
 const namespaceOf = (original: string, copy: number): string => `c${twoDigits(copy)}${original.slice(3)}`;
@@ -28,7 +29,7 @@ function rewrite(text: string, namespace: string, copy: number): string {
   return text
     .replaceAll(namespace, namespaceOf(namespace, copy))
     .replace(/node-[ab]/g, nodeOf)
-    .replace(UID, `$1${twoDigits(copy)}`);
+    .replace(UID, `$1c${twoDigits(copy)}`);
 }
 
 /**

@@ -23,7 +23,7 @@ test('a kill that ends in exit 0 is still the probe, with its budget and a patch
     subject: 'liveness probe /healthz',
     confidence: 'certain',
   });
-  expect(cause?.summary).toContain('allows at most 15 s');
+  expect(cause?.summary).toContain('allows 10 s to 15 s');
   expect(cause?.nextSteps[0]?.command).toContain('"startupProbe":{"httpGet":{"path":"/healthz","port":8081');
 });
 

@@ -1,4 +1,5 @@
-import { latestKillMs, probeBudgetMs } from '../../attempt/probe-kill';
+import { earliestKillMs, latestKillMs, probeBudgetMs } from '../../attempt/probe-kill';
+import type { ProbeFact } from '../../observations/facts';
 import { formatDuration } from '../../text/format';
 import { containerLabel } from '../kit/commands';
 import { eventEvidence, evidence, livedMs } from '../kit/evidence';
@@ -13,6 +14,12 @@ function adviceFor(answer: string): string {
   if (/timeout|timed out|deadline exceeded/i.test(answer))
     return 'It does not answer in time. Raise timeoutSeconds or its CPU limit, and check that the node can reach the port.';
   return 'Check that the probe’s port and path are ones that it serves, and that its timeout allows for CPU throttling.';
+}
+
+/** It depends on when in its period the first probe comes. The countdown shows the shorter. */
+function allowanceOf(spec: ProbeFact): string {
+  const bounds = [earliestKillMs(spec), probeBudgetMs(spec)].sort((a, b) => a - b);
+  return [...new Set(bounds.map((ms) => formatDuration(ms)))].join(' to ');
 }
 
 export const probeKilled: CauseRule = {
@@ -30,17 +37,10 @@ export const probeKilled: CauseRule = {
     const path =
       spec?.http?.path ?? /https?:\/\/[^\s/]{1,300}(\/[^\s":]{0,200})/.exec(failure?.message ?? '')?.[1];
     const name = `${probe} probe${path ? ` ${path}` : ''}`;
-    const budget = neverPassed
-      ? ` before it had started: the probe allows at most ${formatDuration(probeBudgetMs(spec))}`
-      : '';
+    const budget = neverPassed ? ` before it had started: the probe allows ${allowanceOf(spec)}` : '';
     const answer = failure?.message.replace(/^.{0,60}?probe (?:failed|errored)[^:]{0,60}:\s?/, '') ?? '';
     const measured = neverPassed
-      ? [
-          evidence(
-            'status',
-            `It ran for ${formatDuration(lived)}, against a budget of ${formatDuration(probeBudgetMs(spec))}`,
-          ),
-        ]
+      ? [evidence('status', `It ran for ${formatDuration(lived)}, against a budget of ${allowanceOf(spec)}`)]
       : [];
     return {
       summary: `The ${name} killed ${containerLabel(attempt)}${budget}${answer && `${budget ? ';' : ':'} ${answer}`}`,
