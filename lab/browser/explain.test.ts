@@ -76,7 +76,7 @@ const cause = () => page.getByTestId('answer').getAttribute('data-cause');
 it('names the cause of pasted text, with its gap, its sync and a link to the line', async () => {
   await paste(deniedLog);
   expect(await cause()).toBe('rbac-denied');
-  expect(await page.getByTestId('answer').innerText()).not.toMatch(/\d\/\d ready|null|undefined/);
+  expect(await page.getByTestId('answer').innerText()).not.toMatch(/\d\/\d pods ready|null|undefined/);
   expect(await page.getByTestId('longest-gap').innerText()).toContain('1m 59s');
   expect(await page.getByTestId('sync-chart').innerText()).toContain('Secret');
 

@@ -84,6 +84,14 @@ test('without the right to list across the cluster each asks for itself, and tha
   expect([refusals, cluster.requests.length]).toEqual([1, 2 * names.length]);
 });
 
+test('when the answer comes in pages, each asks for itself', async () => {
+  const cluster = clusterWithPods();
+  cluster.documents.set('/api/v1/pods', { metadata: { continue: 'next' }, items: [] });
+  const client = mergingLists(cluster, signal);
+  await Promise.all(names.map((name) => client.json(firstList(name))));
+  expect(cluster.requests.slice(1)).toEqual(names.map((name) => firstList(name)));
+});
+
 test('a server that asks for patience is not sent the lists one by one instead', async () => {
   const cluster = clusterWithPods();
   cluster.failures.set('pods', new ApiError('throttled', 'Later.'));

@@ -6,6 +6,7 @@ import { ApiError } from '../cluster/errors';
 import { MERGED_LISTS } from './limits';
 
 interface List {
+  metadata?: { continue?: string };
   items?: { metadata?: V1ObjectMeta }[] | null;
 }
 
@@ -75,7 +76,8 @@ export function mergingLists(client: ClusterClient, signal: AbortSignal): Cluste
     const query = { ...first.query, labelSelector: undefined, ...queryFor(shares) };
     try {
       const list = await client.json<List | null>({ ...first, path, query, signal });
-      return Array.isArray(list?.items) ? list : null;
+      // A server without a cache answers in pages, and the next one is of no use to a single namespace.
+      return Array.isArray(list?.items) && !list.metadata?.continue ? list : null;
     } catch (error) {
       if (!(error instanceof ApiError) || error.kind !== 'forbidden') throw error;
       refused.add(path);

@@ -66,7 +66,7 @@ export const paint: OwnMeasure = {
         }
         return until('every change to be printed and painted', async () => {
           const painted = (await readPaints()).flatMap(({ text, at }) =>
-            sightingIn(text, /(probe-\d).*?([\d,]+) restarts?,/, at),
+            sightingIn(text, /(probe-\d).*?([\d,]+) restart/, at),
           );
           return changes.map((change) => firstShown(change, painted) - firstShown(change, kubectl.printed));
         });
