@@ -2,7 +2,7 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import * as z from 'zod';
 import type { ClusterConnection } from '../cluster/connection';
-import { startDeadline, unlessAborted } from '../cluster/deadline';
+import { startDeadline, unlessAborted } from '../system/deadline';
 import { readFailure, readUpTo, responseTo } from '../cluster/http';
 import { codeOf, reasonOf } from '../system/errors';
 import type { Identity } from './identity';

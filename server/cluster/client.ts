@@ -3,7 +3,7 @@ import { PassThrough, pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { ClusterConnection } from './connection';
 import type { ApiRequest, ClusterClient } from './contracts';
-import { onAbort, startDeadline, type Deadline } from './deadline';
+import { onAbort, startDeadline, type Deadline } from '../system/deadline';
 import { ApiError } from './errors';
 import { networkError } from './failures';
 import { readFailure, readUpTo, sendGet } from './http';

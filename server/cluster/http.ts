@@ -2,7 +2,7 @@ import { request as httpRequest, type ClientRequest, type IncomingMessage } from
 import { request as httpsRequest } from 'node:https';
 import type { Readable } from 'node:stream';
 import type { Access, ClusterConnection } from './connection';
-import { onAbort, unlessAborted } from './deadline';
+import { onAbort, unlessAborted } from '../system/deadline';
 import { answerError, codeOf } from './failures';
 import type { ApiError } from './errors';
 import { tallyRequest } from './request-tally';

@@ -1,6 +1,6 @@
 import type { V1ObjectMeta } from '@kubernetes/client-node';
 import type { ClusterClient } from './contracts';
-import { onAbort, pause } from './deadline';
+import { onAbort, pause } from '../system/deadline';
 import { ApiError, type ApiErrorKind } from './errors';
 import { messageOf, oneLine } from './failures';
 import { KnownObjects, type ChangeHandlers } from './known-objects';

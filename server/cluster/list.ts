@@ -1,6 +1,6 @@
 import type { V1ObjectMeta } from '@kubernetes/client-node';
 import type { ApiRequest, ClusterClient } from './contracts';
-import { pause } from './deadline';
+import { pause } from '../system/deadline';
 import { ApiError } from './errors';
 
 export interface ListOptions {

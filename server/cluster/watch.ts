@@ -1,7 +1,7 @@
 import { addAbortSignal } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ClusterClient } from './contracts';
-import { startDeadline } from './deadline';
+import { startDeadline } from '../system/deadline';
 import { ApiError } from './errors';
 import { answerError, type Status } from './failures';
 import { readLines } from './lines';

@@ -1,6 +1,6 @@
 import type { BlindSpot, NextStep } from '../../lib/observations/observation';
 import { shellCommand } from '../../lib/text/shell';
-import { onAbort } from '../cluster/deadline';
+import { onAbort } from '../system/deadline';
 import type { Report } from './context';
 import { OUT_OF_SCOPE_RETRY_MS } from './limits';
 

@@ -1,5 +1,5 @@
 import type { Attention } from '../../lib/observations/observation';
-import { onAbort } from '../cluster/deadline';
+import { onAbort } from '../system/deadline';
 import { TokenBucket, type Rate } from '../system/token-bucket';
 
 /** `slow` is for an endpoint that dawdled last time: all such together get a quarter of the slots. */

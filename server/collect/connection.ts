@@ -1,5 +1,5 @@
 import { formatDuration } from '../../lib/text/format';
-import { pause } from '../cluster/deadline';
+import { pause } from '../system/deadline';
 import { ApiError } from '../cluster/errors';
 import type { Context } from './context';
 import { reasonOf } from './failure';

@@ -1,7 +1,7 @@
 import { withConfig } from '../../lib/kube/configured';
 import { judgeWorkload } from '../../lib/kube/judgement';
 import type { WorkloadSummary } from '../../lib/kube/workload';
-import { pause } from '../cluster/deadline';
+import { pause } from '../system/deadline';
 import type { Context } from './context';
 import type { Roster } from './roster';
 import { AccessWatch, type Account } from './watches/access';

@@ -1,4 +1,4 @@
-import { onAbort, pause } from '../cluster/deadline';
+import { onAbort, pause } from '../system/deadline';
 import { FRESHNESS } from './limits';
 import { childScope } from './scope';
 

@@ -1,7 +1,7 @@
 import type { V1ObjectMeta } from '@kubernetes/client-node';
 import { selectorQuery, selects } from '../../lib/kube/selector';
 import type { ApiRequest, ClusterClient } from '../cluster/contracts';
-import { unlessAborted } from '../cluster/deadline';
+import { unlessAborted } from '../system/deadline';
 import { ApiError } from '../cluster/errors';
 import { MERGED_LISTS } from './limits';
 

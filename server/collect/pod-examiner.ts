@@ -1,7 +1,7 @@
 import type { PodSummary } from '../../lib/kube/pod';
 import type { ContainerFact } from '../../lib/observations/facts';
 import type { Milestone } from '../../lib/parse/log/record';
-import { onAbort } from '../cluster/deadline';
+import { onAbort } from '../system/deadline';
 import { StackDump } from './answers/stacks';
 import type { Context, Controller } from './context';
 import { RunLog } from './logs/run-log';

@@ -1,4 +1,4 @@
-import { onAbort } from '../cluster/deadline';
+import { onAbort } from '../system/deadline';
 
 /** A scope that ends with its parent. Unlike `AbortSignal.any`, it leaves nothing behind if it ends first. */
 export function childScope(parent: AbortSignal): AbortController {

@@ -1,4 +1,4 @@
-import { onAbort } from '../cluster/deadline';
+import { onAbort } from '../system/deadline';
 import { SURVEY_PATIENCE_MS } from './limits';
 
 /** Ends one piece of awaited work. Further calls do nothing. */

@@ -1,5 +1,5 @@
 import type { Observation } from '../../lib/observations/observation';
-import { onAbort } from '../cluster/deadline';
+import { onAbort } from '../system/deadline';
 import { FRESHNESS, LEASE_RENEWAL_INTERVAL_MS } from './limits';
 import type { Link, WatchedObject } from './link';
 

@@ -1,4 +1,4 @@
-import { onAbort } from '../cluster/deadline';
+import { onAbort } from '../system/deadline';
 import type { ApiError } from '../cluster/errors';
 import type { Access } from './blind-spots';
 import type { Context } from './context';

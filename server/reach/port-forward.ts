@@ -2,7 +2,7 @@ import { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import type { Access, ClusterConnection } from '../cluster/connection';
 import type { PodRequest } from '../cluster/contracts';
-import { unlessAborted } from '../cluster/deadline';
+import { unlessAborted } from '../system/deadline';
 import { ApiError } from '../cluster/errors';
 import { networkError, oneLine } from '../cluster/failures';
 import { readFailure } from '../cluster/http';

@@ -1,7 +1,7 @@
 import type { Route } from '../../lib/observations/observation';
 import type { ClusterConnection } from '../cluster/connection';
 import type { PodReacher, PodRequest, PodResponse } from '../cluster/contracts';
-import { startDeadline } from '../cluster/deadline';
+import { startDeadline } from '../system/deadline';
 import { messageOf, oneLine } from '../cluster/failures';
 import { explainFailures } from './explain';
 import { getByPodIp } from './pod-ip';

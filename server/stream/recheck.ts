@@ -1,7 +1,7 @@
 import { closeCodes } from '../../lib/stream/messages';
 import { RECHECK } from '../auth/limits';
 import { cannotCheck, Refusal } from '../auth/refusal';
-import { pause, startDeadline, unlessAborted } from '../cluster/deadline';
+import { pause, startDeadline, unlessAborted } from '../system/deadline';
 import type { Feed } from '../feed/feed';
 
 /** What a socket was let in with. */

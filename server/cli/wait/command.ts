@@ -2,7 +2,7 @@ import { decide, isFinal, openGate, type Decision, type GateLimits } from '../..
 import type { Sight } from '../../../lib/gate/sight';
 import type { ControllerKey } from '../../../lib/observations/facts';
 import { formatDuration, listOf } from '../../../lib/text/format';
-import { pause } from '../../cluster/deadline';
+import { pause } from '../../system/deadline';
 import { reportOf } from '../../feed/report';
 import type { WaitFlags } from '../flags';
 import { CommandError, exitCodeOfSignal, exitCodes, wantsColour, type Invocation } from '../invocation';

@@ -2,7 +2,7 @@ import type { V1Role, V1RoleBinding } from '@kubernetes/client-node';
 import type { Raw } from '../../../lib/kube/raw';
 import { oldestGrant, RbacScope } from '../../../lib/kube/rbac';
 import type { AnswerOf, Denial } from '../../../lib/observations/questions';
-import { onAbort } from '../../cluster/deadline';
+import { onAbort } from '../../system/deadline';
 import { listAndWatch } from '../../cluster/list-watch';
 import type { Access } from '../blind-spots';
 import type { Context } from '../context';

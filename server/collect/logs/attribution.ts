@@ -3,7 +3,7 @@ import { containerFacts } from '../../../lib/kube/container';
 import type { Raw } from '../../../lib/kube/raw';
 import type { ContainerFact } from '../../../lib/observations/facts';
 import type { ClusterClient } from '../../cluster/contracts';
-import { pause } from '../../cluster/deadline';
+import { pause } from '../../system/deadline';
 import type { Run } from '../run';
 import { resourcePath } from '../watches/watch';
 

@@ -3,7 +3,7 @@ import { parseLogLine } from '../../../lib/parse/log/line';
 import { readMilestone } from '../../../lib/parse/log/milestones';
 import type { Milestone } from '../../../lib/parse/log/record';
 import { createLineRedactor } from '../../../lib/parse/redact';
-import { pause } from '../../cluster/deadline';
+import { pause } from '../../system/deadline';
 import type { Context } from '../context';
 import { LOGS } from '../limits';
 import type { Run } from '../run';

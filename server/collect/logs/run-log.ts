@@ -1,5 +1,5 @@
 import type { Milestone } from '../../../lib/parse/log/record';
-import { pause } from '../../cluster/deadline';
+import { pause } from '../../system/deadline';
 import { ApiError } from '../../cluster/errors';
 import type { Priority } from '../budget';
 import type { Context } from '../context';

@@ -1,6 +1,6 @@
 import type { CoreV1Event } from '@kubernetes/client-node';
 import type { Raw } from '../../../lib/kube/raw';
-import { onAbort } from '../../cluster/deadline';
+import { onAbort } from '../../system/deadline';
 import type { Context } from '../context';
 import { CROWDED_EVENTS } from '../limits';
 import { childScope, Shared } from '../scope';

@@ -3,7 +3,7 @@ import { eventFact } from '../../../lib/kube/event';
 import { possibleOwners, workloadOfEvent, type WorkloadName } from '../../../lib/kube/ownership';
 import type { PodSummary } from '../../../lib/kube/pod';
 import type { ControllerKey, EventFact } from '../../../lib/observations/facts';
-import { onAbort } from '../../cluster/deadline';
+import { onAbort } from '../../system/deadline';
 import type { Context, Controller } from '../context';
 import { CROWDED_EVENTS, MAX_STRAY_EVENTS } from '../limits';
 import { EventSources } from './event-sources';

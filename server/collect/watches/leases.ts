@@ -10,7 +10,7 @@ import {
 } from '../../../lib/kube/ownership';
 import type { Raw } from '../../../lib/kube/raw';
 import type { LeaseFact, PodFact } from '../../../lib/observations/facts';
-import { onAbort } from '../../cluster/deadline';
+import { onAbort } from '../../system/deadline';
 import type { Context, Controller } from '../context';
 import { LEASE_RENEWAL_INTERVAL_MS, TICK_MS } from '../limits';
 import { every } from '../scope';

@@ -3,7 +3,7 @@ import type { V1Node } from '@kubernetes/client-node';
 import { nodeFact } from '../../../lib/kube/node';
 import type { Raw } from '../../../lib/kube/raw';
 import type { NodeFact } from '../../../lib/observations/facts';
-import { onAbort } from '../../cluster/deadline';
+import { onAbort } from '../../system/deadline';
 import type { Context } from '../context';
 import { MAX_NODE_WATCHES } from '../limits';
 import { childScope, Shared } from '../scope';

@@ -1,7 +1,7 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import { summarizePod, type PodSummary } from '../../../lib/kube/pod';
 import type { Raw } from '../../../lib/kube/raw';
-import { onAbort } from '../../cluster/deadline';
+import { onAbort } from '../../system/deadline';
 import type { Context } from '../context';
 import { watchResource } from './watch';
 

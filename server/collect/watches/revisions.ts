@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { summarizeRevision, type OwnedRevision, type RawRevision } from '../../../lib/kube/revision';
 import type { RevisionFact } from '../../../lib/observations/rollout';
-import { onAbort } from '../../cluster/deadline';
+import { onAbort } from '../../system/deadline';
 import type { Context, Controller } from '../context';
 import { MAX_REVISIONS } from '../limits';
 import { watchResource } from './watch';

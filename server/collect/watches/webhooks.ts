@@ -8,7 +8,7 @@ import {
   type ServedWebhook,
 } from '../../../lib/kube/webhook';
 import type { WebhookFact } from '../../../lib/observations/rollout';
-import { onAbort } from '../../cluster/deadline';
+import { onAbort } from '../../system/deadline';
 import type { Context, Controller } from '../context';
 import { TICK_MS } from '../limits';
 import { childScope, every } from '../scope';
