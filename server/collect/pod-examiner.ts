@@ -21,6 +21,7 @@ interface Examination {
 /** Reads the log of each run of one pod, and polls the endpoints of those that are running. */
 export class PodExaminer {
   private readonly examinations = new Map<string, Examination>();
+  private podChangedAt: number | null = null;
 
   constructor(
     private readonly context: Context,
@@ -33,11 +34,13 @@ export class PodExaminer {
   }
 
   update(pod: PodSummary): void {
+    if (pod !== this.pod) this.podChangedAt = Date.now();
     this.pod = pod;
     for (const { run, probes } of this.examinations.values()) {
       const container = pod.fact.containers.find(({ name }) => name === run.container.name) ?? run.container;
       const reachChanged = container.ready !== run.container.ready || pod.fact.ip !== run.pod.fact.ip;
       run.pod = pod;
+      run.podChangedAt = this.podChangedAt;
       run.container = container;
       run.state = runsOf(container).find(({ runId }) => runId === run.ref.id) ?? run.state;
       if (!reachChanged) continue;
@@ -101,6 +104,7 @@ export class PodExaminer {
       controller,
       ref: { podUid: pod.fact.uid, container: container.name, id: state.runId },
       pod,
+      podChangedAt: this.podChangedAt,
       container,
       state,
       attention: 'active',

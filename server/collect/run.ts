@@ -8,6 +8,8 @@ export interface Run {
   readonly controller: Controller;
   readonly ref: RunRef;
   pod: PodSummary;
+  /** By whyz's clock. Null while the pod is as it was first seen. */
+  podChangedAt: number | null;
   container: ContainerFact;
   state: RunningState | TerminatedState;
   attention: Attention;

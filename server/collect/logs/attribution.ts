@@ -37,7 +37,9 @@ export async function isLogOfRun(
 ): Promise<boolean> {
   const { slot, firstLineAt } = answer;
   if (!fitsRun(run.state, firstLineAt)) return false;
-  const age = Date.now() - firstLineAt;
+  // A node whose clock is behind makes a new line look old.
+  const changedLately = run.podChangedAt !== null && Date.now() - run.podChangedAt < SETTLED_MS;
+  const age = changedLately ? 0 : Date.now() - firstLineAt;
   const { kind, startedAt } = run.state;
   const bounded = kind === 'terminated' || (startedAt !== null && firstLineAt < startedAt + LATE_MS);
   if (bounded && age > SETTLED_MS) return true;

@@ -61,6 +61,22 @@ test('joining late reads the crashed run first, and each run under its own ID', 
   expect([texts(bench, 'a'), texts(bench, 'b')]).toEqual([['panic'], ['starting']]);
 });
 
+test('on a node whose clock is behind, the next run’s lines do not pass for the end of a crash', async () => {
+  const bench = withPod(running('a', -303));
+  bench.cluster.failures.set('log', new ApiError('network', 'Not yet.'));
+  await bench.start();
+  const { lastState } = crashed('a', -303, -300);
+  const restarted = operatorPod({ ...running('b', -299), lastState });
+  bench.cluster.put('pods', operatorPod({ containerID: 'a', state: lastState }));
+  bench.cluster.put('pods', restarted, { silently: true });
+  bench.cluster.logs = { previous: [`${at(-300.1)} from a`], current: [`${at(-298.9)} from b`] };
+  bench.cluster.failures.clear();
+  await bench.pass(2);
+  bench.cluster.put('pods', restarted);
+  await bench.pass(5);
+  expect([texts(bench, 'a'), texts(bench, 'b')]).toEqual([['from a'], ['from b']]);
+});
+
 test('a restart that the watch has not shown yet puts no line under the wrong run', async () => {
   const bench = withPod(running('a', -3));
   const restarted = operatorPod({ ...running('b', -2), ...crashed('a', -3, -3) });
