@@ -162,6 +162,17 @@ describe('listAndWatch', () => {
     expect(log.at(-1)).toBe('synced');
   });
 
+  test('asks again soon for what was allowed before, then ever more seldom', async () => {
+    const forbidden = new ApiError('forbidden', 'No.');
+    const { requests } = follow([page([]), ...Array.from({ length: 99 }, () => forbidden)]);
+    await seconds(3);
+    expect(requests).toHaveLength(3);
+    await seconds(28);
+    expect(requests).toHaveLength(6);
+    await seconds(90);
+    expect(requests).toHaveLength(9);
+  });
+
   test.each([
     ['errors', () => refused],
     ['watches that end at once', () => events()],

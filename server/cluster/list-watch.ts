@@ -26,7 +26,7 @@ export interface ListWatchOptions<T> extends WatchRequest, ChangeHandlers<T> {
   onWatching?(): void;
   /** Each time that a watch or list ends, with the last moment at which the data is known to have been current. */
   onInterrupted?(currentAt: number): void;
-  /** The pause after a refusal, in place of the usual one. */
+  /** The longest pause after a refusal, in place of the usual one. */
   deniedRetryMs?: number;
   /** Asked after each list. The watch then starts from the list's version, so nothing is lost. */
   watchDelayMs?(): number;
@@ -52,6 +52,8 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
   let { fromCache } = options;
   let errorStands = false;
   let shortRounds = 0;
+  /** Null until a list has been allowed. */
+  let refusalsSinceAllowed: number | null = null;
   let heardAt: number | null = null;
   let currentAt = Date.now();
   let cutShort: (() => void) | null = null;
@@ -80,6 +82,7 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
       await watchOnce<T>(client, { ...options, signal }, start, {
         onOpen(): void {
           openedAt = heardAt = Date.now();
+          refusalsSinceAllowed = 0;
           options.onWatching?.();
           if (errorStands) announceSynced();
         },
@@ -102,6 +105,13 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
     }
   }
 
+  /** An API server that is starting refuses everyone, so what was allowed before is soon asked for again. */
+  function delayAfterRefusal(): number {
+    const longestMs = options.deniedRetryMs ?? DENIED_RETRY_MS;
+    if (refusalsSinceAllowed === null) return longestMs;
+    return Math.min(FIRST_BACK_OFF_MS * 2 ** ++refusalsSinceAllowed, longestMs);
+  }
+
   options.onStart?.({
     reopen(): void {
       if (cutShort) options.onInterrupted?.(heardAt ?? currentAt);
@@ -120,6 +130,7 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
         fromCache = false;
         resourceVersion = await restartingOnExpiry(() => relist(client, list, known));
         currentAt = Date.now();
+        refusalsSinceAllowed ??= 0;
         announceSynced();
         const delayMs = options.watchDelayMs?.() ?? 0;
         if (delayMs > 0) await pause(delayMs, options.signal);
@@ -141,7 +152,8 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
         options.onError(error);
       }
     }
-    const delay = delayAfter(reported, shortRounds++, options.deniedRetryMs ?? DENIED_RETRY_MS);
+    const isRefusal = reported?.kind === 'forbidden' || reported?.kind === 'not-found';
+    const delay = isRefusal ? delayAfterRefusal() : delayAfter(reported, shortRounds++);
     // A server that has asked for patience, or has said no, is not asked again early.
     if (reported && PATIENT.includes(reported.kind)) await pause(delay, options.signal);
     else if (delay > 0) await interruptibly((signal) => pause(delay, signal));
@@ -167,8 +179,7 @@ async function relist<T extends { metadata?: V1ObjectMeta }>(
 }
 
 /** Even clean ends back off when they follow each other quickly, or a bad gateway would make us spin. */
-function delayAfter(error: ApiError | null, shortRounds: number, deniedRetryMs: number): number {
-  if (error?.kind === 'forbidden' || error?.kind === 'not-found') return deniedRetryMs;
+function delayAfter(error: ApiError | null, shortRounds: number): number {
   if (!error && shortRounds === 0) return 0;
   const ceiling = Math.min(FIRST_BACK_OFF_MS * 2 ** (shortRounds + 1), LAST_BACK_OFF_MS);
   return Math.max((ceiling * (1 + Math.random())) / 2, error?.retryAfterMs ?? 0);

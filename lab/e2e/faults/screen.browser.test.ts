@@ -71,8 +71,8 @@ test.concurrent('the API server is killed and restarted', async (context) => {
   await puppet.crash();
 
   kill = await startSpareServer();
-  await shows('live');
   await expectAllAccountedFor(stage);
+  await shows('live');
   await row.getByText('2 restarts').waitFor();
   await context.expect.poll(isGrey).toBe(false);
 });
