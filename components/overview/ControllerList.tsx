@@ -10,14 +10,21 @@ import styles from './ControllerList.module.css';
 import { ControllerRow } from './ControllerRow';
 
 const rowsAtFirst = 100;
+const rowsWhileTyping = 20;
 const longList = 40;
 const namesInFold = 12;
 
-function Rows({ entries }: { entries: ControllerEntry[] }): ReactNode {
+interface RowsProps {
+  entries: ControllerEntry[];
+  typing: boolean;
+}
+
+function Rows({ entries, typing }: RowsProps): ReactNode {
   const [all, setAll] = useState(false);
+  const most = typing ? rowsWhileTyping : all ? Infinity : rowsAtFirst;
   return (
     <ul className={entries.length > longList ? styles.long : undefined}>
-      {(all ? entries : entries.slice(0, rowsAtFirst)).map((entry) => (
+      {entries.slice(0, most).map((entry) => (
         <ControllerRow key={entry.key} entry={entry} />
       ))}
       {entries.length > rowsAtFirst && (
@@ -31,7 +38,7 @@ function Rows({ entries }: { entries: ControllerEntry[] }): ReactNode {
   );
 }
 
-function HealthyFold({ entries, alone }: { entries: ControllerEntry[]; alone: boolean }): ReactNode {
+function HealthyFold({ entries, typing, alone }: RowsProps & { alone: boolean }): ReactNode {
   const expanded = useSearchParams().get('healthy') === 'shown';
   const byReadiness = entries.filter((entry) => entry.judgedByReadiness).length;
   return (
@@ -59,18 +66,12 @@ function HealthyFold({ entries, alone }: { entries: ControllerEntry[]; alone: bo
         </span>
         <IconChevronDown size={16} className={styles.chevron} aria-hidden />
       </button>
-      {expanded && <Rows entries={entries} />}
+      {expanded && <Rows entries={entries} typing={typing} />}
     </div>
   );
 }
 
-export function ControllerList({
-  entries,
-  filtered,
-}: {
-  entries: ControllerEntry[];
-  filtered: boolean;
-}): ReactNode {
+export function ControllerList({ entries, typing, filtered }: RowsProps & { filtered: boolean }): ReactNode {
   if (entries.length === 0) {
     return (
       <p className={`${styles.list} ${styles.noMatch}`} data-testid="no-match">
@@ -85,10 +86,10 @@ export function ControllerList({
     <>
       {spelledOut.length > 0 && (
         <div className={styles.list}>
-          <Rows entries={spelledOut} />
+          <Rows entries={spelledOut} typing={typing} />
         </div>
       )}
-      {folded.length > 0 && <HealthyFold entries={folded} alone={spelledOut.length === 0} />}
+      {folded.length > 0 && <HealthyFold entries={folded} typing={typing} alone={spelledOut.length === 0} />}
     </>
   );
 }

@@ -5,7 +5,6 @@ import { causeLabels } from '../../lib/view/finding';
 import { ExportButton } from '../shared/ExportButton';
 import { SearchInput } from '../shared/SearchInput';
 import { pushParams } from '../shared/url';
-import { useTextParam } from '../shared/use-text-param';
 import { verdictLabels } from '../shared/verdict';
 import type { Filter } from './filter';
 import styles from './FilterBar.module.css';
@@ -30,16 +29,17 @@ function Chip({ param, label }: { param: string; label: string }): ReactNode {
 
 export function FilterBar({
   filter,
+  onType,
   shown,
   total,
   surveyed,
 }: {
   filter: Filter;
+  onType: (text: string) => void;
   shown: number;
   total: number;
   surveyed: boolean;
 }): ReactNode {
-  const [text, setText] = useTextParam('q');
   return (
     <div className={styles.bar}>
       <h1>Controllers</h1>
@@ -52,8 +52,8 @@ export function FilterBar({
       <SearchInput
         className={styles.search}
         label="Filter controllers"
-        value={text}
-        onChange={setText}
+        value={filter.text}
+        onChange={onType}
         onEnter={focusFirstRow}
       />
       <ExportButton />

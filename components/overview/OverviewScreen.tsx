@@ -1,5 +1,6 @@
 'use client';
 
+import { useDebouncedValue } from '@mantine/hooks';
 import { useSearchParams } from 'next/navigation';
 import { useCallback, useMemo, type ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
@@ -7,6 +8,7 @@ import type { CauseId } from '../../lib/view/finding';
 import { NothingVisible } from '../session/screens';
 import { isCause } from '../shared/causes';
 import { pushParams } from '../shared/url';
+import { useTextParam } from '../shared/use-text-param';
 import { Connecting, NoControllers } from '../shell/screens';
 import { useStream } from '../stream/hooks';
 import { ControllerList } from './ControllerList';
@@ -16,11 +18,14 @@ import { FilterBar } from './FilterBar';
 import styles from './OverviewScreen.module.css';
 import { SharedFailures } from './SharedFailures';
 
-function useFilter(): Filter {
+/** Until the keys rest for this long, only the rows that fit the window are drawn. */
+const typingMs = 100;
+
+function useFilter(text: string): Filter {
   const params = useSearchParams();
   const cause = params.get('cause');
   return {
-    text: params.get('q') ?? '',
+    text,
     cause: isCause(cause) ? cause : null,
     verdict: verdicts.find((verdict) => verdict === params.get('verdict')) ?? null,
   };
@@ -29,7 +34,9 @@ function useFilter(): Filter {
 export function OverviewScreen(): ReactNode {
   const controllers = useStream((view) => view.controllers);
   const source = useStream((view) => view.source);
-  const filter = useFilter();
+  const [text, setText] = useTextParam('q');
+  const [restingText] = useDebouncedValue(text, typingMs);
+  const filter = useFilter(text);
   const crashes = useMemo(() => controllers.flatMap((entry) => entry.crashes), [controllers]);
   const toggleCause = useCallback(
     (cause: CauseId) => pushParams({ cause: cause === filter.cause ? null : cause }),
@@ -50,6 +57,7 @@ export function OverviewScreen(): ReactNode {
     <>
       <FilterBar
         filter={filter}
+        onType={setText}
         shown={shown.length}
         total={controllers.length}
         surveyed={source?.surveyed ?? false}
@@ -63,7 +71,7 @@ export function OverviewScreen(): ReactNode {
           onChoose={toggleCause}
         />
       </div>
-      <ControllerList entries={shown} filtered={filtered} />
+      <ControllerList entries={shown} filtered={filtered} typing={text !== restingText} />
     </>
   );
 }

@@ -1,0 +1,140 @@
+import { createContext, memo, useContext, type ReactNode } from 'react';
+import {
+  CartesianGrid,
+  DefaultZIndexes,
+  Line,
+  LineChart,
+  Tooltip,
+  useXAxisScale,
+  useYAxisScale,
+  XAxis,
+  YAxis,
+  ZIndexLayer,
+} from 'recharts';
+import { causeLabels, type CauseId } from '../../lib/view/finding';
+import { axisStyle, TooltipCard, Unobserved } from '../charts/parts';
+import { clockTicks, countTicks } from '../charts/scale';
+import { causeColour, countCauses } from '../shared/causes';
+import { formatTime } from '../shared/time';
+import { Time, useZone } from '../shared/zone';
+import type { CrashBucket } from './crash-buckets';
+
+interface Content {
+  buckets: CrashBucket[];
+  chosen: CauseId | null;
+  onChoose: (cause: CauseId) => void;
+}
+
+interface FrameProps {
+  title: string;
+  from: number;
+  to: number;
+  bucketMs: number;
+  /** Before this, whyz was not watching. */
+  joinedAt: number | null;
+}
+
+/** Recharts takes as long to draw as the rest of the page, so a new crash reaches the bars past it. */
+const ContentContext = createContext<Content>({ buckets: [], chosen: null, onChoose: () => undefined });
+
+/** Of a bucket's width, on each side of its bar. */
+const gapShare = 0.12;
+
+function BucketTooltip({ at }: { at: number }): ReactNode {
+  const bucket = useContext(ContentContext).buckets.find(({ from, to }) => from <= at && at < to);
+  if (!bucket?.causes.length) return null;
+  const rows = countCauses(bucket.causes).map(({ cause, count }) => ({
+    label: causeLabels[cause],
+    value: String(count),
+    colour: causeColour(cause),
+  }));
+  return <TooltipCard title={<Time at={bucket.from} />} rows={rows} />;
+}
+
+function Bars(): ReactNode {
+  const { buckets, chosen, onChoose } = useContext(ContentContext);
+  const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
+  if (!xScale || !yScale) return null;
+  return buckets.flatMap(({ from, to, causes }) => {
+    const [left = 0, right = 0] = [xScale(from), xScale(to)];
+    const stack = causes.toSorted();
+    return [...new Set(stack)].map((cause) => {
+      const [bottom = 0, top = 0] = [yScale(stack.indexOf(cause)), yScale(stack.lastIndexOf(cause) + 1)];
+      return (
+        <rect
+          key={`${from} ${cause}`}
+          x={left + (right - left) * gapShare}
+          y={top}
+          width={(right - left) * (1 - 2 * gapShare)}
+          height={bottom - top}
+          rx={1}
+          data-cause={cause}
+          cursor="pointer"
+          fill={causeColour(cause)}
+          opacity={chosen === null || chosen === cause ? 1 : 0.2}
+          onClick={() => onChoose(cause)}
+        />
+      );
+    });
+  });
+}
+
+const Frame = memo(function Frame({
+  title,
+  from,
+  to,
+  bucketMs,
+  joinedAt,
+  top,
+}: FrameProps & { top: number }): ReactNode {
+  const { zone } = useZone();
+  const stops = Array.from({ length: (to - from) / bucketMs }, (_, index) => ({
+    at: from + (index + 0.5) * bucketMs,
+    floor: 0,
+  }));
+  return (
+    <LineChart
+      responsive
+      width="100%"
+      height={96}
+      data={stops}
+      title={title}
+      margin={{ top: 6, right: 0, bottom: 0, left: 0 }}
+    >
+      <CartesianGrid vertical={false} stroke="var(--line)" />
+      <XAxis
+        {...axisStyle}
+        type="number"
+        dataKey="at"
+        height={20}
+        allowDataOverflow
+        domain={[from, to]}
+        ticks={clockTicks({ from, to }, zone)}
+        tickFormatter={(at: number) => formatTime(at, zone, 'minute')}
+      />
+      <YAxis {...axisStyle} width={30} ticks={countTicks(top, 2)} interval={0} domain={[0, top]} />
+      {joinedAt !== null && <Unobserved span={{ from, to: joinedAt }} />}
+      <Tooltip
+        isAnimationActive={false}
+        cursor={false}
+        wrapperStyle={{ zIndex: 5 }}
+        content={({ label }) => <BucketTooltip at={Number(label)} />}
+      />
+      {/* Unseen. It gives the pointer and the arrow keys a stop at each bucket. */}
+      <Line dataKey="floor" stroke="none" dot={false} activeDot={false} isAnimationActive={false} />
+      <ZIndexLayer zIndex={DefaultZIndexes.bar}>
+        <Bars />
+      </ZIndexLayer>
+    </LineChart>
+  );
+});
+
+/** Crashes in each bucket of time, stacked by cause. */
+export function CrashHistoryChart({ buckets, chosen, onChoose, ...frame }: Content & FrameProps): ReactNode {
+  const top = countTicks(Math.max(...buckets.map(({ causes }) => causes.length)), 2).at(-1) ?? 1;
+  return (
+    <ContentContext value={{ buckets, chosen, onChoose }}>
+      <Frame {...frame} top={top} />
+    </ContentContext>
+  );
+}
