@@ -8,20 +8,20 @@ import { replaceParams } from '../shared/url';
 import { VerdictIcon } from '../shared/verdict';
 import styles from './ControllerList.module.css';
 import { ControllerRow } from './ControllerRow';
+import { useRowsDrawn } from './use-rows-drawn';
 
 const rowsAtFirst = 100;
-const rowsWhileTyping = 20;
 const longList = 40;
 const namesInFold = 12;
 
 interface RowsProps {
   entries: ControllerEntry[];
-  typing: boolean;
+  mostDrawn: number;
 }
 
-function Rows({ entries, typing }: RowsProps): ReactNode {
+function Rows({ entries, mostDrawn }: RowsProps): ReactNode {
   const [all, setAll] = useState(false);
-  const most = typing ? rowsWhileTyping : all ? Infinity : rowsAtFirst;
+  const most = Math.min(mostDrawn, all ? Infinity : rowsAtFirst);
   return (
     <ul className={entries.length > longList ? styles.long : undefined}>
       {entries.slice(0, most).map((entry) => (
@@ -38,7 +38,7 @@ function Rows({ entries, typing }: RowsProps): ReactNode {
   );
 }
 
-function HealthyFold({ entries, typing, alone }: RowsProps & { alone: boolean }): ReactNode {
+function HealthyFold({ entries, mostDrawn, alone }: RowsProps & { alone: boolean }): ReactNode {
   const expanded = useSearchParams().get('healthy') === 'shown';
   const byReadiness = entries.filter((entry) => entry.judgedByReadiness).length;
   return (
@@ -66,12 +66,21 @@ function HealthyFold({ entries, typing, alone }: RowsProps & { alone: boolean })
         </span>
         <IconChevronDown size={16} className={styles.chevron} aria-hidden />
       </button>
-      {expanded && <Rows entries={entries} typing={typing} />}
+      {expanded && <Rows entries={entries} mostDrawn={mostDrawn} />}
     </div>
   );
 }
 
-export function ControllerList({ entries, typing, filtered }: RowsProps & { filtered: boolean }): ReactNode {
+export function ControllerList({
+  entries,
+  typed,
+  filtered,
+}: {
+  entries: ControllerEntry[];
+  typed: string;
+  filtered: boolean;
+}): ReactNode {
+  const mostDrawn = useRowsDrawn(typed, rowsAtFirst);
   if (entries.length === 0) {
     return (
       <p className={`${styles.list} ${styles.noMatch}`} data-testid="no-match">
@@ -86,10 +95,12 @@ export function ControllerList({ entries, typing, filtered }: RowsProps & { filt
     <>
       {spelledOut.length > 0 && (
         <div className={styles.list}>
-          <Rows entries={spelledOut} typing={typing} />
+          <Rows entries={spelledOut} mostDrawn={mostDrawn} />
         </div>
       )}
-      {folded.length > 0 && <HealthyFold entries={folded} typing={typing} alone={spelledOut.length === 0} />}
+      {folded.length > 0 && (
+        <HealthyFold entries={folded} mostDrawn={mostDrawn} alone={spelledOut.length === 0} />
+      )}
     </>
   );
 }

@@ -1,6 +1,5 @@
 'use client';
 
-import { useDebouncedValue } from '@mantine/hooks';
 import { useSearchParams } from 'next/navigation';
 import { useCallback, useMemo, type ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
@@ -18,9 +17,6 @@ import { FilterBar } from './FilterBar';
 import styles from './OverviewScreen.module.css';
 import { SharedFailures } from './SharedFailures';
 
-/** Until the keys rest for this long, only the rows that fit the window are drawn. */
-const typingMs = 100;
-
 function useFilter(text: string): Filter {
   const params = useSearchParams();
   const cause = params.get('cause');
@@ -35,7 +31,6 @@ export function OverviewScreen(): ReactNode {
   const controllers = useStream((view) => view.controllers);
   const source = useStream((view) => view.source);
   const [text, setText] = useTextParam('q');
-  const [restingText] = useDebouncedValue(text, typingMs);
   const filter = useFilter(text);
   const crashes = useMemo(() => controllers.flatMap((entry) => entry.crashes), [controllers]);
   const toggleCause = useCallback(
@@ -71,7 +66,7 @@ export function OverviewScreen(): ReactNode {
           onChoose={toggleCause}
         />
       </div>
-      <ControllerList entries={shown} filtered={filtered} typing={text !== restingText} />
+      <ControllerList entries={shown} filtered={filtered} typed={text} />
     </>
   );
 }

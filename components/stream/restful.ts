@@ -1,12 +1,13 @@
 const rest = { aboveMs: 10, perBusyMs: 3, mostMs: 1000 };
 
 /**
- * Renders at once while that is cheap. After a slow render it rests for a multiple of that time, and then
- * renders once for all that came meanwhile, so that a storm leaves the page time for its reader.
+ * Renders at once while that is cheap. After two slow renders in a row it rests for a multiple of the shorter,
+ * and then renders once for all that came meanwhile, so that a storm leaves the page time for its reader.
  */
 export function restful(render: () => void): () => void {
   let resting = false;
   let wanted = false;
+  let lastTookMs = 0;
 
   function request(): void {
     wanted = resting;
@@ -15,7 +16,9 @@ export function restful(render: () => void): () => void {
     render();
     // React renders in a microtask, which this one follows.
     queueMicrotask(() => {
-      const busyMs = performance.now() - startedAt;
+      const tookMs = performance.now() - startedAt;
+      const busyMs = Math.min(tookMs, lastTookMs);
+      lastTookMs = tookMs;
       if (busyMs <= rest.aboveMs) return;
       resting = true;
       setTimeout(wake, Math.min(rest.mostMs, busyMs * rest.perBusyMs));

@@ -10,7 +10,7 @@ import { startSandbox } from '../sandbox/sandbox';
 import { isSized, type Measure } from './measure';
 import { MEASURES } from './measures';
 import { SOAK_MINUTES_VARIABLE } from './measures/soak';
-import { hardware, resultsOf, table, type Outcome } from './results';
+import { hardware, resultsOf, table, watchStolenTime, type Outcome } from './results';
 
 /** Exit codes above this mean that a signal ended the sandbox. */
 const SIGNALLED = 128;
@@ -58,6 +58,7 @@ async function main(): Promise<number> {
   await prepareTools();
   for (const measure of measures) await measure.prepare?.();
 
+  const readStolenShare = watchStolenTime();
   const groups = [measures.filter(isSized), ...measures.filter((one) => !isSized(one)).map((one) => [one])];
   const unordered: Outcome[] = [];
   for (const group of groups) if (group.length > 0) unordered.push(...(await runInSandbox(group)));
@@ -65,9 +66,11 @@ async function main(): Promise<number> {
   const outcomes = measures.flatMap(({ id }) => unordered.filter((outcome) => outcome.id === id));
   const results = resultsOf(outcomes);
   const failures = outcomes.flatMap(({ id, errors }) => errors.map((error) => ({ measure: id, error })));
-  if (values.json) console.log(JSON.stringify({ hardware: hardware(), results, failures }, null, 2));
+  const stolenShare = readStolenShare();
+  if (values.json)
+    console.log(JSON.stringify({ hardware: hardware(), stolenShare, results, failures }, null, 2));
   else {
-    console.log(`\n${table(results)}\n\n${hardware()}`);
+    console.log(`\n${table(results)}\n\n${hardware()}; ${Math.round(stolenShare * 100)}% of CPU time stolen`);
     for (const { measure, error } of failures) console.log(`${measure} could not be measured: ${error}`);
   }
   if (failures.length > 0) return 2;

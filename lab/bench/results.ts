@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import type { Row, Target, Unit } from './measure';
 
@@ -32,6 +33,20 @@ export function hardware(): string {
   const cores = cpus();
   const memory = Math.round(totalmem() / 2 ** 30);
   return `${cores.length} × ${cores[0]?.model.trim()}, ${memory} GiB, Node ${process.versions.node}`;
+}
+
+/** Starts counting the share of the cores' working time that a hypervisor gives to other machines. */
+export function watchStolenTime(): () => number {
+  const read = (): { stolen: number; wanted: number } => {
+    const fields = readFileSync('/proc/stat', 'utf8').split(/\s+/, 9).map(Number);
+    const [, user = 0, nice = 0, system = 0, , , irq = 0, softIrq = 0, stolen = 0] = fields;
+    return { stolen, wanted: user + nice + system + irq + softIrq + stolen };
+  };
+  const before = read();
+  return () => {
+    const after = read();
+    return (after.stolen - before.stolen) / (after.wanted - before.wanted);
+  };
 }
 
 export function table(results: Result[]): string {

@@ -25,6 +25,7 @@ export class StreamServer {
   });
   private readonly audience: Audience;
   private timer: NodeJS.Timeout | undefined;
+  private lastBatchMs = 0;
 
   constructor(
     feed: Feed,
@@ -56,7 +57,10 @@ export class StreamServer {
     if (this.audience.size === 0) return;
     const startedAt = performance.now();
     this.audience.sendBatch(startedAt);
-    const restMs = Math.max(rest.leastMs, (performance.now() - startedAt) * rest.perBusyMs);
+    const batchMs = performance.now() - startedAt;
+    // One slow batch is as likely a pause of the whole process, which a long rest would only add to.
+    const restMs = Math.max(rest.leastMs, Math.min(batchMs, this.lastBatchMs) * rest.perBusyMs);
+    this.lastBatchMs = batchMs;
     this.timer = setTimeout(() => this.sendBatch(), Math.min(rest.mostMs, restMs)).unref();
   }
 
