@@ -2,11 +2,13 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { ControllerDetail } from '../../lib/view/detail';
 import { verdicts, type Verdict } from '../../lib/view/entry';
+import { causeLabels } from '../../lib/view/finding';
 import { Player } from '../../server/feed/player';
 import { startWhyz, type RunningWhyz } from '../e2e/whyz';
 import { launchBrowser } from './chromium';
+import { crowdedRecording } from './crowded-recording';
 import { demo, findController, isCrashing } from './demo';
-import { pausedAt } from './replay';
+import { pausedAt, startReplay } from './replay';
 import { attributes, openPage, param, type WatchedPage } from './watched-page';
 
 const patiently = { timeout: 20_000 };
@@ -74,6 +76,23 @@ describe('the overview', () => {
     await expect.poll(() => attributes(page, rows, 'data-key'), patiently).toEqual([key]);
     await page.getByLabel('Filter controllers').fill('nothing-is-called-this');
     await page.getByTestId('no-match').waitFor();
+  });
+
+  it('draws every match of a filter, however many', async () => {
+    const recording = crowdedRecording(70);
+    const crowded = await startReplay(recording);
+    onTestFinished(async () => void (await crowded.stop()));
+    opened = await openPage(browser, pausedAt(crowded.url, recording.header.opensAt));
+    const { page } = opened;
+    await page.getByLabel('Filter controllers').fill('Deployment/other');
+    await expect.poll(() => page.locator(rows).count(), patiently).toBe(70);
+  });
+
+  it('counts the crashes of a bar under the pointer', async () => {
+    const page = await visit('/');
+    const [first] = atOpening.flatMap(({ crashes }) => crashes).sort((a, b) => a.at - b.at);
+    await page.locator(`[data-testid=crash-history] rect[data-cause=${first!.cause}]`).first().hover();
+    expect(await page.getByTestId('chart-tooltip').innerText()).toContain(causeLabels[first!.cause]);
   });
 
   it('shows times in the browser’s zone or in UTC, and remembers which', async () => {
