@@ -73,14 +73,14 @@ function HealthyFold({ entries, mostDrawn, alone }: RowsProps & { alone: boolean
 
 export function ControllerList({
   entries,
-  typed,
+  keystrokes,
   filtered,
 }: {
   entries: ControllerEntry[];
-  typed: string;
+  keystrokes: number;
   filtered: boolean;
 }): ReactNode {
-  const mostDrawn = useRowsDrawn(typed, rowsAtFirst);
+  const mostDrawn = useRowsDrawn(keystrokes, entries.length);
   if (entries.length === 0) {
     return (
       <p className={`${styles.list} ${styles.noMatch}`} data-testid="no-match">

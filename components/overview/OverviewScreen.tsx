@@ -1,7 +1,7 @@
 'use client';
 
 import { useSearchParams } from 'next/navigation';
-import { useCallback, useMemo, type ReactNode } from 'react';
+import { useCallback, useMemo, useState, type ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
 import type { CauseId } from '../../lib/view/finding';
 import { NothingVisible } from '../session/screens';
@@ -31,6 +31,7 @@ export function OverviewScreen(): ReactNode {
   const controllers = useStream((view) => view.controllers);
   const source = useStream((view) => view.source);
   const [text, setText] = useTextParam('q');
+  const [keystrokes, setKeystrokes] = useState(0);
   const filter = useFilter(text);
   const crashes = useMemo(() => controllers.flatMap((entry) => entry.crashes), [controllers]);
   const toggleCause = useCallback(
@@ -52,7 +53,10 @@ export function OverviewScreen(): ReactNode {
     <>
       <FilterBar
         filter={filter}
-        onType={setText}
+        onType={(typed) => {
+          setText(typed);
+          setKeystrokes(keystrokes + 1);
+        }}
         shown={shown.length}
         total={controllers.length}
         surveyed={source?.surveyed ?? false}
@@ -66,7 +70,7 @@ export function OverviewScreen(): ReactNode {
           onChoose={toggleCause}
         />
       </div>
-      <ControllerList entries={shown} filtered={filtered} typed={text} />
+      <ControllerList entries={shown} filtered={filtered} keystrokes={keystrokes} />
     </>
   );
 }

@@ -10,7 +10,8 @@ export function useTextParam(name: string): TextState {
   const inUrl = useSearchParams().get(name) ?? '';
   // The router reports a change a moment late, which would move the caret; the draft bridges that moment.
   const [draft, setDraft] = useState<string | null>(null);
-  if (draft === inUrl) setDraft(null);
+  const isOvertaken = draft !== null && draft !== (new URLSearchParams(location.search).get(name) ?? '');
+  if (draft === inUrl || isOvertaken) setDraft(null);
   useWindowEvent('popstate', () => setDraft(null));
 
   function type(text: string): void {

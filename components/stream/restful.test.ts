@@ -21,6 +21,6 @@ async function restsAfter(costsMs: number[]) {
   return rests.slice(0, costsMs.length);
 }
 
-test('one slow render delays nothing, and a run of them leaves the page time', async () => {
-  expect(await restsAfter([1, 100, 1, 100, 100])).toEqual([10, 10, 10, 10, 300]);
+test('one slow render delays nothing, and a second leaves the page time', async () => {
+  expect(await restsAfter([1, 100, 1, 50])).toEqual([10, 10, 10, 150]);
 });

@@ -1,13 +1,13 @@
-const rest = { aboveMs: 10, perBusyMs: 3, mostMs: 1000 };
+const rest = { aboveMs: 10, perBusyMs: 3, mostMs: 1000, rememberMs: 2000 };
 
 /**
- * Renders at once while that is cheap. After two slow renders in a row it rests for a multiple of the shorter,
+ * Renders at once while that is cheap. After two slow renders close together it rests for a multiple of the shorter,
  * and then renders once for all that came meanwhile, so that a storm leaves the page time for its reader.
  */
 export function restful(render: () => void): () => void {
   let resting = false;
   let wanted = false;
-  let lastTookMs = 0;
+  let lastSlow = { tookMs: 0, endedAt: -Infinity };
 
   function request(): void {
     wanted = resting;
@@ -16,12 +16,13 @@ export function restful(render: () => void): () => void {
     render();
     // React renders in a microtask, which this one follows.
     queueMicrotask(() => {
-      const tookMs = performance.now() - startedAt;
-      const busyMs = Math.min(tookMs, lastTookMs);
-      lastTookMs = tookMs;
-      if (busyMs <= rest.aboveMs) return;
+      const endedAt = performance.now();
+      const [earlier, tookMs] = [lastSlow, endedAt - startedAt];
+      if (tookMs <= rest.aboveMs) return;
+      lastSlow = { tookMs, endedAt };
+      if (startedAt - earlier.endedAt > rest.rememberMs) return;
       resting = true;
-      setTimeout(wake, Math.min(rest.mostMs, busyMs * rest.perBusyMs));
+      setTimeout(wake, Math.min(rest.mostMs, Math.min(tookMs, earlier.tookMs) * rest.perBusyMs));
     });
   }
 

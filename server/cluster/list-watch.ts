@@ -82,7 +82,6 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
       await watchOnce<T>(client, { ...options, signal }, start, {
         onOpen(): void {
           openedAt = heardAt = Date.now();
-          refusalsSinceAllowed = 0;
           options.onWatching?.();
           if (errorStands) announceSynced();
         },
@@ -101,7 +100,7 @@ export async function listAndWatch<T extends { metadata?: V1ObjectMeta }>(
       throw error;
     } finally {
       heardAt = null;
-      if (Date.now() - openedAt >= STEADY_WATCH_MS) shortRounds = 0;
+      if (Date.now() - openedAt >= STEADY_WATCH_MS) shortRounds = refusalsSinceAllowed = 0;
     }
   }
 

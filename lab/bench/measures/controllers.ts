@@ -129,7 +129,7 @@ async function measureOverview(page: Page): Promise<Row[]> {
   ];
 }
 
-/** The count beside the heading changes in the same frame as the list. */
+/** The count beside the heading changes in the same frame as the rows in the window. */
 async function filterDelays(page: Page): Promise<number[]> {
   const readPaints = await watchPaints(page, 'h1 + [role=status]');
   await page.getByLabel('Filter controllers').focus();

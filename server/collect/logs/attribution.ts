@@ -38,8 +38,7 @@ export async function isLogOfRun(
   const { slot, firstLineAt } = answer;
   if (!fitsRun(run.state, firstLineAt)) return false;
   // A node whose clock is behind makes a new line look old.
-  const changedLately = run.podChangedAt !== null && Date.now() - run.podChangedAt < SETTLED_MS;
-  const age = changedLately ? 0 : Date.now() - firstLineAt;
+  const age = mayBeRestarting(run, slot) ? 0 : Date.now() - firstLineAt;
   const { kind, startedAt } = run.state;
   const bounded = kind === 'terminated' || (startedAt !== null && firstLineAt < startedAt + LATE_MS);
   if (bounded && age > SETTLED_MS) return true;
@@ -57,6 +56,12 @@ export async function isLogOfRun(
   if (!container) return false;
   const backingOff = container.state.kind === 'waiting' && container.lastState?.runId === run.ref.id;
   return (backingOff || slotOf(container, run.ref.id) === slot) && fitsRun(run.state, firstLineAt);
+}
+
+function mayBeRestarting({ state, container, podChangedAt }: Run, slot: Slot): boolean {
+  if (podChangedAt !== null && Date.now() - podChangedAt < SETTLED_MS) return true;
+  if (slot !== 'current' || state.kind !== 'terminated') return false;
+  return container.role !== 'init' || state.exitCode !== 0;
 }
 
 function fitsRun(state: Run['state'], at: number): boolean {

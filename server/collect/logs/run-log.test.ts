@@ -77,6 +77,18 @@ test('on a node whose clock is behind, the next run’s lines do not pass for th
   expect([texts(bench, 'a'), texts(bench, 'b')]).toEqual([['from a'], ['from b']]);
 });
 
+test('nor do they when the crash is the first that is seen of the pod', async () => {
+  const { lastState } = crashed('a', -303, -300);
+  const bench = withPod({ containerID: 'a', state: lastState });
+  bench.cluster.failures.set('log', new ApiError('network', 'Not yet.'));
+  await bench.start();
+  bench.cluster.put('pods', operatorPod({ ...running('b', -299), lastState }), { silently: true });
+  bench.cluster.logs = { previous: [`${at(-300.1)} from a`], current: [`${at(-298.9)} from b`] };
+  bench.cluster.failures.clear();
+  await bench.pass(2);
+  expect(texts(bench, 'a')).toEqual([]);
+});
+
 test('a restart that the watch has not shown yet puts no line under the wrong run', async () => {
   const bench = withPod(running('a', -3));
   const restarted = operatorPod({ ...running('b', -2), ...crashed('a', -3, -3) });
