@@ -1,10 +1,9 @@
-import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { closedPort } from '../../server/cluster/testing/servers';
 import { startWhyz, type RunningWhyz } from '../e2e/whyz';
 import { launchBrowser } from './chromium';
 import { findController, isCrashing } from './demo';
@@ -25,14 +24,6 @@ async function serve(args: string[]): Promise<RunningWhyz> {
     await whyz.stop();
   });
   return whyz;
-}
-
-async function closedPort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 function writeKubeconfig(server: string): string {

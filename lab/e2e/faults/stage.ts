@@ -116,7 +116,7 @@ export function staleSpot({ blindSpots }: SourceStatus, resource: string): Blind
   return blindSpots.find((spot) => spot.resource === resource && spot.staleSince !== undefined);
 }
 
-/** Waits until nothing is stale, each real run is one attempt, and each crash has its cause and its log. */
+/** Waits until nothing is stale, each run is one attempt, and the latest and each crash have their log and cause. */
 export async function expectAllAccountedFor({ whyz, puppet }: Pick<Stage, 'whyz' | 'puppet'>): Promise<void> {
   const restarts = await puppet.restartCount();
   const expected = puppet.runs.map((id) => [id, puppet.crashed.includes(id) ? 'port-in-use' : null]);
@@ -131,6 +131,7 @@ export async function expectAllAccountedFor({ whyz, puppet }: Pick<Stage, 'whyz'
       expect(attempts?.map(({ id, cause }) => [id, cause?.id ?? null])).toEqual(expected);
       expect(detail).toMatchObject({ restarts, examined: puppet.crashed.length });
       expect(detail?.verdict).not.toBe('unknown');
+      expect((await logOf(whyz, puppet.key, puppet.runs.at(-1) ?? ''))[0]?.text).toBe(FIRST_LINE);
       return true;
     },
     90_000,

@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import type { RequestListener, ServerResponse } from 'node:http';
@@ -43,12 +44,19 @@ export async function listen(server: Server, port = 0): Promise<Listening> {
   return { port: (server.address() as AddressInfo).port, sockets, connections: () => connections };
 }
 
-/** A port that was ours a moment ago and is now closed. */
+/** A free port, below those that the kernel gives to other tests' servers. */
 export async function closedPort(): Promise<number> {
-  const server = createServer();
-  const { port } = await listen(server);
-  await once(server.close(), 'close');
-  return port;
+  for (let tries = 1; ; tries++) {
+    const port = randomInt(20_000, 30_000);
+    try {
+      const server = createServer().listen(port, '127.0.0.1');
+      await once(server, 'listening');
+      await once(server.close(), 'close');
+      return port;
+    } catch (error) {
+      if (tries === 10) throw error;
+    }
+  }
 }
 
 export async function startApi(handler: RequestListener): Promise<TestApi> {
