@@ -1,7 +1,7 @@
 'use client';
 
 import { useSearchParams } from 'next/navigation';
-import { useCallback, useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
 import type { CauseId } from '../../lib/view/finding';
 import { NothingVisible } from '../session/screens';
@@ -34,10 +34,7 @@ export function OverviewScreen(): ReactNode {
   const [keystrokes, setKeystrokes] = useState(0);
   const filter = useFilter(text);
   const crashes = useMemo(() => controllers.flatMap((entry) => entry.crashes), [controllers]);
-  const toggleCause = useCallback(
-    (cause: CauseId) => pushParams({ cause: cause === filter.cause ? null : cause }),
-    [filter.cause],
-  );
+  const toggleCause = (cause: CauseId): void => pushParams({ cause: cause === filter.cause ? null : cause });
 
   if (controllers.length === 0) {
     if (source?.surveyed && source.restricted) return <NothingVisible />;

@@ -8,11 +8,6 @@ export function childScope(parent: AbortSignal): AbortController {
   return child;
 }
 
-export function every(intervalMs: number, signal: AbortSignal, callback: () => void): void {
-  const timer = setInterval(callback, intervalMs);
-  onAbort(signal, () => clearInterval(timer));
-}
-
 /** Things that start with their first user and stop with their last. */
 export class Shared<Value> {
   private readonly entries = new Map<string, { value: Value; scope: AbortController; users: number }>();

@@ -1,5 +1,5 @@
 import { FRESHNESS, TICK_MS } from './limits';
-import { every } from './scope';
+import { every } from '../system/deadline';
 
 /** More than the moments around a sleep can take. */
 const BUSY_CPU_MS = 3 * TICK_MS;

@@ -77,3 +77,8 @@ export function pause(ms: number, signal: AbortSignal): Promise<void> {
     });
   });
 }
+
+export function every(intervalMs: number, signal: AbortSignal, callback: () => void): void {
+  const timer = setInterval(callback, intervalMs);
+  onAbort(signal, () => clearInterval(timer));
+}

@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { setFlagsFromString } from 'node:v8';
-import { onAbort } from './deadline';
+import { every } from './deadline';
 
 /** That of Node 22. A V8 that has dropped a flag would complain on standard error. */
 const LAST_KNOWN_V8 = 12;
@@ -27,11 +27,10 @@ export function keepHeapSmall(): void {
 export function growHeapWhileBusy(signal: AbortSignal): void {
   let last = performance.eventLoopUtilization();
   let wasBusy = false;
-  const timer = setInterval(() => {
+  every(busy.intervalMs, signal, () => {
     const isBusy = performance.eventLoopUtilization(last).utilization > busy.share;
     last = performance.eventLoopUtilization();
     if (isBusy !== wasBusy) letHeapGrow(isBusy);
     wasBusy = isBusy;
-  }, busy.intervalMs).unref();
-  onAbort(signal, () => clearInterval(timer));
+  });
 }

@@ -10,10 +10,9 @@ import {
 } from '../../../lib/kube/ownership';
 import type { Raw } from '../../../lib/kube/raw';
 import type { LeaseFact, PodFact } from '../../../lib/observations/facts';
-import { onAbort } from '../../system/deadline';
+import { every, onAbort } from '../../system/deadline';
 import type { Context, Controller } from '../context';
 import { LEASE_RENEWAL_INTERVAL_MS, TICK_MS } from '../limits';
-import { every } from '../scope';
 import { watchResource } from './watch';
 
 interface Tracked {

@@ -8,10 +8,10 @@ import {
   type ServedWebhook,
 } from '../../../lib/kube/webhook';
 import type { WebhookFact } from '../../../lib/observations/rollout';
-import { onAbort } from '../../system/deadline';
+import { every, onAbort } from '../../system/deadline';
 import type { Context, Controller } from '../context';
 import { TICK_MS } from '../limits';
-import { childScope, every } from '../scope';
+import { childScope } from '../scope';
 import { watchResource } from './watch';
 
 const KINDS = [
