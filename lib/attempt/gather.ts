@@ -110,7 +110,6 @@ export function gatherContainer(
     const endedAt =
       end !== null && lastLineAt !== null && Math.abs(end - lastLineAt) > sameClockMs ? lastLineAt : end;
     return {
-      ...shared,
       id: run.id,
       run,
       lines: run.log.lines(),
@@ -123,6 +122,8 @@ export function gatherContainer(
       crashed: isCrash(pod, container, run),
       ready: endedAt === null && container.ready,
       isLatest: !next && !waits && pod.goneAt === null,
+      // Last: V8 gives each object that starts with a spread and adds fields a shape of its own, which is slow.
+      ...shared,
     };
   });
   if (!waits) return attempts;

@@ -48,7 +48,6 @@ export function interpret(given: AttemptFacts, context: AttemptContext): Attempt
   const probeKill = readProbeKill(facts);
   const idle = readIdle(facts, election, sync, context.node);
   return {
-    ...facts,
     election,
     sync,
     probeKill,
@@ -67,5 +66,6 @@ export function interpret(given: AttemptFacts, context: AttemptContext): Attempt
       earlierTimeoutMs: context.earlierTimeoutMs,
     }),
     queues: readQueues(facts, election),
+    ...facts,
   };
 }

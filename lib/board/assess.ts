@@ -1,8 +1,13 @@
 import { timedOutAfterMs } from '../attempt/deadlines';
 import { gatherContainer, gatherMissingPods } from '../attempt/gather';
-import { isLive as isLiveFact, statusOf } from '../model/pod-status';
 import { byAge } from '../model/pod-order';
-import type { ClusterState, ControllerState, PodState } from '../model/state';
+import {
+  isLive,
+  type ClusterState,
+  type ControllerState,
+  type PodReport,
+  type PodState,
+} from '../model/state';
 import type { PodFact } from '../observations/facts';
 import { judge as judgeAfresh, type Judge, type Judged } from './judge';
 import { knownUntil, leasesOf } from './staleness';
@@ -17,18 +22,14 @@ export interface Lineage {
   lost: boolean;
 }
 
-function isLive({ fact, goneAt }: PodState): boolean {
-  return goneAt === null && isLiveFact(fact);
-}
-
 /** Of pods in order of age, the newest if the kubelet refused or evicted it. An older one has been replaced, and is history. */
 function lastRefused(pods: PodState[]): PodState | null {
   const newest = pods.findLast(({ fact, goneAt }) => goneAt === null && fact.deletingSince === null);
   return newest?.fact.phase === 'Failed' && newest.fact.reason !== null ? newest : null;
 }
 
-export function isLost(fact: PodFact, { nodes }: ClusterState): boolean {
-  return nodes.get(fact.node ?? '')?.fact.ready?.status === 'Unknown' || statusOf(fact).nodeNotReady;
+export function isLost({ fact, status }: PodReport, { nodes }: ClusterState): boolean {
+  return status.nodeNotReady || nodes.get(fact.node ?? '')?.fact.ready?.status === 'Unknown';
 }
 
 /** Deleted pods whose name no present process can bear, so that a lease which names one has no live holder. */
@@ -68,9 +69,9 @@ export function assess(
         const judged = judge(
           facts,
           {
-            ...context,
             node: cluster.nodes.get(pod.fact.node ?? '') ?? null,
             earlierTimeoutMs: timeouts.get(pod.fact.revision) ?? null,
+            ...context,
           },
           now,
         );
@@ -78,7 +79,7 @@ export function assess(
         if (timeout) timeouts.set(pod.fact.revision, timeout);
         return judged;
       });
-      return { pod, attempts, live: isLive(pod), lost: isLost(pod.fact, cluster) };
+      return { pod, attempts, live: isLive(pod), lost: isLost(pod, cluster) };
     }),
   );
   if (livePods < controller.workload.desired) {

@@ -1,5 +1,4 @@
-import type { ClusterState, ControllerState } from '../model/state';
-import type { PodFact } from '../observations/facts';
+import type { ClusterState, ControllerState, PodReport } from '../model/state';
 import type { Lineage } from './assess';
 import type { Judged } from './judge';
 import type { Standing } from './standing';
@@ -13,7 +12,7 @@ export interface Assessment {
   /** The uids of the pods that were examined; null for all. */
   sample: Set<string> | null;
   /** The live pods outside the sample, of which only the status counts. */
-  unexamined: PodFact[];
+  unexamined: PodReport[];
   now: number;
 }
 

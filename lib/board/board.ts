@@ -1,9 +1,14 @@
 import { podOfAttempt } from '../attempt/gather';
 import { fold } from '../model/fold';
-import { isLive } from '../model/pod-status';
 import { sampleOf } from '../model/sample';
-import { emptyCluster, type ClusterState, type ControllerState } from '../model/state';
-import type { ControllerKey, PodFact } from '../observations/facts';
+import {
+  emptyCluster,
+  isLive,
+  type ClusterState,
+  type ControllerState,
+  type PodReport,
+} from '../model/state';
+import type { ControllerKey } from '../observations/facts';
 import type { Attention, Observation } from '../observations/observation';
 import type { Question } from '../observations/questions';
 import type { ControllerDetail, LogEntry } from '../view/detail';
@@ -63,10 +68,11 @@ function viewOf(assessment: Assessment, fresh: ControllerEntry, earlier: View | 
   return { assessment, entry: entryJson === earlier?.entryJson ? earlier.entry : fresh, entryJson };
 }
 
-function podsOutside(sample: Set<string>, { pods }: ControllerState): PodFact[] {
-  const outside: PodFact[] = [];
-  for (const [uid, { fact, goneAt }] of pods)
-    if (goneAt === null && isLive(fact) && !sample.has(uid)) outside.push(fact);
+/** Copies, because the model changes its pods while a reading still holds. */
+function podsOutside(sample: Set<string>, { pods }: ControllerState): PodReport[] {
+  const outside: PodReport[] = [];
+  for (const pod of pods.values())
+    if (isLive(pod) && !sample.has(pod.fact.uid)) outside.push({ fact: pod.fact, status: pod.status });
   return outside;
 }
 
@@ -75,12 +81,14 @@ export class Board {
   private readonly readings = new WeakMap<ControllerState, Reading>();
   private readonly judgements = new Judgements();
   private clusterVersion = 0;
+  private nodesVersion = 0;
 
   constructor(private readonly cluster: ClusterState = emptyCluster()) {}
 
   apply(observation: Observation): void {
     fold(this.cluster, observation);
-    if (!('controller' in observation) && observation.type !== 'workload') this.clusterVersion++;
+    if (observation.type === 'node') this.nodesVersion++;
+    else if (!('controller' in observation) && observation.type !== 'workload') this.clusterVersion++;
   }
 
   /** Worst first. An entry that has not changed is the same object as before. */
@@ -159,7 +167,7 @@ export class Board {
     const earlier = reading.restricted.get(concealment);
     if (earlier?.of === reading.assessment) return earlier;
     // Concealing reads the model again, and must find what the full reading found.
-    if (reading.version !== controller.version) reading = this.readAfresh(controller, now);
+    if (reading.version !== this.versionOf(controller)) reading = this.readAfresh(controller, now);
     const judgements = earlier?.judgements ?? new Judgements();
     const { assessment, warnings } = restrict(reading.assessment, rights, judgements.judgeFor(controller));
     const view = viewOf(assessment, entryOf(assessment, warnings), earlier);
@@ -187,11 +195,16 @@ export class Board {
     return { cluster, controller, lineages, standings: rankStandings(lineages), sample, unexamined, now };
   }
 
-  private stillHolds(reading: Reading, { pods, version }: ControllerState, now: number): boolean {
+  /** Nodes count with the controller's own changes, since they come in thousands as its pods do. */
+  private versionOf({ version }: ControllerState): number {
+    return version + this.nodesVersion;
+  }
+
+  private stillHolds(reading: Reading, controller: ControllerState, now: number): boolean {
     if (reading.clusterVersion !== this.clusterVersion) return false;
     const ageMs = Math.abs(now - reading.assessment.now);
-    if (reading.version === version) return ageMs < lifetimeOf(reading);
-    return pods.size >= crowd.pods && ageMs < crowd.refreshMs;
+    if (reading.version === this.versionOf(controller)) return ageMs < lifetimeOf(reading);
+    return controller.pods.size >= crowd.pods && ageMs < crowd.refreshMs;
   }
 
   private read(controller: ControllerState, now: number): Reading {
@@ -207,7 +220,7 @@ export class Board {
       restricted: earlier?.restricted ?? new Map<string, RestrictedView>(),
       attention: attentionByPod(assessment.standings),
       clusterVersion: this.clusterVersion,
-      version: controller.version,
+      version: this.versionOf(controller),
     };
     this.readings.set(controller, reading);
     return reading;

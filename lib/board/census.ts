@@ -1,4 +1,4 @@
-import { statusOf } from '../model/pod-status';
+import type { PodReport } from '../model/state';
 import type { PodFact } from '../observations/facts';
 import type { Assessment } from './assessment';
 
@@ -22,8 +22,8 @@ export interface Census {
 /** It is asked for often, and there may be thousands of pods. */
 const taken = new WeakMap<Assessment, Census>();
 
-function count(census: Census, pod: PodFact, isExamined: boolean): void {
-  const { state, ready, containersReady, restarts } = statusOf(pod);
+function count(census: Census, { fact: pod, status }: PodReport, isExamined: boolean): void {
+  const { state, ready, containersReady, restarts } = status;
   let headcount = census.byRevision.get(pod.revision);
   if (!headcount) {
     headcount = { first: pod, pods: 0, ready: 0, containersReady: 0, failingUnexamined: 0 };
@@ -44,7 +44,7 @@ export function censusOf(assessment: Assessment): Census {
   let census = taken.get(assessment);
   if (census) return census;
   census = { pods: 0, newest: null, byRevision: new Map(), restartsUnexamined: 0 };
-  const examined = new Set(assessment.lineages.flatMap(({ pod, live }) => (live && pod ? pod.fact : [])));
+  const examined = new Set(assessment.lineages.flatMap(({ pod, live }) => (live && pod ? pod : [])));
   for (const pod of examined) count(census, pod, true);
   for (const pod of assessment.unexamined) count(census, pod, false);
   taken.set(assessment, census);

@@ -24,6 +24,7 @@ const stateLabels = {
   healthy: 'Healthy',
 };
 const states = Object.keys(stateLabels);
+const lost = { state: 'unknown', label: stateLabels.unknown } as const;
 
 function stateOf(standing: Standing): PodGroup['state'] {
   if (standing.lost) return 'unknown';
@@ -69,10 +70,9 @@ function examinedGroups({ standings }: Assessment): Gathered[] {
 
 function unexaminedGroups({ unexamined, cluster }: Assessment): Gathered[] {
   const groups = new Map<string, Gathered>();
-  for (const pod of unexamined) {
-    const { state, label } = isLost(pod, cluster)
-      ? ({ state: 'unknown', label: stateLabels.unknown } as const)
-      : statusOf(pod);
+  for (const report of unexamined) {
+    const { fact: pod, status } = report;
+    const { state, label } = isLost(report, cluster) ? lost : status;
     if (state === 'over') continue;
     const group = groups.get(label) ?? { state, cause: null, label, examined: false, pods: [], facts: [] };
     if (group.facts.push(pod) <= mostUnexaminedListed)
@@ -92,7 +92,9 @@ function latestAttemptId({ uid, containers }: PodFact): string {
 function withTheirLike({ facts, examined }: Gathered, { unexamined }: Assessment): PodFact[] {
   if (!examined || facts.length < 2) return facts;
   const troubles = new Set(facts.map((pod) => statusOf(pod).trouble));
-  return facts.concat(unexamined.filter((pod) => troubles.has(statusOf(pod).trouble)));
+  return facts.concat(
+    unexamined.filter(({ status }) => troubles.has(status.trouble)).map(({ fact }) => fact),
+  );
 }
 
 export function groupsOf(assessment: Assessment): PodGroup[] {

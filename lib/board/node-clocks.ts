@@ -58,6 +58,7 @@ function movedEvent(event: SeenEvent, offsetMs: number): SeenEvent {
  * reading, because a node's offset is learned after its pods. With no clock off, nothing is copied.
  */
 export function onOneClock(cluster: ClusterState, controller: ControllerState): ControllerState {
+  if (!cluster.hasSeenSkew) return controller;
   let moved = controller;
   for (const [uid, pod] of controller.pods) {
     const offsetMs = clockOffsetAt(cluster, pod.fact);
@@ -76,6 +77,7 @@ export function skewedNodesOf(
   cluster: ClusterState,
   { pods }: ControllerState,
 ): { node: string; offsetMs: number }[] {
+  if (!cluster.hasSeenSkew) return [];
   const offsets = new Map<string, number>();
   for (const { fact, goneAt } of pods.values()) {
     const offsetMs = clockOffsetAt(cluster, fact);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { pastRunsKept } from '../model/retention';
 import { goPanic, sourceStarted, workersStarted } from '../testing/lines';
 import { Story } from '../testing/story';
 import type { StoryPod } from '../testing/story-pod';
@@ -106,6 +107,17 @@ describe('of a controller with more pods', () => {
     expect(withLogs.length).toBeLessThan(300);
   });
 
+  test('past runs are bounded over all of its pods, and a deleted pod goes with its last', () => {
+    const { story, sampled } = fleet(1000);
+    for (const pod of sampled()) pod.log(goPanic('boom')).exit(2);
+    for (const { run } of sampled())
+      story.observe({ type: 'pod-gone', controller: story.key, podUid: run.podUid });
+    const { pods, attempts } = story.detail();
+    const gone = pods.filter((pod) => pod.gone).map(({ name }) => name);
+    expect(gone).toHaveLength(pastRunsKept);
+    expect(attempts.filter(({ pod }) => gone.includes(pod))).toHaveLength(pastRunsKept);
+  });
+
   test('the deletion of pods that were never examined pushes no evidence out', () => {
     const { story, pods } = fleet(1000);
     const early = [pods[0]!, pods[1]!];
@@ -125,6 +137,16 @@ describe('a controller with thousands of pods', () => {
     expect(story.entry()).toBe(before);
     story.wait(crowd.refreshMs / 1000);
     expect(story.detail().groups[0]).toMatchObject({ count: 1, pods: [{ name: 'agent-0' }] });
+  });
+
+  test('is not read again for each of its nodes, and shows their news after a moment', () => {
+    const { story } = fleet(crowd.pods);
+    const before = story.entry();
+    const unset = { zone: null, architecture: null, kernel: null, kubeletVersion: null };
+    const ready = { type: 'Ready', status: 'Unknown', reason: null, message: null, changedAt: null };
+    story.observe({ type: 'node', node: { name: 'node-0', ready, ...unset } });
+    expect(story.entry()).toBe(before);
+    expect(story.wait(crowd.refreshMs / 1000).entry().verdict).toBe('unknown');
   });
 
   test('shows an outage at once', () => {

@@ -32,7 +32,7 @@ export function summarizeWorkload(kind: Exclude<WorkloadKind, 'Pod'>, object: Ra
   const labels = { ...metadata.labels, ...template?.metadata?.labels };
   const templateSettings = parseSettings(template?.metadata?.annotations ?? {}).settings;
   return {
-    fact: { ...identity, ...countsOf(kind, object), conditions, rollout: rolloutFact(kind, object) },
+    fact: { conditions, rollout: rolloutFact(kind, object), ...identity, ...countsOf(kind, object) },
     selector: spec?.selector ?? {},
     podLabels: template?.metadata?.labels ?? {},
     serviceAccount: template?.spec?.serviceAccountName || 'default',

@@ -1,12 +1,17 @@
 import type { ContainerFact, PodFact, RunningState, TerminatedState } from '../observations/facts';
 import { parseGoDuration } from '../parse/duration';
+import { statusOf } from './pod-status';
 import { emptyRun, type ControllerState, type PodState, type Run } from './state';
 
-export function foldPod(controller: ControllerState, fact: PodFact, at: number): void {
-  const pod = controller.pods.get(fact.uid) ?? { fact, goneAt: null, runs: new Map<string, Run>() };
+export function foldPod(controller: ControllerState, reported: PodFact, at: number): void {
+  const known = controller.pods.get(reported.uid);
   // The kubelet's final delete moves the deletion time up to the present.
-  const asked = [pod.fact.deletingSince, fact.deletingSince].filter((time) => time !== null);
-  pod.fact = asked.length > 0 ? { ...fact, deletingSince: Math.min(...asked) } : fact;
+  const asked = [known?.fact.deletingSince ?? null, reported.deletingSince].filter((time) => time !== null);
+  const fact = asked.length > 0 ? { ...reported, deletingSince: Math.min(...asked) } : reported;
+  const status = statusOf(fact);
+  const pod = known ?? { fact, status, goneAt: null, runs: new Map<string, Run>() };
+  pod.fact = fact;
+  pod.status = status;
   controller.pods.set(fact.uid, pod);
   for (const container of fact.containers) foldContainer(pod, container, at);
 }

@@ -66,6 +66,7 @@ function foldNode(cluster: ClusterState, fact: NodeFact): void {
   // A node that has stopped reporting says nothing new of its clock.
   const { clockOffsetMs } =
     fact.ready?.status === 'Unknown' ? (cluster.nodes.get(fact.name)?.fact ?? fact) : fact;
+  if (clockOffsetMs) cluster.hasSeenSkew = true;
   cluster.nodes.set(fact.name, {
     fact: clockOffsetMs ? { ...fact, clockOffsetMs } : fact,
     networkNotReady: /NetworkPluginNotReady|NetworkReady=false/.test(message) ? message : stillApplies,

@@ -17,11 +17,6 @@ export interface StatusOnly extends Condition {
 }
 
 const routineWaits = [null, 'ContainerCreating', 'PodInitializing'];
-const statuses = new WeakMap<PodFact, StatusOnly>();
-
-export function isLive({ deletingSince, phase }: PodFact): boolean {
-  return deletingSince === null && phase !== 'Failed' && phase !== 'Succeeded';
-}
 
 function lastFailureOf({ state, lastState, role }: ContainerFact): string | null {
   const end = state.kind === 'terminated' ? state : lastState;
@@ -43,8 +38,9 @@ function first(
 }
 
 function conditionOf(pod: PodFact, ready: boolean): Condition {
-  const { containers, conditions } = pod;
-  if (!isLive(pod)) return { state: 'over', label: pod.reason ?? 'Ending', trouble: '' };
+  const { containers, conditions, deletingSince, phase } = pod;
+  if (deletingSince !== null || phase === 'Failed' || phase === 'Succeeded')
+    return { state: 'over', label: pod.reason ?? 'Ending', trouble: '' };
   const unplaced = conditions.some(({ reason }) => reason === 'Unschedulable') ? 'Unschedulable' : null;
   const stopped = containers.filter(({ state }) => state.kind !== 'running');
   const failure = unplaced ?? first(containers, obstacleOf) ?? first(stopped, lastFailureOf);
@@ -55,7 +51,7 @@ function conditionOf(pod: PodFact, ready: boolean): Condition {
     : { state: 'starting', label: 'Not Ready', trouble: earlier ?? 'Not Ready' };
 }
 
-function read(pod: PodFact): StatusOnly {
+export function statusOf(pod: PodFact): StatusOnly {
   const { containers, conditions } = pod;
   const ready = conditions.some(({ type, status }) => type === 'Ready' && status === 'True');
   const { state, label, trouble } = conditionOf(pod, ready);
@@ -68,11 +64,4 @@ function read(pod: PodFact): StatusOnly {
     restarts: containers.reduce((sum, { restartCount }) => sum + restartCount, 0),
     nodeNotReady: conditions.some(({ reason }) => reason === 'NodeNotReady'),
   };
-}
-
-/** Remembered, since a controller's thousands of pods are counted again whenever one of them changes. */
-export function statusOf(pod: PodFact): StatusOnly {
-  let status = statuses.get(pod);
-  if (!status) statuses.set(pod, (status = read(pod)));
-  return status;
 }

@@ -41,16 +41,19 @@ function dropSurplus(past: { pod: PodState; run: Run }[]): void {
   for (const { pod, run } of surplus) pod.runs.delete(run.id);
 }
 
+function pastRunsOf(pod: PodState): Run[] {
+  return [...pod.runs.values()].filter((run) => !isInStatus(pod, run));
+}
+
 function forgetOldRuns(controller: ControllerState): void {
-  const past = [...controller.pods.values()]
-    .flatMap((pod) =>
-      [...pod.runs.values()].filter((run) => !isInStatus(pod, run)).map((run) => ({ pod, run })),
-    )
+  const pods = [...controller.withPast].flatMap((uid) => controller.pods.get(uid) ?? []);
+  const past = pods
+    .flatMap((pod) => pastRunsOf(pod).map((run) => ({ pod, run })))
     .sort((a, b) => (a.run.startedAt ?? 0) - (b.run.startedAt ?? 0) || byAge(a.pod, b.pod));
   if (past.length > pastRunsKept) dropSurplus(past);
 
   // A pod that never ran is the only sign that its revision was tried.
-  const neverRan = [...controller.pods.values()]
+  const neverRan = pods
     .filter(
       ({ goneAt, fact }) =>
         goneAt !== null &&
@@ -60,24 +63,27 @@ function forgetOldRuns(controller: ControllerState): void {
   const witnesses = [...new Map(neverRan.map((pod) => [pod.fact.revision, pod])).values()].slice(
     -goodStartsKept,
   );
-  for (const [uid, pod] of controller.pods) {
-    if (pod.goneAt === null || pod.runs.size > 0 || witnesses.includes(pod)) continue;
-    forgetPod(controller, uid);
+  for (const pod of pods) {
+    if (pastRunsOf(pod).length > 0) continue;
+    if (pod.goneAt === null) controller.withPast.delete(pod.fact.uid);
+    else if (!witnesses.includes(pod)) forgetPod(controller, pod.fact.uid);
   }
 }
 
-function forgetPod({ pods, events, examined }: ControllerState, uid: string): void {
-  for (const kept of [pods, events, examined]) kept.delete(uid);
+function forgetPod({ pods, events, examined, withPast }: ControllerState, uid: string): void {
+  for (const kept of [pods, events, examined, withPast]) kept.delete(uid);
 }
 
-/** Called after each change of a pod, so it looks at the other pods only when it must. */
+/** Called after each change of a pod, so it never passes over all the others. */
 export function forgetPast(controller: ControllerState, uid: string): void {
   const pod = controller.pods.get(uid);
   if (!pod) return;
-  const past = [...pod.runs.values()].filter((run) => !isInStatus(pod, run));
+  const past = pastRunsOf(pod);
   if (past.length === 0 && pod.goneAt === null) return;
-  if (controller.pods.size <= mostPodsExamined || controller.examined.has(uid))
+  if (controller.pods.size <= mostPodsExamined || controller.examined.has(uid)) {
+    controller.withPast.add(uid);
     return forgetOldRuns(controller);
+  }
   // Runs of which nothing was read would only push out those with evidence.
   for (const { id } of past) pod.runs.delete(id);
   if (pod.goneAt !== null) forgetPod(controller, uid);

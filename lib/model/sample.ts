@@ -1,5 +1,4 @@
 import { holderIsNodeOf, holderIsPod } from '../kube/ownership';
-import { statusOf } from './pod-status';
 import type { ControllerState, PodState } from './state';
 
 /** Of a controller with more pods than this, only a sample is examined. */
@@ -55,7 +54,7 @@ export function sampleOf({ pods, leases, examined }: ControllerState): Set<strin
   const witnesses = new Groups(witnessesPerStatus);
   const [troubled, calm] = [new Groups(mostInTrouble), new Groups(mostPodsExamined)];
   for (const pod of present) {
-    const { state, label, trouble } = statusOf(pod.fact);
+    const { state, label, trouble } = pod.status;
     witnesses.add(label, pod);
     if (state !== 'over') (trouble === '' ? calm : troubled).add(trouble, pod);
   }

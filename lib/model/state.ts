@@ -14,6 +14,7 @@ import type { Goroutine } from '../parse/go-stack';
 import type { Span } from '../view/detail';
 import { KeptLog } from './kept-log';
 import { emptyMetricsHistory, type MetricsHistory } from './metrics-history';
+import type { StatusOnly } from './pod-status';
 import { emptyReadyzHistory, type ReadyzHistory } from './readyz-history';
 
 export type SignalState = { available: true; route: Route | null } | LostSignal;
@@ -57,10 +58,20 @@ export interface SeenEvent extends EventFact {
   times: number[];
 }
 
-export interface PodState {
+/** The status is kept beside its fact, since thousands of pods are counted again whenever one changes. */
+export interface PodReport {
   fact: PodFact;
+  status: StatusOnly;
+}
+
+export interface PodState extends PodReport {
   goneAt: number | null;
   runs: Map<string, Run>;
+}
+
+/** The pod still counts towards its workload. */
+export function isLive({ goneAt, status }: PodState): boolean {
+  return goneAt === null && status.state !== 'over';
 }
 
 /** The latest answer to each question. */
@@ -90,6 +101,8 @@ export interface ControllerState {
   pods: Map<string, PodState>;
   /** The uids of the pods of which more than the status is kept, oldest first. */
   examined: Set<string>;
+  /** The uids of the pods that are gone, or have runs which their status no longer names. */
+  withPast: Set<string>;
   /** By the uid of the pod that they are about; the workload's own are under `workloadEvents`. */
   events: Map<string, Map<string, SeenEvent>>;
   leases: Map<string, LeaseFact>;
@@ -116,6 +129,8 @@ export interface ClusterState {
   workloadsSeen: number;
   blindSpots: Map<string, BlindSpot>;
   nodes: Map<string, NodeState>;
+  /** Some node's clock has been seen to be off. Until then, no pod's node needs looking up for that. */
+  hasSeenSkew: boolean;
   controllers: Map<ControllerKey, ControllerState>;
 }
 
@@ -130,6 +145,7 @@ export function emptyCluster(): ClusterState {
     workloadsSeen: 0,
     blindSpots: new Map(),
     nodes: new Map(),
+    hasSeenSkew: false,
     controllers: new Map(),
   };
 }
@@ -144,6 +160,7 @@ export function emptyController(key: ControllerKey, workload: WorkloadFact): Con
     workload,
     pods: new Map(),
     examined: new Set(),
+    withPast: new Set(),
     events: new Map(),
     leases: new Map(),
     lastHeld: new Map(),
