@@ -3,7 +3,7 @@ import type { ClusterConnection } from '../cluster/connection';
 import type { ApiRequest } from '../cluster/contracts';
 import { createReacher } from '../reach/reacher';
 import { Ceiling } from './ceiling';
-import { CEILING, MAX_CONCURRENT_LISTS } from './limits';
+import { CEILING, MAX_CONCURRENT_LISTS, STARTS_PER_TURN } from './limits';
 import { FakeCluster } from './testing/fake-cluster';
 
 const { signal } = new AbortController();
@@ -18,7 +18,7 @@ function limited() {
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-test('lists, watches, logs and probes share one burst and one rate', async () => {
+test('lists, watches, logs and probes share one burst and one rate, and start a few at a time', async () => {
   const { cluster, ceiling, client } = limited();
   let probes = 0;
   for (let index = 0; index < CEILING.burst; index++) {
@@ -28,8 +28,10 @@ test('lists, watches, logs and probes share one burst and one rate', async () =>
     void ceiling.admit('urgent', signal).then(() => probes++);
   }
   await vi.advanceTimersByTimeAsync(0);
-  expect(cluster.requests.length + probes).toBe(CEILING.burst);
-  await vi.advanceTimersByTimeAsync(4005);
+  expect(cluster.requests.length + probes).toBe(STARTS_PER_TURN);
+  await vi.advanceTimersByTimeAsync(1005);
+  expect(cluster.requests.length + probes).toBe(CEILING.burst + CEILING.perSecond);
+  await vi.advanceTimersByTimeAsync(3000);
   expect(cluster.requests.length + probes).toBe(CEILING.burst + 4 * CEILING.perSecond);
 });
 

@@ -1,6 +1,6 @@
 import type { ApiRequest, ClusterClient } from '../cluster/contracts';
 import { Budget, type BudgetLimits, type Priority } from './budget';
-import { CEILING, MAX_CONCURRENT_LISTS } from './limits';
+import { CEILING, MAX_CONCURRENT_LISTS, STARTS_PER_TURN } from './limits';
 
 /**
  * The one rate that all reads of the API server share. A request waits here before its timeout starts,
@@ -11,13 +11,13 @@ export class Ceiling {
   private readonly lists: Budget;
 
   constructor(limits: Omit<BudgetLimits, 'concurrency'> = CEILING) {
-    this.requests = new Budget({ ...limits, concurrency: Infinity });
+    this.requests = new Budget({ ...limits, concurrency: STARTS_PER_TURN });
     this.lists = new Budget({ ...limits, concurrency: MAX_CONCURRENT_LISTS });
   }
 
   /** Resolves when one request may go. Rejects with the signal's reason. */
   admit(priority: Priority, signal: AbortSignal): Promise<void> {
-    return inTurn(this.requests, priority, signal, () => Promise.resolve());
+    return inTurn(this.requests, priority, signal, () => new Promise((resolve) => setImmediate(resolve)));
   }
 
   around(client: ClusterClient): ClusterClient {

@@ -3,12 +3,12 @@ import { parseLeaseName } from '../../lib/kube/lease';
 import { ownsPod } from '../../lib/kube/ownership';
 import type { PodSummary } from '../../lib/kube/pod';
 import { selectorQuery } from '../../lib/kube/selector';
-import { every } from '../system/deadline';
+import { every, onAbort } from '../system/deadline';
 import { Inquiry, type Experts } from './answers/inquiry';
 import type { Context, Controller } from './context';
 import { Examiners } from './examiners';
 import { MAX_NAMED_LEASES, MAX_UNPAGED_PODS, TICK_MS } from './limits';
-import { childScope, type Shared } from './scope';
+import type { Shared } from './scope';
 import { EventWatch } from './watches/events';
 import { LeaseWatch } from './watches/leases';
 import type { NodeWatch } from './watches/nodes';
@@ -31,8 +31,8 @@ export interface SharedWatches {
 /** Follows one controller's pods, and ties their events, leases, nodes, revisions and webhooks to it. */
 export class ControllerWatch {
   private readonly examiners: Examiners;
-  /** By pod: ends its interest in its node. */
-  private readonly placements = new Map<string, AbortController>();
+  /** The node of each pod that has one. */
+  private readonly placements = new Map<string, string>();
   private readonly namedLeases = new Set<string>();
   private readonly events: EventWatch;
   private readonly leases: LeaseWatch;
@@ -61,6 +61,9 @@ export class ControllerWatch {
     shared.pods
       .use(JSON.stringify(query), controller.signal, (signal) => new PodWatch(context, query, signal))
       .listen({ upsert: (pod) => this.upsert(pod), remove: (uid) => this.remove(uid) }, controller.signal);
+    onAbort(controller.signal, () => {
+      for (const podUid of this.placements.keys()) this.unplace(podUid);
+    });
     this.watchRevisions(query);
     shared.webhooks
       .use('all', controller.signal, (signal) => new WebhookWatch(context, signal))
@@ -104,9 +107,8 @@ export class ControllerWatch {
       context.report({ type: 'pod', controller: controller.key, pod: fact });
 
     if (fact.node !== null && !this.placements.has(fact.uid)) {
-      const scope = childScope(controller.signal);
-      this.placements.set(fact.uid, scope);
-      this.shared.nodes.want(fact.node, scope.signal);
+      this.placements.set(fact.uid, fact.node);
+      this.shared.nodes.want(fact.node);
       this.leases.addPod(controller, fact);
     }
     this.examiners.update(pod);
@@ -115,9 +117,14 @@ export class ControllerWatch {
   private remove(podUid: string): void {
     if (!this.controller.pods.delete(podUid)) return;
     this.examiners.remove(podUid);
-    this.placements.get(podUid)?.abort();
-    this.placements.delete(podUid);
+    this.unplace(podUid);
     this.context.report({ type: 'pod-gone', controller: this.controller.key, podUid });
+  }
+
+  private unplace(podUid: string): void {
+    const node = this.placements.get(podUid);
+    this.placements.delete(podUid);
+    if (node !== undefined) this.shared.nodes.release(node);
   }
 
   private tieLease(logged: string): void {

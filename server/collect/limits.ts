@@ -36,6 +36,9 @@ export const SNAPSHOT_MS = 15 * SECOND;
 /** For all reads of the API server together. The burst covers the survey of about 50 controllers. */
 export const CEILING = { perSecond: 150, burst: 600 };
 
+/** In one turn of the event loop. Each may need a TLS handshake, and a burst of those holds up everything else. */
+export const STARTS_PER_TURN = 3;
+
 /** More would open a connection each, and hold a page each in memory. */
 export const MAX_CONCURRENT_LISTS = 12;
 

@@ -160,6 +160,25 @@ test('many nodes share one watch, and still only those with pods are reported', 
   expect(bench.seen.of('node')).toHaveLength(30);
 });
 
+test('a node is watched until its last pod has gone', async () => {
+  const bench = withOperator();
+  const pods = ['a', 'b'].map((name) => {
+    const pod = operatorPod({}, {}, name);
+    return { ...pod, spec: { ...pod.spec, nodeName: 'shared' } };
+  });
+  for (const pod of pods) bench.cluster.put('pods', pod);
+  await bench.start();
+  const watches = () => watchedPaths(bench).filter((path) => path.endsWith('/nodes')).length;
+  const counts = [watches()];
+  for (const pod of pods) {
+    bench.cluster.remove('pods', pod);
+    await bench.pass(1);
+    counts.push(watches());
+  }
+  // The operator's first pod is on another node.
+  expect(counts).toEqual([2, 2, 1]);
+});
+
 describe('leases', () => {
   test('renewals are thinned, and a new holder follows the last renewal of the old one', async () => {
     const bench = withOperator();

@@ -48,7 +48,7 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
     sleep.check();
     // A probe that fails during an outage says nothing about the pod.
     if (signal.aborted || (!link.isUp && fact.type === 'signal-lost' && fact.signal === 'readyz')) return;
-    const observation = { ...fact, at: Date.now() };
+    const observation = { at: Date.now(), ...fact };
     tripwires.note(observation);
     options.emit(observation);
   };

@@ -3,48 +3,52 @@ import type { V1Node } from '@kubernetes/client-node';
 import { nodeFact } from '../../../lib/kube/node';
 import type { Raw } from '../../../lib/kube/raw';
 import type { NodeFact } from '../../../lib/observations/facts';
-import { onAbort } from '../../system/deadline';
 import type { Context } from '../context';
 import { MAX_NODE_WATCHES } from '../limits';
-import { childScope, Shared } from '../scope';
+import { childScope } from '../scope';
 import { watchResource } from './watch';
+
+interface Wanted {
+  users: number;
+  /** Null if one watch already served all. */
+  ownWatch: AbortController | null;
+}
 
 /** Reports the nodes that host controllers' pods: with a watch on each while they are few. */
 export class NodeWatch {
-  private readonly users: Shared<void>;
-  /** The wanted nodes, each with the scope of its own watch. */
-  private readonly wanted = new Map<string, AbortController>();
+  /** Counted, because a scope for each of thousands of pods is slow to make and to end. */
+  private readonly wanted = new Map<string, Wanted>();
   private readonly facts = new Map<string, NodeFact>();
   private watchOnAll: AbortController | null = null;
 
   constructor(
     private readonly context: Context,
     private readonly signal: AbortSignal,
-  ) {
-    this.users = new Shared(signal);
-  }
+  ) {}
 
-  want(name: string, user: AbortSignal): void {
-    this.users.use(name, user, (signal) => this.add(name, signal));
-  }
-
-  private add(name: string, signal: AbortSignal): void {
-    const scope = childScope(signal);
-    this.wanted.set(name, scope);
-    onAbort(signal, () => this.remove(name));
+  /** Until as many calls of `release`. */
+  want(name: string): void {
+    const known = this.wanted.get(name);
+    if (known) return void known.users++;
+    const wanted: Wanted = { users: 1, ownWatch: null };
+    this.wanted.set(name, wanted);
     if (this.watchOnAll) {
       const node = this.facts.get(name);
       if (node) this.context.report({ type: 'node', node });
     } else if (this.wanted.size <= MAX_NODE_WATCHES) {
-      this.watch(`metadata.name=${name}`, scope.signal);
+      wanted.ownWatch = childScope(this.signal);
+      this.watch(`metadata.name=${name}`, wanted.ownWatch.signal);
     } else {
-      for (const single of this.wanted.values()) single.abort();
+      for (const { ownWatch } of this.wanted.values()) ownWatch?.abort();
       this.watchOnAll = childScope(this.signal);
       this.watch(undefined, this.watchOnAll.signal);
     }
   }
 
-  private remove(name: string): void {
+  release(name: string): void {
+    const wanted = this.wanted.get(name);
+    if (!wanted || --wanted.users > 0) return;
+    wanted.ownWatch?.abort();
     this.wanted.delete(name);
     if (!this.watchOnAll) this.facts.delete(name);
     if (this.wanted.size > 0) return;
