@@ -26,6 +26,11 @@ export function usageOf(pid: number): Usage {
   return usage;
 }
 
+/** How long the main thread has been ready to run with no core free. */
+export function secondsWithoutCore(pid: number): number {
+  return Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[1]) / 1e9;
+}
+
 /** The process first, then its descendants. */
 export function processTree(root: number): number[] {
   const parents = readdirSync('/proc')

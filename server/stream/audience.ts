@@ -35,10 +35,10 @@ export class Audience {
     this.unseat(viewer);
   }
 
-  sendBatch(realNow: number): void {
+  sendBatch(realNow: number, hasTakenLong: () => boolean = () => false): void {
     for (const channel of this.channels.values()) {
       this.guarded(() => {
-        const batch = channel.nextBatch(realNow);
+        const batch = channel.nextBatch(realNow, hasTakenLong);
         for (const viewer of channel.viewers) this.guarded(() => viewer.deliver(batch));
       });
     }

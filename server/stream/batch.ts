@@ -9,6 +9,8 @@ export interface Batch {
   /** Real time, even while a recording stands still. */
   realNow: number;
   startedOver: boolean;
+  /** Reading the list took long, so open pages wait for the next batch. Never twice in a row. */
+  listOnly: boolean;
   rows: ReadonlyMap<ControllerKey, Row>;
   /** Since the last batch, including those that went. */
   changed: ControllerKey[];

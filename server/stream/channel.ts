@@ -21,10 +21,11 @@ export class Channel {
   private readonly tracker = new ChangeTracker();
   private readonly details = new Map<string, Built>();
   private board: Moment['board'] | null = null;
+  private listOnly = false;
 
   constructor(private readonly feed: Feed) {}
 
-  nextBatch(realNow: number): Batch {
+  nextBatch(realNow: number, hasTakenLong: () => boolean): Batch {
     const moment = this.feed.current();
     const { controllers, ...head } = reportOf(moment);
     const { rows } = this.tracker;
@@ -32,12 +33,14 @@ export class Channel {
     const changed = this.tracker.update(controllers);
     const startedOver = moment.board !== this.board;
     this.board = moment.board;
+    this.listOnly = !this.listOnly && hasTakenLong();
     for (const [id, { at }] of this.details) if (realNow - at > 2 * detailIntervalMs) this.details.delete(id);
     let list: string | undefined;
     return {
       moment,
       realNow,
       startedOver,
+      listOnly: this.listOnly,
       rows,
       changed,
       sourceText,

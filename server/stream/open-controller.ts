@@ -30,6 +30,7 @@ export class OpenController {
     const { realNow } = batch;
     const isAnswer = this.sentDetail === null;
     // Someone is waiting for the first answer.
+    if (batch.listOnly && !isAnswer) return [];
     const pace = isAnswer ? null : viewersPace;
     const shared = (): SharedDetail => batch.detail(this.key, this.attempt, isAnswer);
     const texts: string[] = [];

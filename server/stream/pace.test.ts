@@ -25,7 +25,7 @@ function cluster(size: number) {
   const feed = new ScriptedFeed();
   const audience = new Audience(feed, (error) => expect.unreachable(String(error)));
   let [now, round] = [0, 0];
-  const step = () => audience.sendBatch((now += stepMs));
+  const step = (isSlow = false) => audience.sendBatch((now += stepMs), () => isSlow);
   const changeAll = () => {
     feed.entries = Array.from({ length: size }, (_, index) => bulky(index, round));
     feed.lines = lines(round++);
@@ -102,6 +102,17 @@ describe.each([true, false])('a viewer (patches: %s)', (patches) => {
     expect(show({ headline: 'z'.repeat(500_000), restarts: 1 })?.restarts).toBe(1);
     expect(show({ restarts: 2 })?.restarts).toBe(1);
     expect(show({ restarts: 3, verdict: 'failing' })).toMatchObject({ restarts: 3, verdict: 'failing' });
+  });
+
+  it('gets a slow list in one batch and the open page in the next, however slow that is', () => {
+    const { feed, step, join } = cluster(1);
+    const seen = join(patches);
+    for (let ms = 0; ms < 600; ms += stepMs) step();
+    feed.entries = [entryOf('c0', { restarts: 9 })];
+    step(true);
+    expect([seen.entries.get(key)?.restarts, seen.detail?.restarts]).toEqual([9, 0]);
+    step(true);
+    expect(seen.detail?.restarts).toBe(9);
   });
 
   it('gets each change of a quiet cluster with the next batch', () => {

@@ -1,9 +1,10 @@
 import { TokenBucket } from '../system/token-bucket';
 
 /** What each kind of message is sure of, so that a flooding log cannot hold up a verdict. */
-const shares = { overview: 20_000, detail: 12_000, log: 8000 };
+const shares = { overview: 20_000, detail: 9000, log: 5000 };
 export type Lane = keyof typeof shares;
 
+/** Well under 50 kB, since a new verdict goes at once, and its detail can take a quarter of a megabyte. */
 const bytesPerSecond = shares.overview + shares.detail + shares.log;
 const burstSeconds = 2;
 /** How far urgent news may overdraw. */

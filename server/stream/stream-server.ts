@@ -11,6 +11,7 @@ import { maxBufferedBytes } from './viewer';
 
 /** After a batch the stream rests for some multiple of what that took, which leaves time to collect. */
 const rest = { leastMs: 40, perBusyMs: 4, mostMs: 500 };
+const longBatchMs = 10;
 const pingIntervalMs = 30_000;
 /** How long a client has to answer a close. */
 const closingMs = 2000;
@@ -56,7 +57,7 @@ export class StreamServer {
     clearTimeout(this.timer);
     if (this.audience.size === 0) return;
     const startedAt = performance.now();
-    this.audience.sendBatch(startedAt);
+    this.audience.sendBatch(startedAt, () => performance.now() - startedAt > longBatchMs);
     const batchMs = performance.now() - startedAt;
     // One slow batch is as likely a pause of the whole process, which a long rest would only add to.
     const restMs = Math.max(rest.leastMs, Math.min(batchMs, this.lastBatchMs) * rest.perBusyMs);

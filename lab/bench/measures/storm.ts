@@ -5,7 +5,7 @@ import { startWhyz, type RunningWhyz } from '../../e2e/whyz';
 import { createEdgeNodes, ScriptedDaemonSet } from '../cluster/scripted-daemon-set';
 import { startBenchCluster } from '../cluster/start';
 import type { OwnMeasure, Row } from '../measure';
-import { usageOf } from '../processes';
+import { secondsWithoutCore, usageOf } from '../processes';
 import { progress } from '../progress';
 import { percentile } from '../statistics';
 import { watchKeys, withPage } from '../watchers/page';
@@ -81,6 +81,7 @@ async function measure(whyz: RunningWhyz, agent: ScriptedDaemonSet, page: Page):
   // A scrape starts the event loop's histogram afresh.
   await scrape(whyz.url);
   const before = { at: Date.now(), bytes: bytesNow(), usage: usageOf(whyz.pid) };
+  const waitedBefore = secondsWithoutCore(whyz.pid);
   let blowing = true;
   const pressKeys = async (): Promise<void> => {
     for (let count = 0; blowing; count++) {
@@ -111,7 +112,10 @@ async function measure(whyz: RunningWhyz, agent: ScriptedDaemonSet, page: Page):
       label: 'Storm: event-loop delay, 99th percentile',
       measured: { value: metric('nodejs_eventloop_lag_p99_seconds') * 1000, unit: 'ms' },
       target: { of: 'value', atMost: 100 },
-      details: { longest: metric('nodejs_eventloop_lag_max_seconds') * 1000 },
+      details: {
+        longest: metric('nodejs_eventloop_lag_max_seconds') * 1000,
+        secondsWithoutCore: secondsWithoutCore(whyz.pid) - waitedBefore,
+      },
     },
     {
       label: 'Storm: sent to the viewer who got most',
