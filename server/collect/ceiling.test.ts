@@ -18,21 +18,33 @@ function limited() {
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-test('lists, watches, logs and probes share one burst and one rate, and start a few at a time', async () => {
+test('lists, watches, logs and probes share one burst and one rate', async () => {
   const { cluster, ceiling, client } = limited();
   let probes = 0;
   for (let index = 0; index < CEILING.burst; index++) {
     void client.json({ path: '/api/v1/pods', query: { limit: '500' }, signal });
     void client.stream(watch);
     void client.stream({ path: '/api/v1/namespaces/db/pods/a/log', signal });
-    void ceiling.admit('urgent', signal).then(() => probes++);
+    void ceiling.admitToPod(signal).then(() => probes++);
   }
-  await vi.advanceTimersByTimeAsync(0);
-  expect(cluster.requests.length + probes).toBe(STARTS_PER_TURN);
   await vi.advanceTimersByTimeAsync(1005);
   expect(cluster.requests.length + probes).toBe(CEILING.burst + CEILING.perSecond);
   await vi.advanceTimersByTimeAsync(3000);
   expect(cluster.requests.length + probes).toBe(CEILING.burst + 4 * CEILING.perSecond);
+});
+
+test('logs and probes start a few in each turn, and watches all at once', async () => {
+  const { cluster, ceiling, client } = limited();
+  let probes = 0;
+  for (let index = 0; index < 100; index++) {
+    void client.stream({ path: '/api/v1/namespaces/db/pods/a/log', signal });
+    void ceiling.admitToPod(signal).then(() => probes++);
+    void client.stream(watch);
+  }
+  await vi.advanceTimersByTimeAsync(0);
+  expect(cluster.requests.length + probes).toBe(100 + STARTS_PER_TURN);
+  await vi.advanceTimersByTimeAsync(200);
+  expect(cluster.requests.length + probes).toBe(300);
 });
 
 test.each<[string, Omit<ApiRequest, 'signal'>]>([

@@ -2,6 +2,8 @@ import type { ApiRequest, ClusterClient } from '../cluster/contracts';
 import { Budget, type BudgetLimits, type Priority } from './budget';
 import { CEILING, MAX_CONCURRENT_LISTS, STARTS_PER_TURN } from './limits';
 
+const BELOW_A_POD = /^\/api\/v1\/namespaces\/[^/]+\/pods\/./;
+
 /**
  * The one rate that all reads of the API server share. A request waits here before its timeout starts,
  * so a wait is never taken for a silent server or a hung pod.
@@ -9,20 +11,24 @@ import { CEILING, MAX_CONCURRENT_LISTS, STARTS_PER_TURN } from './limits';
 export class Ceiling {
   private readonly requests: Budget;
   private readonly lists: Budget;
+  private readonly podStarts: Budget;
 
   constructor(limits: Omit<BudgetLimits, 'concurrency'> = CEILING) {
-    this.requests = new Budget({ ...limits, concurrency: STARTS_PER_TURN });
+    this.requests = new Budget({ ...limits, concurrency: Infinity });
+    this.podStarts = new Budget({ ...limits, concurrency: STARTS_PER_TURN });
     this.lists = new Budget({ ...limits, concurrency: MAX_CONCURRENT_LISTS });
   }
 
-  /** Resolves when one request may go. Rejects with the signal's reason. */
-  admit(priority: Priority, signal: AbortSignal): Promise<void> {
-    return inTurn(this.requests, priority, signal, () => new Promise((resolve) => setImmediate(resolve)));
+  /** Resolves when one request for a pod's log or port may go. Rejects with the signal's reason. */
+  async admitToPod(signal: AbortSignal): Promise<void> {
+    await inTurn(this.podStarts, 'urgent', signal, () => new Promise((resolve) => setImmediate(resolve)));
+    await this.admit('urgent', signal);
   }
 
   around(client: ClusterClient): ClusterClient {
     const send = async <Answer>(request: ApiRequest, call: () => Promise<Answer>): Promise<Answer> => {
-      await this.admit(priorityOf(request), request.signal);
+      const { path, signal } = request;
+      await (BELOW_A_POD.test(path) ? this.admitToPod(signal) : this.admit(priorityOf(request), signal));
       return call();
     };
     return {
@@ -43,6 +49,10 @@ export class Ceiling {
       stream: (request) => send(request, () => client.stream(request)),
     };
   }
+
+  private admit(priority: Priority, signal: AbortSignal): Promise<void> {
+    return inTurn(this.requests, priority, signal, () => Promise.resolve());
+  }
 }
 
 /**
@@ -51,7 +61,7 @@ export class Ceiling {
  */
 function priorityOf({ path, query = {} }: ApiRequest): Priority {
   const checksOnePod = path.endsWith('/pods') && !query.limit && !query.watch;
-  if (checksOnePod || /^\/version$|^\/api\/v1\/namespaces\/[^/]+\/pods\/./.test(path)) return 'urgent';
+  if (checksOnePod || path === '/version') return 'urgent';
   return /\/(pods|deployments|daemonsets|statefulsets|(cluster)?role(binding)?s)$/.test(path)
     ? 'active'
     : 'steady';

@@ -36,7 +36,10 @@ export const SNAPSHOT_MS = 15 * SECOND;
 /** For all reads of the API server together. The burst covers the survey of about 50 controllers. */
 export const CEILING = { perSecond: 150, burst: 600 };
 
-/** In one turn of the event loop. Each may need a TLS handshake, and a burst of those holds up everything else. */
+/**
+ * Of logs and probes, in one turn of the event loop: a burst of their TLS handshakes holds up everything else.
+ * Watches are exempt, since one that is slow to reopen makes its data stale.
+ */
 export const STARTS_PER_TURN = 3;
 
 /** More would open a connection each, and hold a page each in memory. */

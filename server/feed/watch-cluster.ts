@@ -34,7 +34,7 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
     metricsTokenFile,
     sleep: feed.sleep,
     client: ceiling.around(createClient(connection)),
-    reacher: createReacher(connection, { routes, admit: (signal) => ceiling.admit('urgent', signal) }),
+    reacher: createReacher(connection, { routes, admit: (signal) => ceiling.admitToPod(signal) }),
     attention: (key, podUid) => feed.attention(key, podUid),
     sample: (key) => feed.sample(key),
     questions: (key) => feed.questions(key),

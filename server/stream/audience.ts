@@ -35,13 +35,17 @@ export class Audience {
     this.unseat(viewer);
   }
 
-  sendBatch(realNow: number, hasTakenLong: () => boolean = () => false): void {
+  /** True if it left open pages for the next batch. */
+  sendBatch(realNow: number, hasTakenLong: () => boolean = () => false): boolean {
+    let listOnly = false;
     for (const channel of this.channels.values()) {
       this.guarded(() => {
         const batch = channel.nextBatch(realNow, hasTakenLong);
         for (const viewer of channel.viewers) this.guarded(() => viewer.deliver(batch));
+        listOnly ||= batch.listOnly;
       });
     }
+    return listOnly;
   }
 
   private seat(viewer: Viewer): void {

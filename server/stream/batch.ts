@@ -9,7 +9,7 @@ export interface Batch {
   /** Real time, even while a recording stands still. */
   realNow: number;
   startedOver: boolean;
-  /** Reading the list took long, so open pages wait for the next batch. Never twice in a row. */
+  /** Reading the list took long, so routine updates of open pages wait for the next batch. Never twice in a row. */
   listOnly: boolean;
   rows: ReadonlyMap<ControllerKey, Row>;
   /** Since the last batch, including those that went. */

@@ -29,15 +29,16 @@ export class OpenController {
   updates(batch: Batch, viewersPace: Pace | null, patches: boolean): string[] {
     const { realNow } = batch;
     const isAnswer = this.sentDetail === null;
+    // A page must not go on showing an old verdict as live, whether the list was slow or a detail is paid off.
+    const isNews = this.sentDetail?.news !== this.newsIn(batch);
+    if (batch.listOnly && !isNews) return [];
     // Someone is waiting for the first answer.
-    if (batch.listOnly && !isAnswer) return [];
     const pace = isAnswer ? null : viewersPace;
     const shared = (): SharedDetail => batch.detail(this.key, this.attempt, isAnswer);
     const texts: string[] = [];
 
     const detailAge = realNow - (this.sentDetail?.at ?? -Infinity);
-    // A page must not go on showing an old verdict as live while a large detail is paid off.
-    const mayGo = this.sentDetail?.news !== this.newsIn(batch) || pace?.allows('detail') !== false;
+    const mayGo = isNews || pace?.allows('detail') !== false;
     if (detailAge >= (patches ? patchIntervalMs : detailIntervalMs) && mayGo) {
       const text = this.detailUpdate(batch, shared(), patches);
       if (text !== null) texts.push(text);

@@ -115,6 +115,15 @@ describe.each([true, false])('a viewer (patches: %s)', (patches) => {
     expect(seen.detail?.restarts).toBe(9);
   });
 
+  it('gets a new verdict on the open page together with a slow list', () => {
+    const { feed, step, join } = cluster(1);
+    const seen = join(patches);
+    for (let ms = 0; ms < 600; ms += stepMs) step();
+    feed.entries = [entryOf('c0', { verdict: 'failing' })];
+    step(true);
+    expect(seen.detail?.verdict).toBe('failing');
+  });
+
   it('gets each change of a quiet cluster with the next batch', () => {
     const { feed, step, join } = cluster(500);
     const seen = join(patches);

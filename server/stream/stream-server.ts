@@ -7,10 +7,9 @@ import { TokenBucket } from '../system/token-bucket';
 import { Audience } from './audience';
 import { clientMessageRate, maxClientMessageBytes, parseClientMessage } from './client-message';
 import { recheckUntilRefused, type Ticket } from './recheck';
+import { Rest } from './rest';
 import { maxBufferedBytes } from './viewer';
 
-/** After a batch the stream rests for some multiple of what that took, which leaves time to collect. */
-const rest = { leastMs: 40, perBusyMs: 4, mostMs: 500 };
 const longBatchMs = 10;
 const pingIntervalMs = 30_000;
 /** How long a client has to answer a close. */
@@ -26,7 +25,7 @@ export class StreamServer {
   });
   private readonly audience: Audience;
   private timer: NodeJS.Timeout | undefined;
-  private lastBatchMs = 0;
+  private readonly rest = new Rest();
 
   constructor(
     feed: Feed,
@@ -57,12 +56,9 @@ export class StreamServer {
     clearTimeout(this.timer);
     if (this.audience.size === 0) return;
     const startedAt = performance.now();
-    this.audience.sendBatch(startedAt, () => performance.now() - startedAt > longBatchMs);
-    const batchMs = performance.now() - startedAt;
-    // One slow batch is as likely a pause of the whole process, which a long rest would only add to.
-    const restMs = Math.max(rest.leastMs, Math.min(batchMs, this.lastBatchMs) * rest.perBusyMs);
-    this.lastBatchMs = batchMs;
-    this.timer = setTimeout(() => this.sendBatch(), Math.min(rest.mostMs, restMs)).unref();
+    const listOnly = this.audience.sendBatch(startedAt, () => performance.now() - startedAt > longBatchMs);
+    const restMs = this.rest.after(performance.now() - startedAt, listOnly);
+    this.timer = setTimeout(() => this.sendBatch(), restMs).unref();
   }
 
   private serve(socket: WebSocket, ticket: Ticket): void {
