@@ -8,6 +8,7 @@ import { readMilestone } from '../parse/log/milestones';
 import { isUndated, undatedYear } from '../parse/undated';
 import type { LogRecord, Milestone } from '../parse/log/record';
 import { isRoutine } from '../parse/log/routine';
+import { StopSequence } from '../parse/log/stop-sequence';
 
 interface CountedLine extends LogLine {
   /** Its place in this run's log. `number` has holes where containers share a file. */
@@ -39,6 +40,7 @@ export class KeptLog {
   private readonly milestones: KeptLine[] = [];
   private readonly complaints = new Map<string, { first: KeptLine; last: KeptLine }>();
   private readonly blocks = new BlockReader();
+  private readonly stopSequence = new StopSequence();
   private dump: KeptLine[] = [];
   private merged: KeptLine[] | null = [];
   private lastNumber = 0;
@@ -109,6 +111,7 @@ export class KeptLog {
   private examine(line: CountedLine): KeptLine {
     const kept = this.parse(line, this.blocks);
     if (this.datedAt === null && kept.at !== null && !isUndated(kept.at)) this.learnYear(kept.at);
+    kept.milestone = this.stopSequence.read(kept.record, kept.milestone);
     const { record, milestone, block } = kept;
     kept.trace = this.mayTrace && block === null && isGoFrame(record.message);
     this.mayTrace = kept.trace || record.encoding === 'zap-console';

@@ -11,6 +11,8 @@ export function error(msg: string, cause: string, fields: object = {}): string {
 export const electionStarted = info('Attempting to acquire leader lease...', { lock: 'db/db-lock' });
 export const leaseAcquired = info('Successfully acquired lease', { lock: 'db/db-lock' });
 
+export const managerStopping = info('Stopping and waiting for leader election runnables');
+
 export function sourceStarted(kind: string, controller: string = 'cluster'): string {
   return info('Starting EventSource', { controller, source: `kind source: *v1.${kind}` });
 }

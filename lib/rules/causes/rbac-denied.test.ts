@@ -4,6 +4,7 @@ import {
   electionStarted,
   error,
   forbidden,
+  managerStopping,
   sourceStarted,
   syncTimedOut,
   watchFailed,
@@ -23,6 +24,14 @@ test('a sync timeout after forbidden lists is the permission, not the kind that 
   expect(cause?.evidence[0]).toMatchObject({ source: 'log', line: 3 });
   expect(cause?.nextSteps[0]?.command).toContain('--verb=get,list,watch --resource=secrets');
   expect(cause?.nextSteps[0]?.command).toContain('--serviceaccount=db:db-operator');
+});
+
+test('a loop that logs its workers only because its manager stops had not synced', () => {
+  const story = new Story();
+  const pod = story.pod().start().log(sourceStarted('Secret'), sourceStarted('Job', 'backup'), denied);
+  story.wait(120);
+  pod.log(syncTimedOut('Job', 'backup'), managerStopping, workersStarted()).exit(1);
+  expect(story.entry().cause).toMatchObject({ id: 'rbac-denied', subject: 'secrets' });
 });
 
 test('it is named while the pod is still Ready, and clears when the sync gets through', () => {
