@@ -73,13 +73,16 @@ function isParting(line: KeptLine): boolean {
   return isGrave(line) && (level === 'fatal' || (scaffoldExit.test(message) && !retrying.test(message)));
 }
 
-export function endedBadly(lines: KeptLine[]): boolean {
+/** It crashed or gave up in so many words. */
+export function announcesFailure(lines: KeptLine[]): boolean {
   if (readCrash(lines) ?? readLeaseLoss(lines) ?? ownSyncTimeout(lines) ?? usageOnly(lines)) return true;
   const remarks = remarksOf(lines);
   const gaveUp = remarks.findLast((line) => isParting(line) || line.milestone?.kind === 'sync-timed-out');
-  if (gaveUp && !remarks.some((line) => isSignalled(line) && line.position < gaveUp.position)) {
-    const later = after(remarks, gaveUp);
-    if (!later.some(isBreakthrough) || later.some(isStopping)) return true;
-  }
-  return endsOnError(remarks);
+  if (!gaveUp || remarks.some((line) => isSignalled(line) && line.position < gaveUp.position)) return false;
+  const later = after(remarks, gaveUp);
+  return !later.some(isBreakthrough) || later.some(isStopping);
+}
+
+export function endedBadly(lines: KeptLine[]): boolean {
+  return announcesFailure(lines) || endsOnError(remarksOf(lines));
 }

@@ -7,6 +7,7 @@ import {
 } from '../model/state';
 import type { ContainerFact } from '../observations/facts';
 import type { AttemptFacts } from './attempt';
+import { lastTimeIn, spanBesideLog } from './saved-span';
 
 /** Events are rate-limited to one in five minutes, so one that old may still describe a run. */
 export const eventReachMs = 300_000;
@@ -21,9 +22,6 @@ export interface Clock {
   now: number;
   saved: boolean;
 }
-
-/** A saved log may be in another time zone than the status that is read with it. */
-const sameClockMs = 600_000;
 
 function eventsOf(controller: ControllerState, owner: string): SeenEvent[] {
   return [...(controller.events.get(owner)?.values() ?? [])].sort(
@@ -105,19 +103,18 @@ export function gatherContainer(
 
   const attempts = runs.map((run, index): AttemptFacts => {
     const next = runs[index + 1];
-    const lastLineAt = saved ? (run.log.lines().findLast(({ at }) => at !== null)?.at ?? null) : null;
-    const end = endOf(pod, run, next);
-    const endedAt =
-      end !== null && lastLineAt !== null && Math.abs(end - lastLineAt) > sameClockMs ? lastLineAt : end;
+    const lines = run.log.lines();
+    const told = { startedAt: run.startedAt, endedAt: endOf(pod, run, next) };
+    const { startedAt, endedAt } = saved ? spanBesideLog(lines, told) : told;
     return {
       id: run.id,
       run,
-      lines: run.log.lines(),
+      lines,
       events: eventsAround(events, container.name, run, next?.startedAt ?? Infinity),
-      startedAt: run.startedAt,
+      startedAt,
       endedAt,
       // A clock that is ahead, by too little to be corrected or unknown to whyz, starts a run in the future.
-      until: endedAt ?? (run.untold ? lastLineAt : null) ?? Math.max(now, run.startedAt ?? now),
+      until: endedAt ?? (run.untold ? lastTimeIn(lines) : null) ?? Math.max(now, run.startedAt ?? now),
       saved,
       crashed: isCrash(pod, container, run),
       ready: endedAt === null && container.ready,

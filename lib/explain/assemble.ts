@@ -1,7 +1,7 @@
 import { fold } from '../model/fold';
 import { emptyCluster, type ClusterState, type ControllerState } from '../model/state';
 import { controllerKey, type ControllerKey, type Settings, type WorkloadFact } from '../observations/facts';
-import { attachLog, attachMessage } from './attach-log';
+import { attachLog, attachMessage, isOfAnotherRun } from './attach-log';
 import type { SavedFile, SavedObjects } from './saved';
 
 /** Saved files, folded into the model that a live cluster fills. */
@@ -13,6 +13,8 @@ export interface Assembly {
   logFileOf: Map<string, string>;
   /** The runs whose only log is their termination message. */
   messageRuns: Set<string>;
+  /** Where the files disagree, as sentences. */
+  notes: string[];
 }
 
 type Identity = Pick<WorkloadFact, 'namespace' | 'kind' | 'name'>;
@@ -143,6 +145,7 @@ export function assemble(files: SavedFile[], settings: Settings): Assembly {
     filesOf: new Map(),
     logFileOf: new Map(),
     messageRuns: new Set(),
+    notes: [],
   };
   assembly.cluster.saved = true;
   foldObjects(assembly, files);
@@ -159,6 +162,10 @@ export function assemble(files: SavedFile[], settings: Settings): Assembly {
       const { controller, run } = attachLog(saved, described, bare, now);
       controllerFor(assembly, controller.workload, file);
       assembly.logFileOf.set(run.id, file.name);
+      if (isOfAnotherRun(run))
+        assembly.notes.push(
+          `${file.name} is from another run than the pod’s status, or in another time zone. They are read as one run.`,
+        );
     }
   }
   for (const controller of assembly.cluster.controllers.values()) {

@@ -1,3 +1,6 @@
+import { readCrash } from '../attempt/crash';
+import { announcesFailure } from '../attempt/ending';
+import { fallsOutside, lastTimeIn } from '../attempt/saved-span';
 import { foldPod } from '../model/fold-pod';
 import type { ControllerState, PodState, Run } from '../model/state';
 import type { ContainerFact, PodFact } from '../observations/facts';
@@ -31,6 +34,13 @@ function runIn(pod: PodState, saved: SavedLog): Run | undefined {
   return id === null ? undefined : pod.runs.get(id);
 }
 
+/** The status says that it runs, and the log, saved later, shows its end. A Ready one may outlive an error. */
+function hasEndedSince({ end, readyAt }: Run, { log }: SavedLog): boolean {
+  if (end) return false;
+  const lines = log.lines();
+  return readyAt === null ? announcesFailure(lines) : Boolean(readCrash(lines)?.goroutine);
+}
+
 /** The run that a described pod has for this log. A log with no name goes to a lone pod. */
 function describedPlace(saved: SavedLog, controllers: ControllerState[]): Place | null {
   const pods = controllers.flatMap((controller) =>
@@ -40,7 +50,9 @@ function describedPlace(saved: SavedLog, controllers: ControllerState[]): Place 
     pods.length === 1 && (saved.pod === null || pods[0]?.pod.fact.name === '') ? pods[0] : undefined;
   const match = pods.find(({ pod }) => pod.fact.name === saved.pod) ?? lone;
   const run = match && runIn(match.pod, saved);
-  return run && run.logReadAt === null ? { controller: match.controller, run } : null;
+  if (!run || run.logReadAt !== null) return null;
+  run.untold = hasEndedSince(run, saved);
+  return { controller: match.controller, run };
 }
 
 /** A pod of which nothing is known but one container's log. */
@@ -91,6 +103,14 @@ export function attachLog(
     signals: { log: { available: true, route: null } },
   });
   return place;
+}
+
+/** True when the log's own dates say that it is not this run's. */
+export function isOfAnotherRun({ log, startedAt, end }: Run): boolean {
+  const lines = log.lines();
+  const endedAt = end?.finishedAt ?? null;
+  const isDated = [lastTimeIn(lines), endedAt].every((at) => at !== null && !isUndated(at));
+  return isDated && fallsOutside(lines, { startedAt, endedAt });
 }
 
 /** With FallbackToLogsOnError, a run's termination message is the end of its log. False if it is not used. */

@@ -126,7 +126,7 @@ export function explain(files: SavedFile[], options: { firstWork?: string } = {}
     explanation: {
       schemaVersion,
       controllers: results.map(({ entry }) => entry).sort(compareExplained),
-      notes: files.flatMap(({ notes }) => notes),
+      notes: [...files.flatMap(({ notes }) => notes), ...assembly.notes],
     },
     now: assembly.now,
     logs: new Map(results.map(({ entry, lines }) => [entry.key, lines])),

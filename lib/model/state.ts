@@ -46,7 +46,7 @@ export interface Run {
   signals: Partial<Record<SignalName, SignalState>>;
   /** When whyz first asked its endpoints anything. */
   polledSince: number | null;
-  /** Only its saved log is known: whether it ended is for the log to tell. */
+  /** Its status is unknown, or older than its saved log: whether it ended is for the log to tell. */
   untold: boolean;
   stacks: { at: number; goroutines: Goroutine[] } | null;
   /** Grows with every reading. */
