@@ -36,6 +36,8 @@ export default defineConfig({
         test: {
           name: 'lab',
           include: ['lab/e2e/**/*.test.ts'],
+          // A failure that comes once in many runs must quote its values in the summary.
+          chaiConfig: { truncateThreshold: 0 },
           globalSetup: ['lab/e2e/global-setup.ts'],
           testTimeout: 240_000,
           expect: { poll: { timeout: 60_000, interval: 250 } },

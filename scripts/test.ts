@@ -5,6 +5,8 @@ import type { JsonTestResults } from 'vitest/node';
 import { findChromium } from '../lab/browser/chromium';
 import { missingPackageRequirements } from '../lab/package/requirements';
 import { missingLabRequirements } from '../lab/sandbox/requirements';
+import { oneLine } from '../lib/text/clean';
+import { truncate } from '../lib/text/format';
 import { filesUnder, inProject, runNode } from './project';
 import { planTests, type Run } from './test-plan';
 
@@ -28,6 +30,10 @@ async function runTests({ project, files }: Run): Promise<Tally> {
   return { ...tally, failures: [`The ${project} run broke outside any test.`] };
 }
 
+function withoutStack(failure: string): string {
+  return truncate(oneLine(failure.split(/\n\s+at /, 1).join()), 1200);
+}
+
 /** A file that fails with no failed test, as when it cannot be imported, counts as one failure. */
 function tallyIn(resultsFile: string): Tally {
   const results = JSON.parse(readFileSync(resultsFile, 'utf8')) as JsonTestResults;
@@ -38,7 +44,7 @@ function tallyIn(resultsFile: string): Tally {
       .map((test) => `${file} > ${test.title}: ${test.failureMessages?.[0] ?? ''}`);
     return tests.length === 0 && status === 'failed' ? [`${file}: ${message}`] : tests;
   });
-  return { passed: results.numPassedTests, failures: failures.map((text) => text.split('\n', 1).join()) };
+  return { passed: results.numPassedTests, failures: failures.map(withoutStack) };
 }
 
 const { runs, leftOut } = planTests(

@@ -12,6 +12,8 @@ const outsideCauses: CauseId[] = [
   'network-not-ready',
 ];
 
+const fairSyncMs = 10_000;
+
 function attemptsOf({ lineages }: Assessment, hash: string): Judged[] {
   return lineages.flatMap(({ pod, attempts }) => (pod?.fact.revision === hash ? attempts : []));
 }
@@ -29,6 +31,12 @@ export function hasProvenItself(assessment: Assessment, hash: string): boolean {
   return attemptsOf(assessment, hash).some(
     (judged) => judged.attempt.container?.name === failing && wasStable(judged),
   );
+}
+
+/** While a rollout stops the old pods, a standby may get the lease just before its own turn. */
+function hadTimeToSync({ attempt: { sync, election, until } }: Judged): boolean {
+  const since = Math.max(sync.startedAt ?? until, election?.acquiredAt ?? 0);
+  return until - since >= fairSyncMs || sync.lanes.some(({ state }) => state === 'failing');
 }
 
 function hasOnlyDeletedPods({ controller }: Assessment, hash: string): boolean {
@@ -66,7 +74,7 @@ export function recordOf(assessment: Assessment, hash: string): 'good' | 'bad' |
   const leaders = all.filter(({ attempt }) => attempt.sync.state !== 'unseen');
   const neverReady = all.every(({ attempt }) => attempt.run?.readyAt == null);
   const neverSynced =
-    leaders.length > 0 &&
+    leaders.some(hadTimeToSync) &&
     leaders.every(({ attempt }) => attempt.sync.state === 'pending' && attempt.election?.role !== 'standby');
   if ((neverReady || neverSynced) && hasOnlyDeletedPods(assessment, hash)) return 'bad';
   return worked.length > 0 ? 'good' : 'unseen';

@@ -207,6 +207,19 @@ describe('going back is not suggested where it would harm', () => {
     expect(story.detail().rollout).toMatchObject({ lastGood: { basis: 'unknown' }, wayBack: [] });
   });
 
+  test.each([
+    [1, 'inferred'],
+    [30, 'unknown'],
+  ])('to a revision that was stopped %i s into its sync: the way back is %s', (seconds, basis) => {
+    const story = new Story({ rollout });
+    story.observe({ type: 'revisions', controller: story.key, revisions });
+    const old = story.pod('old').start().ready().log(sourceStarted('Job'));
+    story.wait(seconds);
+    old.remove();
+    story.pod('new', {}, { revision: 'r2' }).start().log(goPanic('boom')).exit(2);
+    expect(story.detail().rollout?.lastGood.basis).toBe(basis);
+  });
+
   test('after the undo of a StatefulSet, when only its broken pod is left to delete', () => {
     const story = stuck({}, { kind: 'StatefulSet' });
     story.observe({ type: 'revisions', controller: story.key, revisions: undone });
