@@ -67,7 +67,9 @@ export function readElection(facts: AttemptFacts, context: LeaseContext): Electi
   const election = { startedAt: started?.at ?? null, lease };
 
   if (acquired || gauge === true || byLease) {
-    return { ...election, role: 'leader', acquiredAt: acquired?.at ?? (byLease ? lease.acquiredAt : null) };
+    // The gauge can arrive first, and a warm standby's wait for the lease is no part of its sync.
+    const acquiredAt = acquired?.at ?? (byLease ? lease.acquiredAt : null) ?? run?.metrics.tookOverAt ?? null;
+    return { ...election, role: 'leader', acquiredAt };
   }
   const anotherLeads = lease
     ? Boolean(lease.holder) &&

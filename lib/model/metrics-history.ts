@@ -12,12 +12,14 @@ export interface MetricsHistory {
   queues: Map<string, QueueSample[]>;
   /** When each control loop was first seen to have done work, which proves that it synced. */
   workSeenAt: Map<string, number>;
+  /** The scrape at which it was seen to have turned from standby to leader. */
+  tookOverAt: number | null;
 }
 
 const limits = { samples: 240, queues: 100 };
 
 export function emptyMetricsHistory(): MetricsHistory {
-  return { latest: null, latestAt: null, queues: new Map(), workSeenAt: new Map() };
+  return { latest: null, latestAt: null, queues: new Map(), workSeenAt: new Map(), tookOverAt: null };
 }
 
 /** Halves the older half, keeping the deeper of each pair so that peaks survive. */
@@ -36,6 +38,7 @@ function addSample(samples: QueueSample[], sample: QueueSample): void {
 
 export function addMetrics(history: MetricsHistory, at: number, reading: MetricsReading): void {
   if (history.latestAt !== null && at <= history.latestAt) return;
+  if (history.latest?.leader === false && reading.leader === true) history.tookOverAt = at;
   history.latest = reading;
   history.latestAt = at;
   for (const { name, depth, adds, workCount, workSeconds, longestRunningSeconds, loop } of reading.queues) {

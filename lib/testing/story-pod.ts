@@ -135,12 +135,16 @@ export class StoryPod {
     return this;
   }
 
-  metrics(queue: Partial<QueueReading>, loop: Partial<LoopReading> | null = {}): this {
+  metrics(
+    queue: Partial<QueueReading>,
+    loop: Partial<LoopReading> | null = {},
+    leader: boolean | null = null,
+  ): this {
     const name = queue.name ?? 'cluster';
     const unset = { loop: null, depth: null, capacity: null, adds: null, retries: null, workCount: null };
     const queues = [{ ...unset, workSeconds: null, longestRunningSeconds: null, ...queue, name }];
     const loops = loop ? [{ name, activeWorkers: 0, maxWorkers: 2, reconciles: 0, errors: 0, ...loop }] : [];
-    const reading = { queues, loops, leader: null, residentBytes: null };
+    const reading = { queues, loops, leader, residentBytes: null };
     this.story.observe({
       type: 'metrics',
       controller: this.story.key,

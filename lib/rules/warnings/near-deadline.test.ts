@@ -28,6 +28,17 @@ test('a warm standby has no countdown to run out', () => {
   expect(ids(story)).toEqual([]);
 });
 
+test.each([0, 5])('nor when only its metrics say that it took over, with %i reconciles', (reconciles) => {
+  const story = new Story({ settings: { syncTimeoutMs: 100_000 } });
+  const pod = story.pod('b').start().ready().log(sourceStarted('ConfigMap'), electionStarted);
+  story.wait(90).lease('a_1');
+  pod.metrics({}, {}, false);
+  story.wait(1);
+  pod.metrics({}, { reconciles }, true);
+  expect(story.detail().pods).toMatchObject([{ role: 'leader' }]);
+  expect(ids(story)).toEqual([]);
+});
+
 test('a sync that only waited for a permission is healthy once that is granted', () => {
   const story = new Story({ settings: { syncTimeoutMs: 100_000 } });
   const pod = story
