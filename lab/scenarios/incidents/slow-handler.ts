@@ -59,7 +59,8 @@ export function slowHandler(options: SlowHandlerOptions = {}): SlowHandler {
       replicas: 2,
       logFormat: 'zap-json',
       loops: [{ kind, owns: ['StatefulSet', 'Service'], resources }],
-      leaseSeconds: 4,
+      // A sound rollout must stop both old pods within one lease, or the second takes it and drops it.
+      leaseSeconds: fixed ? 10 : 4,
       cacheSyncTimeout: `${timeoutSeconds}s`,
       workers: 4,
       workTime: '5ms',
