@@ -2,6 +2,7 @@ import type { SeenEvent } from '../model/state';
 import type { EventFact, ProbeFact } from '../observations/facts';
 import type { AttemptFacts } from './attempt';
 import { eventReachMs } from './gather';
+import { spanBesideEvents } from './saved-span';
 
 export type KillingProbe = 'liveness' | 'startup';
 
@@ -53,7 +54,8 @@ export function probeFailure(facts: AttemptFacts, probe: KillingProbe | 'readine
 }
 
 export function readProbeKill(facts: AttemptFacts): ProbeKill | null {
-  const { startedAt, endedAt, run, container } = facts;
+  const { run, container } = facts;
+  const { startedAt, endedAt } = spanBesideEvents(facts);
   if (!run?.end || endedAt === null || run.end.reason === 'OOMKilled') return null;
   const during = (at: number): boolean => at > (startedAt ?? 0) && at <= endedAt + slackMs;
 

@@ -1,5 +1,6 @@
 /** A status and a log are saved at different moments, and their times may be in different zones. */
 import type { KeptLine } from '../model/kept-log';
+import type { AttemptFacts } from './attempt';
 
 export interface Span {
   startedAt: number | null;
@@ -7,10 +8,13 @@ export interface Span {
 }
 
 /** Further apart than this, two times may differ by a time zone. */
-const sameClockMs = 600_000;
+export const sameClockMs = 600_000;
 
 /** A status rounds down to whole seconds. */
 const roundingMs = 1000;
+
+/** A runtime may stamp the start just after the process has begun to log. */
+const launchMs = 250;
 
 export function lastTimeIn(lines: KeptLine[]): number | null {
   return lines.findLast(({ at }) => at !== null)?.at ?? null;
@@ -20,7 +24,7 @@ export function lastTimeIn(lines: KeptLine[]): number | null {
 export function fallsOutside(lines: KeptLine[], { startedAt, endedAt }: Span): boolean {
   const [first, last] = [lines.find(({ at }) => at !== null)?.at ?? null, lastTimeIn(lines)];
   if (first === null || last === null || endedAt === null) return false;
-  const isEarlier = startedAt !== null && first < startedAt && last < startedAt + roundingMs;
+  const isEarlier = startedAt !== null && first < startedAt - launchMs && last < startedAt + roundingMs;
   return isEarlier || first >= endedAt + roundingMs;
 }
 
@@ -32,4 +36,11 @@ export function spanBesideLog(lines: KeptLine[], span: Span): Span {
   if (fallsOutside(lines, span))
     return { startedAt: startedAt === null ? null : last - (endedAt - startedAt), endedAt: last };
   return Math.abs(endedAt - last) > sameClockMs ? { startedAt, endedAt: last } : span;
+}
+
+/** The run's span on the cluster's clock, which its events are on. */
+export function spanBesideEvents(facts: AttemptFacts): Span {
+  const { saved, run, lines } = facts;
+  const told = { startedAt: run?.startedAt ?? null, endedAt: run?.end?.finishedAt ?? null };
+  return saved && fallsOutside(lines, told) ? told : facts;
 }

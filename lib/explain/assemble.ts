@@ -1,7 +1,8 @@
 import { fold } from '../model/fold';
 import { emptyCluster, type ClusterState, type ControllerState } from '../model/state';
 import { controllerKey, type ControllerKey, type Settings, type WorkloadFact } from '../observations/facts';
-import { attachLog, attachMessage, isOfAnotherRun } from './attach-log';
+import { attachLog, attachMessage } from './attach-log';
+import { isOfAnotherRun } from './saved-apart';
 import type { SavedFile, SavedObjects } from './saved';
 
 /** Saved files, folded into the model that a live cluster fills. */
@@ -164,7 +165,7 @@ export function assemble(files: SavedFile[], settings: Settings): Assembly {
       assembly.logFileOf.set(run.id, file.name);
       if (isOfAnotherRun(run))
         assembly.notes.push(
-          `${file.name} is from another run than the pod’s status, or in another time zone. They are read as one run.`,
+          `${file.name} is not from the pod’s last run to end, or is in another time zone. It is read with that run’s exit code.`,
         );
     }
   }

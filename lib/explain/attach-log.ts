@@ -1,10 +1,8 @@
-import { readCrash } from '../attempt/crash';
-import { announcesFailure } from '../attempt/ending';
-import { fallsOutside, lastTimeIn } from '../attempt/saved-span';
 import { foldPod } from '../model/fold-pod';
 import type { ControllerState, PodState, Run } from '../model/state';
 import type { ContainerFact, PodFact } from '../observations/facts';
 import { isUndated } from '../parse/undated';
+import { hasEndedSince } from './saved-apart';
 import type { SavedLog } from './saved';
 
 interface Place {
@@ -34,15 +32,8 @@ function runIn(pod: PodState, saved: SavedLog): Run | undefined {
   return id === null ? undefined : pod.runs.get(id);
 }
 
-/** The status says that it runs, and the log, saved later, shows its end. A Ready one may outlive an error. */
-function hasEndedSince({ end, readyAt }: Run, { log }: SavedLog): boolean {
-  if (end) return false;
-  const lines = log.lines();
-  return readyAt === null ? announcesFailure(lines) : Boolean(readCrash(lines)?.goroutine);
-}
-
 /** The run that a described pod has for this log. A log with no name goes to a lone pod. */
-function describedPlace(saved: SavedLog, controllers: ControllerState[]): Place | null {
+function describedPlace(saved: SavedLog, controllers: ControllerState[], now: number): Place | null {
   const pods = controllers.flatMap((controller) =>
     [...controller.pods.values()].map((pod) => ({ controller, pod })),
   );
@@ -51,7 +42,7 @@ function describedPlace(saved: SavedLog, controllers: ControllerState[]): Place 
   const match = pods.find(({ pod }) => pod.fact.name === saved.pod) ?? lone;
   const run = match && runIn(match.pod, saved);
   if (!run || run.logReadAt !== null) return null;
-  run.untold = hasEndedSince(run, saved);
+  run.untold = hasEndedSince(run, saved.log.lines(), now);
   return { controller: match.controller, run };
 }
 
@@ -96,21 +87,13 @@ export function attachLog(
   bare: () => ControllerState,
   now: number,
 ): Place {
-  const place = describedPlace(saved, described) ?? barePlace(saved, bare(), now);
+  const place = describedPlace(saved, described, now) ?? barePlace(saved, bare(), now);
   Object.assign(place.run, {
     log: saved.log,
     logReadAt: now,
     signals: { log: { available: true, route: null } },
   });
   return place;
-}
-
-/** True when the log's own dates say that it is not this run's. */
-export function isOfAnotherRun({ log, startedAt, end }: Run): boolean {
-  const lines = log.lines();
-  const endedAt = end?.finishedAt ?? null;
-  const isDated = [lastTimeIn(lines), endedAt].every((at) => at !== null && !isUndated(at));
-  return isDated && fallsOutside(lines, { startedAt, endedAt });
 }
 
 /** With FallbackToLogsOnError, a run's termination message is the end of its log. False if it is not used. */

@@ -1,6 +1,7 @@
 import type { LogRecord, Milestone } from './record';
 
 const managerStops = /^Stopping and waiting for /i;
+const managerStopped = /^Wait completed, /i;
 const startsAnew = /^(?:manager-starting|(?:server|source|election)-started)$/;
 
 /**
@@ -13,7 +14,7 @@ export class StopSequence {
   read({ message }: LogRecord, milestone: Milestone | null): Milestone | null {
     if (milestone === null) return null;
     if (managerStops.test(message)) this.isUnderWay = true;
-    else if (startsAnew.test(milestone.kind)) this.isUnderWay = false;
+    else if (managerStopped.test(message) || startsAnew.test(milestone.kind)) this.isUnderWay = false;
     return this.isUnderWay && milestone.kind === 'workers-started' ? { kind: 'shutdown' } : milestone;
   }
 }

@@ -1,0 +1,37 @@
+/** What a log's dates say about the status that was saved with it. */
+import { readCrash } from '../attempt/crash';
+import { announcesFailure } from '../attempt/ending';
+import { isProgress, isTolerated, remarksOf } from '../attempt/remarks';
+import { fallsOutside, lastTimeIn, sameClockMs } from '../attempt/saved-span';
+import type { KeptLine } from '../model/kept-log';
+import type { Run } from '../model/state';
+import { isUndated } from '../parse/undated';
+
+/** A process that logs for longer than this after a failure has survived it. */
+const closingMs = 2000;
+
+/** A status shows an exit within this time. */
+const statusLagMs = 5000;
+
+/** The status of `savedAt` says that it runs, and the log, saved later, shows its end. */
+export function hasEndedSince({ end, startedAt, readyAt }: Run, lines: KeptLine[], savedAt: number): boolean {
+  const last = lastTimeIn(lines);
+  if (end || startedAt === null || last === null || isUndated(last)) return false;
+  if (last < Math.max(startedAt, savedAt - statusLagMs) || last > savedAt + sameClockMs) return false;
+
+  const closing = lines.slice(lines.findIndex(({ at }) => at !== null && last - at <= closingMs));
+  const lastRemark = remarksOf(closing).at(-1);
+  if (!lastRemark || isProgress(lastRemark) || isTolerated(lastRemark)) return false;
+  if (readyAt === null) return announcesFailure(closing);
+  // A Ready process may outlive whatever it logs itself, but not the Go runtime's own report.
+  const crash = readCrash(closing);
+  return crash?.goroutine != null && crash.line.record.encoding === 'plain';
+}
+
+/** True when the log's own dates say that it is not this run's. */
+export function isOfAnotherRun({ log, startedAt, end }: Run): boolean {
+  const lines = log.lines();
+  const endedAt = end?.finishedAt ?? null;
+  const isDated = [lastTimeIn(lines), endedAt].every((at) => at !== null && !isUndated(at));
+  return isDated && fallsOutside(lines, { startedAt, endedAt });
+}
