@@ -9,7 +9,13 @@ export function foldPod(controller: ControllerState, reported: PodFact, at: numb
   const asked = [known?.fact.deletingSince ?? null, reported.deletingSince].filter((time) => time !== null);
   const fact = asked.length > 0 ? { ...reported, deletingSince: Math.min(...asked) } : reported;
   const status = statusOf(fact);
-  const pod = known ?? { fact, status, goneAt: null, runs: new Map<string, Run>() };
+  const pod = known ?? {
+    fact,
+    status,
+    goneAt: null,
+    seenOnlyLeaving: fact.deletingSince !== null,
+    runs: new Map<string, Run>(),
+  };
   pod.fact = fact;
   pod.status = status;
   controller.pods.set(fact.uid, pod);

@@ -66,6 +66,8 @@ export interface PodReport {
 
 export interface PodState extends PodReport {
   goneAt: number | null;
+  /** It was being deleted when whyz first saw it, so its not being Ready says nothing. */
+  seenOnlyLeaving: boolean;
   runs: Map<string, Run>;
 }
 

@@ -39,6 +39,11 @@ function hadTimeToSync({ attempt: { sync, election, until } }: Judged): boolean 
   return until - since >= fairSyncMs || sync.lanes.some(({ state }) => state === 'failing');
 }
 
+function mayHaveBeenReady({ controller }: Assessment, { attempt: { run, pod } }: Judged): boolean {
+  if (!run) return false;
+  return run.readyAt !== null || controller.pods.get(pod?.uid ?? '')?.seenOnlyLeaving === true;
+}
+
 function hasOnlyDeletedPods({ controller }: Assessment, hash: string): boolean {
   let hasAny = false;
   for (const { fact, goneAt } of controller.pods.values()) {
@@ -72,7 +77,7 @@ export function recordOf(assessment: Assessment, hash: string): 'good' | 'bad' |
     return 'bad';
 
   const leaders = all.filter(({ attempt }) => attempt.sync.state !== 'unseen');
-  const neverReady = all.every(({ attempt }) => attempt.run?.readyAt == null);
+  const neverReady = all.every((judged) => !mayHaveBeenReady(assessment, judged));
   const neverSynced =
     leaders.some(hadTimeToSync) &&
     leaders.every(({ attempt }) => attempt.sync.state === 'pending' && attempt.election?.role !== 'standby');

@@ -220,6 +220,20 @@ describe('going back is not suggested where it would harm', () => {
     expect(story.detail().rollout?.lastGood.basis).toBe(basis);
   });
 
+  test.each([
+    ['was seen running unready', false, 'unknown'],
+    ['was already leaving when whyz came', true, 'inferred'],
+  ])('to a revision whose pod %s', (_, leaving, basis) => {
+    const story = new Story({ rollout });
+    story.observe({ type: 'revisions', controller: story.key, revisions });
+    story
+      .pod('old', {}, { deletingSince: leaving ? story.now : null })
+      .start()
+      .remove();
+    story.pod('new', {}, { revision: 'r2' }).start().log(goPanic('boom')).exit(2);
+    expect(story.detail().rollout?.lastGood.basis).toBe(basis);
+  });
+
   test('after the undo of a StatefulSet, when only its broken pod is left to delete', () => {
     const story = stuck({}, { kind: 'StatefulSet' });
     story.observe({ type: 'revisions', controller: story.key, revisions: undone });
