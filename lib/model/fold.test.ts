@@ -6,7 +6,8 @@
  * - An event follows some status of its pod. A log or a reading follows a status that names its run,
  *   and the log is read once more after a status has shown the run's end.
  * - A skipped state's evidence is still in a later one. What the cluster forgot, no fold can know:
- *   a back-off, a short spell of readiness, a lease's last renewal, the middle times of an event.
+ *   a back-off, a short spell of readiness, how a pod stood before its deletion, a lease's last
+ *   renewal, the middle times of an event.
  *
  * Not assumed: any order between pods (even two of one name), between events, or between a pod's
  * statuses and its events, logs, readings and lease; that anything comes once; where batches are cut.

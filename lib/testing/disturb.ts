@@ -19,7 +19,7 @@ function streamOf(observation: Observation): string {
 function evidenceIn({ uid, containers, deletingSince }: PodFact): string[] {
   return containers.flatMap(({ state, lastState, ready }) => [
     `pod ${uid}`,
-    ...(deletingSince === null ? [] : [`deleting ${uid}`]),
+    deletingSince === null ? `staying ${uid}` : `deleting ${uid}`,
     ...(lastState ? [`run ${lastState.runId}`, `end ${lastState.runId}`] : []),
     ...(state.kind === 'waiting' ? [] : [`run ${state.runId}`]),
     ...(state.kind === 'terminated' ? [`end ${state.runId}`] : []),
