@@ -36,6 +36,7 @@ export const palette: Partial<Record<CauseId, Colour>> = {
   unschedulable: [0.18, 0.06, 260],
   'network-not-ready': [-0.2, 0.12, 25],
   'pod-rejected': [0.18, 0.06, 110],
+  'reconciles-failing': [0.06, 0.17, 55],
 };
 
 /** For a cause that the palette does not list: a hue from blue round to orange, fixed by its id. */

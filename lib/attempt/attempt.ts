@@ -45,6 +45,10 @@ export type Progress = 'waiting' | 'starting' | 'standby' | 'working' | 'ended';
 export interface Attempt extends AttemptFacts {
   election: Election | null;
   sync: Sync;
+  /** It only helps the controller in its pod, and does not speak for it. */
+  isSidecar: boolean;
+  /** Some loops work, and the others' wait for their caches will not end the process. */
+  partlySynced: boolean;
   progress: Progress;
   probeKill: ProbeKill | null;
   silence: Silence | null;

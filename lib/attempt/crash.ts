@@ -1,4 +1,6 @@
 /** A crash that the language's runtime reports: a panic, or an exception that nothing caught. */
+import { withoutFrameworkSites } from '../frameworks/read/frames';
+import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
 import { findGoPanic } from '../parse/go-panic';
 import { parseGoroutines, type Goroutine } from '../parse/go-stack';
@@ -18,6 +20,7 @@ export interface Crash {
 const rustPanic = /^thread '.{0,200}' (?:\(\d{1,9}\) )?panicked at /;
 const rustPlace = /(?:^|', )(\S{1,400}\.rs:\d{1,9})(?::\d{1,9})?:?(?:\n|$)/;
 const runtimeReason = /^runtime(?:\/cgo)?: (?!goroutine stack|sp=)/;
+const loggedPanic = phrase('panics');
 const uncaught = /^Exception in thread "[^"]{0,200}" /;
 const endsTheStart =
   /uncaught|unhandled|(?:application|startup|operator) (?:run )?failed|failed to start|exiting|fatal/i;
@@ -37,13 +40,13 @@ function goCrash(lines: KeptLine[]): Crash | null {
   return { line, kind: panic.kind, message, goroutine: panic.goroutine, sites: [] };
 }
 
-/** client-go logs a panic and then raises it again; one that was recovered has more lines after it. */
+/** A framework may log a panic and then raise it again; one that was recovered has more lines after it. */
 function observedPanic(lines: KeptLine[]): Crash | null {
   const line = remarksOf(lines).at(-1);
-  if (!line?.record.message.startsWith('Observed a panic')) return null;
+  if (!line || !loggedPanic.test(line.record.message)) return null;
   const stack = lines.map(({ text, position }) => (position > line.position ? text : ''));
   const [goroutine] = parseGoroutines(stack);
-  const message = line.record.message.replace(/^Observed a panic: /, '');
+  const message = line.record.message.replace(loggedPanic, '');
   return goroutine ? { line, kind: 'panic', message, goroutine, sites: [] } : null;
 }
 
@@ -56,7 +59,8 @@ function rustCrash(line: KeptLine): Crash {
 }
 
 function isThrown(line: KeptLine): boolean {
-  const { record, block } = line;
+  const { record, block, reconcile } = line;
+  if (reconcile) return false;
   if (rustPanic.test(record.message) || uncaught.test(record.message)) return true;
   if (!block?.stacks.some((stack) => stack.length > 0) || !isGrave(line)) return false;
   return record.level !== 'error' || endsTheStart.test(record.message);
@@ -74,7 +78,7 @@ function thrownCrash(lines: KeptLine[]): Crash | null {
     line = earlier;
   }
   if (rustPanic.test(line.record.message)) return rustCrash(line);
-  const stacks = line.block?.stacks ?? [];
+  const stacks = line.block?.stacks.map(withoutFrameworkSites) ?? [];
   const sites = stacks.findLast((stack) => stack.some((site) => site.application)) ?? stacks.at(-1) ?? [];
   return {
     line,

@@ -3,12 +3,10 @@ import { flagValue } from '../parse/flags';
 import { inferred, measured, type Known } from '../view/basis';
 import type { Deadline } from '../view/entry';
 import type { AttemptFacts } from './attempt';
-import type { Election } from './election';
-import { unnamedSources } from './lanes';
+import { isInCharge, type Election } from './election';
+import { frameworksOf } from './frameworks';
 import { earliestKillMs, probeFailure, type ProbeKill } from './probe-kill';
 import type { Sync } from './sync';
-
-const libraryDefaultTimeoutMs = 120_000;
 
 /** How long a sync that timed out was allowed to take. */
 export function timedOutAfterMs({ timeout, lanes, startedAt }: Sync): number | null {
@@ -17,7 +15,7 @@ export function timedOutAfterMs({ timeout, lanes, startedAt }: Sync): number | n
   return timeout?.at == null || since === null ? null : Math.round((timeout.at - since) / 1000) * 1000;
 }
 
-/** Null where nothing suggests that the wait has a timeout: client-go's own has none. */
+/** Null where nothing suggests that the wait has a timeout: many have none. */
 function syncTimeout(facts: AttemptFacts, sync: Sync, earlierTimeoutMs: number | null): Known<number> | null {
   if (facts.settings.syncTimeoutMs)
     return measured(facts.settings.syncTimeoutMs, 'the whyz/sync-timeout setting');
@@ -28,9 +26,9 @@ function syncTimeout(facts: AttemptFacts, sync: Sync, earlierTimeoutMs: number |
   const own = timedOutAfterMs(sync);
   if (own) return measured(own, 'when it gave up');
   if (earlierTimeoutMs) return inferred(earlierTimeoutMs, 'when an earlier run gave up');
-  const isControllerRuntime = sync.lanes.some((lane) => lane.loop !== null && lane.source !== unnamedSources);
-  return isControllerRuntime
-    ? inferred(libraryDefaultTimeoutMs, 'controller-runtime’s default, assumed')
+  const framework = frameworksOf(facts).find(({ syncTimeoutMs }) => syncTimeoutMs);
+  return framework?.syncTimeoutMs
+    ? inferred(framework.syncTimeoutMs, `${framework.name}’s default, assumed`)
     : null;
 }
 
@@ -38,7 +36,7 @@ function syncDeadline(facts: AttemptFacts, signs: Signs): Deadline | null {
   const { sync, election } = signs;
   const timeout = syncTimeout(facts, sync, signs.earlierTimeoutMs);
   if (!timeout || sync.startedAt === null || sync.state === 'unseen') return null;
-  if (election && election.role !== 'leader' && !sync.timeout) return null;
+  if (!isInCharge(election) && !sync.timeout) return null;
   const startedAt = sync.timeout ? sync.startedAt : Math.max(sync.startedAt, election?.acquiredAt ?? 0);
   const dueAt = startedAt + timeout.value;
   const stoppedAt = sync.finishedAt ?? sync.timeout?.at ?? facts.endedAt;

@@ -2,10 +2,14 @@ import { holderIsNodeOf, holderIsPod } from '../kube/ownership';
 import type { KeptLine } from '../model/kept-log';
 import type { LeaseFact, PodFact } from '../observations/facts';
 import type { AttemptFacts } from './attempt';
+import { electionTraitsOf } from './frameworks';
 
 export interface Election {
-  /** `waiting`: nobody else is known to lead, as when a dead run's lease has yet to expire. */
-  role: 'leader' | 'standby' | 'waiting';
+  /**
+   * `waiting`: nobody else is known to lead, as when a dead run's lease has yet to expire.
+   * `follower`: it holds no lease, and works all the same.
+   */
+  role: 'leader' | 'follower' | 'standby' | 'waiting';
   startedAt: number | null;
   acquiredAt: number | null;
   lease: LeaseFact | null;
@@ -21,6 +25,11 @@ export interface LeaseContext {
 const presumedStandbyAfterMs = 20_000;
 
 export const aboutElection = /lease|resource lock|leader election/i;
+
+/** Whether the process is meant to be working. */
+export function isInCharge(election: Election | null): boolean {
+  return election === null || election.role === 'leader' || election.role === 'follower';
+}
 
 export function holdsLease(pod: PodFact, { holder }: LeaseFact): boolean {
   return holder !== null && (holderIsPod(holder, pod) || holderIsNodeOf(holder, pod));
@@ -47,13 +56,49 @@ function leaseNamedIn(line: KeptLine | undefined, leases: LeaseFact[]): LeaseFac
   return leases.find((lease) => `${lease.namespace}/${lease.name}` === name);
 }
 
+interface Terms {
+  /** The line with which it came to lead, if it still does. */
+  acquired: KeptLine | undefined;
+  /** When it last ceased to. */
+  lostAt: number;
+  /** It says that another leads. */
+  yields: boolean;
+}
+
+/** A process may hold several leases, and lose and win each again. One that stops is known by its last term. */
+function termsOf({ lines, pod, workload, endedAt }: AttemptFacts): Terms {
+  const isOver =
+    endedAt !== null || lines.findLast(({ milestone }) => milestone)?.milestone?.kind === 'shutdown';
+  const held = new Set<string | null>();
+  const terms: Terms = { acquired: undefined, lostAt: -Infinity, yields: false };
+  for (const line of lines) {
+    const { milestone } = line;
+    const holder = milestone?.kind === 'leader-seen' ? milestone.holder : undefined;
+    const isSelf = Boolean(holder && pod && holderIsPod(holder, pod));
+    // An identity that is no pod's name may be its own.
+    const isOther =
+      holder === null || (!isSelf && Boolean(workload && holder?.startsWith(`${workload.name}-`)));
+    if (milestone?.kind === 'lease-acquired' || isSelf) {
+      held.add(milestone?.kind === 'lease-acquired' ? milestone.lease : null);
+      Object.assign(terms, { acquired: terms.acquired ?? line, yields: false });
+    } else if ((milestone?.kind === 'lease-lost' || isOther) && !(isOver && terms.acquired)) {
+      const lease = milestone?.kind === 'lease-lost' ? milestone.lease : null;
+      if (lease === null) held.clear();
+      for (const name of [lease, null]) held.delete(name);
+      if (held.size === 0)
+        Object.assign(terms, { acquired: undefined, lostAt: line.at ?? 0, yields: isOther });
+    }
+  }
+  return terms;
+}
+
 /** Null for a process that shows no sign of taking part in an election. */
 export function readElection(facts: AttemptFacts, context: LeaseContext): Election | null {
   const { pod, run, lines } = facts;
   const started = lines.find((line) => line.milestone?.kind === 'election-started');
-  const acquired = lines.find((line) => line.milestone?.kind === 'lease-acquired');
-  const gauge = run?.metrics.latest?.leader ?? null;
-  if (!started && !acquired && gauge === null) return null;
+  const { acquired, lostAt, yields } = termsOf(facts);
+  const gauge = (run?.metrics.latestAt ?? 0) > lostAt ? (run?.metrics.latest?.leader ?? null) : null;
+  if (!started && !acquired && gauge === null && lostAt === -Infinity) return null;
 
   const freshestFirst = context.leases.toSorted((a, b) => (b.renewedAt ?? 0) - (a.renewedAt ?? 0));
   const lease =
@@ -63,13 +108,15 @@ export function readElection(facts: AttemptFacts, context: LeaseContext): Electi
     null;
   const inOwnName = lease !== null && pod !== null && holdsLease(pod, lease);
   const sinceThisRun = (lease?.acquiredAt ?? 0) >= (started?.at ?? facts.startedAt ?? 0);
-  const byLease = inOwnName && sinceThisRun && facts.endedAt === null;
-  const election = { startedAt: started?.at ?? null, lease };
+  const byLease = inOwnName && sinceThisRun && facts.endedAt === null && (lease.renewedAt ?? 0) > lostAt;
+  const { followers } = electionTraitsOf(facts);
+  const election = { startedAt: followers ? null : (started?.at ?? null), lease };
 
   if (acquired || gauge === true || byLease) {
     // The gauge can arrive first, and a warm standby's wait for the lease is no part of its sync.
     const acquiredAt = acquired?.at ?? (byLease ? lease.acquiredAt : null) ?? run?.metrics.tookOverAt ?? null;
-    return { ...election, role: 'leader', acquiredAt };
+    // Where followers work, winning a lease is no step of the start.
+    return { ...election, role: 'leader', acquiredAt: followers ? null : acquiredAt };
   }
   const anotherLeads = lease
     ? Boolean(lease.holder) &&
@@ -77,5 +124,7 @@ export function readElection(facts: AttemptFacts, context: LeaseContext): Electi
       !hasLapsed(lease, facts.until) &&
       !context.gonePods.some((gone) => holdsLease(gone, lease))
     : isPresumedStandby(facts, started);
-  return { ...election, role: anotherLeads ? 'standby' : 'waiting', acquiredAt: null };
+  const isLed = anotherLeads || yields;
+  const works = followers === 'serve' || (followers === 'share' && isLed);
+  return { ...election, role: works ? 'follower' : isLed ? 'standby' : 'waiting', acquiredAt: null };
 }

@@ -1,4 +1,5 @@
 /** How a log ends, for a run of which nothing else is known. */
+import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
 import { readCrash } from './crash';
 import { readLeaseLoss } from './lease-loss';
@@ -18,8 +19,10 @@ import {
 const leaving =
   /\b(?:exit(?:ing|ed)|will exit|giving up|aborting|quitting|terminating|shutting down|stopping|fatal|gave up|not (?:starting|launching)|refusing to (?:start|run)|will be stopped)\b/i;
 /** The scaffolds exit right after these. */
-const scaffoldExit =
-  /^(?:problem running|(?:unable|failed) to (?:start|run|create)) (?:the )?(?:manager|controller|application|operator)\b|^Application run failed/i;
+const scaffoldExit = new RegExp(
+  `${phrase('exits').source}|^(?:problem running|(?:unable|failed) to (?:start|run|create)) (?:the )?(?:application|operator)\\b|^Application run failed`,
+  'i',
+);
 /** How a command-line program signs off. */
 const partingError = /^(?:\S{1,60}: )?(?:error|fatal|failed|unable|cannot|could not)\b/i;
 const retrying = /\bretry|\bretrying|\bagain\b|\brequeu|back(?:ing)?[ -]?off/i;
@@ -56,7 +59,7 @@ export function usageOnly(lines: KeptLine[]): KeptLine | null {
 
 function endsOnError(remarks: KeptLine[]): boolean {
   const last = remarks.findLast(isGrave);
-  if (!last || isTolerated(last)) return false;
+  if (!last || last.reconcile || isTolerated(last)) return false;
   const later = after(remarks, last);
   const { message, level } = last.record;
   if (later.some(isProgress) || retrying.test(message)) return false;

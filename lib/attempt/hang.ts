@@ -1,7 +1,7 @@
 import type { KeptLine } from '../model/kept-log';
 import type { Deadline } from '../view/entry';
 import type { AttemptFacts } from './attempt';
-import type { Election } from './election';
+import { isInCharge, type Election } from './election';
 import type { Sync } from './sync';
 
 /** A start that has stopped saying anything, before it was through. */
@@ -26,8 +26,7 @@ export function readSilence(facts: AttemptFacts, election: Election | null, sync
   const { run, lines, startedAt, until } = facts;
   if (!run || run.untold || run.logReadAt === null || run.signals.log?.available === false) return null;
   if (sync.state === 'synced' && run.readyAt !== null) return null;
-  if ((sync.state === 'unseen' && run.readyAt !== null) || (election && election.role !== 'leader'))
-    return null;
+  if ((sync.state === 'unseen' && run.readyAt !== null) || !isInCharge(election)) return null;
 
   // What a process says on being told to stop is not activity, and nor is what our probes make it say.
   const stopping = lines.find(

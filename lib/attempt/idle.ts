@@ -1,7 +1,7 @@
 import type { KeptLine } from '../model/kept-log';
 import type { NodeState } from '../model/state';
 import type { AttemptFacts } from './attempt';
-import type { Election } from './election';
+import { isInCharge, type Election } from './election';
 import type { Sync } from './sync';
 
 /** A stretch in which a started controller did nothing, though work is known to have waited for it. */
@@ -105,7 +105,7 @@ export function readIdle(
   sync: Sync,
   node: NodeState | null,
 ): Idle | null {
-  if (!facts.run || facts.crashed || (election && election.role !== 'leader')) return null;
+  if (!facts.run || facts.crashed || !isInCharge(election)) return null;
   const byNode = facts.isLatest ? forNode(facts, sync, node) : null;
   if (byNode || sync.finishedAt === null) return byNode;
   const from = Math.max(sync.finishedAt, election?.acquiredAt ?? 0);

@@ -1,5 +1,6 @@
 import type { KeptLine } from '../model/kept-log';
 import type { SourceLane } from '../view/detail';
+import { electionTraitsOf } from './frameworks';
 
 /** Stands for the informers of a wait that does not name them. */
 export const unnamedSources = 'all caches';
@@ -31,39 +32,53 @@ export function markSynced(lane: Lane, at: number): void {
 function startSource(lanes: Lane[], loop: string | null, source: string, at: number): void {
   const ofKind = lanes.filter((lane) => lane.source === source);
   if (loop === null ? ofKind.length > 0 : ofKind.some((lane) => lane.loop === loop)) return;
+  // A wait that named no informer may say later which one it is for.
+  const isUnnamed = (lane: Lane): boolean =>
+    loop !== null && lane.loop === loop && lane.source === unnamedSources;
+  const unnamed = lanes.find((lane) => isUnnamed(lane) && lane.state !== 'synced' && !lane.openEndedWait);
   const unowned = ofKind.find((lane) => lane.incidental && lane.state !== 'synced');
-  if (unowned) Object.assign(unowned, { loop, incidental: false });
+  if (unnamed) unnamed.source = source;
+  else if (unowned) Object.assign(unowned, { loop, incidental: false });
   else lanes.push(newLane(loop, source, at, loop === null));
 }
 
-/** client-go's helper always logs the end of its wait. */
-function promisesEnd({ record, text }: KeptLine, loop: string | null): boolean {
-  return (
-    /^Waiting for caches to sync\b/.test(record.message) &&
-    (loop !== null || text.includes('shared_informer.go'))
-  );
-}
-
-function startWait(lanes: Lane[], loop: string | null, line: KeptLine, at: number): void {
+/** A loop may wait for its informers one after another, and many loops may wait under no name. */
+function startWait(
+  lanes: Lane[],
+  loop: string | null,
+  line: KeptLine,
+  endIsLogged: boolean,
+  at: number,
+): void {
   const earlier = lanes.findLast((lane) => lane.loop === loop && !lane.incidental);
-  const isNew = !earlier || (loop === null && earlier.state === 'synced');
+  const mayRepeat = loop === null || endIsLogged;
+  const isNew =
+    !earlier ||
+    (mayRepeat && earlier.state === 'synced') ||
+    (loop === null && endIsLogged && !earlier.openEndedWait);
   const lane = isNew ? newLane(loop, unnamedSources, at, false) : earlier;
   if (isNew) lanes.push(lane);
-  if (lane.source === unnamedSources && !promisesEnd(line, loop)) lane.openEndedWait = line;
+  if (lane.source === unnamedSources && !endIsLogged && (isNew || lane.openEndedWait))
+    lane.openEndedWait = line;
 }
 
 function openLanes(lanes: Lane[], source: string): Lane[] {
   return lanes.filter((lane) => lane.source === source && lane.state !== 'synced');
 }
 
-function finishLoop(lanes: Lane[], loop: string | null, at: number): void {
+function finishLoop(lanes: Lane[], loop: string | null, hasWorkers: boolean, at: number): void {
   // A line that names no loop can only end waits that are as anonymous, or a wait logged just once.
   const open = lanes.filter((lane) => lane.state !== 'synced' && !lane.incidental);
   const own = open.filter((lane) => lane.loop === loop);
-  const anonymous = open.filter((lane) => lane.loop === null);
+  const isKnown = lanes.some((lane) => lane.loop === loop);
+  const anonymous = isKnown ? [] : open.filter((lane) => lane.loop === null);
   const lone = loop === null && open.length === 1 && open[0]?.source === unnamedSources ? open : [];
   const ended = [own, anonymous, lone].find((group) => group.length > 0) ?? [];
-  for (const lane of ended) markSynced(lane, at);
+  // Each nameless wait of a library logs an end of its own.
+  const counted = hasWorkers
+    ? []
+    : ended.filter((lane) => lane.loop === null && lane.source === unnamedSources && !lane.openEndedWait);
+  for (const lane of ended) if (counted.indexOf(lane) < 1) markSynced(lane, at);
   if (lanes.some((lane) => !lane.incidental && lane.state !== 'synced')) return;
   // A failing kind that held nothing up has either recovered or will show itself again.
   lanes.splice(0, lanes.length, ...lanes.filter((lane) => lane.state !== 'failing'));
@@ -74,6 +89,9 @@ function finishLoop(lanes: Lane[], loop: string | null, at: number): void {
 export function lanesFromLog(lines: KeptLine[]): Lane[] {
   const lanes: Lane[] = [];
   const working = new Set<string>();
+  const { afterSync } = electionTraitsOf({ lines });
+  // A library's helpers wait as namelessly as the controller's own loops.
+  const helpers = { starting: 0, waiting: 0, areNamed: false };
   let at = 0;
   for (const line of lines) {
     at = line.at ?? at;
@@ -83,8 +101,17 @@ export function lanesFromLog(lines: KeptLine[]): Lane[] {
         // A watch added to a running loop gets no second `Starting workers`.
         if (!working.has(milestone.loop ?? '')) startSource(lanes, milestone.loop, milestone.source, at);
         break;
+      case 'helper':
+        helpers.areNamed ||= !milestone.starts;
+        helpers.starting = helpers.areNamed ? 0 : helpers.starting + 1;
+        break;
+      case 'election-started':
+        if (afterSync) for (const { loop } of [...lanes]) finishLoop(lanes, loop, true, at);
+        break;
       case 'sync-started':
-        startWait(lanes, milestone.loop, line, at);
+        working.delete(milestone.loop ?? '');
+        if (milestone.loop === null && helpers.waiting < helpers.starting) helpers.waiting++;
+        else startWait(lanes, milestone.loop, line, milestone.endIsLogged ?? false, at);
         break;
       case 'source-listed':
         startSource(lanes, null, milestone.source, at);
@@ -102,7 +129,12 @@ export function lanesFromLog(lines: KeptLine[]): Lane[] {
         break;
       case 'sync-finished':
       case 'workers-started':
-        finishLoop(lanes, milestone.loop, at);
+        if (milestone.kind === 'sync-finished' && milestone.loop === null && helpers.waiting > 0) {
+          helpers.waiting--;
+          helpers.starting--;
+          break;
+        }
+        finishLoop(lanes, milestone.loop, milestone.kind === 'workers-started', at);
         if (milestone.loop) working.add(milestone.loop);
         break;
     }

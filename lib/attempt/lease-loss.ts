@@ -1,4 +1,5 @@
 import type { KeptLine } from '../model/kept-log';
+import { electionTraitsOf } from './frameworks';
 import { after, isBreakthrough, isComplaint, isProgress, isSignalled, remarksOf, textOf } from './remarks';
 
 export interface LeaseLoss {
@@ -36,7 +37,7 @@ export function readLeaseLoss(lines: KeptLine[]): LeaseLoss | null {
   const lastGain = remarks.findLast(isBreakthrough);
   const since = lastGain ? after(remarks, lastGain) : remarks;
   const line = since.find(tellsOfLoss);
-  if (!line) return null;
+  if (!line || electionTraitsOf({ lines }).standsAgain) return null;
   const before = since.filter(({ position }) => position < line.position);
   const later = after(since, line);
   const kinds = remarks.map(({ milestone }) => milestone?.kind);
@@ -46,7 +47,9 @@ export function readLeaseLoss(lines: KeptLine[]): LeaseLoss | null {
   const wasStopped = before.some((other) => isSignalled(other) || other.milestone?.kind === 'sync-timed-out');
   const isReported = [line, ...later].some((other) => isComplaint(other) && tellsOfLoss(other));
   const wasStopping = before.some(({ milestone }) => milestone?.kind === 'shutdown');
-  const standsBy = later.some(isProgress) && !later.some(isComplaint) && line.record.level !== 'fatal';
+  const standsAgain = later.some(({ milestone }) => milestone?.kind === 'election-started');
+  const standsBy =
+    (standsAgain || (later.some(isProgress) && !later.some(isComplaint))) && line.record.level !== 'fatal';
   if (!hasLed || wasStopped || (wasStopping && !isReported) || standsBy) return null;
 
   const renewal = before.findLast((other) => isComplaint(other) && renewing.test(textOf(other))) ?? null;

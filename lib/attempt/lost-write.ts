@@ -1,17 +1,15 @@
+import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
 import type { AttemptFacts } from './attempt';
 
-/** An event that client-go's recorder gave up on. */
+/** An event that its recorder gave up on. */
 export interface LostWrite {
   dropped: KeptLine;
   /** The failure before it that was still retried. */
   retried: KeptLine | null;
 }
 
-const gaveUp =
-  /^(?:Server rejected event|Unable to write event.{0,4000}retry limit exceeded|unable to record event: too many queued)/is;
-const willRetry = /^Unable to write event.{0,4000}may retry after sleeping/is;
-
+const [gaveUp, willRetry] = [phrase('eventDropped'), phrase('eventRetried')];
 /** Nobody needs an event in a namespace that is on its way out, and one that exists is not lost. */
 const harmless = /already exists|because it is being terminated|namespaces \\?"[^"]{1,64}" not found/;
 

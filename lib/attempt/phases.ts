@@ -1,7 +1,7 @@
 import type { PodFact } from '../observations/facts';
 import type { Phase, PhaseId } from '../view/entry';
 import type { AttemptFacts } from './attempt';
-import type { Election } from './election';
+import { isInCharge, type Election } from './election';
 import type { Idle } from './idle';
 import type { Sync } from './sync';
 
@@ -55,7 +55,7 @@ function firstWorkMark(facts: AttemptFacts, sync: Sync, idle: Idle | null): Mark
 }
 
 function processMarks(facts: AttemptFacts, election: Election | null, sync: Sync, idle: Idle | null): Mark[] {
-  const leads = election === null || election.role === 'leader';
+  const leads = isInCharge(election);
   const sourcesFirst =
     election?.startedAt != null && sync.startedAt !== null && sync.startedAt < election.startedAt;
   const syncStart = sourcesFirst && sync.finishedAt !== null && sync.finishedAt <= (election.startedAt ?? 0);

@@ -7,7 +7,7 @@ import { inferred, measured, unknown, type Based } from '../view/basis';
 import type { QueueDetail } from '../view/detail';
 import type { QueueLimit } from '../view/entry';
 import type { AttemptFacts } from './attempt';
-import type { Election } from './election';
+import { isInCharge, type Election } from './election';
 
 const trendWindowMs = 20_000;
 const sparklineLength = 24;
@@ -56,6 +56,7 @@ function drainOf(depth: number | null, samples: QueueSample[]): Based<number | n
 function describeQueue(facts: AttemptFacts, run: Run, queue: QueueReading): QueueDetail {
   const samples = run.metrics.queues.get(queue.name) ?? [];
   const loop = run.metrics.latest?.loops.find((candidate) => candidate.name === (queue.loop ?? queue.name));
+  const results = loop && run.metrics.results.get(loop.name);
   const lost =
     run.signals.metrics?.available === false && facts.endedAt === null ? run.signals.metrics : null;
   const depth = lost ? null : queue.depth;
@@ -72,15 +73,24 @@ function describeQueue(facts: AttemptFacts, run: Run, queue: QueueReading): Queu
       loop?.maxWorkers && loop.activeWorkers !== null && !lost
         ? measured({ busy: loop.activeWorkers, total: loop.maxWorkers }, 'its metrics')
         : unknown('Its worker count is not exposed.'),
+    reconciles: results
+      ? measured({ succeeded: results.succeeded, failed: results.failed }, 'its metrics, since it started')
+      : unknown('It does not count its reconciles.'),
+    retries:
+      queue.retries === null
+        ? unknown('It does not count its retries.')
+        : measured(queue.retries, 'its metrics, since it started'),
     recent: samples.slice(-sparklineLength).flatMap((sample) => sample.depth ?? []),
     samples: samples.map(({ at, depth: sampled }) => ({ at, depth: sampled })),
   };
 }
 
 /** The share of a hard limit in use; any such queue ranks above the unbounded ones. */
-function pressure({ depth, limit }: QueueDetail): number {
-  const items = depth.value ?? -1;
-  return limit.value?.kind === 'hard' && items > 0 ? 1e9 * (1 + items / limit.value.items) : items;
+function pressure({ depth, limit, reconciles }: QueueDetail): number {
+  const { succeeded = 1, failed = 0 } = reconciles.value ?? {};
+  // Among empty queues, that of a failing loop comes first: its items wait in back-off.
+  const items = depth.value || (failed > 0 ? failed / (succeeded + failed + 1) : (depth.value ?? -1));
+  return limit.value?.kind === 'hard' && items >= 1 ? 1e9 * (1 + items / limit.value.items) : items;
 }
 
 export function readQueues(facts: AttemptFacts, election: Election | null): Based<QueueDetail[]> {
@@ -103,7 +113,7 @@ export function readQueues(facts: AttemptFacts, election: Election | null): Base
       'its metrics',
     );
   }
-  if (election && election.role !== 'leader') return unknown('A replica has no queues until it leads.');
+  if (!isInCharge(election)) return unknown('A replica has no queues until it leads.');
   return unknown('Its metrics show no workqueue.', {
     text: 'If it has a queue of its own, name its gauges in the annotation whyz/queue-gauges.',
   });

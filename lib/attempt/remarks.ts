@@ -1,4 +1,5 @@
 /** What a single statement of a log amounts to: progress, noise, or a failure. */
+import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
 import { abridge } from '../text/format';
 
@@ -9,8 +10,17 @@ const stopNoise =
 const wrapperNoise =
   /^(?:npm (?:ERR!|error|WARN|warn|info|notice)|Command failed with exit code|Visit https:\/\/yarnpkg|\s?ELIFECYCLE|exit status \d{1,3}$|make(?:\[\d\])?: \*\*\*)/;
 /** Libraries retry these, or carry on without: they never end a process. */
-const survivable =
-  /^Reconciler error|^(?:Unhandled Error: )?couldn't get resource list for|Unable to (?:write|record) event|Server rejected event|Neither --kubeconfig nor --master|\bis deprecated|DeprecationWarning|too old resource version|the object has been modified|watch of \S{1,200} ended with|creating leader election record.{0,300}already exists|^Trace\[\d|TLS handshake error(?: from (?!.{0,200}(?:no certificates? (?:configured|available)|no such file))|.{0,200}(?:EOF|reset by peer))|^(?:Throttling request|Waited for \d)|^SLF4J|illegal reflective access/i;
+const survivable = new RegExp(
+  [
+    phrase('survivable'),
+    /\bis deprecated|DeprecationWarning|too old resource version|the object has been modified|^SLF4J|illegal reflective access/,
+    /TLS handshake error(?: from (?!.{0,200}(?:no certificates? (?:configured|available)|no such file))|.{0,200}(?:EOF|reset by peer))/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+const falseSignal = phrase('falseSignal');
 const carriesOn =
   /\b(?:continuing|carrying on|proceeding|ignoring|ignored|skipping|falling back|fall(?:s|ing)? ?back to|disabling|(?:is|are|be|stays?) (?:disabled|off|skipped)|optional|anyway|non-?fatal|harmless|defaulting to|using (?:the )?defaults?|(?:running|starting|going on) without|assuming)\b/i;
 const stopping =
@@ -67,8 +77,7 @@ export function isStopping(line: KeptLine): boolean {
 }
 
 export function isSignalled({ record, milestone }: KeptLine): boolean {
-  // controller-runtime's loops say "signal" however the manager stops.
-  return signalled.test(record.message) && !(milestone && record.message.startsWith('Shutdown signal'));
+  return signalled.test(record.message) && !(milestone && falseSignal.test(record.message));
 }
 
 /** A milestone that a process which cannot start never reaches. */

@@ -24,9 +24,8 @@ export function arrivalRate({ run }: AttemptFacts, sync: Sync): number | null {
 export function timeoutsBySource(lines: KeptLine[]): Map<string, KeptLine> {
   const bySource = new Map<string, KeptLine>();
   for (const line of lines) {
-    const { milestone, record } = line;
-    if (milestone?.kind !== 'sync-timed-out' || milestone.source === null || !('source' in record.fields))
-      continue;
+    const { milestone } = line;
+    if (milestone?.kind !== 'sync-timed-out' || milestone.source === null || !milestone.perSource) continue;
     if (!bySource.has(milestone.source)) bySource.set(milestone.source, line);
   }
   return bySource;

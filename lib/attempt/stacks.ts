@@ -1,11 +1,7 @@
+import { isApplicationFrame } from '../frameworks/read/frames';
+import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
-import {
-  isApplicationFrame,
-  parseGoroutines,
-  shortFunction,
-  type Frame,
-  type Goroutine,
-} from '../parse/go-stack';
+import { parseGoroutines, shortFunction, type Frame, type Goroutine } from '../parse/go-stack';
 import type { AttemptFacts } from './attempt';
 
 /** Every goroutine of a process at one moment. */
@@ -48,11 +44,13 @@ function runs(goroutine: Goroutine, pattern: RegExp): boolean {
 }
 
 const mainFunction = /^main\.main$/;
-const worker = /\.(?:Reconcile|reconcileHandler|processNextWorkItem)$/;
-const eventHandler = /\(\*processorListener\)\.run/;
-const serving =
-  /^net\/http\.\(\*Server\)\.Serve|grpc\.\(\*Server\)\.Serve|\(\*LeaderElector\)\.(?:acquire|renew)/;
-const managerLoop = /\(\*controllerManager\)\.Start$/;
+const worker = phrase('workerFrame');
+const eventHandler = phrase('handlerFrame');
+const managerLoop = phrase('managerFrame');
+const awaitsSync = phrase('syncFrame');
+const serving = new RegExp(
+  String.raw`^net/http\.\(\*Server\)\.Serve|grpc\.\(\*Server\)\.Serve|${phrase('electionFrame').source}`,
+);
 
 /** Main first, then workers and event handlers: what these wait for holds the controller up. */
 export function essentialGoroutines({ goroutines }: Stacks): Goroutine[] {
@@ -68,11 +66,11 @@ export function essentialGoroutines({ goroutines }: Stacks): Goroutine[] {
 export function stalledStart(stacks: Stacks): Goroutine | null {
   const { goroutines } = stacks;
   const syncing = goroutines.find(
-    (goroutine) => runs(goroutine, /\.WaitFor(?:Named)?CacheSync/) && (goroutine.waitMinutes ?? 0) > 0,
+    (goroutine) => runs(goroutine, awaitsSync) && (goroutine.waitMinutes ?? 0) > 0,
   );
   const main = essentialGoroutines(stacks).find((goroutine) => runs(goroutine, mainFunction));
   if (!main || runs(main, serving)) return syncing ?? null;
-  if (runs(main, /\.WaitFor(?:Named)?CacheSync|^sync\.\(\*(?:RW)?Mutex\)/)) return main;
+  if (runs(main, awaitsSync) || runs(main, /^sync\.\(\*(?:RW)?Mutex\)/)) return main;
   // A main goroutine that is through waits for the signal to stop, in its own code.
   const top = main.frames.find((frame) => !frame.function.startsWith('runtime.'));
   const awaitsStop = /^main\.(?:main|run)$|\.(?:Run|Start)$/.test(top?.function ?? '');

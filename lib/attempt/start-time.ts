@@ -1,9 +1,10 @@
 import type { Attempt } from './attempt';
+import { isInCharge } from './election';
 import { shareUsed } from './hang';
 
 /** It got to work: it synced, or shows nothing of sync and was Ready. A standby has not been tried. */
 export function startedWell({ crashed, run, sync, election }: Attempt): boolean {
-  if (crashed || run?.readyAt == null || (election && election.role !== 'leader')) return false;
+  if (crashed || run?.readyAt == null || !isInCharge(election)) return false;
   return sync.state !== 'pending';
 }
 

@@ -1,8 +1,10 @@
+import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
 import type { Run } from '../model/state';
 import { parsePendingInformers } from '../parse/readyz';
 import type { AttemptFacts } from './attempt';
-import { lanesFromLog, markSynced, newLane, type Lane } from './lanes';
+import { lanesFromLog, markSynced, newLane, unnamedSources, type Lane } from './lanes';
+import { isSameLoop } from './loops';
 
 export interface Sync {
   lanes: Lane[];
@@ -20,15 +22,17 @@ export const errorLifetimeMs = 75_000;
 
 const openEndedWaitMs = 10_000;
 const lateLoopMs = 3000;
+const informerCheck = phrase('informerCheck');
 
 function isFresh(line: KeptLine | null, { until }: AttemptFacts): boolean {
   return line !== null && until - (line.at ?? until) <= errorLifetimeMs;
 }
 
-/** The API server library's `informer-sync` check names the informers that it still waits for. */
+/** A readiness check may name the informers that it still waits for. */
 function addLanesFromReadyz(lanes: Lane[], run: Run): void {
   const own: Lane[] = [];
-  for (const span of run.readyz.checks.get('informer-sync') ?? []) {
+  const [, spans = []] = [...run.readyz.checks].find(([name]) => informerCheck.test(name)) ?? [];
+  for (const span of spans) {
     const pending = span.state === 'failing' ? parsePendingInformers(span.reason ?? '') : [];
     if (span.state !== 'passing' && pending.length === 0) continue;
     for (const lane of own) if (!pending.includes(lane.source)) markSynced(lane, span.from);
@@ -42,8 +46,22 @@ function addLanesFromReadyz(lanes: Lane[], run: Run): void {
   }
 }
 
+/** A loop's readiness gauge stands in for a log that is unread, or no longer holds the start. */
+function addLanesFromGauges(lanes: Lane[], { run, startedAt }: AttemptFacts): void {
+  for (const { name, synced } of run?.metrics.latest?.loops ?? []) {
+    if (synced == null || lanes.some(({ loop }) => isSameLoop(loop, name))) continue;
+    lanes.push(newLane(name, unnamedSources, startedAt ?? 0, false));
+  }
+}
+
 /** Ends a wait that the log left open, if something else shows that it ended, and says what. */
 function settle(lane: Lane, facts: AttemptFacts): string | null {
+  const gauges = [...(facts.run?.metrics.syncSeenAt ?? [])];
+  const syncedAt = gauges.find(([name, at]) => isSameLoop(lane.loop, name) && at >= lane.startedAt)?.[1];
+  if (syncedAt !== undefined) {
+    markSynced(lane, syncedAt);
+    return 'its readiness gauge';
+  }
   const workedAt = lane.loop === null ? undefined : facts.run?.metrics.workSeenAt.get(lane.loop);
   if (workedAt !== undefined) {
     markSynced(lane, workedAt);
@@ -67,19 +85,22 @@ function isOutdated(lane: Lane, facts: AttemptFacts, survivedTimeout: boolean): 
   if (lane.state === 'synced' || isFresh(lane.failure, facts)) return false;
   // People cut the repeats out of a log that they save, so there an old error has not stopped.
   if (lane.incidental) return lane.failure !== null && !facts.saved;
-  if (!facts.ready) return false;
+  const isGauged = facts.run?.metrics.latest?.loops.some(
+    ({ name, synced }) => synced === 0 && isSameLoop(lane.loop, name),
+  );
+  if (!facts.ready || isGauged) return false;
   const endMayBeUnread = facts.run?.logHasGap === true || facts.run?.signals.log?.available === false;
   const endMayBeUnlogged = lane.openEndedWait !== null && facts.until - lane.startedAt > openEndedWaitMs;
   return endMayBeUnread || endMayBeUnlogged || survivedTimeout;
 }
 
 /**
- * From controller-runtime 0.20 each source of a loop reports its own timeout, and all do so before the
- * manager stops. One that reported none had synced, at a time that was not logged.
+ * Where each source of a loop reports its own timeout, all do so before the manager stops.
+ * One that reported none had synced, at a time that was not logged.
  */
 function settleByNotTimingOut(lanes: Lane[], lines: KeptLine[]): void {
-  const reports = lines.flatMap(({ milestone, record }) =>
-    milestone?.kind === 'sync-timed-out' && 'source' in record.fields ? milestone : [],
+  const reports = lines.flatMap(({ milestone }) =>
+    milestone?.kind === 'sync-timed-out' && milestone.perSource ? milestone : [],
   );
   if (
     !lines.some(({ milestone }) => milestone?.kind === 'shutdown') ||
@@ -116,6 +137,7 @@ export function readSync(facts: AttemptFacts): Sync {
 
   const logged = lanesFromLog(lines);
   if (run) addLanesFromReadyz(logged, run);
+  addLanesFromGauges(logged, facts);
   if (timeout) settleByNotTimingOut(logged, lines);
   const inferences = logged.map((lane) => (lane.state === 'synced' ? null : settle(lane, facts)));
   const outdated = logged.filter((lane) => isOutdated(lane, facts, survivedTimeout));

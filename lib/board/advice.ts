@@ -1,11 +1,12 @@
 import type { Attempt } from '../attempt/attempt';
+import { isInCharge } from '../attempt/election';
 import { probeBudgetMs } from '../attempt/probe-kill';
 import type { NextStep } from '../observations/observation';
 import { formatDuration } from '../text/format';
 
-function readyWhileUnsynced({ run, sync, election, endedAt }: Attempt): boolean {
+function readyWhileUnsynced({ run, sync, election, endedAt, isSidecar }: Attempt): boolean {
   const readyAt = run?.readyAt ?? null;
-  if (readyAt === null || (election && election.role !== 'leader')) return false;
+  if (readyAt === null || isSidecar || !isInCharge(election)) return false;
   // Ready is dated in whole seconds.
   return sync.state === 'pending' ? endedAt !== null : readyAt + 1000 < (sync.finishedAt ?? 0);
 }
@@ -13,7 +14,7 @@ function readyWhileUnsynced({ run, sync, election, endedAt }: Attempt): boolean 
 /** Lasting weaknesses of a controller's set-up. */
 export function adviceFor(attempts: Attempt[]): NextStep[] {
   const advice: NextStep[] = [];
-  const main = attempts.findLast((attempt) => attempt.sync.state !== 'unseen')?.container;
+  const main = attempts.findLast(({ sync, isSidecar }) => sync.state !== 'unseen' && !isSidecar)?.container;
   if (attempts.some(readyWhileUnsynced)) {
     advice.push({
       text: 'It was Ready before its caches had synced, so a rollout can succeed while nothing reconciles. Make a readiness check wait for sync.',

@@ -61,6 +61,9 @@ export function assess(
   const gonePods = leases.length > 0 ? goneForGood(controller, pods) : [];
   const context = { answers: controller.answers, leases, gonePods };
   const clock = { now, saved: cluster.saved };
+  const isReady = (pod: PodState): boolean =>
+    isLive(pod) && pod.fact.containers.every(({ role, ready }) => role === 'init' || ready);
+  const readyRevisions = new Set(pods.filter(isReady).map(({ fact }) => fact.revision));
   const timeouts = new Map<string | null, number>();
 
   const lineages = pods.flatMap((pod) =>
@@ -71,6 +74,7 @@ export function assess(
           {
             node: cluster.nodes.get(pod.fact.node ?? '') ?? null,
             earlierTimeoutMs: timeouts.get(pod.fact.revision) ?? null,
+            hasReadyTwin: readyRevisions.has(pod.fact.revision),
             ...context,
           },
           now,
@@ -85,7 +89,7 @@ export function assess(
   if (livePods < controller.workload.desired) {
     const missing = judge(
       gatherMissingPods(controller, clock),
-      { ...context, node: null, earlierTimeoutMs: null },
+      { ...context, node: null, earlierTimeoutMs: null, hasReadyTwin: false },
       now,
     );
     const refused = missing.cause ? null : lastRefused(pods);

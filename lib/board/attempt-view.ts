@@ -16,6 +16,7 @@ import type {
 import type { Judged } from './judge';
 import { highlightsOf } from './highlights';
 import { syncDetail } from './sync-view';
+import { laterOutages } from './rollout/record';
 
 /** How much of a long-running attempt's recent past the charts show. */
 const recentMs = 600_000;
@@ -40,6 +41,8 @@ export function summaryOf(judged: Judged): AttemptSummary {
     backOffMs: run?.backOffMs ?? null,
     cause: judged.cause,
     warnings: judged.warnings,
+    retrying: judged.work.retrying,
+    degradedLater: laterOutages(judged.attempt, judged.work),
   };
 }
 
@@ -123,7 +126,9 @@ export function attemptDetailOf(
 }
 
 export function logEntryOf({ number, at, text, record, milestone, trace }: KeptLine): LogEntry {
-  const isStep = milestone !== null && !['probe-echo', 'source-failing', 'shutdown'].includes(milestone.kind);
+  const isStep =
+    milestone !== null &&
+    !['probe-echo', 'source-failing', 'source-skipped', 'helper', 'shutdown'].includes(milestone.kind);
   const readable = record.encoding === 'plain' ? record.message : readableLine(record);
   return { number, at, level: record.level, text, readable, milestone: isStep, ...(trace && { trace }) };
 }

@@ -5,13 +5,23 @@ import { isUnderWay, type Standing } from './standing';
 const youngMs = 60_000;
 
 function attentionFor(standing: Standing): Attention {
-  const { attempt, warnings } = standing.current;
+  const { attempt, warnings, work } = standing.current;
   if (standing.blamed || isUnderWay(standing)) return 'urgent';
   const hasBacklog = attempt.queues.value?.some((queue) => (queue.depth.value ?? 0) > 0) ?? false;
   const isBusy =
     attempt.run?.metrics.latest?.queues.some((queue) => (queue.longestRunningSeconds ?? 0) > 1) ?? false;
   const isYoung = attempt.endedAt === null && attempt.until - (attempt.startedAt ?? 0) < youngMs;
-  return warnings.some(({ happenedAt }) => happenedAt == null) || hasBacklog || isBusy || isYoung
+  // A loop that has counted only errors of late needs its log read, and a closer count.
+  const results = [...(attempt.run?.metrics.results.values() ?? [])];
+  const hasErrors = results.some(
+    ({ failedSinceSuccess, failedBy }) => failedSinceSuccess > 0 && attempt.until - (failedBy ?? 0) < youngMs,
+  );
+  return warnings.some(({ happenedAt, ignored }) => happenedAt == null && !ignored) ||
+    work.retrying ||
+    hasErrors ||
+    hasBacklog ||
+    isBusy ||
+    isYoung
     ? 'active'
     : 'steady';
 }

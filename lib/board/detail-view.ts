@@ -18,8 +18,10 @@ function podSummaryOf(pod: PodState, lineages: Lineage[]): PodSummary {
   const { name, node, revision, containers, conditions } = pod.fact;
   const running = lineages
     .flatMap((lineage) => lineage.attempts.at(-1)?.attempt ?? [])
-    .filter(({ endedAt }) => endedAt === null);
-  const syncs = running.map(({ sync }) => sync.state).filter((state) => state !== 'unseen');
+    .filter(({ endedAt, isSidecar }) => endedAt === null && !isSidecar);
+  const syncs = running
+    .map(({ sync, partlySynced }) => (partlySynced ? 'synced' : sync.state))
+    .filter((state) => state !== 'unseen');
   const role = running.find(({ election }) => election && election.role !== 'waiting')?.election?.role;
   return {
     name,
@@ -28,7 +30,7 @@ function podSummaryOf(pod: PodState, lineages: Lineage[]): PodSummary {
     ready:
       pod.goneAt === null && conditions.some(({ type, status }) => type === 'Ready' && status === 'True'),
     restarts: containers.reduce((sum, container) => sum + container.restartCount, 0),
-    role: role === 'leader' || role === 'standby' ? role : null,
+    role: role === 'waiting' ? null : (role ?? null),
     gone: pod.goneAt !== null,
     leaving: pod.fact.deletingSince !== null,
     synced: syncs.length === 0 ? null : syncs.every((state) => state === 'synced'),
@@ -75,12 +77,13 @@ export function detailOf(
   const events = [...(controller.events.get(workloadEvents)?.values() ?? [])];
   const podErrors = pods.flatMap((pod) => (pod.goneAt === null ? pod.fact.settingErrors : []));
   const attempts = all.map(({ attempt }) => attempt);
+  const sound = all.flatMap(({ attempt, cause }) => (cause ? [] : attempt));
   const rollout = rolloutOf(assessment);
   const skewedNodes = skewedNodesOf(cluster, controller);
   return {
     ...entry,
     rollout,
-    trend: trendOf(attempts, controller.revisions),
+    trend: trendOf(sound, controller.revisions),
     groups: groupsOf(assessment),
     pickedBecause: controller.workload.pickedBecause,
     settingErrors: [...new Set([...controller.workload.settingErrors, ...podErrors])],
@@ -99,7 +102,7 @@ export function detailOf(
     focus: focus
       ? {
           ...attemptDetailOf(focus, events, outages),
-          baseline: baselineFor(focus.attempt, attempts, rollout?.lastGood.value ?? null),
+          baseline: baselineFor(focus.attempt, sound, rollout?.lastGood.value ?? null),
         }
       : null,
   };

@@ -1,8 +1,16 @@
 import type { Attempt } from '../attempt/attempt';
 import { isRollBack } from '../rules/kit/commands';
+import { gist } from '../rules/kit/shorten';
 import { unknown } from '../view/basis';
-import type { ControllerEntry, Deadline, FailingCheck, QueueSummary, Verdict } from '../view/entry';
-import type { Finding } from '../view/finding';
+import type {
+  ControllerEntry,
+  Deadline,
+  FailingCheck,
+  QueueSummary,
+  RepeatingError,
+  Verdict,
+} from '../view/entry';
+import type { Finding, PlacedFinding } from '../view/finding';
 import type { Judged } from './judge';
 import type { Assessment } from './assessment';
 import { blockedWritesOf } from './blocked-writes';
@@ -12,12 +20,12 @@ import { place } from './place';
 import { progressOf } from './rollout/progress';
 import { wayBackOf } from './rollout/rollout-view';
 import { podsStaleSince } from './staleness';
-import { isUnderWay } from './standing';
+import { isUnderWay, type Standing } from './standing';
 import { syncProgress } from './sync-view';
 import { currentWarnings } from './warnings';
 
 const hourMs = 3_600_000;
-const limits = { queues: 10, checks: 20 };
+const limits = { queues: 10, checks: 20, errors: 10 };
 
 function placeCause({ attempt, cause }: Judged, all: Judged[]): ControllerEntry['cause'] {
   const alike = all.filter(
@@ -56,6 +64,7 @@ function conclude(
   assessment: Assessment,
   cause: Finding | null,
   warning: Finding | undefined,
+  { ignored, repeatingErrors }: Pick<ControllerEntry, 'ignored' | 'repeatingErrors'>,
 ): [Verdict, string] {
   const { standings } = assessment;
   const blind = whyBlind(assessment);
@@ -67,7 +76,7 @@ function conclude(
   const underWay = standings.find(isUnderWay);
   return underWay
     ? ['starting', startingHeadline(underWay.current.attempt)]
-    : ['healthy', healthyHeadline(standings)];
+    : ['healthy', healthyHeadline(standings, ignored, repeatingErrors)];
 }
 
 function nextDeadline(attempt: Attempt | undefined): Deadline | null {
@@ -84,10 +93,32 @@ function failingChecks(attempts: Attempt[]): FailingCheck[] {
 }
 
 function queueSummaries(attempts: Attempt[]): QueueSummary[] {
-  const queues = attempts.find((attempt) => attempt.queues.value)?.queues.value ?? [];
-  return queues.slice(0, limits.queues).map(({ name, pod, depth, limit, drainSeconds, workers, recent }) => {
-    return { name, pod, depth, limit, drainSeconds, workers, recent };
-  });
+  const own = attempts.filter(({ isSidecar }) => !isSidecar);
+  const queues = own.find((attempt) => attempt.queues.value)?.queues.value ?? [];
+  return queues
+    .slice(0, limits.queues)
+    .map(({ name, pod, depth, limit, drainSeconds, workers, reconciles, retries, recent }) => {
+      return { name, pod, depth, limit, drainSeconds, workers, reconciles, retries, recent };
+    });
+}
+
+function repeatingErrorsOf(standings: Standing[]): RepeatingError[] {
+  return standings
+    .flatMap(({ current: { attempt, work } }) =>
+      attempt.isSidecar || attempt.endedAt !== null
+        ? []
+        : work.repeating.map((failure) => ({ failure, attempt: attempt.id })),
+    )
+    .sort((a, b) => b.failure.count - a.failure.count)
+    .slice(0, limits.errors)
+    .map(({ failure: { loop, object, text, count, lastAt, line }, attempt }) => {
+      return { loop, object, error: gist(text, 300), count, lastAt, attempt, line: line.number };
+    });
+}
+
+function ignoredCauses(standings: Standing[], all: Judged[]): PlacedFinding[] {
+  const causes = standings.flatMap(({ ignored }) => (ignored && placeCause(ignored, all)) ?? []);
+  return [...new Map(causes.map((cause) => [`${cause.id} ${cause.subject}`, cause])).values()];
 }
 
 export function entryOf(
@@ -105,9 +136,14 @@ export function entryOf(
   const cause = blamed ? withWayBack(placeCause(blamed, all), assessment) : null;
   // A full queue is near its limit too, and need not say so.
   const warnings = current
+    .filter(({ ignored }) => !ignored)
     .map((warning) => withWayBack(warning, assessment))
     .filter(({ subject }) => cause?.id !== 'queue-full' || subject !== cause.subject);
-  const [verdict, headline] = conclude(assessment, cause, warnings[0]);
+  const asides = {
+    ignored: [...ignoredCauses(standings, all), ...current.filter(({ ignored }) => ignored)],
+    repeatingErrors: repeatingErrorsOf(standings),
+  };
+  const [verdict, headline] = conclude(assessment, cause, warnings[0], asides);
   const progress = progressOf(assessment);
   const census = censusOf(assessment);
   const staleSince = podsStaleSince(assessment.cluster, controller);
@@ -128,6 +164,7 @@ export function entryOf(
       verdict === 'healthy' && standings.length > 0 && !standings.some(isProven) && !isStandbyOnly,
     cause,
     warnings,
+    ...asides,
     ready,
     desired,
     restarts: attempts.reduce(
@@ -140,7 +177,7 @@ export function entryOf(
     examined: examined.length,
     crashes: examined
       .flatMap(({ attempt, cause: its }) =>
-        its && now - attempt.until <= hourMs ? { at: attempt.until, cause: its.id } : [],
+        its && !its.ignored && now - attempt.until <= hourMs ? { at: attempt.until, cause: its.id } : [],
       )
       .sort((a, b) => a.at - b.at),
     phases: telling?.phases ?? [],

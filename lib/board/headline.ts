@@ -1,7 +1,10 @@
 import type { Attempt } from '../attempt/attempt';
 import { unnamedSources } from '../attempt/lanes';
-import { listOf, plural } from '../text/format';
+import { listOf, plural, truncate } from '../text/format';
 import type { Standing } from './standing';
+import { gist } from '../rules/kit/shorten';
+import type { RepeatingError } from '../view/entry';
+import type { Finding } from '../view/finding';
 
 function waitingFor({ pod, container, phases }: Attempt): string {
   if (!pod) return 'Waiting for its pods to be created';
@@ -36,13 +39,17 @@ export function startingHeadline(attempt: Attempt): string {
     const reason = failing[0].reason ? `: ${failing[0].reason}` : '';
     return `Waiting on check ${listOf(failing.map((check) => check.name))}${reason}`;
   }
+  if (attempt.progress === 'working') return 'Ready, but its first tries fail; a retry may yet succeed';
   if (attempt.ready) return 'Ready, with no sign yet that its caches have synced';
   return sync.state === 'synced' ? 'Synced; waiting to be marked Ready' : 'Started; not Ready yet';
 }
 
 /** Whether anything but readiness speaks for the controller. */
 export function isProven({ current: { attempt } }: Standing): boolean {
-  return attempt.sync.state === 'synced' || (attempt.run?.metrics.workSeenAt.size ?? 0) > 0;
+  if (attempt.isSidecar) return false;
+  return (
+    attempt.sync.state === 'synced' || attempt.partlySynced || (attempt.run?.metrics.workSeenAt.size ?? 0) > 0
+  );
 }
 
 export function lostHeadline(lost: Standing[]): string {
@@ -51,7 +58,7 @@ export function lostHeadline(lost: Standing[]): string {
   return `${nodes.length === 1 ? 'Node' : 'Nodes'} ${listOf(nodes)} stopped reporting, so whyz cannot see ${plural(pods, 'pod')}`;
 }
 
-export function healthyHeadline(standings: Standing[]): string {
+function stateHeadline(standings: Standing[]): string {
   if (standings.length === 0) return 'No pods are wanted';
   const attempts = standings.map(({ current }) => current.attempt);
   const standbys = attempts.filter((attempt) => attempt.progress === 'standby').length;
@@ -70,4 +77,19 @@ export function healthyHeadline(standings: Standing[]): string {
       : 'Probably a standby: it waits for a lease that whyz cannot see';
   }
   return `Ready${beside}; it gives no sign of whether its caches have synced`;
+}
+
+/** Healthy is a claim too, so whatever speaks against it is said. */
+export function healthyHeadline(
+  standings: Standing[],
+  ignored: Finding[],
+  repeating: RepeatingError[],
+): string {
+  const state = stateHeadline(standings);
+  if (ignored[0]) return truncate(`Accepted with whyz/ignore: ${ignored[0].summary}`, 240);
+  if (standings.some(({ current }) => current.work.retrying))
+    return 'Ready, but its work has just begun to fail; a retry may yet succeed';
+  const objects = [...new Set(repeating.flatMap(({ object }) => object ?? []))].sort();
+  if (objects.length > 0) return truncate(`${state}. It cannot reconcile ${listOf(objects)}`, 240);
+  return repeating[0] ? `${state}. It keeps logging: ${gist(repeating[0].error, 130)}` : state;
 }

@@ -2,12 +2,15 @@ import type { Attempt, AttemptFacts } from '../attempt/attempt';
 import { interpret, type AttemptContext } from '../attempt/interpret';
 import { diagnose, warn } from '../rules/diagnose';
 import type { CauseId, Finding, WarningId } from '../view/finding';
+import { judgeWork } from '../rules/work/judge-work';
+import type { Work } from '../rules/work/work';
 
 /** An attempt with what the rules say of it. */
 export interface Judged {
   attempt: Attempt;
   cause: Finding<CauseId> | null;
   warnings: Finding<WarningId>[];
+  work: Work;
   /** It crashed, and whyz has enough of its evidence to count it. */
   examined: boolean;
 }
@@ -31,13 +34,15 @@ export function isLogOnItsWay(facts: AttemptFacts, now: number): boolean {
 export function judge(facts: AttemptFacts, context: AttemptContext, now: number): Judged {
   const attempt = interpret(facts, context);
   const { crashed } = attempt;
-  const cause = diagnose(attempt);
+  const work = judgeWork(attempt);
+  const cause = diagnose(attempt, work);
   if (crashed && isLogOnItsWay(facts, now) && !facts.saved && cause?.id === 'unknown')
-    return { attempt, cause: null, warnings: [], examined: false };
+    return { attempt, cause: null, warnings: [], work, examined: false };
   return {
     attempt,
     cause,
-    warnings: warn(attempt),
+    warnings: warn(attempt, work),
+    work,
     examined: crashed && (isLogRead(facts) || cause?.id !== 'unknown'),
   };
 }

@@ -6,6 +6,7 @@ import { parseDenial } from '../rules/kit/denial';
 import { statementOf } from '../rules/kit/statement';
 import type { Judged } from './judge';
 import type { Standing } from './standing';
+import { skippedSources } from '../rules/work/informer-outages';
 
 const slowSyncMs = 3000;
 const longSilenceMs = 15_000;
@@ -31,6 +32,14 @@ function kindsToCount({ sync, until, progress }: Attempt): string[] {
     .filter((source) => source !== unnamedSources && /^[A-Z]/.test(source));
 }
 
+/** It takes these up without a word once they are served, so only the API server can tell. */
+function awaitedKinds(attempt: Attempt): string[] {
+  const skipped = attempt.endedAt === null ? [...skippedSources(attempt).values()] : [];
+  return skipped.flatMap(({ milestone }) =>
+    milestone?.kind === 'source-skipped' && milestone.resumes ? milestone.source : [],
+  );
+}
+
 /** Whoever writes a log must not learn from it what others may do. The control plane acts as many users. */
 function isOwn({ user }: Denial, { pod }: Attempt): boolean {
   return pod?.namespace === 'kube-system' || user.startsWith(`system:serviceaccount:${pod?.namespace}:`);
@@ -48,7 +57,9 @@ function questionsAbout(judged: Judged): Question[] {
     ...(idle?.waiting.kind === 'node'
       ? [{ type: 'waiting-pods', node: idle.waiting.node, from: idle.from, to: idle.to } as const]
       : []),
-    ...kindsToCount(judged.attempt).map((source) => ({ type: 'object-count', source }) as const),
+    ...[...kindsToCount(judged.attempt), ...awaitedKinds(judged.attempt)].map(
+      (source) => ({ type: 'object-count', source }) as const,
+    ),
   ];
 }
 

@@ -7,6 +7,8 @@ export interface Standing {
   current: Judged;
   /** The attempt whose cause still holds: the current one, or the crash that it has yet to live down. */
   blamed: Judged | null;
+  /** It would be blamed, had the team not accepted its cause. */
+  ignored: Judged | null;
   /** Its latest crash, if the verdict must wait for that log. */
   unexplainedCrash: boolean;
   lost: boolean;
@@ -38,13 +40,13 @@ function hasRecovered(current: Attempt, crash: Attempt, before: Attempt | undefi
 function standingOf({ attempts, lost }: Lineage): Standing | null {
   const current = attempts.at(-1);
   if (!current) return null;
-  if (lost) return { current, blamed: null, unexplainedCrash: false, lost };
-  if (current.cause) return { current, blamed: current, unexplainedCrash: false, lost };
+  if (lost) return { current, blamed: null, ignored: null, unexplainedCrash: false, lost };
   const index = attempts.findLastIndex((judged) => judged.attempt.crashed && judged.cause);
   const crash = attempts[index];
-  const blamed =
-    crash && !hasRecovered(current.attempt, crash.attempt, attempts[index - 1]?.attempt) ? crash : null;
-  return { current, blamed, unexplainedCrash: !blamed && current.attempt.crashed, lost };
+  const isLooping = crash && !hasRecovered(current.attempt, crash.attempt, attempts[index - 1]?.attempt);
+  const failed = current.cause ? current : isLooping ? crash : null;
+  const [blamed, ignored] = failed?.cause?.ignored ? [null, failed] : [failed, null];
+  return { current, blamed, ignored, unexplainedCrash: !failed && current.attempt.crashed, lost };
 }
 
 /** True for the container that does the controlling, as far as its log tells. */
@@ -52,23 +54,33 @@ function controls({ election, sync }: Attempt): boolean {
   return election !== null || sync.lanes.length > 0 || sync.state !== 'unseen';
 }
 
-export function isUnderWay({ current, unexplainedCrash, lost }: Standing): boolean {
-  if (lost) return false;
-  return (
-    unexplainedCrash || current.attempt.progress === 'starting' || current.attempt.progress === 'waiting'
-  );
+/** Until its first reconciles have succeeded or failed for good, it has not shown that it works. */
+const firstTriesMs = 180_000;
+
+export function isUnderWay({
+  current: { attempt, work },
+  ignored,
+  unexplainedCrash,
+  lost,
+}: Standing): boolean {
+  if (lost || ignored) return false;
+  if (work.retrying && work.state === 'sound' && lifetimeOf(attempt) < firstTriesMs) return true;
+  return unexplainedCrash || attempt.progress === 'starting' || attempt.progress === 'waiting';
 }
 
 /** Earlier items outweigh all later ones. */
-function importance(standing: Standing): boolean[] {
+function importance(standing: Standing, newest: string | null): boolean[] {
   const { blamed, current } = standing;
   const { attempt } = current;
   return [
     blamed !== null,
+    blamed?.attempt.crashed === true && !attempt.isSidecar && attempt.pod?.revision === newest,
+    blamed !== null && !attempt.isSidecar,
     blamed !== null && blamed.cause?.id !== 'unknown',
     blamed?.attempt.run != null,
     isUnderWay(standing),
-    current.warnings.length > 0,
+    current.warnings.some(({ ignored }) => !ignored),
+    !attempt.isSidecar,
     attempt.run !== null && attempt.progress !== 'ended',
     attempt.election?.role === 'leader',
     controls(attempt),
@@ -78,8 +90,10 @@ function importance(standing: Standing): boolean[] {
 
 /** The containers of live pods, the one that matters most first. */
 export function rankStandings(lineages: Lineage[]): Standing[] {
+  // Pods come in order of age.
+  const newest = lineages.findLast(({ live, pod }) => live && pod)?.pod?.fact.revision ?? null;
   const score = (standing: Standing): number =>
-    importance(standing).reduce((sum, flag) => sum * 2 + Number(flag), 0);
+    importance(standing, newest).reduce((sum, flag) => sum * 2 + Number(flag), 0);
   return lineages
     .flatMap((lineage) => (lineage.live ? (standingOf(lineage) ?? []) : []))
     .map((standing) => ({ standing, score: score(standing) }))

@@ -1,7 +1,8 @@
 import type { Attempt } from '../attempt/attempt';
+import { isInCharge } from '../attempt/election';
 import type { Lane } from '../attempt/lanes';
 import { arrivalRate } from '../attempt/slow-sync';
-import { abridge } from '../text/format';
+import { gist } from '../rules/kit/shorten';
 import { inferred, measured, unknown, type Based } from '../view/basis';
 import type { SyncDetail } from '../view/detail';
 import type { SyncProgress } from '../view/entry';
@@ -10,8 +11,7 @@ function whyUnseen({ run, election, sync, lines, crashed }: Attempt): Based<neve
   if (!run) return unknown('No process has started yet.');
   const log = run.signals.log;
   if (log?.available === false && lines.length === 0) return unknown(log.why, log.remedy);
-  if (election && election.role !== 'leader')
-    return unknown('A replica starts its control loops only once it leads.');
+  if (!isInCharge(election)) return unknown('A replica starts its control loops only once it leads.');
   if (crashed) return unknown('It ended without logging the start of any informer.');
   if (run.logReadAt === null) return unknown('Its log has not been read yet.');
   const why =
@@ -35,7 +35,7 @@ function based<Value>(attempt: Attempt, value: (lanes: Lane[]) => Value): Based<
 }
 
 function shortError({ error }: Lane): string | null {
-  return error === null ? null : abridge(error, 300);
+  return error === null ? null : gist(error, 300);
 }
 
 export function syncProgress(attempt: Attempt): Based<SyncProgress> {

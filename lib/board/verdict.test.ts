@@ -58,15 +58,6 @@ describe('a sound controller is healthy', () => {
     expect(story.entry()).toMatchObject({ verdict: 'healthy', judgedByReadiness: true });
   });
 
-  test('while it reconciles without an optional kind', () => {
-    const story = new Story();
-    const line = watchFailed('VolumeSnapshot', 'the server could not find the requested resource');
-    const pod = story.pod().start().ready();
-    story.wait(60);
-    pod.log(line, line, line).metrics({ depth: 0 }, { reconciles: 40 });
-    expect(story.entry().verdict).toBe('healthy');
-  });
-
   test('as a standby that only the leader’s check keeps unready', () => {
     const story = new Story();
     const pod = story.pod('b').start().log(electionStarted);

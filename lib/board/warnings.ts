@@ -1,6 +1,6 @@
 import { warnOfHistory } from '../rules/diagnose';
 import { warningRules } from '../rules/registry';
-import type { PlacedFinding, WarningId } from '../view/finding';
+import type { Finding, PlacedFinding, WarningId } from '../view/finding';
 import { allAttempts, type Assessment } from './assessment';
 import { place } from './place';
 import { wantedRevision } from './rollout/revisions';
@@ -9,7 +9,7 @@ import { knownUntil } from './staleness';
 /** How long a warning about something that is over still colours the verdict. */
 const warningLifetimeMs = 3_600_000;
 
-/** One of each kind, most pressing first. */
+/** Most pressing first, with those that the team has accepted. One of each kind, but for the parts that are out. */
 export function currentWarnings(assessment: Assessment): PlacedFinding<WarningId>[] {
   const { cluster, controller, standings } = assessment;
   const now = knownUntil(cluster, controller, assessment.now);
@@ -28,17 +28,17 @@ export function currentWarnings(assessment: Assessment): PlacedFinding<WarningId
   const current = [...ofAttempts, ...warnOfHistory(history)].filter(
     ({ finding }) => finding.happenedAt == null || now - finding.happenedAt <= warningLifetimeMs,
   );
-  return warningRules.flatMap(({ id }) => {
-    const first = current.find(({ finding }) => finding.id === id);
-    return first
-      ? place(
-          first.finding,
-          first.about,
-          first.alike ??
-            all
-              .filter(({ warnings }) => warnings.some((other) => other.id === id))
-              .map(({ attempt }) => attempt),
-        )
-      : [];
+  return warningRules.flatMap(({ id, forOutage }) => {
+    const keyOf = ({ subject, ignored }: Finding): string => `${ignored} ${forOutage ? subject : ''}`;
+    const distinct = new Map<string, (typeof current)[number]>();
+    for (const found of current)
+      if (found.finding.id === id && !distinct.has(keyOf(found.finding)))
+        distinct.set(keyOf(found.finding), found);
+    return [...distinct].map(([key, { finding, about, alike }]) => {
+      const sharing = all.filter(({ warnings }) =>
+        warnings.some((other) => other.id === id && keyOf(other) === key),
+      );
+      return place(finding, about, alike ?? sharing.map(({ attempt }) => attempt));
+    });
   });
 }

@@ -1,6 +1,7 @@
-import { formatDuration } from '../text/format';
+import { formatDuration, listOf } from '../text/format';
 import { describeSample } from '../view/summary-rollout';
 import type { CauseId, PlacedFinding } from '../view/finding';
+import { degradationsOf, partsOf } from './degraded';
 import { haltOf, lastingCause, newCauses, type CausesSince } from './hopeless';
 import { isObserved, newPodsOf, type Sight } from './sight';
 import { readinessOf, type Proof } from './working';
@@ -31,15 +32,18 @@ export interface GateMemory {
   spec: Streak | null;
   working: Streak | null;
   causes: CausesSince;
+  degradedSince: number | null;
 }
 
 /** After a change the watches catch up one by one, and until then the last revision's failures look new. */
 const settleMs = 3000;
 /** A longer time between two looks, as when a laptop sleeps, was not watched. */
 const longestGapMs = 10_000;
+/** A role or a CRD may be applied a moment after the workload. */
+const degradedPatienceMs = 20_000;
 
 export function openGate(now: number): GateMemory {
-  return { startedAt: now, lookedAt: now, spec: null, working: null, causes: {} };
+  return { startedAt: now, lookedAt: now, spec: null, working: null, causes: {}, degradedSince: null };
 }
 
 function extend(streak: Streak | null, facts: unknown[], now: number): Streak {
@@ -51,11 +55,11 @@ function decision(state: Decision['state'], message: string, cause: Decision['ca
   return { state, message, cause, judgedByReadiness: false };
 }
 
-function proofText({ basis, leader }: Proof): string {
+function proofText({ basis, leader }: Proof, isPartly: boolean): string {
   if (basis === 'no-pods') return 'The rollout is complete, but the workload wants no pods.';
   const lease = leader ? `, and ${leader} holds the lease` : '';
   return basis === 'workers'
-    ? `Every control loop has its workers${lease}.`
+    ? `${isPartly ? 'It has its workers' : 'Every control loop has its workers'}${lease}.`
     : `The new pods are Ready${lease}. whyz cannot see their sync, so it judged by readiness alone.`;
 }
 
@@ -77,6 +81,18 @@ function look(earlier: GateMemory, sight: Sight, holdMs: number): [Decision, Gat
 
   const pods = newPodsOf(subject);
   const readiness = readinessOf(subject, pods, sight);
+  const { brought, inherited } = degradationsOf(subject, pods);
+  if (brought[0] && isObserved(subject.workload) && !pods.some(({ state }) => state === 'failing')) {
+    const degradedSince = kept.degradedSince ?? now;
+    const found =
+      now - degradedSince >= degradedPatienceMs
+        ? decision(
+            'failed',
+            `A part of the new revision is out, and whyz did not see it out before. ${brought[0].summary}`,
+          )
+        : decision('waiting', `Waiting for a part that is out to come back: ${listOf(partsOf(brought))}.`);
+    return [found, { ...blank, spec, degradedSince }];
+  }
   if ('proof' in readiness) {
     const { proof } = readiness;
     // A restart or a replaced pod between two looks must not pass for steady work.
@@ -85,7 +101,12 @@ function look(earlier: GateMemory, sight: Sight, holdMs: number): [Decision, Gat
     const names = pods.map(({ name }) => name).sort();
     const working = extend(kept.working, [proof.leader, restarts, names], now);
     const state = now - working.since >= holdMs ? 'succeeded' : 'holding';
-    const message = proofText(proof) + (sample ? ` ${describeSample(sample)}.` : '');
+    const known =
+      inherited.length > 0
+        ? ` A part is out, but not because of this rollout: ${listOf(partsOf(inherited))}.`
+        : '';
+    const message =
+      proofText(proof, inherited.length > 0) + known + (sample ? ` ${describeSample(sample)}.` : '');
     return [
       { ...decision(state, message), judgedByReadiness: proof.basis === 'readiness' },
       { ...blank, spec, working },

@@ -24,7 +24,12 @@ function holderAmong(pods: NewPod[], lease: LeaseFact, everyPod: PodSummary[]): 
 
 /** Whether the new pods hold what there is to hold. The leader is null where there is no election. */
 export function leadershipOf(detail: ControllerDetail, pods: NewPod[], now: number): Leadership {
-  const inForce = detail.leases.filter((lease) => lease.holder && !hasLapsed(lease, now));
+  // Where followers work too, another workload may hold a lease that they share.
+  const hasFollowers = pods.some(({ role }) => role === 'follower');
+  const isOwn = ({ holder }: LeaseFact): boolean => detail.pods.some((pod) => holderIsPod(holder ?? '', pod));
+  const inForce = detail.leases.filter(
+    (lease) => lease.holder && !hasLapsed(lease, now) && (!hasFollowers || isOwn(lease)),
+  );
   const holders = inForce.map((lease) => holderAmong(pods, lease, detail.pods));
   const foreign = inForce.find((_, index) => !holders[index]);
   if (foreign) {
@@ -33,7 +38,7 @@ export function leadershipOf(detail: ControllerDetail, pods: NewPod[], now: numb
   if (holders[0]) return { leader: holders[0].name };
 
   const [lease] = detail.leases;
-  if (lease) {
+  if (lease && !hasFollowers) {
     const hasLeftElection = pods.every(({ role, synced }) => role === null && synced === true);
     return hasLeftElection
       ? { leader: null }

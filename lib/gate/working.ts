@@ -1,5 +1,6 @@
 import { listOf } from '../text/format';
 import { causeLabels } from '../view/finding';
+import { presentAttempts } from './degraded';
 import { leadershipOf } from './leadership';
 import { isObserved, newPodCount, type NewPod, type Sight, type Subject } from './sight';
 
@@ -37,6 +38,18 @@ function hasStrayPods({ workload, detail }: Subject, pods: NewPod[]): boolean {
   return detail.pods.some(({ name, gone, leaving }) => !gone && !leaving && live.has(name));
 }
 
+/** Kubernetes never calls a rollout complete whose standbys are unready by design. */
+function lacksOnlyStandbys({ workload: { desired, updated, rollout } }: Subject, pods: NewPod[]): boolean {
+  const unready = pods.filter(({ ready }) => !ready);
+  const isReplaced = updated >= desired && pods.length >= desired && (rollout?.total ?? 0) <= updated;
+  return (
+    isReplaced &&
+    unready.length > 0 &&
+    unready.length < pods.length &&
+    unready.every(({ role, state }) => role === 'standby' && state === 'healthy')
+  );
+}
+
 /** Whether the rollout is complete and the new revision works, at this moment. */
 export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden }: Sight): Readiness {
   const { workload, detail } = subject;
@@ -44,7 +57,8 @@ export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden 
   const trouble = troubleOf(subject, pods);
   if (trouble) return { waitingFor: trouble };
 
-  const isComplete = workload.kind === 'Pod' || detail.rollout?.state === 'complete';
+  const isComplete =
+    workload.kind === 'Pod' || detail.rollout?.state === 'complete' || lacksOnlyStandbys(subject, pods);
   if (!isComplete) return { waitingFor: startOf(pods) ?? 'the rollout to complete' };
   if (workload.desired === 0) return { proof: { basis: 'no-pods', leader: null } };
   if (podsHidden) return { proof: { basis: 'readiness', leader: null } };
@@ -56,6 +70,8 @@ export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden 
 
   const start = startOf(pods);
   if (start) return { waitingFor: start };
+  if (presentAttempts(subject, pods).some(({ retrying }) => retrying))
+    return { waitingFor: 'work that has failed to succeed on a retry' };
   const leadership = leadershipOf(detail, pods, now);
   if ('waitingFor' in leadership) return leadership;
   const active = pods.filter(({ role }) => role !== 'standby');

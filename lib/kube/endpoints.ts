@@ -16,6 +16,8 @@ export interface EndpointSearch {
   workloadSettings: Settings;
   /** Where the run's log says that it serves metrics. */
   loggedMetricsAddress: string | null;
+  /** Where its framework serves them, unless told otherwise. */
+  defaultMetricsPort?: number | null;
 }
 
 const PROBE_FLAG = /^health(z|-probe)?-((bind|listen)-)?(addr|address|port)$/;
@@ -64,6 +66,8 @@ export function metricsCandidates(search: EndpointSearch): Candidate[] | 'off' {
   const secure = securePort(args);
   if (secure) return [guess(search, { scheme: 'https', port: secure.port, path: '/metrics' })];
 
+  const port = search.defaultMetricsPort;
+  if (port && serves(search, port)) return [guess(search, metricsOn(port, args))];
   // Many servers put their health checks and their metrics on one port.
   const probe = probes.readiness?.http ?? probes.liveness?.http ?? probes.startup?.http;
   return probe && isPrimary(search) ? [guess(search, { ...probe, path: '/metrics' })] : [];
@@ -83,7 +87,7 @@ export function pprofCandidate(search: EndpointSearch, loggedAddress: string | n
 }
 
 export function isPrimary({ pod, container }: EndpointSearch): boolean {
-  return container.name === pod.primaryContainer;
+  return container.name === pod.fact.primaryContainer;
 }
 
 /** Containers share their ports, so a pod-wide setting goes to the one that is known to use its port. */

@@ -1,5 +1,5 @@
 import type { Grants } from './grants';
-import { DECISIVE, WEAK, type Clue } from './traits';
+import { DECISIVE, STRONG, WEAK, type Clue } from './traits';
 import type { WorkloadSummary } from './workload';
 
 export interface Evidence {
@@ -7,6 +7,8 @@ export interface Evidence {
   grants: Grants | null;
   /** The name of a Lease that one of its pods was seen to hold. */
   heldLease: string | null;
+  /** Some roles or bindings cannot be read, so `grants` may lack any. */
+  grantsHidden: boolean;
 }
 
 /** Ordinary applications watch these to reload their configuration. */
@@ -14,14 +16,24 @@ const CONFIGURATION = new Set(['configmaps', 'secrets']);
 const RESOURCES_NAMED = 3;
 
 /** Why the workload is a controller, strongest reason first; null when it does not look like one. */
-export function judgeWorkload(workload: WorkloadSummary, { grants, heldLease }: Evidence): string[] | null {
+export function judgeWorkload(
+  workload: WorkloadSummary,
+  { grants, heldLease, grantsHidden }: Evidence,
+): string[] | null {
   const clues = [
     ...(grants ? grantClues(grants, workload.serviceAccount === 'default') : []),
     ...(heldLease === null ? [] : [{ weight: DECISIVE, text: `It holds the Lease ${heldLease}.` }]),
+    ...(grantsHidden && grants && hasOwnAccount(workload)
+      ? [{ weight: STRONG, text: 'It has a service account of its own.' }]
+      : []),
     ...workload.clues,
   ];
   if (clues.reduce((sum, { weight }) => sum + weight, 0) < DECISIVE) return null;
   return clues.sort((a, b) => b.weight - a.weight).map(({ text }) => text);
+}
+
+export function hasOwnAccount({ serviceAccount }: WorkloadSummary): boolean {
+  return serviceAccount !== 'default';
 }
 
 function grantClues({ watches, updatesLeases, broad }: Grants, sharedAccount: boolean): Clue[] {

@@ -14,8 +14,6 @@ export interface PodSummary {
   owner: { kind: string; name: string; uid: string } | null;
   /** The kubelet's own UID for a static pod. Its events carry this, not the mirror pod's. */
   staticUid: string | null;
-  /** The container that pod-wide settings are about, unless another declares their port. */
-  primaryContainer: string | null;
   /** From the `prometheus.io/*` annotations. */
   scrape: Endpoint | null;
   /** Ports that the kubelet probes on loopback. */
@@ -31,7 +29,6 @@ export function summarizePod(pod: Raw<V1Pod>): PodSummary {
     labels: pod.metadata?.labels ?? {},
     owner: owner ? { kind: owner.kind, name: owner.name, uid: owner.uid } : null,
     staticUid: annotations['kubernetes.io/config.mirror'] ?? null,
-    primaryContainer: primaryOf(fact.containers, annotations['kubectl.kubernetes.io/default-container']),
     scrape: scrapeEndpoint(annotations),
     loopbackPorts: (pod.spec?.containers ?? []).flatMap((container) =>
       [container.readinessProbe, container.livenessProbe, container.startupProbe]
@@ -44,6 +41,7 @@ export function summarizePod(pod: Raw<V1Pod>): PodSummary {
 function podFact(pod: Raw<V1Pod>): PodFact {
   const { metadata = {}, spec, status = {} } = pod;
   const { settings, errors } = parseSettings(metadata.annotations ?? {});
+  const containers = containerFacts(pod);
   // The API's timestamp is the end of the grace period.
   const deadline = timeOf(metadata.deletionTimestamp);
   return {
@@ -61,19 +59,23 @@ function podFact(pod: Raw<V1Pod>): PodFact {
     reason: textOf(status.reason),
     message: textOf(status.message),
     conditions: (status.conditions ?? []).map(conditionFact),
-    containers: containerFacts(pod),
+    containers,
+    primaryContainer: primaryOf(
+      containers,
+      metadata.annotations?.['kubectl.kubernetes.io/default-container'],
+    ),
     settings,
     settingErrors: errors.map((error) => redact(error)),
   };
 }
 
-function primaryOf(containers: ContainerFact[], declared: string | undefined): string | null {
+function primaryOf(containers: ContainerFact[], declared: string | undefined): string | undefined {
   const main = containers.filter(({ role }) => role === 'main');
   const primary =
     main.find(({ name }) => name === declared) ??
     main.find(({ args }) => flagClues(args).length > 0) ??
     main[0];
-  return primary?.name ?? null;
+  return primary?.name;
 }
 
 function scrapeEndpoint(annotations: Record<string, string>): Endpoint | null {

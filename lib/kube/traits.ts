@@ -9,7 +9,7 @@ export interface Clue {
 }
 
 export const WEAK = 1;
-const STRONG = 2;
+export const STRONG = 2;
 export const DECISIVE = 3;
 
 const ELECTION_FLAG = /^(enable-)?leader-elect(ion)?(-.+)?$/;

@@ -1,22 +1,25 @@
+import type { Framework, Milestone } from '../frameworks/read/framework';
+import { readMilestone, readOrigin, readReconcile } from '../frameworks/read/milestones';
+import { frameworkOf } from '../frameworks/read/registry';
+import { isRoutine } from '../frameworks/read/routine';
+import { StopSequence } from '../frameworks/read/stop-sequence';
 import { unskewed } from '../kube/clock';
 import type { LogLine } from '../observations/readings';
 import { BlockReader, type Block } from '../parse/log/block';
 import { fingerprint } from '../parse/log/complaint';
+import { awaitsMessage } from '../parse/log/dotnet';
 import { isGoFrame } from '../parse/log/frames';
 import { parseLogLine } from '../parse/log/line';
-import { readMilestone } from '../parse/log/milestones';
 import { isUndated, undatedYear } from '../parse/undated';
-import type { LogRecord, Milestone } from '../parse/log/record';
-import { isRoutine } from '../parse/log/routine';
-import { StopSequence } from '../parse/log/stop-sequence';
+import { ErrorStreaks, type StreakLine } from './error-streaks';
 
 interface CountedLine extends LogLine {
   /** Its place in this run's log. `number` has holes where containers share a file. */
   position: number;
 }
 
-export interface KeptLine extends CountedLine {
-  record: LogRecord;
+export interface KeptLine extends CountedLine, StreakLine {
+  framework: Framework | null;
   milestone: Milestone | null;
   /** The statement that it opens; null for a line that continues one. */
   block: Block | null;
@@ -27,10 +30,17 @@ export interface KeptLine extends CountedLine {
   firstAt: number | null;
 }
 
-const limits = { head: 150, tail: 150, milestones: 600, complaints: 100, dump: 1500 };
+const limits = { head: 150, tail: 150, milestones: 600, firstMilestones: 400, complaints: 100, dump: 1500 };
 
 const startsDump = /^(?:panic: |fatal error: |SIG[A-Z]{3,4}: )/;
 const startsBareDump = /^goroutine (?:\d|profile: )/;
+
+function joined(header: KeptLine, message: KeptLine): KeptLine {
+  header.record = { ...header.record, message: message.record.message.trim() };
+  header.block?.details.shift();
+  [header.milestone, message.milestone] = [message.milestone, null];
+  return header;
+}
 
 /** The bounded part of a run's log: its start, its milestones and complaints, and its end. */
 export class KeptLog {
@@ -39,6 +49,7 @@ export class KeptLog {
   private readonly tail: (KeptLine | CountedLine)[] = [];
   private readonly milestones: KeptLine[] = [];
   private readonly complaints = new Map<string, { first: KeptLine; last: KeptLine }>();
+  private readonly streaks = new ErrorStreaks<KeptLine>();
   private readonly blocks = new BlockReader();
   private readonly stopSequence = new StopSequence();
   private dump: KeptLine[] = [];
@@ -46,6 +57,8 @@ export class KeptLog {
   private lastNumber = 0;
   private count = 0;
   private mayTrace = false;
+  /** A header whose message is on the next line. */
+  private header: KeptLine | null = null;
   /** The first time with a year. klog's lines have none, and borrow it. */
   private datedAt: number | null = null;
 
@@ -61,7 +74,7 @@ export class KeptLog {
       this.head.push(this.examine(line));
       return;
     }
-    const canWait = !this.blocks.isOpen && !this.dumpTakes(line) && isRoutine(text);
+    const canWait = !this.blocks.isOpen && !this.header && !this.dumpTakes(line) && isRoutine(text);
     this.tail[(this.count - limits.head - 1) % limits.tail] = canWait ? line : this.examine(line);
   }
 
@@ -83,7 +96,14 @@ export class KeptLog {
       (line, index) => (this.tail[index] = 'record' in line ? line : this.parse(line, new BlockReader())),
     );
     const complaints = [...this.complaints.values()].flatMap(({ first, last }) => [first, last]);
-    const all = new Set([...this.head, ...this.milestones, ...complaints, ...this.dump, ...tail]);
+    const all = new Set([
+      ...this.head,
+      ...this.milestones,
+      ...complaints,
+      ...this.streaks.lines(),
+      ...this.dump,
+      ...tail,
+    ]);
     return (this.merged = [...all].sort((a, b) => a.number - b.number));
   }
 
@@ -104,27 +124,48 @@ export class KeptLog {
     const record = parseLogLine(text, line.at ?? this.datedAt ?? undatedYear);
     const at = line.at ?? record.time;
     const block = blocks.read(record);
-    const milestone = readMilestone(record);
-    return { number, text, position, at, record, block, milestone, trace: false, repeats: 1, firstAt: at };
+    const meaning = { framework: frameworkOf(text), milestone: readMilestone(record, text), reconcile: null };
+    const unset = { origin: null, streak: null, trace: false, repeats: 1 };
+    return { number, text, position, at, record, block, firstAt: at, ...meaning, ...unset };
   }
 
   private examine(line: CountedLine): KeptLine {
     const kept = this.parse(line, this.blocks);
     if (this.datedAt === null && kept.at !== null && !isUndated(kept.at)) this.learnYear(kept.at);
-    kept.milestone = this.stopSequence.read(kept.record, kept.milestone);
-    const { record, milestone, block } = kept;
+    const { record, block } = kept;
     kept.trace = this.mayTrace && block === null && isGoFrame(record.message);
     this.mayTrace = kept.trace || record.encoding === 'zap-console';
-
-    if (milestone && milestone.kind !== 'source-failing') this.keepMilestone(kept);
-    else if (milestone || (block && block.kind !== 'routine')) this.keepComplaint(kept);
+    const header = block === null ? this.header : null;
+    this.header = awaitsMessage(record) ? kept : null;
+    if (header) this.file(joined(header, kept));
+    else if (!this.header) this.file(kept);
     this.keepDump(kept);
     return kept;
   }
 
+  private file(line: KeptLine): void {
+    const { record, block } = line;
+    const milestone = (line.milestone = this.stopSequence.read(record, line.milestone));
+    if (milestone && milestone.kind !== 'source-failing') return this.keepMilestone(line);
+    line.reconcile = milestone || !block ? null : readReconcile(record);
+    const isComplaint = milestone !== null || (block !== null && block.kind !== 'routine');
+    if (!isComplaint && !line.reconcile) return;
+    line.origin = milestone ? null : readOrigin(record);
+    if (line.reconcile?.failed === false) return this.streaks.succeeded(line);
+    this.streaks.failed(line);
+    this.keepComplaint(line);
+  }
+
+  /** A long-lived process waits and stands for election again and again, and its latest turn counts. */
   private keepMilestone(line: KeptLine): void {
-    if (line.milestone?.kind !== 'probe-echo' && this.milestones.length < limits.milestones)
-      this.milestones.push(line);
+    const { milestones } = this;
+    if (line.milestone?.kind === 'probe-echo' || milestones.push(line) <= limits.milestones) return;
+    // The first of the later ones may end a wait that began before it.
+    const endsWait = ({ milestone }: KeptLine): boolean => /finished|workers/.test(milestone?.kind ?? '');
+    const later = milestones.findIndex((other, index) => index >= limits.firstMilestones && !endsWait(other));
+    const next = milestones[later + 1];
+    const hasOwnEnd = milestones[later]?.milestone?.kind === 'sync-started' && next && endsWait(next);
+    milestones.splice(later < 0 ? limits.firstMilestones : later, hasOwnEnd ? 2 : 1);
   }
 
   private keepComplaint(line: KeptLine): void {

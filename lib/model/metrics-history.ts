@@ -1,9 +1,22 @@
-import type { MetricsReading, QueueReading } from '../observations/readings';
+import type { LoopReading, MetricsReading, QueueReading } from '../observations/readings';
 
 export interface QueueSample extends Pick<QueueReading, 'depth' | 'adds' | 'workCount' | 'workSeconds'> {
   at: number;
   /** A worker held an item. */
   working: boolean;
+}
+
+/** A control loop's reconciles, counted from the start of its process. */
+export interface LoopResults {
+  succeeded: number;
+  failed: number;
+  firstReadAt: number;
+  /** The scrape before the one that showed its latest success. Null if none was seen to happen. */
+  succeededAfter: number | null;
+  /** The scrape that showed its latest failure. */
+  failedBy: number | null;
+  /** As far as whyz has seen. */
+  failedSinceSuccess: number;
 }
 
 export interface MetricsHistory {
@@ -12,6 +25,9 @@ export interface MetricsHistory {
   queues: Map<string, QueueSample[]>;
   /** When each control loop was first seen to have done work, which proves that it synced. */
   workSeenAt: Map<string, number>;
+  results: Map<string, LoopResults>;
+  /** When each loop's readiness gauge was first seen at 1. */
+  syncSeenAt: Map<string, number>;
   /** The scrape at which it was seen to have turned from standby to leader. */
   tookOverAt: number | null;
 }
@@ -19,7 +35,8 @@ export interface MetricsHistory {
 const limits = { samples: 240, queues: 100 };
 
 export function emptyMetricsHistory(): MetricsHistory {
-  return { latest: null, latestAt: null, queues: new Map(), workSeenAt: new Map(), tookOverAt: null };
+  const maps = { queues: new Map(), workSeenAt: new Map(), results: new Map(), syncSeenAt: new Map() };
+  return { latest: null, latestAt: null, tookOverAt: null, ...maps };
 }
 
 /** Halves the older half, keeping the deeper of each pair so that peaks survive. */
@@ -36,9 +53,27 @@ function addSample(samples: QueueSample[], sample: QueueSample): void {
   if (samples.push(sample) > limits.samples) thin(samples);
 }
 
+function addResults({ results, latestAt }: MetricsHistory, at: number, loop: LoopReading): void {
+  const earlier = results.get(loop.name);
+  if (loop.reconciles === null || (!earlier && results.size >= limits.queues)) return;
+  const failed = loop.errors ?? 0;
+  const succeeded = Math.max(0, loop.reconciles - failed);
+  const hasSucceeded = succeeded > (earlier?.succeeded ?? 0);
+  const newFailures = Math.max(0, failed - (earlier?.failed ?? 0));
+  results.set(loop.name, {
+    succeeded,
+    failed,
+    firstReadAt: earlier?.firstReadAt ?? at,
+    succeededAfter: hasSucceeded ? latestAt : (earlier?.succeededAfter ?? null),
+    failedBy: newFailures > 0 ? at : (earlier?.failedBy ?? null),
+    failedSinceSuccess: hasSucceeded ? 0 : (earlier?.failedSinceSuccess ?? 0) + newFailures,
+  });
+}
+
 export function addMetrics(history: MetricsHistory, at: number, reading: MetricsReading): void {
   if (history.latestAt !== null && at <= history.latestAt) return;
   if (history.latest?.leader === false && reading.leader === true) history.tookOverAt = at;
+  for (const loop of reading.loops) addResults(history, at, loop);
   history.latest = reading;
   history.latestAt = at;
   for (const { name, depth, adds, workCount, workSeconds, longestRunningSeconds, loop } of reading.queues) {
@@ -52,6 +87,7 @@ export function addMetrics(history: MetricsHistory, at: number, reading: Metrics
     const worked = (loop.activeWorkers ?? 0) > 0 || (loop.reconciles ?? 0) > 0;
     const hasRoom = history.workSeenAt.size < limits.queues;
     if (worked && hasRoom && !history.workSeenAt.has(loop.name)) history.workSeenAt.set(loop.name, at);
+    if (loop.synced && hasRoom && !history.syncSeenAt.has(loop.name)) history.syncSeenAt.set(loop.name, at);
   }
 }
 

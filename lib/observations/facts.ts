@@ -30,6 +30,8 @@ export interface Settings {
   queueGauges?: { depth: string; capacity: string | null }[];
   syncTimeoutMs?: number;
   firstWork?: string;
+  /** Findings that the team has accepted. `subject` is null for any. */
+  ignore?: { id: string; subject: string | null }[];
 }
 
 export interface ConditionFact {
@@ -130,6 +132,8 @@ export interface PodFact {
   conditions: ConditionFact[];
   /** Init containers first, in order. */
   containers: ContainerFact[];
+  /** The container that the pod is there for, as far as its manifest tells. */
+  primaryContainer?: string;
   settings: Settings;
   settingErrors: string[];
 }

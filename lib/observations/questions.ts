@@ -36,7 +36,14 @@ export interface WaitingPod {
 /** `unavailable` says why there is no answer. */
 export type Answer =
   | { type: 'stacks'; run: RunRef; goroutines: Goroutine[]; total: number }
-  | { type: 'object-count'; source: string; count: number | null; unavailable: string | null }
+  | {
+      type: 'object-count';
+      source: string;
+      count: number | null;
+      unavailable: string | null;
+      /** The API server has a kind of that name. */
+      served?: boolean;
+    }
   | {
       type: 'permission';
       denial: Denial;

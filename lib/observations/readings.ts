@@ -39,6 +39,8 @@ export interface LoopReading {
   maxWorkers: number | null;
   reconciles: number | null;
   errors: number | null;
+  /** From a readiness gauge: 1 once its caches have synced. */
+  synced?: number | null;
 }
 
 export interface MetricsReading {

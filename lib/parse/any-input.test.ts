@@ -1,14 +1,15 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { isApplicationFrame } from '../frameworks/read/frames';
 import { parseGoDuration } from './duration';
 import { flagValue } from './flags';
 import { findGoPanic } from './go-panic';
-import { isApplicationFrame, parseGoroutines, shortFunction } from './go-stack';
+import { parseGoroutines, shortFunction } from './go-stack';
 import { shortKind } from './log/kind-name';
 import { parseLogLine } from './log/line';
-import { readMilestone } from './log/milestones';
+import { readMilestone } from '../frameworks/read/milestones';
 import { readableLine } from './log/readable';
-import { parseMetrics } from './metrics';
+import { parseMetrics } from '../frameworks/read/metrics';
 import { parseQuantity } from './quantity';
 import { parseCheckReason, parsePendingInformers, parseReadyz } from './readyz';
 import { createLineRedactor, redactArgs } from './redact';

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { isApplicationFrame, parseGoroutines, shortFunction } from './go-stack';
+import { isApplicationFrame } from '../frameworks/read/frames';
+import { parseGoroutines, shortFunction } from './go-stack';
 
 describe('parseGoroutines', () => {
   it('reads a dump, past a log line that interrupts it', () => {

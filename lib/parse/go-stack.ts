@@ -37,8 +37,6 @@ const STANDARD_LIBRARY = new Set(
    runtime slices sort strconv strings sync syscall testing text time unicode unique weak`.split(/\s+/),
 );
 const LIBRARIES = [
-  /^k8s\.io\/(?:client-go|apimachinery|api|apiserver|apiextensions-apiserver|component-base|klog|utils)[/.]/,
-  /^sigs\.k8s\.io\/controller-runtime[/.]/,
   /^(?:go\.uber\.org\/zap|github\.com\/(?:go-logr|go-kit|sirupsen\/logrus|golang\/glog|rs\/zerolog))[/.]/i,
   /^(?:golang\.org\/x|github\.com\/spf13\/(?:cobra|pflag))[/.]/,
 ];
@@ -107,13 +105,16 @@ export function parseGoroutines(lines: string[]): Goroutine[] {
   return goroutines;
 }
 
-/** Whether the frame is the controller's own code, not Go's or a common library's. */
-export function isApplicationFrame(frame: Pick<Frame, 'function'>): boolean {
-  const name = frame.function.split(/(?:^|\/)vendor\//).at(-1) ?? '';
+export function unvendored(name: string): string {
+  return name.split(/(?:^|\/)vendor\//).at(-1) ?? '';
+}
+
+/** Whether the function is Go's own, or a logging or command-line library's. */
+export function isLibraryFunction(name: string): boolean {
   const rootEnd = name.search(/[/(]|$/);
   // A dot before the first slash belongs to a domain, as in `go.example.com/app`.
   const root = name[rootEnd] === '/' ? name.slice(0, rootEnd) : (name.split('.', 1)[0] ?? '');
-  return !STANDARD_LIBRARY.has(root) && !LIBRARIES.some((library) => library.test(name));
+  return STANDARD_LIBRARY.has(root) || LIBRARIES.some((library) => library.test(name));
 }
 
 /** `example.com/app/queue.(*Feeder[...]).Add` becomes `queue.(*Feeder).Add`. */

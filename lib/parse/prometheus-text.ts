@@ -41,7 +41,7 @@ function readSample(line: string, name: string): Sample | null {
  */
 export function scanSamples(
   text: string,
-  wanted: ReadonlySet<string>,
+  isWanted: (name: string) => boolean,
   visit: (sample: Sample) => void,
 ): boolean {
   let recognised = false;
@@ -53,12 +53,12 @@ export function scanSamples(
       recognised ||= matchAt(text, METADATA, start) !== null;
       continue;
     }
-    if ((recognised && !wanted.has(name)) || end - start > MAX_LINE_LENGTH) continue;
+    if ((recognised && !isWanted(name)) || end - start > MAX_LINE_LENGTH) continue;
     const sample = readSample(text.slice(start, end).trimEnd(), name);
     if (!sample) continue;
     // "error 404" has the form of a sample too.
-    recognised ||= wanted.has(name) || name.includes('_') || sample.labels.size > 0;
-    if (wanted.has(name)) visit(sample);
+    recognised ||= isWanted(name) || name.includes('_') || sample.labels.size > 0;
+    if (isWanted(name)) visit(sample);
   }
   return recognised;
 }

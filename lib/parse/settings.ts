@@ -1,5 +1,6 @@
 import type { Endpoint, Settings } from '../observations/facts';
 import { truncate } from '../text/format';
+import { causeLabels, warningLabels } from '../view/labels.generated';
 import { parseGoDuration } from './duration';
 import { redact } from './redact';
 
@@ -68,6 +69,17 @@ function readFirstWork(value: string): Settings | null {
   return value === '' ? null : { firstWork: value };
 }
 
+function readIgnore(value: string): Settings | null {
+  const ignore: Settings['ignore'] = [];
+  for (const item of value.split(/[,\n]/).filter((each) => each.trim() !== '')) {
+    const [, id = '', subject] = /^([^=]*)(?:=(.*))?$/.exec(item.trim())?.map((part) => part?.trim()) ?? [];
+    const isKnown = Object.hasOwn(causeLabels, id) || Object.hasOwn(warningLabels, id);
+    if (!isKnown || subject === '') return null;
+    ignore.push({ id, subject: subject ?? null });
+  }
+  return { ignore };
+}
+
 const ANNOTATIONS = new Map<string, Annotation>([
   ['whyz/watch', { expected: '"true" or "false"', read: readWatch }],
   ['whyz/readyz', endpointAnnotation('readyz', '/readyz', ':8081/readyz')],
@@ -83,6 +95,10 @@ const ANNOTATIONS = new Map<string, Annotation>([
   ],
   ['whyz/sync-timeout', { expected: 'a duration above zero, such as "5m"', read: readSyncTimeout }],
   ['whyz/first-work', { expected: 'text from a log line, such as "Reconciled"', read: readFirstWork }],
+  [
+    'whyz/ignore',
+    { expected: 'ids of causes or warnings, such as "lost-write,degraded=Ingress"', read: readIgnore },
+  ],
 ]);
 
 function complaint(key: string, value: string, annotation: Annotation | undefined): string {

@@ -1,64 +1,65 @@
 import type { Attempt } from '../attempt/attempt';
-import { oneLine } from '../text/clean';
-import { truncate } from '../text/format';
 import type { CauseId, Finding, WarningId } from '../view/finding';
-import { outcomeEvidence } from './kit/evidence';
-import { causeRules, warningRules } from './registry';
-import type { CauseRule, Diagnosis, History } from './rule';
+import { toFinding } from './finding';
+import { warningRules } from './registry';
+import { firstAnswer, outcomeOf } from './root';
+import type { History } from './rule';
 import { suspectsOf } from './suspects';
+import { describeOutage } from './work/outage-text';
+import type { Outage, Work } from './work/work';
 
-const limits = { summary: 240, subject: 120, evidence: 6, suspects: 20 };
+const limits = { suspects: 20, outages: 20 };
 
-function toFinding<Id extends string>(id: Id, diagnosis: Diagnosis): Finding<Id> {
-  const distinct = diagnosis.evidence.filter(
-    (item, index, all) =>
-      all.findIndex((other) => other.text === item.text && other.line === item.line) === index,
-  );
-  return {
-    id,
-    summary: truncate(oneLine(diagnosis.summary), limits.summary).replace(
-      /^[a-z]+ /,
-      (word) => word.charAt(0).toUpperCase() + word.slice(1),
-    ),
-    subject: diagnosis.subject === null ? null : truncate(oneLine(diagnosis.subject), limits.subject),
-    confidence: diagnosis.confidence,
-    evidence: distinct.slice(0, limits.evidence),
-    nextSteps: diagnosis.nextSteps,
-    ...(diagnosis.stack && { stack: diagnosis.stack }),
-    ...(diagnosis.happenedAt != null && { happenedAt: diagnosis.happenedAt }),
-  };
+/** One that the team has accepted must not hide the next. */
+function firstCause<Clue>(
+  clues: Clue[],
+  name: (clue: Clue) => Finding<CauseId> | null,
+): Finding<CauseId> | null {
+  let accepted: Finding<CauseId> | null = null;
+  for (const clue of clues) {
+    const cause = name(clue);
+    if (cause && !cause.ignored) return cause;
+    accepted ??= cause;
+  }
+  return accepted;
 }
 
-function firstAnswer(
-  attempt: Attempt,
-  ask: (rule: CauseRule) => Diagnosis | null | undefined,
-): Finding<CauseId> | null {
-  for (const rule of causeRules) {
-    const diagnosis = ask(rule);
-    if (diagnosis)
-      return toFinding(rule.id, {
-        ...diagnosis,
-        evidence: [...diagnosis.evidence, ...outcomeEvidence(attempt)],
-      });
-  }
-  return null;
+function causeOfOutage(outage: Outage, attempt: Attempt): Finding<CauseId> | null {
+  const { root, lead } = outage;
+  if (!root) return firstAnswer(attempt, (rule) => rule.fromOutage?.(outage, attempt));
+  return toFinding(
+    root.id,
+    describeOutage(outage, lead && 'It is up, but gets no work done', attempt),
+    attempt,
+  );
 }
 
 /** The root cause of an attempt's failure, or null when nothing stands against it. */
-export function diagnose(attempt: Attempt): Finding<CauseId> | null {
-  if (attempt.progress === 'ended' && !attempt.crashed) return null;
-  let cause = firstAnswer(attempt, (rule) => rule.fromStatus?.(attempt));
-  for (const error of cause ? [] : suspectsOf(attempt).slice(0, limits.suspects)) {
-    cause ??= firstAnswer(attempt, (rule) => rule.fromError?.(error, attempt));
-  }
-  return cause ?? firstAnswer(attempt, (rule) => rule.fromOutcome?.(attempt));
+export function diagnose(attempt: Attempt, work: Work): Finding<CauseId> | null {
+  const stopping = work.state === 'failing' ? work.outages.filter(({ stops }) => stops.length > 0) : [];
+  const ofWork = firstCause(stopping, (outage) => causeOfOutage(outage, attempt));
+  if (attempt.progress === 'ended' && !attempt.crashed) return ofWork;
+  const cause =
+    firstAnswer(attempt, (rule) => rule.fromStatus?.(attempt)) ??
+    ofWork ??
+    firstCause(suspectsOf(attempt, work).slice(0, limits.suspects), (error) =>
+      firstAnswer(attempt, (rule) => rule.fromError?.(error, attempt)),
+    );
+  if (cause) return cause;
+  const outcome = outcomeOf(attempt);
+  // It holds up only a part, and the warning says so.
+  return work.outages.some(({ root }) => root?.id === outcome?.id) ? null : outcome;
 }
 
-export function warn(attempt: Attempt): Finding<WarningId>[] {
-  return warningRules.flatMap((rule) => {
-    const diagnosis = rule.forAttempt?.(attempt);
-    return diagnosis ? [toFinding(rule.id, diagnosis)] : [];
-  });
+export function warn(attempt: Attempt, work: Work): Finding<WarningId>[] {
+  const outages = (work.state === 'degraded' ? work.outages : [])
+    .filter(({ part }, index, all) => all.findIndex((other) => other.part === part) === index)
+    .slice(0, limits.outages);
+  return warningRules.flatMap((rule) =>
+    [rule.forAttempt?.(attempt), ...outages.map((outage) => rule.forOutage?.(outage, attempt))].flatMap(
+      (diagnosis) => (diagnosis ? toFinding(rule.id, diagnosis, attempt) : []),
+    ),
+  );
 }
 
 export function warnOfHistory(
@@ -67,7 +68,7 @@ export function warnOfHistory(
   return warningRules.flatMap((rule) => {
     const warning = rule.forController?.(history);
     return warning
-      ? [{ finding: toFinding(rule.id, warning), about: warning.about, alike: warning.alike }]
+      ? [{ finding: toFinding(rule.id, warning, warning.about), about: warning.about, alike: warning.alike }]
       : [];
   });
 }

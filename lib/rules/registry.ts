@@ -22,12 +22,14 @@ import { portInUse } from './causes/port-in-use';
 import { probeKilled } from './causes/probe-killed';
 import { queueFull } from './causes/queue-full';
 import { rbacDenied } from './causes/rbac-denied';
+import { reconcilesFailing } from './causes/reconciles-failing';
 import { resourceExhausted } from './causes/resource-exhausted';
 import { startupHang } from './causes/startup-hang';
 import { tlsCert } from './causes/tls-cert';
 import { unknownCause } from './causes/unknown';
 import { unschedulable } from './causes/unschedulable';
 import type { CauseRule, WarningRule } from './rule';
+import { degraded } from './warnings/degraded';
 import { idleAfterSync } from './warnings/idle-after-sync';
 import { lostWrite } from './warnings/lost-write';
 import { nearDeadline } from './warnings/near-deadline';
@@ -68,12 +70,14 @@ export const causeRules: CauseRule[] = [
   startupHang,
   probeKilled,
   checkFailing,
+  reconcilesFailing,
   exitedCleanly,
   unknownCause,
 ];
 
 /** Most pressing first. */
 export const warningRules: WarningRule[] = [
+  degraded,
   queueNearLimit,
   nearDeadline,
   noLeader,

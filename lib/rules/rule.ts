@@ -1,8 +1,12 @@
 import type { Attempt } from '../attempt/attempt';
 import type { CauseId, Finding, WarningId } from '../view/finding';
 import type { Statement } from './kit/statement';
+import type { Outage } from './work/work';
 
-export type Diagnosis = Omit<Finding, 'id'>;
+export type Diagnosis = Omit<Finding, 'id' | 'ignored'>;
+
+/** Whether a reconcile failed for a reason of the controller's own, or because of the object at hand. */
+export type Fault = 'controller' | 'object';
 
 /** A rule fills in the hooks that fit its cause. They are tried in this order, across all rules. */
 export interface CauseRule {
@@ -14,6 +18,12 @@ export interface CauseRule {
   fromStatus?(attempt: Attempt): Diagnosis | null;
   /** A root cause named in one error. It is only offered errors that may be to blame. */
   fromError?(error: Statement, attempt: Attempt): Diagnosis | null;
+  /** Whose fault such an error is when it fails a reconcile. Without this, it could be either's. */
+  faultOf?(error: Statement, attempt: Attempt): Fault | null;
+  /** When an informer meets it, nothing else can work either. */
+  stopsAll?: true;
+  /** None of its work succeeds, and no error names a root. */
+  fromOutage?(outage: Outage, attempt: Attempt): Diagnosis | null;
   /** How the attempt ended or stands, when no error names a root. */
   fromOutcome?(attempt: Attempt): Diagnosis | null;
 }
@@ -41,5 +51,6 @@ export interface WarningRule {
   id: WarningId;
   label: string;
   forAttempt?(attempt: Attempt): Warning | null;
+  forOutage?(outage: Outage, attempt: Attempt): Warning | null;
   forController?(history: History): ControllerWarning | null;
 }

@@ -4,6 +4,9 @@ import { fullStatement, type Statement } from './kit/statement';
 import { suspectsOfCrash } from './suspects/last-words';
 import { stuckOn } from './suspects/saved';
 import { holdsUp, standingErrors } from './suspects/standing';
+import { isFromTheStart } from './work/successes';
+import type { Work } from './work/work';
+import type { KeptLine } from '../model/kept-log';
 
 function suspectsOfSavedLog(attempt: Attempt): Statement[] {
   const { lines } = attempt;
@@ -21,12 +24,22 @@ function suspectsOfSavedLog(attempt: Attempt): Statement[] {
   return mayBeError ? [...stuck, fullStatement(last, lines, false)] : stuck;
 }
 
+/** A saved log may be a fragment, so there its work is trusted only on errors that it sees in full. */
+function isJudged(line: KeptLine, work: Work, attempt: Attempt): boolean {
+  if (work.state === 'unjudged') return false;
+  const outage = work.outages.find(({ failure }) => failure?.line.milestone && failure.line === line);
+  if (outage) return isFromTheStart(outage.since, attempt);
+  return line.milestone?.kind === 'source-skipped' || Boolean(line.origin?.object);
+}
+
 /** The errors that may be to blame, the likeliest first. */
-export function suspectsOf(attempt: Attempt): Statement[] {
+export function suspectsOf(attempt: Attempt, work: Work): Statement[] {
   if (attempt.crashed) return suspectsOfCrash(attempt);
-  if (attempt.run?.untold) return suspectsOfSavedLog(attempt);
+  if (attempt.run?.untold)
+    return suspectsOfSavedLog(attempt).filter(({ line }) => !isJudged(line, work, attempt));
+  if (attempt.progress === 'working') return [];
   // A process that has given up on its sync is as good as dead, though its status may lag.
-  if (attempt.sync.timeout !== null && attempt.progress !== 'working') return suspectsOfCrash(attempt);
+  if (attempt.sync.timeout !== null) return suspectsOfCrash(attempt);
   return standingErrors(attempt)
     .filter((line) => holdsUp(line, attempt) && !isSurvivable(line))
     .map((line) => fullStatement(line, attempt.lines, false));

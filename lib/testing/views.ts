@@ -14,6 +14,8 @@ export function entryOf(name: string, changes: Partial<ControllerEntry> = {}): C
     judgedByReadiness: false,
     cause: null,
     warnings: [],
+    ignored: [],
+    repeatingErrors: [],
     ready: 1,
     desired: 1,
     restarts: 0,

@@ -33,6 +33,10 @@ export interface AttemptSummary {
   backOffMs: number | null;
   cause: Finding<CauseId> | null;
   warnings: Finding<WarningId>[];
+  /** Its work has begun to fail, and it is too soon to say whether a retry will succeed. */
+  retrying: boolean;
+  /** The subjects of its `degraded` warnings that began only after it had long been working. */
+  degradedLater: string[];
 }
 
 export interface SourceLane {
@@ -119,7 +123,8 @@ export interface PodSummary {
   revision: string | null;
   ready: boolean;
   restarts: number;
-  role: 'leader' | 'standby' | null;
+  /** A follower holds no lease, and works all the same. */
+  role: 'leader' | 'follower' | 'standby' | null;
   /** It is being deleted. */
   leaving: boolean;
   /** Whether its control loops have workers; null when whyz cannot see that. */

@@ -65,6 +65,10 @@ export interface QueueSummary {
   /** Null inside a known value: it is not draining. */
   drainSeconds: Based<number | null>;
   workers: Based<{ busy: number; total: number }>;
+  /** Of the loop that it feeds, since the process started. */
+  reconciles: Based<{ succeeded: number; failed: number }>;
+  /** Items that were put back to wait, since the process started. While they wait, they are not in `depth`. */
+  retries: Based<number>;
   /** The latest depths, oldest first, for a sparkline. */
   recent: number[];
 }
@@ -73,6 +77,18 @@ export interface FailingCheck {
   pod: string;
   name: string;
   reason: string | null;
+}
+
+/** An error that keeps coming. Alone, it colours nothing. */
+export interface RepeatingError {
+  loop: string | null;
+  /** `NAMESPACE/NAME` or `NAME`; null when the line names none. */
+  object: string | null;
+  error: string;
+  count: number;
+  lastAt: number;
+  attempt: string;
+  line: number;
 }
 
 /** One row of the Overview, and one entry of `--json`. */
@@ -90,6 +106,10 @@ export interface ControllerEntry {
   judgedByReadiness: boolean;
   cause: PlacedFinding<CauseId> | null;
   warnings: PlacedFinding<WarningId>[];
+  /** The findings that `whyz/ignore` accepts. They are in neither `cause` nor `warnings`. */
+  ignored: PlacedFinding[];
+  /** The 10 that came most often. */
+  repeatingErrors: RepeatingError[];
   ready: number;
   desired: number;
   /** As the kubelet counts them, over the present pods. */

@@ -39,6 +39,8 @@ export interface Finding<Id extends string = CauseId | WarningId> {
   stack?: StackView;
   /** For a warning about something that is over: when it ended. */
   happenedAt?: number | null;
+  /** The team has accepted it with `whyz/ignore`. */
+  ignored?: true;
 }
 
 /** A finding with the place that its evidence comes from, and how widely it was seen. */

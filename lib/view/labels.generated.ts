@@ -28,11 +28,13 @@ export const causeLabels = {
   'startup-hang': 'Hung',
   'probe-killed': 'Killed by probe',
   'check-failing': 'Check failing',
+  'reconciles-failing': 'Reconciles failing',
   'exited-cleanly': 'Exited cleanly',
   unknown: 'Cause unknown',
 } as const;
 
 export const warningLabels = {
+  degraded: 'Partly working',
   'queue-near-limit': 'Queue near its limit',
   'near-deadline': 'Near a deadline',
   'no-leader': 'No working leader',

@@ -3,6 +3,7 @@ import { judgeWorkload } from '../../lib/kube/judgement';
 import type { WorkloadSummary } from '../../lib/kube/workload';
 import { pause } from '../system/deadline';
 import type { Context } from './context';
+import { HiddenGrants } from './hidden-grants';
 import type { Roster } from './roster';
 import { AccessWatch, type Account } from './watches/access';
 import { scopesOf, watchWorkloads, type Selection } from './watches/workloads';
@@ -22,6 +23,7 @@ export class Discovery {
   private readonly workloads = new Map<string, Packed>();
   /** A controller that loses its permissions is about to fail, which is no time to drop it. */
   private readonly onceJudged = new Set<string>();
+  private readonly hiddenGrants: HiddenGrants;
   private access: AccessWatch | null = null;
   private rejudging = false;
 
@@ -30,7 +32,13 @@ export class Discovery {
     private readonly selection: Selection,
     private readonly roster: Roster,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    const rejudge = (uid: string): void => {
+      const packed = this.workloads.get(uid);
+      if (packed) this.judge(JSON.parse(packed.summaryJson) as WorkloadSummary);
+    };
+    this.hiddenGrants = new HiddenGrants(context, rejudge, signal);
+  }
 
   get workloadsSeen(): number {
     return this.workloads.size;
@@ -51,6 +59,7 @@ export class Discovery {
     const remove = (uid: string): void => {
       this.workloads.delete(uid);
       this.onceJudged.delete(uid);
+      this.hiddenGrants.forget(uid);
       this.roster.drop(uid);
     };
     watchWorkloads(context, selection, { upsert, remove }, signal);
@@ -84,12 +93,14 @@ export class Discovery {
     const watch = workload.watch ?? workload.fact.settings.watch;
     if (watch === true) return ['The --config file gives it whyz/watch=true.'];
     if (watch === false) return null;
-    const reasons = this.access && judgeWorkload(workload, this.access.evidenceFor(workload));
+    const evidence = this.access?.evidenceFor(workload);
+    const reasons = evidence && judgeWorkload(workload, evidence);
     if (reasons) {
       this.onceJudged.add(workload.fact.uid);
       return reasons;
     }
     if (this.onceJudged.has(workload.fact.uid)) return [JUDGED_EARLIER];
-    return this.selection.all ? ['Every workload is shown because of --all.'] : null;
+    if (this.selection.all) return ['Every workload is shown because of --all.'];
+    return evidence?.grantsHidden ? this.hiddenGrants.reasonsToWatch(workload) : null;
   }
 }

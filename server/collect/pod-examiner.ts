@@ -1,6 +1,6 @@
 import type { PodSummary } from '../../lib/kube/pod';
 import type { ContainerFact } from '../../lib/observations/facts';
-import type { Milestone } from '../../lib/parse/log/record';
+import type { Milestone } from '../../lib/frameworks/read/framework';
 import { onAbort } from '../system/deadline';
 import { StackDump } from './answers/stacks';
 import type { Context, Controller } from './context';
@@ -15,6 +15,7 @@ interface Examination {
   run: Run;
   log: RunLog;
   dump?: StackDump;
+  triedDefaultPort?: true;
   probes: { readyz: Poller; metrics: Poller; scope: AbortController } | null;
 }
 
@@ -110,6 +111,7 @@ export class PodExaminer {
       attention: 'active',
       paused: false,
       loggedMetricsAddress: null,
+      defaultMetricsPort: null,
       loggedPprofAddress: null,
       podSignal: signal,
     };
@@ -128,14 +130,19 @@ export class PodExaminer {
     };
   }
 
-  private learn({ run, probes }: Examination, milestone: Milestone): void {
-    if (milestone.kind === 'election-started' || milestone.kind === 'lease-acquired') {
+  private learn(examination: Examination, milestone: Milestone | null): void {
+    const { run, probes } = examination;
+    if (run.defaultMetricsPort !== null && !examination.triedDefaultPort) {
+      examination.triedDefaultPort = true;
+      probes?.metrics.pollUnlessAnswering();
+    }
+    if (milestone?.kind === 'election-started' || milestone?.kind === 'lease-acquired') {
       if (milestone.lease !== null) this.onLeaseNamed(milestone.lease);
-    } else if (milestone.kind === 'server-started' && milestone.server === 'metrics') {
+    } else if (milestone?.kind === 'server-started' && milestone.server === 'metrics') {
       if (milestone.address === null || run.loggedMetricsAddress !== null) return;
       run.loggedMetricsAddress = milestone.address;
       probes?.metrics.pollUnlessAnswering();
-    } else if (milestone.kind === 'server-started' && milestone.server === 'pprof') {
+    } else if (milestone?.kind === 'server-started' && milestone.server === 'pprof') {
       run.loggedPprofAddress ??= milestone.address;
     }
   }

@@ -16,6 +16,8 @@ export interface Run {
   /** Its pod has left the sample. The place in its log is kept, in case it returns. */
   paused: boolean;
   loggedMetricsAddress: string | null;
+  /** That of the framework which its log gives away. */
+  defaultMetricsPort: number | null;
   loggedPprofAddress: string | null;
   /** Fires when the pod is gone. */
   readonly podSignal: AbortSignal;

@@ -44,7 +44,7 @@ describe('what is stored of a run', () => {
     }
     const kept = texts(journal);
     expect(kept.length).toBeLessThan(2000);
-    expect(kept.filter((text) => text === complaint)).toHaveLength(3);
+    expect(kept.filter((text) => text === complaint)).toHaveLength(4);
     expect(kept).toContain('Caused by: java.io.IOException: root');
     const numbers = (board: Board) => board.log(story.key, pod.run.id).map(({ number }) => number);
     expect(numbers(boardOf(journal))).toEqual(numbers(story.board));

@@ -4,7 +4,7 @@ import type { LogLine } from '../../lib/observations/readings';
 import { BlockReader } from '../../lib/parse/log/block';
 import { fingerprint } from '../../lib/parse/log/complaint';
 import { parseLogLine } from '../../lib/parse/log/line';
-import { isRoutine } from '../../lib/parse/log/routine';
+import { isRoutine } from '../../lib/frameworks/read/routine';
 import type { Entry, Ledger } from './ledger';
 
 const slackLines = 1000;

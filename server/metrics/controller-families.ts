@@ -23,9 +23,13 @@ const presentFamilies: Family<Present>[] = [
   },
   {
     name: 'whyz_controller_warning',
-    help: '1 for each current warning.',
+    help: '1 for each kind of current warning.',
     labels: ['warning', 'title'],
-    read: ({ entry }) => entry.warnings.map(({ id }) => [1, { warning: id, title: warningLabels[id] }]),
+    read: ({ entry }) =>
+      [...new Set(entry.warnings.map(({ id }) => id))].map((id) => [
+        1,
+        { warning: id, title: warningLabels[id] },
+      ]),
   },
   {
     name: 'whyz_controller_pods_ready',

@@ -27,6 +27,7 @@ export const objectCount = {
   type: z.literal('object-count'),
   source: z.string(),
   count: maybeNumber,
+  served: z.boolean().optional(),
   unavailable: maybeText,
 };
 

@@ -20,6 +20,7 @@ const settings = z
     queueGauges: z.array(z.object({ depth: z.string(), capacity: maybeText })),
     syncTimeoutMs: z.number(),
     firstWork: z.string(),
+    ignore: z.array(z.object({ id: z.string(), subject: maybeText })),
   } satisfies Record<keyof Settings, z.ZodType>)
   .partial();
 
@@ -142,6 +143,7 @@ export const pod = z.object({
   message: maybeText,
   conditions: z.array(condition),
   containers: z.array(container),
+  primaryContainer: z.string().optional(),
   settings,
   settingErrors: texts,
 });

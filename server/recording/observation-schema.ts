@@ -58,6 +58,7 @@ const loop = z.object({
   maxWorkers: maybeNumber,
   reconciles: maybeNumber,
   errors: maybeNumber,
+  synced: maybeNumber.optional(),
 });
 
 const metrics = z.object({

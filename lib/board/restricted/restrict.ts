@@ -26,7 +26,7 @@ function withholder(namespace: string, rights: Rights): Withhold {
   const inLogs = accessTo(rights, namespace) !== 'logs';
   const { remedy } = logsForbidden(namespace);
   const place = inLogs ? 'its log, which you may not read' : 'a namespace that you may not see';
-  return ({ id, confidence, happenedAt }) => ({
+  return ({ id, confidence, happenedAt, ignored }) => ({
     id,
     summary: `${labels[id]}. The evidence is in ${place}`,
     subject: null,
@@ -34,12 +34,22 @@ function withholder(namespace: string, rights: Rights): Withhold {
     evidence: [],
     nextSteps: inLogs && remedy ? [remedy] : [],
     ...(happenedAt != null && { happenedAt }),
+    ...(ignored && { ignored }),
   });
+}
+
+/** Several parts may be out at once, and only its subject tells each from the others. */
+function isAlike(seen: Finding, full: Finding): boolean {
+  return (
+    seen.id === full.id &&
+    seen.ignored === full.ignored &&
+    (full.id !== 'degraded' || seen.subject === full.subject)
+  );
 }
 
 /** States and times carry over from the full reading, so that everyone gets one verdict. No text does. */
 function withShapeOf(full: Attempt, seen: Attempt): Attempt {
-  const { election, sync, progress, phases, deadlines, endedAt, until } = full;
+  const { election, sync, progress, phases, deadlines, endedAt, until, isSidecar, partlySynced } = full;
   const { state, startedAt, finishedAt, inferredFrom } = sync;
   return {
     ...seen,
@@ -50,6 +60,8 @@ function withShapeOf(full: Attempt, seen: Attempt): Attempt {
       lease: seen.election?.lease ?? null,
     },
     sync: { ...seen.sync, state, startedAt, finishedAt, inferredFrom },
+    isSidecar,
+    partlySynced,
     progress,
     phases,
     deadlines,
@@ -69,15 +81,16 @@ export function restrict(full: Assessment, rights: Rights, judge: Judge): Restri
   const counterparts = new Map<Judged, Judged>();
 
   function counterpartOf(judged: Judged): Judged {
-    const { attempt, cause, warnings, examined } = judged;
+    const { attempt, cause, warnings, work, examined } = judged;
     const seen = seenById.get(attempt.id);
     if (!seen) throw new Error('Concealing a controller must keep its attempts.');
     const counterpart = counterparts.get(judged) ?? {
       attempt: withShapeOf(attempt, seen.attempt),
-      cause: cause && (seen.cause?.id === cause.id ? seen.cause : withhold(cause)),
+      cause: cause && (seen.cause && isAlike(seen.cause, cause) ? seen.cause : withhold(cause)),
       warnings: warnings.map(
-        (warning) => seen.warnings.find(({ id }) => id === warning.id) ?? withhold(warning),
+        (warning) => seen.warnings.find((other) => isAlike(other, warning)) ?? withhold(warning),
       ),
+      work: { ...seen.work, state: work.state, since: work.since, retrying: work.retrying },
       examined,
     };
     counterparts.set(judged, counterpart);
@@ -96,13 +109,14 @@ export function restrict(full: Assessment, rights: Rights, judge: Judge): Restri
       ...standing,
       current: counterpartOf(standing.current),
       blamed: standing.blamed && counterpartOf(standing.blamed),
+      ignored: standing.ignored && counterpartOf(standing.ignored),
     })),
   };
   const seenWarnings = currentWarnings(assessment);
   const warnings = currentWarnings(full).map((warning) => {
     const { pod, container, attempt, attempts, pods } = warning;
     const place = { pod, container, attempt, attempts, pods };
-    return seenWarnings.find(({ id }) => id === warning.id) ?? { ...withhold(warning), ...place };
+    return seenWarnings.find((other) => isAlike(other, warning)) ?? { ...withhold(warning), ...place };
   });
   return { assessment, warnings };
 }

@@ -42,3 +42,8 @@ export function changesBetween(
   });
   return measured(changes, `the pod templates of revisions ${before.number} and ${after.number}`);
 }
+
+/** `kubectl rollout restart` makes a revision of its own, and undoing that only restarts the pods again. */
+export function isOnlyRestarted({ value }: Based<Change[]>): boolean {
+  return Boolean(value?.length && value.every(({ what }) => /^annotation \S*[/.]restartedAt$/.test(what)));
+}

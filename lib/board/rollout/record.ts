@@ -3,6 +3,9 @@ import type { CauseId } from '../../view/finding';
 import type { Judged } from '../judge';
 import type { Assessment } from '../assessment';
 import { lifetimeOf, stableRunMs } from '../standing';
+import type { Attempt } from '../../attempt/attempt';
+import { isInCharge } from '../../attempt/election';
+import type { Work } from '../../rules/work/work';
 
 /** These would have stopped any revision. */
 const outsideCauses: CauseId[] = [
@@ -18,11 +21,12 @@ function attemptsOf({ lineages }: Assessment, hash: string): Judged[] {
   return lineages.flatMap(({ pod, attempts }) => (pod?.fact.revision === hash ? attempts : []));
 }
 
-function wasStable({ attempt }: Judged): boolean {
-  const hadStarted = attempt.run?.readyAt != null && attempt.sync.state !== 'pending';
-  return (
-    hadStarted && (attempt.election?.role ?? 'leader') === 'leader' && lifetimeOf(attempt) >= stableRunMs
-  );
+/** It worked for a long time, whatever came after. */
+function wasStable({ attempt, work }: Judged): boolean {
+  const { run, sync, election, startedAt } = attempt;
+  const hadStarted = run?.readyAt != null && sync.state !== 'pending' && isInCharge(election);
+  const workedMs = work.state === 'failing' ? (work.since ?? 0) - (startedAt ?? 0) : lifetimeOf(attempt);
+  return hadStarted && workedMs >= stableRunMs;
 }
 
 /** The container that fails now has worked for a long time in this revision, so the revision did not bring it. */
@@ -31,6 +35,28 @@ export function hasProvenItself(assessment: Assessment, hash: string): boolean {
   return attemptsOf(assessment, hash).some(
     (judged) => judged.attempt.container?.name === failing && wasStable(judged),
   );
+}
+
+function degradedParts({ warnings }: Judged): (string | null)[] {
+  return warnings.flatMap(({ id, subject, ignored }) => (id === 'degraded' && !ignored ? [subject] : []));
+}
+
+/** Nothing is wrong but parts that are out, and the wanted revision did not take them out. */
+export function isDegradedAnyway(assessment: Assessment, earlier: string): boolean {
+  const before = new Set(attemptsOf(assessment, earlier).flatMap(degradedParts));
+  const present = assessment.standings.map(({ current }) => current);
+  const isOld = ({ attempt, work }: Judged, part: string | null): boolean =>
+    before.has(part) || laterOutages(attempt, work).includes(part ?? '');
+  return (
+    !assessment.standings.some(({ blamed }) => blamed) &&
+    present.some((judged) => degradedParts(judged).length > 0) &&
+    present.every((judged) => degradedParts(judged).every((part) => isOld(judged, part)))
+  );
+}
+
+/** The parts that went out only after the run had long been working. */
+export function laterOutages({ startedAt }: Attempt, { outages }: Work): string[] {
+  return outages.flatMap(({ part, since }) => (since - (startedAt ?? since) >= stableRunMs ? part : []));
 }
 
 /** While a rollout stops the old pods, a standby may get the lease just before its own turn. */
@@ -55,12 +81,18 @@ function hasOnlyDeletedPods({ controller }: Assessment, hash: string): boolean {
 }
 
 /** What whyz has seen of a revision. */
-export function recordOf(assessment: Assessment, hash: string): 'good' | 'bad' | 'unseen' {
+export function recordOf(assessment: Assessment, hash: string): 'good' | 'degraded' | 'bad' | 'unseen' {
   const all = attemptsOf(assessment, hash);
-  const worked = all.filter((judged) => wasStable(judged) || (startedWell(judged.attempt) && !judged.cause));
-  const failed = all.filter(
-    (judged) => judged.cause && !outsideCauses.includes(judged.cause.id) && !wasStable(judged),
+  const isBroken = ({ work, cause }: Judged): boolean => work.state === 'failing' && !cause?.ignored;
+  const worked = all.filter(
+    (judged) => !isBroken(judged) && (wasStable(judged) || (startedWell(judged.attempt) && !judged.cause)),
   );
+  const failed = all.filter((judged) => {
+    const { cause } = judged;
+    return (
+      cause && !cause.ignored && !outsideCauses.includes(cause.id) && (isBroken(judged) || !wasStable(judged))
+    );
+  });
   // Only the same container, by lasting clearly longer, lives a failure down.
   const longest = new Map<string | undefined, number>();
   for (const { attempt } of worked) {
@@ -82,5 +114,6 @@ export function recordOf(assessment: Assessment, hash: string): 'good' | 'bad' |
     leaders.some(hadTimeToSync) &&
     leaders.every(({ attempt }) => attempt.sync.state === 'pending' && attempt.election?.role !== 'standby');
   if ((neverReady || neverSynced) && hasOnlyDeletedPods(assessment, hash)) return 'bad';
-  return worked.length > 0 ? 'good' : 'unseen';
+  if (worked.some((judged) => degradedParts(judged).length > 0)) return 'degraded';
+  return worked.some(({ attempt }) => !attempt.isSidecar) ? 'good' : 'unseen';
 }

@@ -53,6 +53,7 @@ export function lastGoodRevision(assessment: Assessment): Based<RevisionView> {
       earlier.length > 0 ? 'Every earlier revision was seen to fail.' : 'No earlier revision is known.',
     );
   const view = revisionView(assessment, best.hash);
+  if (best.record === 'degraded') return measured(view, 'whyz saw it work, with a part out');
   return best.record === 'good'
     ? measured(view, 'whyz saw it work')
     : inferred(view, 'it came before, but whyz did not see it work');

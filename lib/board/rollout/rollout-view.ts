@@ -3,9 +3,9 @@ import type { RevisionFact } from '../../observations/rollout';
 import type { RolloutView } from '../../view/rollout';
 import type { Assessment } from '../assessment';
 import { censusOf } from '../census';
-import { changesBetween } from './changes';
+import { changesBetween, isOnlyRestarted } from './changes';
 import { progressOf, rolloutDeadline } from './progress';
-import { hasProvenItself } from './record';
+import { hasProvenItself, isDegradedAnyway } from './record';
 import { lastGoodRevision, revisionView, wantedRevision } from './revisions';
 import { replaceStuck, wayBack } from './way-back';
 
@@ -14,7 +14,11 @@ function leaderOf({ standings }: Assessment): RolloutView['leader'] {
     .map(({ current }) => current.attempt)
     .find(({ election, endedAt }) => election?.role === 'leader' && endedAt === null);
   if (!leader?.pod) return null;
-  return { pod: leader.pod.name, revision: leader.pod.revision, hasWorkers: leader.sync.state !== 'pending' };
+  return {
+    pod: leader.pod.name,
+    revision: leader.pod.revision,
+    hasWorkers: leader.sync.state !== 'pending' || leader.partlySynced,
+  };
 }
 
 function caveatsOf({ standings }: Assessment, wanted: string | null): string[] {
@@ -32,6 +36,15 @@ function caveatsOf({ standings }: Assessment, wanted: string | null): string[] {
     : [];
 }
 
+function changesSince(
+  from: string | undefined,
+  to: string | null,
+  revisions: RevisionFact[],
+): RolloutView['changes'] {
+  const [before, after] = [from, to].map((wanted) => revisions.find(({ hash }) => hash === wanted));
+  return changesBetween(before, after);
+}
+
 /** Empty when there is nothing to go back to, or going back would not help. */
 export function wayBackOf(assessment: Assessment): NextStep[] {
   const { standings, controller } = assessment;
@@ -44,11 +57,14 @@ export function wayBackOf(assessment: Assessment): NextStep[] {
   // What fails is already on its way out, as after an undo.
   if (failing.length > 0 && failing.every((pod) => pod && pod.revision !== wanted))
     return replaceStuck(workload, stuck);
-  const isQuiet = failing.length === 0 && standings.every(({ current }) => current.warnings.length === 0);
+  const isQuiet =
+    failing.length === 0 &&
+    standings.every(({ current }) => current.warnings.every(({ ignored }) => ignored));
   if (isQuiet ? progressOf(assessment)?.state === 'complete' : hasProvenItself(assessment, wanted)) return [];
 
   const target = lastGoodRevision(assessment).value;
-  if (!target) return [];
+  if (!target || isDegradedAnyway(assessment, target.hash)) return [];
+  if (isOnlyRestarted(changesSince(target.hash, wanted, revisions))) return [];
   const isPrevious = (revisions[1]?.hash ?? target.hash) === target.hash;
   return [...wayBack(workload, target, isPrevious), ...replaceStuck(workload, stuck)];
 }
@@ -63,13 +79,12 @@ export function rolloutOf(assessment: Assessment): RolloutView | null {
     ...censusOf(assessment).byRevision.keys(),
     lastGood.value?.hash,
   ]);
-  const factOf = (hash: string | null | undefined): RevisionFact | undefined =>
-    revisions.find((revision) => revision.hash === hash);
+
   return {
     ...progress,
     revisions: [...hashes].flatMap((hash) => (hash ? revisionView(assessment, hash) : [])),
     lastGood,
-    changes: changesBetween(factOf(lastGood.value?.hash), factOf(progress.revision)),
+    changes: changesSince(lastGood.value?.hash, progress.revision, revisions),
     deadline: rolloutDeadline(workload),
     leader: leaderOf(assessment),
     caveats: caveatsOf(assessment, progress.revision),

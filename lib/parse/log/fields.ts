@@ -29,13 +29,13 @@ export function toRecord(encoding: LogEncoding, header: Header, given: Fields = 
     encoding,
     level:
       header.level ??
-      take(fields, ['level', 'lvl', 'severity', 'log.level', 'levelname', '@level'], parseLevel),
+      take(fields, ['level', 'lvl', 'severity', 'log.level', 'levelname', '@level', 'LogLevel'], parseLevel),
     time:
       header.time ?? take(fields, ['ts', 'time', 'timestamp', '@timestamp', 't', 'asctime'], parseTimestamp),
-    logger: header.logger ?? take(fields, ['logger'], String),
+    logger: header.logger ?? take(fields, ['logger', 'Category'], String),
     message: (
       header.message ??
-      take(fields, ['msg', 'message', '@message', 'event'], String) ??
+      take(fields, ['msg', 'message', '@message', 'Message', 'event'], String) ??
       ''
     ).trimEnd(),
     error: take(fields, ['error', 'err', 'Error', 'error.message'], readError),

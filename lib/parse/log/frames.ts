@@ -5,6 +5,8 @@ export interface CallSite {
   function: string;
   place: string | null;
   application: boolean;
+  /** A JVM method, with its package. */
+  qualified?: string;
 }
 
 const GO =
@@ -16,7 +18,7 @@ const OTHER =
   /^(?:\s{1,40}at \S|\s{0,40}(?:\.\.\. ?\d{1,9} (?:more|common frames|lines)|[\^~]{1,300}$|note: (?:run with|Some details)|[Ss]tack backtrace:))/;
 
 const JVM_LIBRARY =
-  /^(?:javax?|jdk|sun|com\.sun|jakarta|kotlinx?|scala|okhttp3|okio|reactor|com\.(?:fasterxml|google)|org\.(?:springframework|apache|jboss|yaml)|io\.(?:fabric8|kubernetes|javaoperatorsdk|quarkus|vertx|netty|smallrye|micronaut))\./;
+  /^(?:javax?|jdk|sun|com\.sun|jakarta|kotlinx?|scala|okhttp3|okio|reactor|com\.(?:fasterxml|google)|org\.(?:springframework|apache|jboss|yaml)|io\.(?:quarkus|vertx|netty|smallrye|micronaut))\./;
 const LIBRARY_PATH =
   /node_modules|^node:|^internal\/|(?:site|dist)-packages|\/lib(?:64)?\/python|^<|^\/rustc\/|\.cargo\//;
 
@@ -32,7 +34,7 @@ export function readCallSite(line: string): CallSite | null {
   const [, qualified, place] = JAVA.exec(text) ?? [];
   if (qualified) {
     const name = qualified.split('.').slice(-2).join('.');
-    return { function: name, place: place || null, application: !JVM_LIBRARY.test(qualified) };
+    return { function: name, place: place || null, application: !JVM_LIBRARY.test(qualified), qualified };
   }
   const node = NODE.exec(text);
   return node?.[2] ? siteAt(node[1], node[2]) : null;

@@ -7,7 +7,7 @@ import type { LogRecord } from './record';
 
 const KEY = /[{,] ?"([^"\\]{1,100})": ?/y;
 const SCALAR = /[\w.+-]{1,40}/y;
-const THROWN = ['exception', 'exc_info', 'stack_trace', 'error.stack_trace', 'thrown', 'stack'];
+const THROWN = ['exception', 'Exception', 'exc_info', 'stack_trace', 'error.stack_trace', 'thrown', 'stack'];
 const THROWN_PARTS = ['type', 'name', 'exceptionType', 'message', 'code', 'statusCode', 'body'];
 const MAX_CAUSES = 5;
 

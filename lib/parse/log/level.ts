@@ -6,11 +6,11 @@ const SPELLINGS: [LogLevel, string[]][] = [
     'debug',
     ['debug', 'debu', 'dbg', 'trace', 'trac', 'trc', 'fine', 'finer', 'finest', 'verbose', '10', '20'],
   ],
-  ['info', ['info', 'inf', 'notice', '30']],
+  ['info', ['info', 'inf', 'information', 'notice', '30']],
   ['warning', ['warning', 'warn', 'wrn', '40']],
   // zap's `dpanic` panics only in development.
   ['error', ['error', 'erro', 'err', 'dpanic', 'severe', '50']],
-  ['fatal', ['fatal', 'fata', 'panic', 'pani', 'critical', 'crit', 'ftl', '60']],
+  ['fatal', ['fatal', 'fata', 'panic', 'pani', 'critical', 'crit', 'alert', 'emergency', 'ftl', '60']],
 ];
 const LEVELS = new Map(SPELLINGS.flatMap(([level, names]) => names.map((name) => [name, level] as const)));
 

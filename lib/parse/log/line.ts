@@ -1,3 +1,4 @@
+import { parseDotnetLine } from './dotnet';
 import { toRecord } from './fields';
 import { parseGoLogLine } from './go-log';
 import { parseJsonLine } from './json';
@@ -22,6 +23,7 @@ const PARSERS: LineParser[] = [
   parseLogfmtLine,
   parseZapConsoleLine,
   parseLogrusTerminalLine,
+  parseDotnetLine,
   parseDatedLine,
 ];
 

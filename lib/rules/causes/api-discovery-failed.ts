@@ -25,6 +25,7 @@ function aggregatedGroup(text: string): string | null {
 export const apiDiscoveryFailed: CauseRule = {
   id: 'api-discovery-failed',
   label: 'API discovery failed',
+  faultOf: () => 'controller',
   fromError(error): Diagnosis | null {
     const { text } = error;
     const listed = discovery.exec(text);

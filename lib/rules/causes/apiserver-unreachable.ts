@@ -10,6 +10,8 @@ const clientWords =
 export const apiserverUnreachable: CauseRule = {
   id: 'apiserver-unreachable',
   label: 'API server unreachable',
+  faultOf: () => 'controller',
+  stopsAll: true,
   fromError(error, attempt): Diagnosis | null {
     const failure = unreachableIn(error);
     if (!failure || !(failure.apiServer || clientWords.test(error.text))) return null;

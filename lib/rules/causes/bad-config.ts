@@ -100,6 +100,8 @@ function diagnosis(error: Statement, found: Found, attempt: Attempt): Diagnosis 
 export const badConfig: CauseRule = {
   id: 'bad-config',
   label: 'Bad configuration',
+  // A process that has started has read its own settings.
+  faultOf: () => 'object',
   fromError(error, attempt): Diagnosis | null {
     const fatal = error.fatal || closesLog(error, attempt);
     const found = firstWording(

@@ -6,7 +6,7 @@ import { formatDuration } from '../../text/format';
 import { rollBack } from '../kit/commands';
 import { logEvidence } from '../kit/evidence';
 import { wasKilled } from '../kit/panic-of';
-import { excerpt } from '../kit/quote';
+import { excerpt } from '../kit/shorten';
 import { blameSync, countEvidence, spellingOf, type SyncBlame } from '../kit/sync-blame';
 import type { CauseRule, Diagnosis } from '../rule';
 

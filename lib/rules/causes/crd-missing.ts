@@ -7,6 +7,8 @@ import { blame } from '../kit/quote';
 import { statementOf, type Statement } from '../kit/statement';
 import { anyOf, capture, httpStatus } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
+import { isBuiltInGroup, isBuiltInKind } from '../../kube/built-in';
+import { onWorkload, step } from '../kit/commands';
 
 const noMatch =
   /no matches for kind "?(?<kind>\w{1,100})"? in (?:versions?|group) \[?"?(?<version>[\w./-]{0,300})/;
@@ -39,7 +41,9 @@ const notFound = anyOf(
 const collection =
   /\/apis\/[\w.-]{1,253}\/v\w{1,20}(?:\/namespaces\/[\w-]{1,63})?(?:\/[a-z\d]{1,63})?\/?(?![\w/-])|404 page not found/;
 
-function wordsOf({ text, fatal }: Statement): { words: string; stated: boolean } | null {
+function wordsOf({ text, fatal, line: { milestone } }: Statement): { words: string; stated: boolean } | null {
+  if (milestone?.kind === 'source-skipped')
+    return milestone.why === 'not-served' ? { words: milestone.source, stated: true } : null;
   // Full discovery lists a broken aggregated API the same way; a lookup of one group does not.
   const discovery = /complete list of server APIs|couldn't get resource list|ErrGroupDiscoveryFailed/.test(
     text,
@@ -87,6 +91,7 @@ function missingKind(
   { text, context, line }: Statement,
   attempt: Attempt,
 ): { name: string | null; version: string | null } {
+  if (line.milestone?.kind === 'source-skipped') return { name: line.milestone.source, version: null };
   const { kind, version } = noMatch.exec(text)?.groups ?? {};
   if (kind) return { name: kind, version: version || null };
   const source = line.milestone?.kind === 'source-failing' ? line.milestone.source : null;
@@ -107,10 +112,10 @@ export const crdMissing: CauseRule = {
     const { name, version } = missingKind(error, attempt);
     const group = version?.includes('/') ? version.split('/')[0] : name?.split('.').slice(1).join('.');
     const what = `${name ?? 'a kind that it needs'}${version && version !== name ? ` in ${version}` : ''}`;
-    const builtIn =
-      /^(?:apps|batch|policy|extensions|autoscaling|[a-z.]{1,40}(?<!gateway\.networking|snapshot\.storage|autoscaling)\.k8s\.io)\/v\d[ab]/.test(
-        version ?? '',
-      );
+    const isBuiltIn = group ? isBuiltInGroup(group) : isBuiltInKind(name ?? '');
+    const { milestone } = error.line;
+    const restart = onWorkload(attempt, ['rollout', 'restart']);
+    const looksOnce = milestone?.kind === 'source-skipped' && !milestone.resumes;
     return blame(error, {
       lead: `The cluster does not serve ${what}`,
       words: found.words,
@@ -118,10 +123,11 @@ export const crdMissing: CauseRule = {
       stated: found.stated && attempt.progress !== 'working',
       nextSteps: [
         {
-          text: builtIn
-            ? `Kubernetes removes alpha and beta versions such as ${version}: run a release of this controller that fits the cluster’s version.`
+          text: isBuiltIn
+            ? `${version ?? name} is a built-in API that this cluster’s version lacks or has switched off. Run a release of this controller that fits the cluster, or configure it to do without.`
             : `Install the CRD for ${name ?? 'it'} from this controller’s release. helm upgrade skips a chart’s crds folder.`,
         },
+        ...(looksOnce ? [step('It looks for its CRDs only at start, so then restart it:', restart)] : []),
         {
           text: `See what the cluster serves${group ? ' in that group' : ''}:`,
           command: shellCommand('kubectl', 'api-resources', ...(group ? [`--api-group=${group}`] : [])),

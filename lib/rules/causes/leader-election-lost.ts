@@ -1,12 +1,12 @@
 import type { Attempt } from '../../attempt/attempt';
 import { readLeaseLoss } from '../../attempt/lease-loss';
 import { textOf } from '../../attempt/remarks';
-import { abridge } from '../../text/format';
 import { shellCommand } from '../../text/shell';
 import { kubectl, step } from '../kit/commands';
 import { logEvidence } from '../kit/evidence';
 import { wasKilled } from '../kit/panic-of';
 import type { CauseRule, Diagnosis } from '../rule';
+import { gist } from '../kit/shorten';
 
 function showLease(attempt: Attempt, lease: string | null): string {
   const [name, namespace] = lease?.split('/').reverse() ?? [];
@@ -25,7 +25,7 @@ export const leaderElectionLost: CauseRule = {
     const known = attempt.election?.lease;
     const lease = loss.lease ?? (known ? `${known.namespace}/${known.name}` : null);
     return {
-      summary: `It lost ${lease ? `the lease ${lease}` : 'its leader lease'} and stopped: ${abridge(textOf(renewal ?? line), 120)}`,
+      summary: `It lost ${lease ? `the lease ${lease}` : 'its leader lease'} and stopped: ${gist(textOf(renewal ?? line), 120)}`,
       subject: lease,
       confidence: 'certain',
       evidence: [...(renewal ? [logEvidence(renewal)] : []), logEvidence(line)],

@@ -1,7 +1,8 @@
 import type { Attempt } from '../../attempt/attempt';
 import type { Crash } from '../../attempt/crash';
 import { describeFrame } from '../../attempt/stacks';
-import { isApplicationFrame, type Frame, type Goroutine } from '../../parse/go-stack';
+import { isApplicationFrame } from '../../frameworks/read/frames';
+import type { Frame, Goroutine } from '../../parse/go-stack';
 import { abridge, truncate } from '../../text/format';
 import type { Evidence, StackView } from '../../view/finding';
 import { readLog, rollBack } from '../kit/commands';

@@ -1,11 +1,11 @@
 import type { Attempt } from '../../attempt/attempt';
 import { blockedSender, describeFrame } from '../../attempt/stacks';
-import { isApplicationFrame } from '../../parse/go-stack';
+import { isApplicationFrame } from '../../frameworks/read/frames';
 import type { QueueSample } from '../../model/metrics-history';
-import { abridge } from '../../text/format';
 import { containerLabel } from '../kit/commands';
 import { evidence, logEvidence, stackEvidence, stackView } from '../kit/evidence';
 import type { CauseRule, Diagnosis } from '../rule';
+import { excerpt } from '../kit/shorten';
 
 /** A busy queue can touch its limit; one that is past its start gets longer to show that it moves. */
 const fullForMs = { starting: 4000, working: 10_000, busy: 60_000 };
@@ -63,7 +63,7 @@ export const queueFull: CauseRule = {
     // One dropped item is a busy moment.
     if (!saysFull.test(text) || (!fatal && line.repeats < 2)) return null;
     return {
-      summary: `A queue is full: ${abridge(text, 200)}`,
+      summary: `A queue is full: ${excerpt(text, saysFull.exec(text)?.[0] ?? '', 200)}`,
       subject: line.record.fields.queue ?? null,
       confidence: 'likely',
       evidence: [logEvidence(line)],

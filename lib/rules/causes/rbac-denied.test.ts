@@ -58,11 +58,11 @@ test('a forbidden lease is not mistaken for a standby', () => {
   expect(story.entry().cause?.nextSteps[0]?.command).toContain('kubectl -n db create role ');
 });
 
-test('a refusal that a working controller lives with is no cause', () => {
+test('a refusal that a retry got past is no cause', () => {
   const story = new Story();
   const refusal = error('Reconciler error', forbidden('pods', 'delete'));
   story.pod().start().ready().log(sourceStarted('Pod'), workersStarted(), refusal, refusal, refusal);
-  expect(story.entry()).toMatchObject({ verdict: 'healthy', cause: null });
+  expect(story.wait(60).entry()).toMatchObject({ verdict: 'healthy', cause: null });
 });
 
 test('an earlier refusal is not blamed for a different fatal error', () => {

@@ -1,15 +1,23 @@
 import { listOf } from '../../text/format';
-import { describeDenial, parseDenial } from '../kit/denial';
+import { describeDenial, parseDenial, serviceAccountOf } from '../kit/denial';
 import { logEvidence } from '../kit/evidence';
 import { grantSteps } from '../kit/grant';
 import { unnamedRefusal } from '../kit/refusal';
 import { statementOf } from '../kit/statement';
 import { capture } from '../kit/wording';
-import type { CauseRule, Diagnosis } from '../rule';
+import type { CauseRule, Diagnosis, Fault } from '../rule';
 
 export const rbacDenied: CauseRule = {
   id: 'rbac-denied',
   label: 'Permission missing',
+  faultOf({ text }, { pod }): Fault | null {
+    const denied = parseDenial(text);
+    const namespace = denied && serviceAccountOf(denied)?.namespace;
+    // Some controllers act as each tenant's account, and the control plane as many of its own.
+    return !namespace || !pod?.namespace || [pod.namespace, 'kube-system'].includes(namespace)
+      ? 'controller'
+      : null;
+  },
   fromError(error, attempt): Diagnosis | null {
     const own = parseDenial(error.text);
     if (!own) return unnamedRefusal(error, attempt);

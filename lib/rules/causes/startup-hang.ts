@@ -1,7 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
 import { describeFrame, essentialGoroutines, stalledStart } from '../../attempt/stacks';
+import { isApplicationFrame } from '../../frameworks/read/frames';
 import type { NextStep } from '../../observations/observation';
-import { isApplicationFrame } from '../../parse/go-stack';
 import { abridge, formatDuration } from '../../text/format';
 import type { Evidence } from '../../view/finding';
 import { containerLabel, kubectl } from '../kit/commands';

@@ -1,9 +1,9 @@
 import type { Attempt } from '../../attempt/attempt';
 import { isGrave } from '../../attempt/remarks';
-import { abridge } from '../../text/format';
 import { describe, readLog } from '../kit/commands';
 import { evidence, logEvidence } from '../kit/evidence';
 import { obstaclesOf } from '../kit/obstacles';
+import { gist } from '../kit/shorten';
 import { statementOf } from '../kit/statement';
 import type { CauseRule, Diagnosis } from '../rule';
 import { lastWords } from '../suspects/last-words';
@@ -15,7 +15,7 @@ function fromCrash(attempt: Attempt): Diagnosis {
   const log = attempt.run?.signals.log;
   const said = words ? statementOf(words).text : end?.message;
   const detail = said
-    ? `after: ${abridge(said, 170)}`
+    ? `after: ${gist(said, 190)}`
     : log?.available === false
       ? 'and its log cannot be read'
       : 'with no error in its log';
@@ -33,10 +33,12 @@ function fromCrash(attempt: Attempt): Diagnosis {
 
 /** With no status to say that anything is wrong, only an error that repeats to the end is a failure. */
 function fromRepeats(attempt: Attempt): Diagnosis | null {
-  const line = stuckOn(attempt).find((error) => isGrave(error) && error.repeats >= 3);
+  const line = stuckOn(attempt).find(
+    (error) => isGrave(error) && error.repeats >= 3 && !(error.reconcile && error.origin?.object),
+  );
   if (!line || attempt.sync.state === 'synced') return null;
   return {
-    summary: `It fails again and again with: ${abridge(statementOf(line).text, 190)}`,
+    summary: `It fails again and again with: ${gist(statementOf(line).text, 190)}`,
     subject: null,
     confidence: 'likely',
     evidence: [logEvidence(line)],

@@ -18,7 +18,7 @@ export const configWordings: { kind: SettingKind; pattern: RegExp; plain?: true 
     kind: 'flag',
     pattern: anyOf(
       /flag provided but not defined|unknown (?:shorthand |long |short )?flag|flag needs an argument|bad flag syntax|required flags?\b|invalid (?:boolean )?(?:value|argument) .{0,200} for (?:flag |["']?-)/,
-      /unrecogni[sz]ed (?:arguments?|option|feature gate)|no such option|(?:unknown|bad|missing required) option|unexpected argument|wasn't expected|arguments (?:are required|were not provided)|invalid choice|unknown command "|not allowed in NODE_OPTIONS/,
+      /unrecogni[sz]ed (?:arguments?|option|feature gate)|no such option|(?:unknown|bad|missing required) option|unexpected argument|wasn't expected|arguments (?:are required|were not provided)|invalid choice|unknown command "|not allowed in NODE_OPTIONS|decode configuration from flags/,
       new RegExp(String.raw`(?<![\w-])--[a-z][\w.-]{1,80}[^\n]{0,60}?${unset}`),
     ),
     plain: true,
@@ -72,6 +72,7 @@ export const configWordings: { kind: SettingKind; pattern: RegExp; plain?: true 
       /missing (?:port in address|protocol scheme)|unsupported protocol scheme|too many colons|invalid (?:URL|port)|first path segment in URL|bind: cannot assign requested|EADDRNOTAVAIL|not a valid|not an IP address|cidr not assigned/,
       /must be (?:one of|greater|less|between|positive|at (?:least|most)|an? |specified)|must (?:specify|provide|set) |mutually exclusive|cannot be (?:used|set) (?:together|with)|Invalid value|Required value|Unsupported value/,
       /[a-z] "[\w.-]{1,253}" not found|(?:unknown|invalid|unsupported|unrecognized) (?:[\w-]{1,20} )?(?:provider|level|mode|backend|driver|format|region|plugin|selector)\b|Could not create the Java Virtual Machine/,
+      /(?:does not exist|not (?:valid|supported|known))[.,;:] (?:available|valid|supported|allowed|possible) \w{1,30}(?: are)?:/,
       new RegExp(unset),
     ),
   },

@@ -1,3 +1,4 @@
+import { phrase } from '../../frameworks/read/registry';
 import { anyOf, capture } from './wording';
 
 const host = String.raw`(?:\[[\da-f:.]{2,45}\]|[a-z\d][\w.-]{0,252})`;
@@ -61,14 +62,13 @@ const coreResources =
   'namespaces|nodes|pods|services|endpoints|configmaps|secrets|events|serviceaccounts|persistentvolume|watch';
 const apiServerSigns = anyOf(
   new RegExp(String.raw`/api/v1/(?:${coreResources})`),
-  /\/apis\/[a-z][\w.-]{0,252}\/v\d|\/apis\/?(?=["'?\s:]|$)|\/openapi\/v[23]|\?timeout=32s/,
+  /\/apis\/[a-z][\w.-]{0,252}\/v\d|\/apis\/?(?=["'?\s:]|$)|\/openapi\/v[23]/,
   /(?::443|:6443|:8443|port=443\).{0,60} )\/(?:api(?:\/v1)?|version|healthz|readyz|livez)\/?(?=["'?\s:]|$)/,
-  /https:\/\/[\w.-]{1,253}\/(?:api|version)\/?"|extension-apiserver-authentication|request-?header-client-ca/,
+  /https:\/\/[\w.-]{1,253}\/(?:api|version)\/?"/,
   /kubernetes\.default|\bkube-?api|:6443\b|port=6443|\.azmk8s\.io|\.(?:gr7|sk1|yl4)\.[\w-]{1,30}\.eks\./,
-  /KubernetesClientException|kubernetes(?:_asyncio)?\.client|io\.fabric8|\bkopf\b|kube(?:_client|_runtime)?::|pykube/,
-  /\bapi[ -]?server\b|(?:kubernetes|k8s) (?:api|cluster|server|client|version|master)|HyperError|WatchFailed|InitialListFailed/,
-  /Operation: \[\w{1,20}\]|failed to (?:list|watch) \*|resource lock|lease lock|server (?:groups|version|APIs)|API Group-Resources/,
-  /connect to the server:|connection to the server \S{1,260} was refused|server API group list|restmapping/,
+  phrase('apiClient'),
+  /\bapi[ -]?server\b|(?:kubernetes|k8s) (?:api|cluster|server|client|version|master)/,
+  /connect to the server:|connection to the server \S{1,260} was refused/,
 );
 /** The first address of a service range is the `kubernetes` Service. */
 const serviceAddress = /\b(?:10|172|192|100|198)\.\d{1,3}\.\d{1,3}\.1(?:\]?:|', (?:port=)?)443\b|::1\]:443\b/;

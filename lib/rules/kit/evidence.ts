@@ -1,17 +1,24 @@
 import type { Attempt } from '../../attempt/attempt';
 import { describeFrame, placeOf, type Stacks } from '../../attempt/stacks';
+import { isApplicationFrame } from '../../frameworks/read/frames';
 import type { KeptLine } from '../../model/kept-log';
 import type { EventFact } from '../../observations/facts';
-import { isApplicationFrame, shortFunction, type Goroutine } from '../../parse/go-stack';
+import { shortFunction, type Goroutine } from '../../parse/go-stack';
 import { oneLine } from '../../text/clean';
-import { abridge, formatDuration } from '../../text/format';
+import { formatDuration } from '../../text/format';
 import type { Evidence, StackView } from '../../view/finding';
 import { statementOf } from './statement';
+import { gist } from './shorten';
 
 const longestEvidence = 420;
 
 export function evidence(source: Evidence['source'], text: string, at?: number | null): Evidence {
-  return { source, text: abridge(oneLine(text), longestEvidence), ...(at != null && { at }) };
+  const whole = oneLine(text);
+  return {
+    source,
+    text: whole.length > longestEvidence ? gist(whole, longestEvidence) : whole,
+    ...(at != null && { at }),
+  };
 }
 
 export function logEvidence(line: KeptLine, text: string = statementOf(line).text): Evidence {

@@ -2,6 +2,7 @@ import type { Attempt } from '../../attempt/attempt';
 import { unnamedSources } from '../../attempt/lanes';
 import { arrivalRate, timeoutsBySource } from '../../attempt/slow-sync';
 import { busyHandler } from '../../attempt/stacks';
+import { phrase } from '../../frameworks/read/registry';
 import type { KeptLine } from '../../model/kept-log';
 import { shortKind } from '../../parse/log/kind-name';
 import { listOf } from '../../text/format';
@@ -18,14 +19,14 @@ export interface SyncBlame {
   evidence: Evidence[];
 }
 
-const unlisted = /failed waiting for (\S{1,200}) Informer to sync/;
+const unlisted = phrase('unlisted');
 
 function byList({ sync, lines }: Attempt): SyncBlame | null {
   const failing = sync.lanes.find((lane) => lane.failure);
   if (failing?.failure)
     return { kind: failing.source, stage: 'list', stated: true, evidence: [logEvidence(failing.failure)] };
   for (const line of lines) {
-    const type = unlisted.exec(statementOf(line).text)?.[1];
+    const type = unlisted.exec(statementOf(line).text)?.slice(1).find(Boolean);
     if (type) return { kind: shortKind(type), stage: 'list', stated: true, evidence: [logEvidence(line)] };
   }
   return null;

@@ -19,21 +19,11 @@ export function standingErrors({ lines, sync }: Attempt): KeptLine[] {
   return [...new Set([...ofSources, ...others])].sort((a, b) => b.number - a.number);
 }
 
-/** A kind that failed from the start, and that the controller went to work without. */
-function isOptional({ firstAt }: KeptLine, attempt: Attempt): boolean {
-  const { sync, run } = attempt;
-  if (attempt.stuckWorkers) return false;
-  if (sync.finishedAt !== null) return (firstAt ?? 0) < sync.finishedAt;
-  return (run?.metrics.workSeenAt.size ?? 0) > 0;
-}
-
-/** A live process is blamed only for an error that persists and that is seen to hold it up. */
+/** A process that is starting is blamed only for an error that persists and that is seen to hold it up. */
 export function holdsUp(line: KeptLine, attempt: Attempt): boolean {
   const age = attempt.until - (line.at ?? attempt.until);
   if (age > errorLifetimeMs) return false;
-  const ofSource = isOfSource(line);
-  if (attempt.progress === 'working') return ofSource && line.repeats >= 3 && !isOptional(line, attempt);
-  if (ofSource) return line.repeats >= 2 || age >= 5000;
+  if (isOfSource(line)) return line.repeats >= 2 || age >= 5000;
   if (line.repeats < 2) return false;
   return !attempt.ready || (attempt.election?.role !== 'leader' && aboutElection.test(textOf(line)));
 }

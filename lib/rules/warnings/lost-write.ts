@@ -1,11 +1,12 @@
 import type { Attempt } from '../../attempt/attempt';
 import { denialKey } from '../../model/fold-answer';
 import type { Denial } from '../../observations/questions';
-import { abridge, formatDuration } from '../../text/format';
+import { formatDuration } from '../../text/format';
 import { onWorkload, step } from '../kit/commands';
 import { describeDenial, parseDenial } from '../kit/denial';
 import { evidence, logEvidence } from '../kit/evidence';
 import { grantSteps } from '../kit/grant';
+import { gist } from '../kit/shorten';
 import { statementOf } from '../kit/statement';
 import type { Warning, WarningRule } from '../rule';
 
@@ -76,7 +77,7 @@ export const lostWrite: WarningRule = {
     const finding = denial
       ? byDenial(attempt, denial, dropped.at)
       : {
-          summary: `An event was dropped for good: ${abridge(dropped.record.error ?? text, 180)}`,
+          summary: `An event was dropped for good: ${gist(dropped.record.error ?? text, 180)}`,
           evidence: [],
           nextSteps: [reportAgain(attempt), waitFirst],
         };

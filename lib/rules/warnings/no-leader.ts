@@ -6,11 +6,14 @@ import { shellCommand } from '../../text/shell';
 import { rollBack } from '../kit/commands';
 import { evidence } from '../kit/evidence';
 import type { ControllerWarning, WarningRule } from '../rule';
+import { electionTraitsOf } from '../../attempt/frameworks';
 
 /** A leader that says nothing about its sync gets the benefit of the doubt, unless it crashed at once. */
-function reconciled({ election, sync, crashed, run }: Attempt): boolean {
+function reconciled({ election, sync, crashed, run, partlySynced }: Attempt): boolean {
   if (election?.role !== 'leader') return false;
-  return sync.state === 'synced' || (sync.state === 'unseen' && (!crashed || run?.readyAt != null));
+  return (
+    sync.state === 'synced' || partlySynced || (sync.state === 'unseen' && (!crashed || run?.readyAt != null))
+  );
 }
 
 /** When somebody last reconciled; `exact` is false when that was before anything whyz has seen. */
@@ -40,6 +43,10 @@ export const noLeader: WarningRule = {
     const attempts = judged.map(({ attempt }) => attempt).filter(({ election }) => election !== null);
     const lease = attempts.findLast(({ election }) => election?.lease)?.election?.lease;
     if (!foremost || !lease?.durationMs) return null;
+    if (
+      attempts.some((attempt) => attempt.endedAt === null && electionTraitsOf(attempt).followers === 'serve')
+    )
+      return null;
     const since = idleSince(attempts, lease, now);
     if (!since || now - since.at < 2 * lease.durationMs) return null;
 

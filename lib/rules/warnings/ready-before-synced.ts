@@ -1,4 +1,5 @@
 import type { Attempt } from '../../attempt/attempt';
+import { isInCharge } from '../../attempt/election';
 import { formatDuration } from '../../text/format';
 import { evidence } from '../kit/evidence';
 import { syncWasRepaired } from '../kit/repaired';
@@ -14,11 +15,13 @@ export function unsyncedWindow({
   election,
   endedAt,
   until,
+  partlySynced,
+  isSidecar,
 }: Attempt): { from: number; to: number | null } | null {
   const readyAt = run?.readyAt ?? null;
   if (readyAt === null || sync.state === 'unseen' || sync.startedAt === null || sync.inferredFrom)
     return null;
-  if (election && election.role !== 'leader') return null;
+  if (!isInCharge(election) || partlySynced || isSidecar) return null;
   const from = Math.max(readyAt, sync.startedAt, election?.acquiredAt ?? 0);
   const to = sync.finishedAt ?? sync.timeout?.at ?? endedAt;
   return (to ?? until) - from >= windowThatMattersMs ? { from, to } : null;

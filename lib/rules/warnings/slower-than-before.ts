@@ -10,7 +10,7 @@ export const slowerThanBefore: WarningRule = {
   id: 'slower-than-before',
   label: 'Slower than before',
   forController({ attempts, revision }): ControllerWarning | null {
-    const all = attempts.map(({ attempt }) => attempt);
+    const all = attempts.flatMap(({ attempt, cause }) => (cause ? [] : attempt));
     const latest = startsByRevision(all)
       .get(revision ?? '')
       ?.at(-1)?.attempt;

@@ -79,8 +79,11 @@ function kindAt(path: Path, value: unknown): string | null {
 
 function settingsAt(path: Path, given: unknown): Settings {
   const all: Settings = {};
-  for (const [key, value] of Object.entries(mapAt(path, given, null))) {
+  for (const [key, typed] of Object.entries(mapAt(path, given, null))) {
     const at = [...path, key];
+    const isList =
+      key === 'whyz/ignore' && Array.isArray(typed) && typed.every((item) => typeof item === 'string');
+    const value = isList ? typed.join(',') : typed;
     if (!key.startsWith('whyz/')) {
       throw new Mistake(at, `${found(at, value)}, but the name of a setting begins with "whyz/"`);
     }

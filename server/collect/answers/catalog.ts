@@ -46,7 +46,7 @@ export class Catalog {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** By kind or by resource name: one for each group that has it. */
+  /** By kind or by resource name, with or without its group: one for each group that has it. */
   async find(name: string): Promise<ApiResource[]> {
     const fresh = this.known && Date.now() - this.known.at < ANSWERS.objectCount.discoveryMs;
     const found = fresh ? named(name, this.known?.resources ?? []) : [];
@@ -96,7 +96,9 @@ function fromAggregated({ metadata, versions = [] }: AggregatedGroup): ApiResour
 function named(name: string, resources: ApiResource[]): ApiResource[] {
   return (
     resources
-      .filter(({ kind, resource }) => kind === name || resource === name)
+      .filter(({ kind, resource, group }) =>
+        [kind, resource].some((own) => [own, `${own}.${group}`].includes(name)),
+      )
       // That group serves the core group's events again.
       .filter(({ group }) => group !== 'events.k8s.io')
       .filter(({ group }, index, all) => all.findIndex((other) => other.group === group) === index)

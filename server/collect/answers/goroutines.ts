@@ -1,4 +1,5 @@
-import { isApplicationFrame, type Frame, type Goroutine } from '../../../lib/parse/go-stack';
+import { isApplicationFrame } from '../../../lib/frameworks/read/frames';
+import type { Frame, Goroutine } from '../../../lib/parse/go-stack';
 import { redact } from '../../../lib/parse/redact';
 import { ANSWERS } from '../limits';
 

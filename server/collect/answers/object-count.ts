@@ -34,15 +34,18 @@ export class ObjectCounts {
 
   answerer(source: string, controller: Controller): Answerer {
     return async () => {
-      const count = await this.count(source, controller).catch((error: unknown) =>
-        unavailable(whyUnavailable(error, 'read API discovery')),
-      );
+      const count = await this.catalog
+        .find(source)
+        .then(async (kinds) => ({
+          ...(await this.count(source, kinds, controller)),
+          served: kinds.length > 0,
+        }))
+        .catch((error: unknown) => unavailable(whyUnavailable(error, 'read API discovery')));
       return { answer: { type: 'object-count', source, ...count }, againMs: refreshMs };
     };
   }
 
-  private async count(source: string, controller: Controller): Promise<Count> {
-    const served = await this.catalog.find(source);
+  private async count(source: string, served: ApiResource[], controller: Controller): Promise<Count> {
     if (served.length === 0) return unavailable(`The API server serves no kind named ${source}.`);
     const [target, rival] = served.length > 1 ? await this.watchedBy(controller, served) : served;
     if (!target || rival) {

@@ -1,7 +1,9 @@
+import { readMilestone } from '../../../lib/frameworks/read/milestones';
+import { frameworkOf } from '../../../lib/frameworks/read/registry';
+import { isRoutine } from '../../../lib/frameworks/read/routine';
 import type { LogLine } from '../../../lib/observations/readings';
 import { parseLogLine } from '../../../lib/parse/log/line';
-import { readMilestone } from '../../../lib/parse/log/milestones';
-import type { Milestone } from '../../../lib/parse/log/record';
+import type { Milestone } from '../../../lib/frameworks/read/framework';
 import { createLineRedactor } from '../../../lib/parse/redact';
 import { pause } from '../../system/deadline';
 import type { Context } from '../context';
@@ -14,9 +16,6 @@ import { followLog, readHead, readTail, sizeOf, type LogRequest } from './reques
 /** The answer was another run's log, and was thrown away. */
 export class WrongRun extends Error {}
 
-/** Only lines that may name a lease or the metrics address are worth parsing here. */
-const MAY_GUIDE_COLLECTION = /lease|metrics|pprof/i;
-
 /** Turns the kubelet's answers into one run's `log` observations, with each line once and in order. */
 export class LogReader {
   /** When the last new line came. */
@@ -28,7 +27,7 @@ export class LogReader {
   constructor(
     private readonly context: Context,
     private readonly run: Run,
-    private readonly onMilestone: (milestone: Milestone) => void,
+    private readonly onClue: (milestone: Milestone | null) => void,
   ) {}
 
   /** Reads on to the present end, leaving out the middle if that is far. */
@@ -95,9 +94,10 @@ export class LogReader {
       });
     }
     for (const { at, text } of lines) {
-      const milestone =
-        MAY_GUIDE_COLLECTION.test(text) && readMilestone(parseLogLine(text, at ?? Date.now()));
-      if (milestone) this.onMilestone(milestone);
+      const port = this.run.defaultMetricsPort === null ? frameworkOf(text)?.metricsPort : undefined;
+      this.run.defaultMetricsPort ??= port ?? null;
+      const milestone = isRoutine(text) ? null : readMilestone(parseLogLine(text, at ?? Date.now()));
+      if (milestone || port) this.onClue(milestone);
     }
   }
 }

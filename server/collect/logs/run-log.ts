@@ -1,4 +1,4 @@
-import type { Milestone } from '../../../lib/parse/log/record';
+import type { Milestone } from '../../../lib/frameworks/read/framework';
 import { pause } from '../../system/deadline';
 import { ApiError } from '../../cluster/errors';
 import type { Priority } from '../budget';
@@ -35,9 +35,9 @@ export class RunLog {
   constructor(
     private readonly context: Context,
     private readonly run: Run,
-    onMilestone: (milestone: Milestone) => void,
+    onClue: (milestone: Milestone | null) => void,
   ) {
-    this.reader = new LogReader(context, run, onMilestone);
+    this.reader = new LogReader(context, run, onClue);
     this.examined = context.survey.expect('look', run.podSignal);
     this.reading = childScope(run.podSignal);
     context.link.join(

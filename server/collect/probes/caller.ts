@@ -14,8 +14,10 @@ export interface Answer extends PodResponse {
 const WRONG_SCHEME =
   /HTTP request (was sent )?to (an )?HTTPS|HTTP response to HTTPS|not look like a TLS handshake/i;
 
-export function endpointSearch({ pod, container, controller, loggedMetricsAddress }: Run): EndpointSearch {
-  return { pod, container, workloadSettings: controller.workload.fact.settings, loggedMetricsAddress };
+export function endpointSearch(run: Run): EndpointSearch {
+  const { pod, container, controller, loggedMetricsAddress, defaultMetricsPort } = run;
+  const workloadSettings = controller.workload.fact.settings;
+  return { pod, container, workloadSettings, loggedMetricsAddress, defaultMetricsPort };
 }
 
 export function describeEndpoint({ port, path }: Endpoint): string {

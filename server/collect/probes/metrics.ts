@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { isPrimary, metricsCandidates, type Candidate } from '../../../lib/kube/endpoints';
 import type { MetricsReading } from '../../../lib/observations/readings';
-import { parseMetrics } from '../../../lib/parse/metrics';
+import { parseMetrics } from '../../../lib/frameworks/read/metrics';
 import { redact } from '../../../lib/parse/redact';
 import type { Context } from '../context';
 import { reasonOf } from '../failure';

@@ -18,8 +18,8 @@ export interface Account {
 export class AccessWatch {
   private readonly grants = new GrantIndex();
   private readonly heldLeases = new Map<ControllerKey, string>();
-  private leaseHoldersChanged = false;
-  private watchingLeases = false;
+  private affectsAll = false;
+  private grantsHidden = false;
 
   constructor(
     private readonly context: Context,
@@ -35,13 +35,14 @@ export class AccessWatch {
     return {
       grants: serviceAccount === null ? null : this.grants.grantsOf(fact.namespace, serviceAccount),
       heldLease: this.heldLeases.get(controllerKey(fact)) ?? null,
+      grantsHidden: this.grantsHidden,
     };
   }
 
   /** Tells the workloads whose evidence may have changed since the last call. */
   takeChanges(): (workload: Account) => boolean {
-    const [grantsChanged, all] = [this.grants.takeChanges(), this.leaseHoldersChanged];
-    this.leaseHoldersChanged = false;
+    const [grantsChanged, all] = [this.grants.takeChanges(), this.affectsAll];
+    this.affectsAll = false;
     return ({ namespace, serviceAccount }) =>
       all || (serviceAccount !== null && grantsChanged(namespace, serviceAccount));
   }
@@ -71,8 +72,9 @@ export class AccessWatch {
   }
 
   private watchLeaseHolders(): void {
-    if (this.watchingLeases) return;
-    this.watchingLeases = true;
+    if (this.grantsHidden) return;
+    this.affectsAll = true;
+    this.change(() => (this.grantsHidden = true));
     for (const namespace of this.scopes) {
       watchResource<Raw<V1Lease>>(this.context, {
         resource: 'leases',
@@ -92,7 +94,7 @@ export class AccessWatch {
     for (const owner of possibleOwners(holderHost(holder ?? ''))) {
       const key = controllerKey({ namespace, ...owner });
       if (this.heldLeases.has(key)) continue;
-      this.leaseHoldersChanged = true;
+      this.affectsAll = true;
       this.change(() => this.heldLeases.set(key, name));
     }
   }

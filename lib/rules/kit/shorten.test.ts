@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { excerpt } from './quote';
+import { excerpt } from './shorten';
 
 const padding = 'while starting the next part: '.repeat(20);
 

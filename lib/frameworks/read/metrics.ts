@@ -1,29 +1,20 @@
-import type { Settings } from '../observations/facts';
-import type { LoopReading, MetricsReading, QueueReading } from '../observations/readings';
-import { truncate } from '../text/format';
-import { scanSamples, type Sample } from './prometheus-text';
+import type { Settings } from '../../observations/facts';
+import type { LoopReading, MetricsReading, QueueReading } from '../../observations/readings';
+import { scanSamples, type Sample } from '../../parse/prometheus-text';
+import { truncate } from '../../text/format';
+import type { MetricFamily } from './framework';
+import { frameworks, phrase } from './registry';
 
 /** The most queues, and the most loops, in a reading. kube-controller-manager has about a hundred. */
 const MAX_SERIES = 250;
 const MAX_NAME_LENGTH = 200;
 
-const QUEUE_FIELDS = new Map<string, Exclude<keyof QueueReading, 'name' | 'loop'>>([
-  ['workqueue_depth', 'depth'],
-  ['workqueue_adds_total', 'adds'],
-  ['workqueue_retries_total', 'retries'],
-  ['workqueue_work_duration_seconds_count', 'workCount'],
-  ['workqueue_work_duration_seconds_sum', 'workSeconds'],
-  ['workqueue_longest_running_processor_seconds', 'longestRunningSeconds'],
-]);
-const LOOP_FIELDS = new Map<string, Exclude<keyof LoopReading, 'name'>>([
-  ['controller_runtime_active_workers', 'activeWorkers'],
-  ['controller_runtime_max_concurrent_reconciles', 'maxWorkers'],
-  ['controller_runtime_reconcile_total', 'reconciles'],
-  ['controller_runtime_reconcile_errors_total', 'errors'],
-]);
-const LEADER = 'leader_election_master_status';
+const FAMILIES = frameworks.flatMap(({ metrics }) => metrics ?? []);
+const [LEADER, HELPERS] = [phrase('leaderGauge'), phrase('helpers')];
 const RESIDENT_BYTES = 'process_resident_memory_bytes';
-const STANDARD_METRICS = [...QUEUE_FIELDS.keys(), ...LOOP_FIELDS.keys(), LEADER, RESIDENT_BYTES];
+const STANDARD_METRIC = new RegExp(
+  [...FAMILIES.map(({ metric }) => metric.source), LEADER.source, `^${RESIDENT_BYTES}$`].join('|'),
+);
 
 function emptyQueue(name: string): QueueReading {
   return {
@@ -62,19 +53,29 @@ function sum(total: number | null, value: number | null): number | null {
   return value === null ? total : (total ?? 0) + value;
 }
 
-function addToQueue(queues: Map<string, QueueReading>, sample: Sample): void {
-  const field = QUEUE_FIELDS.get(sample.name);
-  const queue = field && entryFor(queues, label(sample, 'name'), emptyQueue);
-  if (!field || !queue) return;
-  queue.loop ??= label(sample, 'controller');
-  if (field !== 'longestRunningSeconds') queue[field] = sum(queue[field], sample.value);
-  else if (sample.value !== null) queue[field] = Math.max(queue[field] ?? 0, sample.value);
+/** The queue or loop that a sample counts for, if it is of this family and no helper's. */
+function nameIn(sample: Sample, { metric, by, where = {} }: MetricFamily): string | null {
+  const match = metric.exec(sample.name);
+  const fits = Object.entries(where).every(([key, values]) => values.test(sample.labels.get(key) ?? ''));
+  if (!match || !fits) return null;
+  const name = by ? by.map((key) => label(sample, key)).find(Boolean) : match[1];
+  return name && !HELPERS.test(name) ? name : null;
 }
 
-function addToLoop(loops: Map<string, LoopReading>, sample: Sample): void {
-  const field = LOOP_FIELDS.get(sample.name);
-  const loop = field && entryFor(loops, label(sample, 'controller'), emptyLoop);
-  if (field && loop) loop[field] = sum(loop[field], sample.value);
+function add(queues: Map<string, QueueReading>, loops: Map<string, LoopReading>, sample: Sample): void {
+  for (const family of FAMILIES) {
+    const name = nameIn(sample, family);
+    if (family.loop) {
+      const loop = entryFor(loops, name, emptyLoop);
+      if (loop) for (const field of family.loop) loop[field] = sum(loop[field] ?? null, sample.value);
+      continue;
+    }
+    const [queue, field] = [entryFor(queues, name, emptyQueue), family.queue];
+    if (!queue) continue;
+    queue.loop ??= family.feeds ?? label(sample, 'controller');
+    if (field !== 'longestRunningSeconds') queue[field] = sum(queue[field], sample.value);
+    else if (sample.value !== null) queue[field] = Math.max(queue[field] ?? 0, sample.value);
+  }
 }
 
 /** The capacity series that shares the depth's labels; one with fewer labels covers several queues. */
@@ -106,17 +107,22 @@ export function parseMetrics(text: string, gauges: Settings['queueGauges'] = [])
   let leader: boolean | null = null;
   let residentBytes: number | null = null;
 
-  const recognised = scanSamples(text, new Set([...STANDARD_METRICS, ...gaugeNames]), (sample) => {
-    addToQueue(queues, sample);
-    addToLoop(loops, sample);
-    if (sample.name === LEADER && sample.value !== null) leader ||= sample.value > 0;
+  // The series of a metric stand together, so its name is tested once.
+  let last = { name: '', isWanted: false };
+  const isWanted = (name: string): boolean => {
+    if (name !== last.name) last = { name, isWanted: gaugeSamples.has(name) || STANDARD_METRIC.test(name) };
+    return last.isWanted;
+  };
+  const recognised = scanSamples(text, isWanted, (sample) => {
+    add(queues, loops, sample);
+    if (LEADER.test(sample.name) && sample.value !== null) leader ||= sample.value > 0;
     if (sample.name === RESIDENT_BYTES) residentBytes = sample.value;
     const kept = gaugeSamples.get(sample.name);
     if (kept && kept.length < MAX_SERIES) kept.push(sample);
   });
   if (!recognised) return null;
 
-  // Before controller-runtime 0.19, only its name ties a queue to its loop.
+  // Often only its name ties a queue to its loop.
   for (const queue of queues.values()) queue.loop ??= loops.has(queue.name) ? queue.name : null;
   const declared = gauges.flatMap(({ depth, capacity }) =>
     gaugeQueues(gaugeSamples.get(depth) ?? [], gaugeSamples.get(capacity) ?? []),

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { parseLogLine } from './line';
+import { parseLogLine } from '../../parse/log/line';
 import { readMilestone } from './milestones';
-import type { Milestone } from './record';
+import type { Milestone } from './framework';
 
 const zap = (msg: string, fields: object = {}) => JSON.stringify({ level: 'info', msg, ...fields });
 const klog = (body: string) => `I0304 10:00:00.000000       1 file.go:12] ${body}`;
@@ -86,7 +86,7 @@ const CASES: [Milestone, ...string[]][] = [
     }),
   ],
   [
-    { kind: 'sync-started', loop: 'node config' },
+    { kind: 'sync-started', loop: 'node config', endIsLogged: true },
     klog('Waiting for caches to sync for node config'),
     klog('"Waiting for caches to sync" controller="node config"'),
   ],

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { BlockReader } from './block';
-import { parseLogLine } from './line';
+import { BlockReader } from '../../parse/log/block';
+import { parseLogLine } from '../../parse/log/line';
 import { readMilestone } from './milestones';
 import { isRoutine } from './routine';
 

@@ -1,11 +1,11 @@
-import { indexOfPattern } from '../text';
-import { SOUNDS_BAD } from './complaint';
-import { mayBeMilestone } from './milestones';
+import { SOUNDS_BAD } from '../../parse/log/complaint';
+import { parseLogLine } from '../../parse/log/line';
+import { indexOfPattern } from '../../parse/text';
+import { isWorded } from './milestones';
 
-const LEVELS = String.raw`\b[WEF]\d{4} |err|warn|wrn|fata|ftl|pani|crit|severe|"level": ?[456]0`;
-const BLOCKS = String.raw`^\s|^SIG|^goroutine |^usage|^File "|traceback|caused by|exc_info`;
-const MILESTONES = String.raw`start(?:ing|ed) (?:\d{1,9} )?(?:the |controller|manager|metrics|webhook|server|workers|eventsource|reflector)|serving |starting to listen|leader|lease\b|caches|waiting|listing and|stopping|shut(?:ting )?down|wait completed|workers finished|sigterm`;
-const TELLING = new RegExp([LEVELS, BLOCKS, MILESTONES, SOUNDS_BAD.source].join('|'), 'i');
+const LEVELS = String.raw`\b[WEF]\d{4} |err|warn|wrn|fata|ftl|pani|crit|severe|emerg|alert|"level": ?[456]0`;
+const BLOCKS = String.raw`^\s|\[\d{1,10}\]$|^SIG|^goroutine |^usage|^File "|traceback|caused by|exc_info`;
+const TELLING = new RegExp([LEVELS, BLOCKS, SOUNDS_BAD.source].join('|'), 'i');
 
 /**
  * Lines that open by saying that they only inform, up to the end of their message, each with the keys that
@@ -15,7 +15,7 @@ const INFORMING = [
   {
     opening:
       /^\{(?:"(?:ts|time)":"?[\w.:+-]{1,40}"?,)?"level":"(?:info|debug|INFO|DEBUG)",(?:"(?:ts|time|logger|caller)":"?[\w.:+/-]{1,200}"?,){0,3}"msg":"([^"\\]{1,500})"/,
-    tellingKey: /"(?:[Ee]rr|exce|exc_|stack|thrown|level"|msg")/g,
+    tellingKey: /"(?:[Ee]rr|[Ee]xce|exc_|stack|thrown|level"|msg")/g,
   },
   {
     opening:
@@ -26,14 +26,14 @@ const INFORMING = [
 /** A message may be another logger's line, or open a block. */
 const TELLING_MESSAGE = /^\s{0,500}(?:[IWEF]\d{4} |ERROR: |caused by|\[cause|usage)/i;
 
-/** True only for a raw line that can be neither a milestone nor a complaint. Far cheaper than parsing it. */
+/** True only for a raw line that can be neither a framework's wording nor a complaint. */
 export function isRoutine(text: string): boolean {
   for (const { opening, tellingKey } of INFORMING) {
     const match = opening.exec(text);
     if (!match) continue;
     if (indexOfPattern(text, tellingKey, match[0].length) < text.length) return false;
     const message = match[1] ?? '';
-    return !TELLING_MESSAGE.test(message) && !mayBeMilestone(message);
+    return !TELLING_MESSAGE.test(message) && !isWorded(message);
   }
-  return !TELLING.test(text);
+  return !TELLING.test(text) && !isWorded(parseLogLine(text, null).message);
 }

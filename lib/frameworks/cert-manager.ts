@@ -1,0 +1,15 @@
+import type { Framework } from './read/framework';
+import { means } from './read/wording';
+
+export const certManager: Framework = {
+  name: 'cert-manager',
+  limits:
+    'It logs no sync and exports no queue. Some versions name neither the loop nor the object in a reconcile error.',
+  signature: /starting cert-manager controller|logger="cert-manager\.controller/,
+  metricsPort: 9402,
+  reconciles: means({ failed: true }, /^re-queuing item {1,2}due to error processing/),
+  metrics: [
+    { metric: /^certmanager_controller_sync_call_count$/, by: ['controller'], loop: ['reconciles'] },
+    { metric: /^certmanager_controller_sync_error_count$/, by: ['controller'], loop: ['errors'] },
+  ],
+};

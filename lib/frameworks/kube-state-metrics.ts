@@ -1,0 +1,21 @@
+import type { Framework } from './read/framework';
+import { means, workersStarted } from './read/wording';
+
+export const kubeStateMetrics: Framework = {
+  name: 'kube-state-metrics',
+  limits:
+    'It waits for no informer, and serves each kind as that arrives. It has no queue and no reconciles.',
+  signature: /Starting kube-state-metrics/,
+  milestones: [
+    ...means(workersStarted(), /^Active resources$/),
+    {
+      pattern: /^Started kube-state-metrics self metrics server$/,
+      read: ({ fields }) => ({
+        kind: 'server-started',
+        server: 'metrics',
+        address: fields.telemetryAddress ?? null,
+      }),
+    },
+  ],
+  phrases: { exits: /^Failed to run kube-state-metrics/ },
+};

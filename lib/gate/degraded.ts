@@ -1,0 +1,42 @@
+import type { AttemptSummary } from '../view/detail';
+import type { Finding } from '../view/finding';
+import type { NewPod, Subject } from './sight';
+
+/** The parts of the new revision that are out. */
+export interface Degradations {
+  /** This revision brought them, or whyz cannot tell. */
+  brought: Finding[];
+  /** They are no work of this rollout. */
+  inherited: Finding[];
+}
+
+/** The present attempt of every container of the new pods. */
+export function presentAttempts({ detail }: Subject, pods: NewPod[]): AttemptSummary[] {
+  const names = new Set(pods.map(({ name }) => name));
+  return detail.attempts.filter(({ pod, endedAt }) => endedAt === null && names.has(pod));
+}
+
+function degradedOf({ warnings }: AttemptSummary): Finding[] {
+  return warnings.filter(({ id, ignored }) => id === 'degraded' && !ignored);
+}
+
+export function degradationsOf(subject: Subject, pods: NewPod[]): Degradations {
+  const { attempts, rollout } = subject.detail;
+  const earlier = attempts.filter(({ revision }) => rollout && revision !== rollout.revision);
+  // A part that an older revision lacked may have been back since.
+  const previous = earlier.findLast(({ startedAt }) => startedAt !== null)?.revision;
+  const before = earlier.flatMap((attempt) => (attempt.revision === previous ? degradedOf(attempt) : []));
+  const found: Degradations = { brought: [], inherited: [] };
+  for (const attempt of presentAttempts(subject, pods)) {
+    for (const warning of degradedOf(attempt)) {
+      const part = warning.subject ?? '';
+      const isOld = attempt.degradedLater.includes(part) || before.some((other) => other.subject === part);
+      found[isOld ? 'inherited' : 'brought'].push(warning);
+    }
+  }
+  return found;
+}
+
+export function partsOf(findings: Finding[]): string[] {
+  return [...new Set(findings.flatMap(({ subject }) => subject ?? []))];
+}

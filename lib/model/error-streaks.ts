@@ -1,0 +1,97 @@
+import type { Origin, Reconcile } from '../frameworks/read/framework';
+import { fingerprint } from '../parse/log/complaint';
+import type { LogRecord } from '../parse/log/record';
+
+/** One error about one object, as it keeps coming. Only its latest line carries it. */
+export interface Streak {
+  count: number;
+  /** From its first line to its latest. */
+  spanMs: number;
+  longestGapMs: number;
+}
+
+export interface StreakLine {
+  at: number | null;
+  record: LogRecord;
+  reconcile: Reconcile | null;
+  origin: Origin | null;
+  streak: Streak | null;
+}
+
+const limits = { streaks: 60, linesEach: 3, loops: 50 };
+/** A workqueue's back-off ends at this. */
+export const longestBackOffMs = 1_000_000;
+/** Lines closer together than this belong to one try. */
+export const burstMs = 1000;
+const longestPeriodMs = 330_000;
+
+/** Whether an error after this pause is the next retry, and not a new failure after a success. */
+function continues({ count, longestGapMs }: Streak, gapMs: number, line: StreakLine): boolean {
+  const isFirstPause = count === 1 || (longestGapMs < burstMs && !line.reconcile);
+  if (Math.abs(gapMs - longestBackOffMs) < 10_000) return true;
+  // A back-off doubles, and its jitter may double that again.
+  return gapMs <= (isFirstPause ? longestPeriodMs : 4 * longestGapMs + 5000);
+}
+
+function workOf({ origin, reconcile }: StreakLine): string {
+  return `${origin?.loop}\n${origin?.object}\n${reconcile?.handler}\n`;
+}
+
+/** Follows each error that repeats until a success ends it, and remembers each loop's latest success. */
+export class ErrorStreaks<Line extends StreakLine> {
+  private readonly streaks = new Map<string, Line[]>();
+  private readonly successes = new Map<string | null, Line>();
+
+  failed(line: Line): void {
+    // A framework's own line may wrap another error at each try.
+    const key = workOf(line) + (line.reconcile && line.origin?.object ? '' : fingerprint(line.record));
+    const lines = this.streaks.get(key) ?? [];
+    const last = lines.at(-1);
+    if (last?.reconcile && line.reconcile?.isPostscript) {
+      last.reconcile = { ...last.reconcile, retryMs: line.reconcile.retryMs };
+      lines.splice(-1, 0, line);
+      lines.splice(0, lines.length - limits.linesEach);
+      return;
+    }
+    if (!last && !this.makeRoom(line.at ?? 0)) return;
+    const [earlier, gapMs] = [last?.streak, Math.max(0, (line.at ?? 0) - (last?.at ?? 0))];
+    line.streak =
+      earlier && continues(earlier, gapMs, line)
+        ? {
+            count: earlier.count + 1,
+            spanMs: earlier.spanMs + gapMs,
+            longestGapMs: Math.max(earlier.longestGapMs, gapMs),
+          }
+        : { count: 1, spanMs: 0, longestGapMs: 0 };
+    this.end(key);
+    this.streaks.set(key, [...lines, line].slice(-limits.linesEach));
+  }
+
+  succeeded(line: Line): void {
+    const [work, loop] = [workOf(line), line.origin?.loop ?? null];
+    for (const key of this.streaks.keys()) if (key.startsWith(work)) this.end(key);
+    if (this.successes.has(loop) || this.successes.size < limits.loops) this.successes.set(loop, line);
+  }
+
+  lines(): Line[] {
+    return [...this.streaks.values(), [...this.successes.values()]].flat();
+  }
+
+  private end(key: string): void {
+    const last = this.streaks.get(key)?.at(-1);
+    if (last) last.streak = null;
+    this.streaks.delete(key);
+  }
+
+  /** When a thousand objects fail in turn, dropping the stalest would follow none to its second try. */
+  private makeRoom(now: number): boolean {
+    if (this.streaks.size < limits.streaks) return true;
+    for (const [key, lines] of this.streaks) {
+      const { at, streak } = lines.at(-1) ?? {};
+      if (now - (at ?? 0) <= 4 * (streak?.longestGapMs ?? 0) + 10_000) continue;
+      this.end(key);
+      return true;
+    }
+    return false;
+  }
+}

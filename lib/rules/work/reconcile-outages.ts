@@ -1,0 +1,148 @@
+import type { Attempt } from '../../attempt/attempt';
+import { unnamedSources } from '../../attempt/lanes';
+import { isSameLoop, readLoops, type Loop } from '../../attempt/loops';
+import { isComplaint, remarksOf } from '../../attempt/remarks';
+import { longestBackOffMs } from '../../model/error-streaks';
+import { formatDuration, listOf, plural } from '../../text/format';
+import type { Evidence } from '../../view/finding';
+import { evidence } from '../kit/evidence';
+import type { ErrorGroup } from './error-groups';
+import { successesBeside, type Successes } from './successes';
+import type { Outage } from './work';
+
+type Extent = 'loop' | 'part' | 'objects';
+
+/** A workqueue tries one object about this often before its back-off reaches the longest. */
+const triesOfOneObject = 25;
+
+function fillsTheLog({ since, count }: ErrorGroup, { lines }: Attempt): boolean {
+  return remarksOf(lines).filter((line) => (line.at ?? 0) > since && !isComplaint(line)).length < count;
+}
+
+/** How much an error takes out. The more objects share it, the less likely it is the fault of each. */
+function extentOf(group: ErrorGroup, successes: Successes, attempt: Attempt): Extent {
+  const { objects, fault, root, isOfWork } = group;
+  const isOwn = fault === 'controller';
+  if (group.failure.line.reconcile?.wholeLoop) return 'loop';
+  if (successes === 'since')
+    return isOwn || (fault === 'unclear' && objects >= (root ? 3 : 10)) ? 'part' : 'objects';
+  const most = successes !== 'unclear' && (isOfWork || (isOwn && objects > 0)) ? 'loop' : 'part';
+  const hasNever = successes === 'never';
+  if (objects === 0)
+    return isOwn || (fault === 'unclear' && (isOfWork || fillsTheLog(group, attempt))) ? most : 'objects';
+  if (isOwn) return hasNever || objects >= 2 || group.failure.object === null ? most : 'part';
+  if (fault === 'object') return hasNever && objects >= 3 ? 'part' : 'objects';
+  if (objects >= (hasNever ? 2 : 3)) return most;
+  return hasNever || (objects === 2 && root) ? 'part' : 'objects';
+}
+
+/** Objects that come and go, such as pods, may each fail only once. */
+function persists({ failures, since, fault }: ErrorGroup, successes: Successes): boolean {
+  const lastAt = Math.max(...failures.map((failure) => failure.lastAt));
+  const isSteady = failures.length >= 10 && lastAt - since >= 10_000;
+  return (
+    failures.some((failure) => failure.persists) ||
+    (isSteady && (fault === 'controller' || successes === 'never'))
+  );
+}
+
+function countEvidence(loop: Loop | null): Evidence[] {
+  if (!loop?.results?.failed) return [];
+  const { failed, succeeded } = loop.results;
+  return [
+    evidence(
+      'metrics',
+      `${failed} of ${plural(failed + succeeded, 'reconcile')} of ${loop.name} have failed since it started`,
+    ),
+  ];
+}
+
+const successTexts: Record<Successes, string> = {
+  since: 'Other reconciles succeed',
+  unclear: 'whyz has not watched long enough to tell whether other reconciles still succeed',
+  earlier: 'No reconcile has been seen to succeed since',
+  never: 'No reconcile has succeeded since it started',
+  unseen: 'It shows no successes, so whyz goes by its errors alone',
+};
+
+function repeatEvidence({ failures, count, since }: ErrorGroup, successes: Successes): Evidence {
+  const objects = [...new Set(failures.flatMap(({ object }) => object ?? []))].sort();
+  const lastAt = Math.max(...failures.map((failure) => failure.lastAt));
+  const about = objects.length > 0 ? `, for ${listOf(objects)}` : '';
+  const text = `This error came ${plural(count, 'time')} in ${formatDuration(lastAt - since)}${about}`;
+  return evidence('log', `${text}. ${successTexts[successes]}`, since);
+}
+
+/** A line that names no loop is of those that count errors, or of the only one. */
+function loopsOf({ failure }: ErrorGroup, loops: Loop[]): Loop[] {
+  const named = loops.filter(({ name }) => isSameLoop(name, failure.loop));
+  if (named.length > 0 || loops.length === 1) return named.length > 0 ? named : loops;
+  return failure.line.reconcile ? loops.filter(({ results }) => (results?.failed ?? 0) > 0) : [];
+}
+
+function leadOf({ objects, isOfWork, failure }: ErrorGroup, name: string | null, extent: Extent): string {
+  const loop = name ? `Loop ${name}` : 'It';
+  if (extent === 'loop' && name) return `${loop} gets nothing done`;
+  if (!isOfWork && objects === 0) return `${loop} keeps logging an error`;
+  if (objects === 1 && failure.object) return `${loop} cannot reconcile ${failure.object}`;
+  return name ? `Reconciles of loop ${name} keep failing` : 'Reconciles keep failing';
+}
+
+/** An error that names no loop may then be that of any one. */
+function hasManyLoops(attempt: Attempt): boolean {
+  const queues = new Set(attempt.run?.metrics.latest?.queues.map(({ name, loop }) => loop ?? name));
+  const waits = attempt.sync.lanes.filter(({ source }) => source === unnamedSources);
+  return readLoops(attempt).length > 1 || queues.size > 3 || waits.length > 3;
+}
+
+function fromErrors(group: ErrorGroup, loop: Loop | null, attempt: Attempt): Outage[] {
+  const { failure, root, since } = group;
+  const successes = successesBeside(group, loop, attempt);
+  const extent = extentOf(group, successes, attempt);
+  const lasts = persists(group, successes);
+  if (extent === 'objects' || (attempt.isSidecar && group.fault !== 'controller')) return [];
+  if (!lasts && !group.isOfWork && group.fault !== 'controller') return [];
+  const name = loop?.name ?? failure.loop;
+  const stops = extent === 'part' ? [] : loop ? [loop] : hasManyLoops(attempt) ? [] : 'all';
+  return [
+    {
+      part: name ?? root?.subject ?? 'reconciles',
+      lead: leadOf(group, name, extent),
+      stops,
+      root,
+      failure,
+      evidence: [repeatEvidence(group, successes), ...countEvidence(loop)],
+      since,
+      persists: lasts,
+    },
+  ];
+}
+
+/** For a loop whose errors are not in the log, or whose log whyz may not read. */
+function fromCounters(loop: Loop, { startedAt, until, run }: Attempt): Outage[] {
+  if (!loop.results) return [];
+  const { succeeded, failedSinceSuccess, failedBy, succeededAfter } = loop.results;
+  const livedMs = until - (startedAt ?? until);
+  const isMany = failedSinceSuccess > triesOfOneObject + livedMs / longestBackOffMs;
+  const isOut = isMany || (succeeded === 0 && failedSinceSuccess >= 5);
+  if (!isOut || until - (failedBy ?? 0) > longestBackOffMs * 1.2) return [];
+  const since = succeeded === 0 ? (startedAt ?? until) : (succeededAfter ?? loop.results.firstReadAt);
+  const lead = `Loop ${loop.name} gets nothing done`;
+  // The log may be a moment behind the scrape.
+  const isLogRead = run?.logReadAt != null || run?.signals.log?.available === false;
+  const lasts = isLogRead && until - since >= 20_000;
+  const found = { root: null, failure: null, evidence: countEvidence(loop) };
+  return [{ part: loop.name, lead, stops: isMany ? [loop] : [], ...found, since, persists: lasts }];
+}
+
+/** The loops whose reconciles fail, from their counters where they have any and from errors that repeat. */
+export function reconcileOutages(groups: ErrorGroup[], loops: Loop[], attempt: Attempt): Outage[] {
+  const placed = groups.map((group) => ({ group, among: loopsOf(group, loops) }));
+  const silent = loops.filter((loop) => !placed.some(({ among }) => among.includes(loop)));
+  return [
+    ...placed.flatMap(({ group, among }) =>
+      (among.length > 0 ? among : [null]).flatMap((loop) => fromErrors(group, loop, attempt)),
+    ),
+    ...(attempt.isSidecar ? [] : silent.flatMap((loop) => fromCounters(loop, attempt))),
+  ];
+}
