@@ -67,7 +67,7 @@ it('exit codes and close codes keep their numbers', () => {
 it('--json keeps its fields', async () => {
   const entry = words(`
     key namespace kind name verdict headline judgedByReadiness cause warnings ready desired restarts
-    examined crashes phases sync deadline failingChecks queues rollout blockedWrites`);
+    examined crashes phases sync deadline failingChecks queues rollout blockedWrites ignored repeatingErrors`);
   const status = JSON.parse(await outputOf('status', '--demo', '--json'));
   expectAll(Object.keys(status), words('schemaVersion now source controllers'));
   expectAll(Object.keys(status.source), words('cluster connection error surveyed blindSpots recording'));
@@ -89,10 +89,10 @@ it('verdicts, causes and warnings keep their ids', () => {
     queue-full startup-hang apiserver-unreachable api-discovery-failed leader-election-lost bad-config
     tls-cert port-in-use exec-failed permission-denied resource-exhausted dependency-unreachable
     credentials-rejected node-unsupported exited-cleanly image-pull config-missing mount-failed
-    unschedulable network-not-ready pod-rejected`);
+    unschedulable network-not-ready pod-rejected reconciles-failing`);
   const warnings = words(`
     queue-near-limit near-deadline no-leader ready-before-synced idle-after-sync startup-race lost-write
-    slower-than-before`);
+    slower-than-before degraded`);
   expectAll(Object.keys(causeLabels), causes);
   expectAll(Object.keys(warningLabels), warnings);
 });
@@ -135,6 +135,7 @@ it('annotations keep their names and forms', () => {
     'whyz/queue-gauges': 'queue_length/queue_capacity',
     'whyz/sync-timeout': '5m',
     'whyz/first-work': 'Reconciled',
+    'whyz/ignore': 'lost-write, degraded=Ingress',
   });
   expect(errors).toEqual([]);
 });

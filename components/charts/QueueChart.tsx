@@ -56,9 +56,9 @@ function figure<Value>(
     : { label, value: format(based.value), hint: based.from };
 }
 
-function describeDrain(seconds: number | null): string {
+function describeDrain(seconds: number | null, hasFailures: boolean): string {
   if (seconds === null) return 'not draining';
-  return seconds === 0 ? 'empty' : `≈ ${formatDuration(seconds * 1000)}`;
+  return seconds === 0 ? (hasFailures ? 'none due' : 'empty') : `≈ ${formatDuration(seconds * 1000)}`;
 }
 
 function Depth({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNode {
@@ -123,6 +123,7 @@ function Depth({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNo
 
 function Queue({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNode {
   const { limit, depth } = queue;
+  const hasFailures = (queue.reconciles.value?.failed ?? 0) > 0;
   const neverRead = queue.samples.every((sample) => sample.depth === null);
   return (
     <>
@@ -132,11 +133,23 @@ function Queue({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNo
           figure(limit.value?.kind === 'derived' ? 'Derived limit' : 'Limit', limit, ({ items }) =>
             formatCount(items),
           ),
-          figure('Time to drain', queue.drainSeconds, describeDrain),
+          figure('Time to drain', queue.drainSeconds, (seconds) => describeDrain(seconds, hasFailures)),
           figure('Workers busy', queue.workers, ({ busy, total }) => `${busy} of ${total}`),
+          figure(
+            'Reconciles failed',
+            queue.reconciles,
+            ({ failed, succeeded }) => `${formatCount(failed)} of ${formatCount(failed + succeeded)}`,
+          ),
+          figure('Retries', queue.retries, formatCount),
         ]}
       />
       {!neverRead && <Depth queue={queue} axis={axis} />}
+      {hasFailures && (
+        <Caption>
+          Reconciles and retries are counted since the process started. An item that waits for its retry is
+          not in the depth.
+        </Caption>
+      )}
       {depth.basis === 'unknown' && <Unavailable title="Depth unknown" value={depth} />}
       {limit.basis === 'unknown' ? (
         <Unavailable title="Limit unknown" value={limit} />

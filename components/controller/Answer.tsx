@@ -68,7 +68,7 @@ function Counts({
 
 /** What is wrong, how sure that is, and what to do. `saved` text has no running clock, and may give no counts. */
 export function Answer({ detail, saved = false }: { detail: ControllerDetail; saved?: boolean }): ReactNode {
-  const { cause, warnings, verdict } = detail;
+  const { cause, warnings, ignored, verdict } = detail;
   const lead = leadFinding(detail);
   const focusId = detail.focus?.id ?? null;
   return (
@@ -92,7 +92,7 @@ export function Answer({ detail, saved = false }: { detail: ControllerDetail; sa
         <Counts detail={detail} finding={lead} saved={saved} />
       </header>
       {lead && <FindingBody finding={lead} focusId={focusId} />}
-      {warnings
+      {[...warnings, ...ignored]
         .filter((warning) => warning !== lead)
         .map((warning, index) => (
           <FoldedFinding key={`${warning.id} ${index}`} finding={warning} focusId={focusId} />

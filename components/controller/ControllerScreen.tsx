@@ -20,6 +20,7 @@ import { BlockedWritesNotice } from './BlockedWritesNotice';
 import styles from './ControllerScreen.module.css';
 import { Handovers } from './Handovers';
 import { LogPanel } from './LogPanel';
+import { RepeatingErrors } from './RepeatingErrors';
 
 const noLines: LogEntry[] = [];
 
@@ -79,6 +80,7 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
       <BlockedWritesNotice blocked={detail.blockedWrites} />
       <Answer detail={detail} />
       {rolloutMatters(detail) && <RolloutPanel detail={detail} />}
+      <RepeatingErrors detail={detail} />
       <SettingErrors errors={detail.settingErrors} />
       {attempt !== null && !detail.attempts.some((kept) => kept.id === attempt) && (
         <Notice tone="unknown" icon={IconHistoryOff} testId="attempt-gone">

@@ -1,12 +1,10 @@
-import { IconArrowDown } from '@tabler/icons-react';
-import { createContext, useContext, type MouseEvent, type ReactNode } from 'react';
+import { createContext, useContext, type ReactNode } from 'react';
 import type { Evidence, Finding } from '../../lib/view/finding';
 import { CauseLink } from '../causes/CauseLink';
 import { Step } from '../shared/Step';
-import { hrefWith, pushParams } from '../shared/url';
 import { Time } from '../shared/zone';
 import styles from './Answer.module.css';
-import { revealLine } from './navigation';
+import { LineLink } from './LineLink';
 
 const sourceLabels: Record<Evidence['source'], string> = {
   log: 'Log',
@@ -24,32 +22,6 @@ const sourceLabels: Record<Evidence['source'], string> = {
 export const EvidencePlace = createContext<
   ((evidence: Evidence, attempt: string | null) => ReactNode) | null
 >(null);
-
-function LineLink({
-  line,
-  attempt,
-  focusId,
-}: {
-  line: number;
-  attempt: string;
-  focusId: string | null;
-}): ReactNode {
-  const target = { attempt, line: String(line) };
-
-  function follow(event: MouseEvent): void {
-    if (event.metaKey || event.ctrlKey || event.shiftKey) return;
-    event.preventDefault();
-    pushParams(target);
-    // Another attempt's log reveals the line itself, once it has arrived.
-    if (attempt === focusId) revealLine(line);
-  }
-
-  return (
-    <a href={hrefWith(target)} onClick={follow} data-testid="evidence-link">
-      Go to line {line} <IconArrowDown size={12} aria-hidden />
-    </a>
-  );
-}
 
 /** The steps come first, so that a phone's first screen holds them. */
 export function FindingBody({

@@ -1,3 +1,4 @@
+import { IconBellOff } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { Finding } from '../../lib/view/finding';
 import { isCause } from '../shared/causes';
@@ -24,15 +25,23 @@ export function FoldedFinding({
   focusId: string | null;
 }): ReactNode {
   const cause = isCause(finding.id);
+  const kind = finding.ignored ? 'data-ignored' : cause ? 'data-cause' : 'data-warning';
   return (
-    <details
-      className={styles.warning}
-      data-cause={cause ? finding.id : undefined}
-      data-warning={cause ? undefined : finding.id}
-    >
+    <details className={styles.warning} {...{ [kind]: finding.id }}>
       <summary>
-        <VerdictIcon verdict={cause ? 'failing' : 'at-risk'} size={14} />{' '}
-        <strong>{findingLabels[finding.id]}.</strong> {finding.summary} <Confidence finding={finding} />
+        {finding.ignored ? (
+          <IconBellOff size={14} color="var(--muted)" aria-hidden />
+        ) : (
+          <VerdictIcon verdict={cause ? 'failing' : 'at-risk'} size={14} />
+        )}{' '}
+        <strong>{findingLabels[finding.id]}.</strong> {finding.summary}{' '}
+        {finding.ignored ? (
+          <Tag hint="The team has accepted this with whyz/ignore, so it colours and alerts nothing.">
+            ignored
+          </Tag>
+        ) : (
+          <Confidence finding={finding} />
+        )}
       </summary>
       <FindingBody finding={finding} focusId={focusId} />
     </details>

@@ -69,7 +69,7 @@ export function interpret(given: AttemptFacts, context: AttemptContext): Attempt
     partlySynced,
     probeKill,
     progress: progressOf(facts, { election, sync, partlySynced }, hasReadyTwin),
-    silence: readSilence(facts, election, sync),
+    silence: partlySynced ? null : readSilence(facts, election, sync),
     stuckWorkers: readStuckWorkers(facts),
     stacks: readStacks(facts),
     idle,

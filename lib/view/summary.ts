@@ -1,6 +1,7 @@
 import type { NextStep } from '../observations/observation';
 import { plural, truncate } from '../text/format';
 import type { ControllerDetail } from './detail';
+import type { RepeatingError } from './entry';
 import { causeLabels, warningLabels, type Finding } from './finding';
 import type { Change, RolloutView } from './rollout';
 import { code, fenced, prose } from './summary-markdown';
@@ -31,6 +32,10 @@ function describeOrigin(origin: SummaryOrigin): string {
   ].filter(Boolean);
   const cluster = origin.cluster ? `Cluster ${code(origin.cluster)}` : 'Unnamed cluster';
   return [cluster, time, ...(cautions.length > 0 ? cautions : ['live'])].join(' · ');
+}
+
+export function describeRepeatingError({ object, count, error }: RepeatingError): string {
+  return `${object ? `${object}, ` : ''}${plural(count, 'time')}: ${error}`;
 }
 
 function section(title: string, lines: string[]): string[] {
@@ -117,6 +122,11 @@ export function summarise(detail: ControllerDetail, origin: SummaryOrigin): stri
     ),
     ...section('Evidence', lead ? evidenceLines(lead) : []),
     ...section('Warnings', bullets(warnings.filter((each) => each !== lead).map(({ summary }) => summary))),
+    ...section('Accepted with whyz/ignore', bullets(detail.ignored.map(({ summary }) => summary))),
+    ...section(
+      'Errors that keep coming',
+      cause ? [] : bullets(detail.repeatingErrors.slice(0, 5).map(describeRepeatingError)),
+    ),
     ...(rollout ? rolloutSections(rollout, lead?.summary) : []),
     ...section('Next steps', stepLines(nextSteps)),
     ...section('The way back', rollout && inTrouble ? stepLines(stepsNotIn(rollout.wayBack, nextSteps)) : []),

@@ -102,6 +102,58 @@ describe('discovery', () => {
     expect(bench.seen.of('workload')[0]?.workload.pickedBecause[0]).toBe('It holds the Lease lock.');
   });
 
+  describe('with neither RBAC nor leases to read', () => {
+    const plain = (readyReplicas: number, serviceAccountName = 'default') => {
+      const deployment = operatorDeployment([]);
+      const template = {
+        ...deployment.spec.template,
+        spec: { serviceAccountName, containers: [{ name: 'manager' }] },
+      };
+      const metadata = { ...deployment.metadata, name: 'mesh' };
+      return {
+        metadata,
+        spec: { ...deployment.spec, template },
+        status: { readyReplicas, updatedReplicas: 1 },
+      };
+    };
+    const blind = () => {
+      const bench = new Bench();
+      for (const kind of ['rolebindings', 'leases'])
+        bench.cluster.failures.set(kind, new ApiError('forbidden', 'No.'));
+      return bench;
+    };
+
+    test('any workload in trouble is looked at, and let go once it has long been well', async () => {
+      const bench = blind();
+      bench.cluster.put('deployments', plain(1));
+      await bench.start();
+      expect(bench.seen.of('workload')).toEqual([]);
+      bench.cluster.put('deployments', plain(0));
+      await bench.pass(1);
+      expect(bench.seen.of('workload')[0]?.workload.pickedBecause[0]).toMatch(/lacked ready pods/);
+      bench.cluster.put('deployments', plain(1));
+      await bench.pass(500);
+      expect(bench.seen.of('workload-gone')).toEqual([]);
+      await bench.pass(110);
+      expect(bench.seen.of('workload-gone')).toHaveLength(1);
+    });
+
+    test.each([
+      ['I0314 03:00:00.000000 1 reflector.go:205] "Caches populated"', ['Its log is that of client-go.']],
+      ['GET /index.html 200', undefined],
+    ])('a Ready one with an account of its own is known by its log: %s', async (line, reasons) => {
+      const bench = blind();
+      const pod = operatorPod(running('a', -10));
+      const [owner] = pod.metadata.ownerReferences;
+      const ownerReferences = [{ ...owner, name: owner?.name.replace('operator', 'mesh') }];
+      bench.cluster.put('pods', { ...pod, metadata: { ...pod.metadata, ownerReferences } });
+      bench.cluster.put('deployments', plain(1, 'mesh'));
+      bench.cluster.write(-5, line);
+      await bench.start();
+      expect(bench.seen.of('workload')[0]?.workload.pickedBecause).toEqual(reasons);
+    });
+  });
+
   test('static pods on one node each get their own lease and events', async () => {
     const bench = new Bench();
     const namespace = 'kube-system';

@@ -133,6 +133,7 @@ export interface Framework {
   origin?: (record: LogRecord) => Partial<Origin> | null;
   metrics?: MetricFamily[];
   phrases?: Partial<Phrases>;
+  /** Where it serves metrics unless told otherwise. */
   metricsPort?: number;
   syncTimeoutMs?: number;
   /** It logs every reconcile, so a loop without such lines has had no work. */

@@ -15,7 +15,9 @@ type Extent = 'loop' | 'part' | 'objects';
 /** A workqueue tries one object about this often before its back-off reaches the longest. */
 const triesOfOneObject = 25;
 
-function fillsTheLog({ since, count }: ErrorGroup, { lines }: Attempt): boolean {
+/** It comes at least once a minute, and the log says little else. */
+function fillsTheLog({ since, count }: ErrorGroup, { lines, until }: Attempt): boolean {
+  if (count < Math.max(5, (until - since) / 65_000)) return false;
   return remarksOf(lines).filter((line) => (line.at ?? 0) > since && !isComplaint(line)).length < count;
 }
 

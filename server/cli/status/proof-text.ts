@@ -3,6 +3,7 @@ import type { ControllerEntry, QueueSummary } from '../../../lib/view/entry';
 import type { Evidence, PlacedFinding } from '../../../lib/view/finding';
 import type { Page } from '../page';
 import { writeList } from './lists';
+import { describeRepeatingError } from '../../../lib/view/summary';
 
 /** What the answer rests on. `now` is null for saved text, which has no present. */
 export function writeProof(page: Page, entry: ControllerEntry, now: number | null): void {
@@ -16,6 +17,12 @@ export function writeProof(page: Page, entry: ControllerEntry, now: number | nul
     'Warnings',
     otherWarnings.map(({ summary }) => summary),
   );
+  writeList(
+    page,
+    'Ignored',
+    entry.ignored.map(({ id, summary }) => `${id}: ${summary}`),
+  );
+  writeList(page, 'Errors', entry.cause ? [] : entry.repeatingErrors.map(describeRepeatingError));
   writeList(page, 'Checks', checksOf(entry));
   writeList(page, 'Caches', cachesOf(entry));
   writeList(page, 'Queues', queuesOf(entry));
@@ -53,21 +60,24 @@ function cachesOf({ sync, verdict }: ControllerEntry): string[] {
 }
 
 function queuesOf({ queues, verdict }: ControllerEntry): string[] {
-  const filled = queues.filter(({ depth }) => depth.value !== 0);
+  const filled = queues.filter(({ depth, reconciles }) => depth.value !== 0 || reconciles.value?.failed);
   if (verdict !== 'healthy') return filled.filter(({ depth }) => depth.value !== null).map(queueText);
   const empty = queues.length - filled.length;
   return [...filled.map(queueText), ...(empty > 0 ? [plural(empty, 'empty queue')] : [])];
 }
 
-function queueText({ name, depth, limit, drainSeconds, workers }: QueueSummary): string {
+function queueText({ name, depth, limit, drainSeconds, workers, reconciles, retries }: QueueSummary): string {
   if (depth.basis === 'unknown') return `${name}: depth unknown (${depth.why})`;
   const drain =
     drainSeconds.value === null ? 'not draining' : `drains in ${formatDuration(drainSeconds.value * 1000)}`;
+  const { failed = 0, succeeded = 0 } = reconciles.value ?? {};
   const facts = [
     `${depth.value} waiting`,
     limit.value && `${limit.value.kind} limit ${Math.round(limit.value.items)}`,
-    drainSeconds.basis !== 'unknown' && drain,
+    drainSeconds.basis !== 'unknown' && depth.value > 0 && drain,
     workers.value && `${workers.value.busy} of ${plural(workers.value.total, 'worker')} busy`,
+    failed > 0 && `${failed} of ${plural(failed + succeeded, 'reconcile')} failed`,
+    failed > 0 && retries.value && `${retries.value} put back to retry`,
   ];
   return `${name}: ${facts.filter(Boolean).join(', ')}`;
 }

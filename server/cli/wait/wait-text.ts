@@ -10,6 +10,7 @@ import { Page } from '../page';
 import { sureness, writeInFull } from '../status/entry-text';
 import { writeList } from '../status/lists';
 import { writeBlindSpots } from '../status/status-text';
+import { describeRepeatingError } from '../../../lib/view/summary';
 
 export interface Result {
   key: ControllerKey;
@@ -55,6 +56,8 @@ export function outcomeText(
     if (detail?.rollout) page.prose('  ', `${detail.rollout.summary}.`);
     page.sentence('  ', decision.message, isTerminal);
     writeList(page, 'Warnings', detail?.warnings.map(({ summary }) => summary) ?? []);
+    writeList(page, 'Ignored', detail?.ignored.map(({ summary }) => summary) ?? []);
+    writeList(page, 'Errors', detail?.repeatingErrors.map(describeRepeatingError) ?? []);
     if (decision.judgedByReadiness) writeBlindSpots(page, blindSpots);
     return page.toString();
   }

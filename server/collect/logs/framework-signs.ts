@@ -30,7 +30,9 @@ export async function frameworkInLog(
   });
   const pod = items
     .map(summarizePod)
-    .find((each) => ownsPod(workload, each) && each.fact.phase === 'Running')?.fact;
+    .find(
+      (each) => ownsPod(workload, each) && each.fact.containers.some(({ state }) => state.kind === 'running'),
+    )?.fact;
   if (!pod) return null;
   const stream = await client.stream({
     path: `${path}/${encodeURIComponent(pod.name)}/log`,

@@ -1,0 +1,88 @@
+// How each framework's way of starting and electing reads, from end to end.
+import { describe, expect, test } from 'vitest';
+import { forbidden, watchFailed } from '../testing/lines';
+import { Story } from '../testing/story';
+
+const library = (file: string, message: string) => `I0314 03:00:00.000000       1 ${file}.go:349] ${message}`;
+const waiting = (loop = '') =>
+  library('shared_informer', `"Waiting for caches to sync"${loop && ` controller="${loop}"`}`);
+const synced = (loop = '') =>
+  library('shared_informer', `"Caches are synced"${loop && ` controller="${loop}"`}`);
+const election = (words: string) => library('leaderelection', `"${words}" lock="db/db-lock"`);
+const [stands, wins] = [
+  election('Attempting to acquire leader lease...'),
+  election('Successfully acquired lease'),
+];
+
+function ready(...lines: string[]) {
+  const story = new Story();
+  return {
+    story,
+    pod: story
+      .pod()
+      .start()
+      .ready()
+      .log(...lines),
+  };
+}
+
+describe('sync', () => {
+  test('a loop that waits for one informer after another has not synced after the first', () => {
+    const { story, pod } = ready(waiting('prometheus'), synced('prometheus'), waiting('prometheus'));
+    for (const seconds of [1, 2, 4])
+      (story.wait(seconds), pod.log(watchFailed('ConfigMap', forbidden('configmaps'))));
+    expect(story.entry()).toMatchObject({ verdict: 'failing', cause: { id: 'rbac-denied' } });
+  });
+
+  test('each nameless wait is counted', () => {
+    const { story } = ready(...Array.from({ length: 30 }, () => waiting()), synced());
+    expect(story.entry().sync.value).toMatchObject({ started: 30, synced: 1 });
+  });
+
+  test('a loop that never syncs beside one that works is a part that is out', () => {
+    const { story } = ready(waiting('jobs'), waiting('quotas'), synced('jobs'));
+    expect(story.wait(200).entry()).toMatchObject({
+      verdict: 'at-risk',
+      warnings: [{ id: 'degraded', subject: 'quotas' }],
+    });
+  });
+
+  test('a readiness gauge stands in for the log', () => {
+    const { story, pod } = ready();
+    pod.metrics({ name: 'prometheus' }, { synced: 0 });
+    expect(story.entry().sync.value).toMatchObject({ started: 1, synced: 0 });
+    story.wait(1);
+    pod.metrics({ name: 'prometheus' }, { synced: 1 });
+    expect(story.entry().sync.value).toMatchObject({ started: 1, synced: 1 });
+  });
+
+  test('a certificate helper’s informer is not the controller’s', () => {
+    const helper = 'client-ca::kube-system::extension-apiserver-authentication::client-ca-file';
+    expect(ready(waiting(helper), synced(helper)).story.wait(20).entry().judgedByReadiness).toBe(true);
+  });
+});
+
+describe('election', () => {
+  const roleOf = (story: Story) => [story.entry().verdict, story.detail().pods[0]?.role];
+
+  test('a lease that is recovered is held again', () => {
+    const lost = election('Failed to renew lease');
+    const { story } = ready(
+      stands,
+      wins,
+      waiting('jobs'),
+      synced('jobs'),
+      lost,
+      election('Successfully recovered lease'),
+    );
+    expect(roleOf(story.wait(60))).toEqual(['healthy', 'leader']);
+  });
+
+  test('where followers serve, one that has lost the lease goes on working', () => {
+    const { story, pod } = ready(library('nginx', '"Starting NGINX process"'), stands, wins);
+    story.wait(60);
+    pod.log(election('Failed to renew lease'), stands);
+    story.lease('another-pod');
+    expect(roleOf(story.wait(5))).toEqual(['healthy', 'follower']);
+  });
+});
