@@ -1,4 +1,4 @@
-import { NativeSelect } from '@mantine/core';
+import { Box, NativeSelect } from '@mantine/core';
 import { useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
 import { Area, ComposedChart, usePlotArea, useYAxisScale, type DotItemDotProps } from 'recharts';
@@ -121,6 +121,22 @@ function Depth({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNo
   );
 }
 
+/** An item that waits for its retry is not in the depth, so an empty queue may hide a loop that fails. */
+function Results({ queue: { reconciles, retries } }: { queue: QueueDetail }): ReactNode {
+  if (reconciles.basis === 'unknown' && retries.basis === 'unknown') return null;
+  return (
+    <Box mt={8}>
+      <Figures
+        figures={[
+          figure('Reconciles succeeded', reconciles, ({ succeeded }) => formatCount(succeeded)),
+          figure('Reconciles failed', reconciles, ({ failed }) => formatCount(failed)),
+          figure('Retries, not in the depth', retries, formatCount),
+        ]}
+      />
+    </Box>
+  );
+}
+
 function Queue({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNode {
   const { limit, depth } = queue;
   const hasFailures = (queue.reconciles.value?.failed ?? 0) > 0;
@@ -135,21 +151,11 @@ function Queue({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNo
           ),
           figure('Time to drain', queue.drainSeconds, (seconds) => describeDrain(seconds, hasFailures)),
           figure('Workers busy', queue.workers, ({ busy, total }) => `${busy} of ${total}`),
-          figure(
-            'Reconciles failed',
-            queue.reconciles,
-            ({ failed, succeeded }) => `${formatCount(failed)} of ${formatCount(failed + succeeded)}`,
-          ),
-          figure('Retries', queue.retries, formatCount),
         ]}
       />
+      <Results queue={queue} />
       {!neverRead && <Depth queue={queue} axis={axis} />}
-      {hasFailures && (
-        <Caption>
-          Reconciles and retries are counted since the process started. An item that waits for its retry is
-          not in the depth.
-        </Caption>
-      )}
+
       {depth.basis === 'unknown' && <Unavailable title="Depth unknown" value={depth} />}
       {limit.basis === 'unknown' ? (
         <Unavailable title="Limit unknown" value={limit} />

@@ -12,8 +12,9 @@ const errorsAtFirst = 3;
 /** Names the objects that fail, whether or not that says anything about the controller. */
 export function RepeatingErrors({ detail }: { detail: ControllerDetail }): ReactNode {
   const [all, setAll] = useState(false);
-  const { repeatingErrors: errors, verdict, focus } = detail;
-  if (errors.length === 0) return null;
+  const { repeatingErrors: errors, verdict, cause, focus } = detail;
+  // A cause's evidence names them already.
+  if (errors.length === 0 || cause) return null;
   return (
     <Panel
       title={errors.every(({ object }) => object) ? 'Objects that keep failing' : 'Errors that keep coming'}

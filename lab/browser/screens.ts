@@ -9,6 +9,7 @@ import { pausedAt, startReplay } from './replay';
 import { rolloutRecording } from './rollout-recording';
 import type { Recording } from '../../server/recording/format';
 import type { RunningWhyz } from '../e2e/whyz';
+import { workRecording } from './work-recording';
 
 export interface Screen {
   recording: keyof typeof recordings;
@@ -22,10 +23,12 @@ export interface Screen {
   after?: (page: Page) => Promise<unknown>;
 }
 
-const recordings = { demo, rollout: rolloutRecording(30), crowded: crowdedRecording(14) } satisfies Record<
-  string,
-  Recording
->;
+const recordings = {
+  demo,
+  rollout: rolloutRecording(30),
+  crowded: crowdedRecording(14),
+  work: workRecording,
+} satisfies Record<string, Recording>;
 const byId = (id: string): string => `[data-testid=${id}]`;
 const anyLine = '[data-line]';
 const crashing = findController(isCrashing);
@@ -80,6 +83,12 @@ export const screens: Record<string, Screen> = {
     path: '/controller/?id=db/Deployment/policy',
     ready: byId('blocked-writes'),
   },
+  'failing reconciles': {
+    recording: 'work',
+    path: '/controller/?id=db/Deployment/db-operator',
+    ready: anyLine,
+  },
+  'bad object': { recording: 'work', path: '/controller/?id=db/Deployment/cache-operator', ready: anyLine },
   'no such controller': {
     recording: 'crowded',
     path: `/controller/?id=${crowdedKey}x`,

@@ -1,7 +1,7 @@
 import type { Answers, NodeState } from '../model/state';
 import type { Attempt, AttemptFacts, Progress } from './attempt';
 import { readDeadlines } from './deadlines';
-import { readElection, type Election, type LeaseContext } from './election';
+import { readElection, type LeaseContext } from './election';
 import { endedBadly } from './ending';
 import { readSilence, readStuckWorkers } from './hang';
 import { readIdle } from './idle';
@@ -12,7 +12,7 @@ import { probeFailure, readProbeKill } from './probe-kill';
 import { readQueues } from './queues';
 import { isSidecar } from './sidecar';
 import { readStacks } from './stacks';
-import { readSync, type Sync } from './sync';
+import { readSync } from './sync';
 
 export interface AttemptContext extends LeaseContext {
   /** The sync timeout that an earlier run of this revision was seen to hit. */

@@ -85,8 +85,10 @@ export function healthyHeadline(
   ignored: Finding[],
   repeating: RepeatingError[],
 ): string {
-  const state = stateHeadline(standings);
-  if (ignored[0]) return truncate(`Accepted with whyz/ignore: ${ignored[0].summary}`, 240);
+  const cause = standings.find((standing) => standing.ignored)?.ignored?.cause;
+  if (cause) return truncate(`Accepted with whyz/ignore: ${cause.summary}`, 240);
+  const accepted = ignored.length > 0 ? `. whyz/ignore accepts ${plural(ignored.length, 'warning')}` : '';
+  const state = stateHeadline(standings) + accepted;
   if (standings.some(({ current }) => current.work.retrying))
     return 'Ready, but its work has just begun to fail; a retry may yet succeed';
   const objects = [...new Set(repeating.flatMap(({ object }) => object ?? []))].sort();

@@ -31,6 +31,15 @@ export function isLogOnItsWay(facts: AttemptFacts, now: number): boolean {
   );
 }
 
+/** Its last phase is no success merely because it was reached. */
+function withFailedWork(attempt: Attempt): Attempt {
+  const { phases } = attempt;
+  return {
+    ...attempt,
+    phases: phases.map((phase) => (phase === phases.at(-1) ? { ...phase, outcome: 'failed' } : phase)),
+  };
+}
+
 export function judge(facts: AttemptFacts, context: AttemptContext, now: number): Judged {
   const attempt = interpret(facts, context);
   const { crashed } = attempt;
@@ -39,7 +48,7 @@ export function judge(facts: AttemptFacts, context: AttemptContext, now: number)
   if (crashed && isLogOnItsWay(facts, now) && !facts.saved && cause?.id === 'unknown')
     return { attempt, cause: null, warnings: [], work, examined: false };
   return {
-    attempt,
+    attempt: work.state === 'failing' ? withFailedWork(attempt) : attempt,
     cause,
     warnings: warn(attempt, work),
     work,

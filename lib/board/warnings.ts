@@ -28,8 +28,9 @@ export function currentWarnings(assessment: Assessment): PlacedFinding<WarningId
   const current = [...ofAttempts, ...warnOfHistory(history)].filter(
     ({ finding }) => finding.happenedAt == null || now - finding.happenedAt <= warningLifetimeMs,
   );
-  return warningRules.flatMap(({ id, forOutage }) => {
-    const keyOf = ({ subject, ignored }: Finding): string => `${ignored} ${forOutage ? subject : ''}`;
+  return warningRules.flatMap((rule) => {
+    const { id } = rule;
+    const keyOf = ({ subject, ignored }: Finding): string => `${ignored} ${rule.forOutage ? subject : ''}`;
     const distinct = new Map<string, (typeof current)[number]>();
     for (const found of current)
       if (found.finding.id === id && !distinct.has(keyOf(found.finding)))

@@ -57,7 +57,11 @@ interface Found {
 function subjectOf(kind: SettingKind, text: string, words: string): string | null {
   const fromWords = text.slice(Math.max(0, text.indexOf(words) - 1));
   if (kind === 'jvm' || kind === 'flag')
-    return flagIn(fromWords) ?? capture(fromWords, /["']([\w+:=.-]{2,80})["']/) ?? flagIn(text);
+    return (
+      flagIn(fromWords) ??
+      capture(fromWords, /["']([\w+:=.-]{2,80})["']/, /\bnode: ([\w.-]{2,80})/) ??
+      flagIn(text)
+    );
   if (kind === 'variable') return variableIn(fromWords) ?? variableIn(text);
   return pathIn(text, words) ?? variableIn(text) ?? flagIn(text);
 }
@@ -100,8 +104,11 @@ function diagnosis(error: Statement, found: Found, attempt: Attempt): Diagnosis 
 export const badConfig: CauseRule = {
   id: 'bad-config',
   label: 'Bad configuration',
-  // A process that has started has read its own settings.
-  faultOf: () => 'object',
+  // A process that has started has read its own settings, though it may look up a variable late.
+  faultOf: ({ text }) =>
+    configWordings.some(({ kind, pattern }) => kind === 'variable' && pattern.test(text))
+      ? 'controller'
+      : 'object',
   fromError(error, attempt): Diagnosis | null {
     const fatal = error.fatal || closesLog(error, attempt);
     const found = firstWording(

@@ -23,7 +23,8 @@ export const degraded: WarningRule = {
   id: 'degraded',
   label: 'Partly working',
   forOutage(outage, attempt): Warning {
-    const { part, lead } = outage;
+    const { part, root } = outage;
+    const lead = outage.failure?.line.milestone && root?.subject === part ? '' : outage.lead;
     const found = describeOutage(
       outage,
       attempt.isSidecar ? `Sidecar ${attempt.container?.name} is in trouble` : lead,

@@ -36,6 +36,7 @@ describe('none of its work succeeds', () => {
     retry(story, pod, each(denied), (tries) => scrape(story, pod, { cluster: [0, 3 * tries] }));
     const { cause, queues } = story.entry();
     expect(said(story)).toBe('failing rbac-denied=secrets');
+    expect(story.entry().phases.at(-1)?.outcome).toBe('failed');
     expect(cause?.evidence.map(({ text }) => text)).toContain(
       '18 of 18 reconciles of cluster have failed since it started',
     );
@@ -113,6 +114,12 @@ describe('a part is out', () => {
   test('some objects, for a reason of its own, while others succeed', () => {
     const { story, pod } = running();
     retry(story, pod, each(denied), (tries) => scrape(story, pod, { cluster: [10 * tries, 3 * tries] }));
+    expect(said(story)).toBe('at-risk degraded=cluster');
+  });
+
+  test('when every object is refused as invalid in the same way, which may be its own doing', () => {
+    const { story, pod } = running();
+    retry(story, pod, each('Deployment.apps is invalid: spec.selector: field is immutable'));
     expect(said(story)).toBe('at-risk degraded=cluster');
   });
 

@@ -33,7 +33,8 @@ function extentOf(group: ErrorGroup, successes: Successes, attempt: Attempt): Ex
   if (objects === 0)
     return isOwn || (fault === 'unclear' && (isOfWork || fillsTheLog(group, attempt))) ? most : 'objects';
   if (isOwn) return hasNever || objects >= 2 || group.failure.object === null ? most : 'part';
-  if (fault === 'object') return hasNever && objects >= 3 ? 'part' : 'objects';
+  if (fault === 'object')
+    return objects >= (hasNever ? 2 : 3) && successes !== 'unclear' ? 'part' : 'objects';
   if (objects >= (hasNever ? 2 : 3)) return most;
   return hasNever || (objects === 2 && root) ? 'part' : 'objects';
 }
