@@ -29,8 +29,10 @@ function ready(...lines: string[]) {
 describe('sync', () => {
   test('a loop that waits for one informer after another has not synced after the first', () => {
     const { story, pod } = ready(waiting('prometheus'), synced('prometheus'), waiting('prometheus'));
-    for (const seconds of [1, 2, 4])
-      (story.wait(seconds), pod.log(watchFailed('ConfigMap', forbidden('configmaps'))));
+    for (const seconds of [1, 2, 4]) {
+      story.wait(seconds);
+      pod.log(watchFailed('ConfigMap', forbidden('configmaps')));
+    }
     expect(story.entry()).toMatchObject({ verdict: 'failing', cause: { id: 'rbac-denied' } });
   });
 

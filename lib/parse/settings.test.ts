@@ -48,6 +48,8 @@ describe('parseSettings', () => {
     ['queue-gauges', 'a/b/c'],
     ['sync-timeout', '5'],
     ['first-work', ''],
+    ['ignore', 'degarded'],
+    ['ignore', 'degraded='],
     ['redyz', ':8081'],
   ])('refuses whyz/%s: %s', (name, value) => {
     expect(parseSettings({ [`whyz/${name}`]: value })).toEqual({

@@ -82,7 +82,10 @@ describe('none of its work succeeds', () => {
 
   test('in a program that works in rounds, and names no object', () => {
     const { story, pod } = running([info('Started')]);
-    for (const _ of names) (pod.log(error('Failed to sync records', 'the zone is frozen')), story.wait(60));
+    for (let round = 0; round < 3; round++) {
+      pod.log(error('Failed to sync records', 'the zone is frozen'));
+      story.wait(60);
+    }
     expect(said(story)).toBe('failing reconciles-failing=reconciles');
   });
 

@@ -28,6 +28,18 @@ test.each([
 });
 
 test.each([
+  '[lost-write, degraded=Ingress]',
+  '" lost-write ,degraded = Ingress,"',
+  '|\n        lost-write\n        degraded=Ingress',
+])('reads whyz/ignore as %j', (list) => {
+  const ignore = [
+    { id: 'lost-write', subject: null },
+    { id: 'degraded', subject: 'Ingress' },
+  ];
+  expect(parseConfig(`${yaml}      whyz/ignore: ${list}\n`)[0]?.settings.ignore).toEqual(ignore);
+});
+
+test.each([
   ['100', 'lots', /^line 7: whyz\/queue-limit is "lots"; expected whole/],
   ['100', '[1]', /^line 7: whyz\/queue-limit is a list/],
   ['whyz/watch', 'watch', /^line 6: watch is "true", but/],
