@@ -35,6 +35,22 @@ const SECRETS = [
   '  password: «hunter»',
   '      DB_PASSWORD:   «two words»',
   'logging in with password: «hunter2» as ann',
+  '12:00:01 settings:   QUEUE_PASSWORD: «two words»',
+  'cannot log in (user: ann, password: «letmein»): rejected by the server',
+  'login password: «4815162342»',
+  'login password: «fish&chips(x)» retry=1',
+  'cfg {Password:«1234»}',
+  '{"password"=>"«abc»", "user"=>"ann"}',
+  '[password] => «abc»',
+  '<db:password type="plain">«two <words»</db:password>',
+  '<token><![CDATA[«abc»]]></token>',
+  String.raw`{"msg":"\u003cpassword\u003e«abc»\u003c/password\u003e"}`,
+  '<property name="password" value="«abc»"/>',
+  'running mysqldump -u root -p«abc» -h db',
+  "sshpass -p '«two words»' ssh db",
+  'redis-cli -h cache -a «abc» ping',
+  'signing in with password «letmein» as ann',
+  'the password is «Tr0ub4dor»',
   'GET https://example.com/a?access_token=«abc»&page=2',
   '{"url":"https://example.com/a?x=1\\u0026sig=«abc»\\u0026y=2"}',
   'dial postgres://ann:«p@ss/w0rd»@db:5432/app failed',
@@ -54,6 +70,16 @@ const DIAGNOSTICS = [
   'secret "api-token": not found',
   '--token-file=/var/run/token --tls-private-key=/etc/tls/tls.key --tls-secret=webhook-cert',
   'flag --token is required',
+  'password: authentication failed',
+  'pq: password authentication failed for user "ann"',
+  "Access denied for user 'ann'@'10.0.0.1' (using password: YES)",
+  'cannot read the password: open /etc/db/password: no such file or directory',
+  'could not renew the token: vault is sealed',
+  'cannot verify token: EOF',
+  'cannot read secret: db-creds',
+  'the password is empty, and logging in with password authentication is off',
+  'usage: login <user> <password> [host]',
+  'mysql -p -P3306 -h db && mkdir -p /data && mysql -p$PASSWORD',
   'failed to get token: connection refused',
   'failed to refresh token: oauth2: cannot fetch token: 401 Unauthorized',
   'open /var/run/secrets/kubernetes.io/serviceaccount/token: permission denied',
@@ -110,6 +136,68 @@ describe('redact', () => {
     );
   });
 
+  it('hides any value under any label, whatever separates and surrounds them', () => {
+    const label = fc.constantFrom(
+      'password',
+      'Password',
+      'DB_PASSWORD',
+      'db.passwd',
+      'clientSecret',
+      'api_key',
+      'accessToken',
+    );
+    const form = fc.constantFrom(
+      ...[
+        'L=V',
+        'L = V',
+        'L: V',
+        'L:   V',
+        'L : V',
+        'L => V',
+        'L := V',
+        'L="V"',
+        "L: 'V'",
+        '"L":"V"',
+        '"L"=>"V"',
+        "'L': 'V'",
+      ],
+      ...[
+        '{L:V}',
+        'map[L:V a:b]',
+        '(L: V)',
+        '<L>V</L>',
+        '--L V',
+        '--L=V',
+        'L: V, user: ann',
+        'L: V: login refused',
+      ],
+    );
+    const prefix = fc.constantFrom(
+      '',
+      '  ',
+      '2026/03/14 03:00:00   ',
+      'I0314 03:00:00.000000 1 a.go:1] cfg ',
+      'connecting with user: ann, ',
+    );
+    const of = (characters: string) => fc.string({ unit: fc.constantFrom(...characters), maxLength: 12 });
+    // Each end is marked, so that a part which is left shows too.
+    const value = fc.oneof(
+      of('abcxyz').map((middle) => ['qzq', middle, 'jqj']),
+      of('0123456789').map((middle) => ['7707', middle, '9909']),
+      fc
+        .tuple(of('&!#%*<[{/'), of('aB3&!#$%*()[]{}<>/+@^~|.-_é'))
+        .map(([first, middle]) => [`${first.slice(0, 1)}QzQ`, middle, 'JqJ']),
+    );
+    fc.assert(
+      fc.property(prefix, form, label, value, fc.boolean(), (before, pattern, name, parts, isJson) => {
+        const text = before + pattern.replace(/[LV]/g, (mark) => (mark === 'L' ? name : parts.join('')));
+        const hidden = redact(isJson ? JSON.stringify({ msg: text }) : text);
+        expect(isJson ? JSON.parse(hidden).msg : hidden).not.toMatch(/qzq|jqj|7707|9909/i);
+      }),
+      { seed: 1, numRuns: 20_000 },
+    );
+  });
+
   const tangle = fc
     .array(
       fc.constantFrom(
@@ -157,6 +245,8 @@ describe('redactArgs', () => {
     ['--password=two words', '--password=[redacted]'],
     ['env|API_KEY=abc', 'env|API_KEY=[redacted]'],
     ['sh|-c|TOKEN=abc exec manager', 'sh|-c|TOKEN=[redacted] exec manager'],
+    ['mysql|-uroot|-pabc|-h|db', 'mysql|-uroot|-p[redacted]|-h|db'],
+    ['redis-cli|-a|abc', 'redis-cli|-a|[redacted]'],
     ['--db|mysql://ann:pw@db', '--db|mysql://ann:[redacted]@db'],
   ])('hides the secret in %s', (args, expected) => {
     expect(redactArgs(args.split('|'))).toEqual(expected.split('|'));
@@ -164,6 +254,7 @@ describe('redactArgs', () => {
 
   it.each([
     '--token-file|/a/b',
+    'server|-p|8080|-port=1',
     '--use-token|--v=2',
     '--token|$(TOKEN)',
     '--use-service-account-credentials=true',

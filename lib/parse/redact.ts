@@ -29,7 +29,11 @@ export function redactArgs(args: string[]): string[] {
     // A shell script may open with an assignment too, and the rest of it is worth keeping.
     const isScript = /^-[a-z]{0,4}c$/.test(previous);
     if (name && !isScript && hides(name, arg.slice(name.length + 1))) return `${name}=${REDACTED}`;
-    return redact(arg);
+    if (!/^-p.|^-[pa]$/.test(arg) && !/^-[pa]$/.test(previous)) return redact(arg);
+    // What a flag of one letter means depends on the program.
+    const command = args.slice(0, index + 1).join(' ');
+    if (!redact(command).endsWith(REDACTED)) return redact(arg);
+    return isFlag(arg) ? `-p${REDACTED}` : REDACTED;
   });
 }
 

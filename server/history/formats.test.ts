@@ -1,10 +1,12 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import Sqlite from 'libsql';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { Board } from '../../lib/board/board';
 import type { Observation } from '../../lib/observations/observation';
 import { readRecording } from '../recording/read';
+import { writeRecording } from '../recording/write';
 import { openDatabase } from './open';
 import { scratchFolder } from './testing/harness';
 
@@ -20,6 +22,35 @@ function summaryOf(observations: Observation[]) {
     cause: entries.find(({ name }) => name === 'cluster-operator')?.cause?.id,
   };
 }
+
+it('text that an earlier release stored with a password in it is redacted when it is read', async () => {
+  const run = { podUid: 'a', container: 'manager', id: 'a#1' };
+  const lines = [{ number: 1, at: 1, text: 'settings: DB_PASSWORD: letmein' }];
+  const log: Observation = {
+    type: 'log',
+    at: 1,
+    controller: 'db/Deployment/a',
+    run,
+    lines,
+    afterGap: false,
+    caughtUp: true,
+  };
+  const [recording, stored] = [join(scratchFolder(), 'old.whyz'), join(scratchFolder(), 'history.db')];
+  await writeRecording(recording, {
+    header: { cluster: 'a', startsAt: 0, opensAt: 0, endsAt: 2 },
+    observations: [log],
+  });
+  expect(JSON.stringify((await readRecording(recording)).observations)).toContain('DB_PASSWORD: [redacted]"');
+
+  copyFileSync(fixture('format-1.db'), stored);
+  const raw = new Sqlite(stored);
+  raw.exec(`UPDATE observations SET body = replace(body, 'Starting EventSource', 'password: letmein')`);
+  raw.close();
+  const database = openDatabase(stored);
+  onTestFinished(() => database.close());
+  const text = JSON.stringify([...database.journal.ledger.observations()]);
+  expect([text.includes('password: [redacted]'), text.includes('letmein')]).toEqual([true, false]);
+});
 
 // People keep these files. Never write the fixtures again: a new format gets new ones beside them.
 describe('every later release must open, whole,', () => {

@@ -12,6 +12,7 @@ import {
   migrations,
   refuseNewer,
 } from './schema';
+import { redactStored } from '../../lib/observations/redact';
 
 const pageRows = 500;
 /** Given back to the file system with each deletion. */
@@ -21,7 +22,7 @@ const busyTimeoutMs = 200;
 /** Null for text that is no observation. */
 export function observationIn(body: string): Observation | null {
   try {
-    return observationSchema.parse(JSON.parse(body));
+    return redactStored(observationSchema.parse(JSON.parse(body)));
   } catch {
     return null;
   }

@@ -4,6 +4,7 @@ import { time } from './fact-schemas';
 import { formatName, formatVersion, RecordingError, type Recording, type RecordingHeader } from './format';
 import { observationSchema } from './observation-schema';
 import { notARecording, unpack } from './unpack';
+import { redactStored } from '../../lib/observations/redact';
 
 const maxUnpackedBytes = 256 * 2 ** 20;
 const newline = 0x0a;
@@ -26,7 +27,10 @@ export async function readRecording(
   for (const { value, number, complete } of jsonLinesOf(content)) {
     if (value === undefined && !complete) truncated = true;
     else if (!header) header = headerOf(value, path);
-    else observations.push(validated(observationSchema, value, `${path} is damaged at line ${number}`));
+    else
+      observations.push(
+        redactStored(validated(observationSchema, value, `${path} is damaged at line ${number}`)),
+      );
   }
 
   if (!header)

@@ -27,6 +27,9 @@ const URL_TOKEN = /(:\/\/)[\w-]{20,256}@(?!sha\d{3}:)/g;
 const DSN_PASSWORD = /(\w:)[^\s:"'\\]{1,128}@(?=(?:tcp|unix)\()/g;
 const USER_FLAG =
   /((?:^|\s)(?:-u|--user)[ =]['"]?[A-Za-z][\w.@-]{0,63}:)(?!serviceaccount:|\d{1,6}\b|\$)[^\s'"\\]{1,256}/g;
+/** Programs that take a password after a flag of one letter. */
+const SHORT_FLAG =
+  /(\b(?:mysql|mariadb)[\w-]{0,20} (?:[^\n|;&]{0,200}? )?-p(?=\S)|\b(?:sshpass|(?:docker|podman|helm registry) login|mongo\w{0,10}) (?:[^\n|;&]{0,200}? )?-p ?|\bredis-cli (?:[^\n|;&]{0,200}? )?-a )(?!\\?['"]?(?:\$|\[redacted\]))(\\?['"])?(?:(?<=['"])[^'"\\\n]{1,256}|[^\s'"\\]{1,256})/g;
 const WEBHOOK_PATH = /(hooks\.slack\.com\/services\/)[\w/]+/g;
 
 /** "bearer token is invalid" and "Basic authentication" are prose. */
@@ -43,5 +46,6 @@ export function redactKnownFormats(text: string): string {
     for (const pattern of [URL_PASSWORD, URL_TOKEN, DSN_PASSWORD])
       result = result.replace(pattern, `$1${REDACTED}@`);
   }
+  if (result.includes(' -')) result = result.replace(SHORT_FLAG, `$1$2${REDACTED}`);
   return result.replace(USER_FLAG, `$1${REDACTED}`).replace(WEBHOOK_PATH, `$1${REDACTED}`);
 }

@@ -39,6 +39,10 @@ export function isSecretName(name: string): boolean {
   return (name === '--key' || /^[A-Z][A-Z\d_]*_KEY$/.test(name)) && !PUBLIC_KEY.test(words);
 }
 
+export function isPasswordName(name: string): boolean {
+  return PASSWORD.test(snakeCase(name));
+}
+
 /** Whether the value only says where the credential is, which is what a diagnosis needs. */
 export function isHarmless(name: string, value: string): boolean {
   if (value === REDACTED || PLACEHOLDER.test(value)) return true;

@@ -10,7 +10,8 @@ export interface Span {
 const OPENING_QUOTE = /\[?(\\{0,7})(["'])/y;
 /** After `"missing token=`, a quote closes the enclosing string and opens nothing. */
 const AFTER_CLOSING_QUOTE = /$|[\s}\]]|[,:] ?\\{0,7}["[{]/y;
-const END_OF_BARE_VALUE = /[\s"']|\\[nrt]|\\u0026|[&,;](?=[\s"'\\]|$|(?:[\w.-]{1,40}|\[redacted\])[=:])/g;
+const END_OF_BARE_VALUE = /\s|["'](?!\w)|\\[nrt]|[,;](?=[\s"'\\]|$|(?:[\w.-]{1,40}|\[redacted\])[=:])/g;
+const END_OF_PARAMETER = new RegExp(String.raw`${END_OF_BARE_VALUE.source}|&|\\u0026`, 'g');
 const END_OF_LITERAL = /[\s,}\]\\"]/g;
 
 function backslashesBefore(text: string, at: number, limit: number): number {
@@ -45,9 +46,9 @@ export function quotedSpan(text: string, at: number): Span | null {
 }
 
 /** An unquoted value, without the punctuation of the text around it. */
-export function bareSpan(text: string, start: number): Span {
+export function bareSpan(text: string, start: number, inQuery: boolean = false): Span {
   if (text.startsWith(REDACTED, start)) return { start, end: start + REDACTED.length };
-  let end = indexOfPattern(text, END_OF_BARE_VALUE, start);
+  let end = indexOfPattern(text, inQuery ? END_OF_PARAMETER : END_OF_BARE_VALUE, start);
   end -= backslashesBefore(text, end, start);
   const opensBracket = /[([{]/.test(text.slice(start, end));
   while (!opensBracket && end > start && ')]}:'.includes(text.charAt(end - 1))) end -= 1;
