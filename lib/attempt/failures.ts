@@ -26,7 +26,7 @@ const unreadMs = 150_000;
 
 /** Two writers met, or a watch must list again: a retry is the cure. */
 const passing =
-  /the object has been modified|too old resource version|Operation cannot be fulfilled|status code 'Conflict'|context cancell?ed/;
+  /the object has been modified|too old resource version|Operation cannot be fulfilled|status code 'Conflict'/;
 const refusedEvent = /cannot (?:create|patch|update) resource "events"/;
 
 function patienceMs({ milestone, reconcile }: KeptLine, longestGapMs: number, isLast: boolean): number {
@@ -58,7 +58,7 @@ export function readFailures({ lines, until }: AttemptFacts): Failure[] {
     const since = lastAt - spanMs;
     const overdueMs =
       now - lastAt - patienceMs(line, longestGapMs, line.number > (lastOrdinary?.number ?? 0));
-    const text = overdueMs > unreadMs || since > now ? '' : textOf(line);
+    const text = overdueMs > (reconcile ? longestBackOffMs : unreadMs) || since > now ? '' : textOf(line);
     if (text === '' || !counts(line, text)) return [];
     const repeats =
       count >= persistence.count &&

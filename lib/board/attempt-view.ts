@@ -16,7 +16,7 @@ import type {
 import type { Judged } from './judge';
 import { highlightsOf } from './highlights';
 import { syncDetail } from './sync-view';
-import { laterOutages } from './rollout/record';
+import { outagesOf } from './rollout/outages';
 
 /** How much of a long-running attempt's recent past the charts show. */
 const recentMs = 600_000;
@@ -42,7 +42,7 @@ export function summaryOf(judged: Judged): AttemptSummary {
     cause: judged.cause,
     warnings: judged.warnings,
     retrying: judged.work.retrying,
-    degradedLater: laterOutages(judged.attempt, judged.work),
+    outages: outagesOf(judged),
   };
 }
 

@@ -112,10 +112,7 @@ export const clientGo: Framework = {
     },
   ],
   reconciles: [
-    ...means(
-      { failed: true },
-      /^(?:Unhandled Error: )?(?:error syncing '|Error syncing; requeuing|sync "[^"]{1,320}" failed)/,
-    ),
+    ...means({ failed: true }, /^(?:Unhandled Error: )?(?:[Ee]rror syncing\b|sync "[^"]{1,320}" failed)/),
     ...means({ failed: false }, /^Successfully synced\b/),
   ],
   origin: ({ fields, message, error }) => ({

@@ -41,6 +41,17 @@ describe('sync', () => {
     expect(story.entry().sync.value).toMatchObject({ started: 30, synced: 1 });
   });
 
+  test('the time that it takes to set up dozens of loops is no slow sync', () => {
+    const { story, pod } = ready();
+    const loops = Array.from({ length: 12 }, (_, index) => `loop-${index}`);
+    for (const loop of loops) {
+      story.wait(0.5);
+      pod.log(waiting(loop));
+    }
+    pod.log(...loops.map((loop) => synced(loop)));
+    expect(story.entry().verdict).toBe('healthy');
+  });
+
   test('a loop that never syncs beside one that works is a part that is out', () => {
     const { story } = ready(waiting('jobs'), waiting('quotas'), synced('jobs'));
     expect(story.wait(200).entry()).toMatchObject({

@@ -1,3 +1,4 @@
+import { isInherited } from '../board/rollout/outages';
 import type { AttemptSummary } from '../view/detail';
 import type { Finding } from '../view/finding';
 import type { NewPod, Subject } from './sight';
@@ -16,22 +17,18 @@ export function presentAttempts({ detail }: Subject, pods: NewPod[]): AttemptSum
   return detail.attempts.filter(({ pod, endedAt }) => endedAt === null && names.has(pod));
 }
 
-function degradedOf({ warnings }: AttemptSummary): Finding[] {
-  return warnings.filter(({ id, ignored }) => id === 'degraded' && !ignored);
-}
-
 export function degradationsOf(subject: Subject, pods: NewPod[]): Degradations {
   const { attempts, rollout } = subject.detail;
   const earlier = attempts.filter(({ revision }) => rollout && revision !== rollout.revision);
   // A part that an older revision lacked may have been back since.
   const previous = earlier.findLast(({ startedAt }) => startedAt !== null)?.revision;
-  const before = earlier.flatMap((attempt) => (attempt.revision === previous ? degradedOf(attempt) : []));
+  const before = earlier.flatMap((attempt) => (attempt.revision === previous ? attempt.outages : []));
   const found: Degradations = { brought: [], inherited: [] };
   for (const attempt of presentAttempts(subject, pods)) {
-    for (const warning of degradedOf(attempt)) {
-      const part = warning.subject ?? '';
-      const isOld = attempt.degradedLater.includes(part) || before.some((other) => other.subject === part);
-      found[isOld ? 'inherited' : 'brought'].push(warning);
+    for (const outage of attempt.outages) {
+      const warnings = attempt.warnings.filter(({ id }) => id === 'degraded');
+      const warning = warnings.find(({ subject }) => subject === outage.part) ?? warnings[0];
+      if (warning) found[isInherited(outage, before) ? 'inherited' : 'brought'].push(warning);
     }
   }
   return found;

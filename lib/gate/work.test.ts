@@ -50,6 +50,13 @@ describe('a part that is out', () => {
 
   test.each([
     ['had it too, and says so', [noBackups], 'succeeded', /not because of this rollout: Backup/, 0],
+    [
+      'had it for another reason',
+      [watchFailed('Backup', forbidden('backups'))],
+      'failed',
+      /did not see it out before/,
+      1,
+    ],
     ['did not', [], 'failed', /did not see it out before/, 1],
   ])('goes by whether the revision before %s', (_, lines, state, message, steps) => {
     const rollout = new TestRollout();

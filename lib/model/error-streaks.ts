@@ -1,4 +1,4 @@
-import type { Origin, Reconcile } from '../frameworks/read/framework';
+import type { Milestone, Origin, Reconcile } from '../frameworks/read/framework';
 import { fingerprint } from '../parse/log/complaint';
 import type { LogRecord } from '../parse/log/record';
 
@@ -13,6 +13,7 @@ export interface Streak {
 export interface StreakLine {
   at: number | null;
   record: LogRecord;
+  milestone: Milestone | null;
   reconcile: Reconcile | null;
   origin: Origin | null;
   streak: Streak | null;
@@ -37,14 +38,19 @@ function workOf({ origin, reconcile }: StreakLine): string {
   return `${origin?.loop}\n${origin?.object}\n${reconcile?.handler}\n`;
 }
 
+/** An informer, and a framework's line about an object, may wrap another error at each try. */
+function errorOf({ milestone, reconcile, origin, record }: StreakLine): string {
+  if (milestone?.kind === 'source-failing') return milestone.source;
+  return reconcile && origin?.object ? '' : fingerprint(record);
+}
+
 /** Follows each error that repeats until a success ends it, and remembers each loop's latest success. */
 export class ErrorStreaks<Line extends StreakLine> {
   private readonly streaks = new Map<string, Line[]>();
   private readonly successes = new Map<string | null, Line>();
 
   failed(line: Line): void {
-    // A framework's own line may wrap another error at each try.
-    const key = workOf(line) + (line.reconcile && line.origin?.object ? '' : fingerprint(line.record));
+    const key = workOf(line) + errorOf(line);
     const lines = this.streaks.get(key) ?? [];
     const last = lines.at(-1);
     if (last?.reconcile && line.reconcile?.isPostscript) {
@@ -86,9 +92,10 @@ export class ErrorStreaks<Line extends StreakLine> {
   /** When a thousand objects fail in turn, dropping the stalest would follow none to its second try. */
   private makeRoom(now: number): boolean {
     if (this.streaks.size < limits.streaks) return true;
-    for (const [key, lines] of this.streaks) {
+    for (const [index, [key, lines]] of [...this.streaks].entries()) {
       const { at, streak } = lines.at(-1) ?? {};
-      if (now - (at ?? 0) <= 4 * (streak?.longestGapMs ?? 0) + 10_000) continue;
+      const slackMs = index < limits.streaks / 2 ? longestPeriodMs : 10_000;
+      if (now - (at ?? 0) <= 4 * (streak?.longestGapMs ?? 0) + slackMs) continue;
       this.end(key);
       return true;
     }

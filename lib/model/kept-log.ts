@@ -1,4 +1,4 @@
-import type { Framework, Milestone } from '../frameworks/read/framework';
+import type { Framework } from '../frameworks/read/framework';
 import { readMilestone, readOrigin, readReconcile } from '../frameworks/read/milestones';
 import { frameworkOf } from '../frameworks/read/registry';
 import { isRoutine } from '../frameworks/read/routine';
@@ -20,7 +20,6 @@ interface CountedLine extends LogLine {
 
 export interface KeptLine extends CountedLine, StreakLine {
   framework: Framework | null;
-  milestone: Milestone | null;
   /** The statement that it opens; null for a line that continues one. */
   block: Block | null;
   /** Part of the stack that a logger appends to each error. */

@@ -11,8 +11,8 @@ export interface LoopResults {
   succeeded: number;
   failed: number;
   firstReadAt: number;
-  /** The scrape before the one that showed its latest success. Null if none was seen to happen. */
-  succeededAfter: number | null;
+  /** The latest successes that were seen to happen, each dated by the scrape before. */
+  successes: { after: number; count: number }[];
   /** The scrape that showed its latest failure. */
   failedBy: number | null;
   /** As far as whyz has seen. */
@@ -32,7 +32,7 @@ export interface MetricsHistory {
   tookOverAt: number | null;
 }
 
-const limits = { samples: 240, queues: 100 };
+const limits = { samples: 240, queues: 100, successes: 20 };
 
 export function emptyMetricsHistory(): MetricsHistory {
   const maps = { queues: new Map(), workSeenAt: new Map(), results: new Map(), syncSeenAt: new Map() };
@@ -59,12 +59,16 @@ function addResults({ results, latestAt }: MetricsHistory, at: number, loop: Loo
   const failed = loop.errors ?? 0;
   const succeeded = Math.max(0, loop.reconciles - failed);
   const hasSucceeded = succeeded > (earlier?.succeeded ?? 0);
+  const seen =
+    hasSucceeded && latestAt !== null
+      ? [{ after: latestAt, count: succeeded - (earlier?.succeeded ?? 0) }]
+      : [];
   const newFailures = Math.max(0, failed - (earlier?.failed ?? 0));
   results.set(loop.name, {
     succeeded,
     failed,
     firstReadAt: earlier?.firstReadAt ?? at,
-    succeededAfter: hasSucceeded ? latestAt : (earlier?.succeededAfter ?? null),
+    successes: [...(earlier?.successes ?? []), ...seen].slice(-limits.successes),
     failedBy: newFailures > 0 ? at : (earlier?.failedBy ?? null),
     failedSinceSuccess: hasSucceeded ? 0 : (earlier?.failedSinceSuccess ?? 0) + newFailures,
   });

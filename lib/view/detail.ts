@@ -35,8 +35,17 @@ export interface AttemptSummary {
   warnings: Finding<WarningId>[];
   /** Its work has begun to fail, and it is too soon to say whether a retry will succeed. */
   retrying: boolean;
-  /** The subjects of its `degraded` warnings that began only after it had long been working. */
-  degradedLater: string[];
+  /** What lies behind its `degraded` warnings, without those that are ignored. */
+  outages: OutageSummary[];
+}
+
+export interface OutageSummary {
+  /** The warning's subject. */
+  part: string;
+  /** The same for the same trouble, in any run. */
+  reason: string;
+  /** It began only after the run had long been working. */
+  isLate: boolean;
 }
 
 export interface SourceLane {

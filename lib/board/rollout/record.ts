@@ -3,9 +3,8 @@ import type { CauseId } from '../../view/finding';
 import type { Judged } from '../judge';
 import type { Assessment } from '../assessment';
 import { lifetimeOf, stableRunMs } from '../standing';
-import type { Attempt } from '../../attempt/attempt';
 import { isInCharge } from '../../attempt/election';
-import type { Work } from '../../rules/work/work';
+import { isInherited, outagesOf } from './outages';
 
 /** These would have stopped any revision. */
 const outsideCauses: CauseId[] = [
@@ -37,26 +36,16 @@ export function hasProvenItself(assessment: Assessment, hash: string): boolean {
   );
 }
 
-function degradedParts({ warnings }: Judged): (string | null)[] {
-  return warnings.flatMap(({ id, subject, ignored }) => (id === 'degraded' && !ignored ? [subject] : []));
-}
-
 /** Nothing is wrong but parts that are out, and the wanted revision did not take them out. */
 export function isDegradedAnyway(assessment: Assessment, earlier: string): boolean {
-  const before = new Set(attemptsOf(assessment, earlier).flatMap(degradedParts));
-  const present = assessment.standings.map(({ current }) => current);
-  const isOld = ({ attempt, work }: Judged, part: string | null): boolean =>
-    before.has(part) || laterOutages(attempt, work).includes(part ?? '');
+  const { standings } = assessment;
+  const before = attemptsOf(assessment, earlier).flatMap(outagesOf);
+  const present = standings.flatMap(({ current }) => outagesOf(current));
   return (
-    !assessment.standings.some(({ blamed }) => blamed) &&
-    present.some((judged) => degradedParts(judged).length > 0) &&
-    present.every((judged) => degradedParts(judged).every((part) => isOld(judged, part)))
+    present.length > 0 &&
+    !standings.some(({ blamed }) => blamed) &&
+    present.every((outage) => isInherited(outage, before))
   );
-}
-
-/** The parts that went out only after the run had long been working. */
-export function laterOutages({ startedAt }: Attempt, { outages }: Work): string[] {
-  return outages.flatMap(({ part, since }) => (since - (startedAt ?? since) >= stableRunMs ? part : []));
 }
 
 /** While a rollout stops the old pods, a standby may get the lease just before its own turn. */
@@ -114,6 +103,6 @@ export function recordOf(assessment: Assessment, hash: string): 'good' | 'degrad
     leaders.some(hadTimeToSync) &&
     leaders.every(({ attempt }) => attempt.sync.state === 'pending' && attempt.election?.role !== 'standby');
   if ((neverReady || neverSynced) && hasOnlyDeletedPods(assessment, hash)) return 'bad';
-  if (worked.some((judged) => degradedParts(judged).length > 0)) return 'degraded';
+  if (worked.some((judged) => outagesOf(judged).length > 0)) return 'degraded';
   return worked.some(({ attempt }) => !attempt.isSidecar) ? 'good' : 'unseen';
 }

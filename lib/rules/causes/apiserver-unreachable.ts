@@ -10,7 +10,6 @@ const clientWords =
 export const apiserverUnreachable: CauseRule = {
   id: 'apiserver-unreachable',
   label: 'API server unreachable',
-  faultOf: () => 'controller',
   stopsAll: true,
   fromError(error, attempt): Diagnosis | null {
     const failure = unreachableIn(error);

@@ -78,7 +78,6 @@ const otherRoot =
 export const nodeUnsupported: CauseRule = {
   id: 'node-unsupported',
   label: 'Node unsupported',
-  faultOf: () => 'controller',
   fromError(error, attempt): Diagnosis | null {
     const { text, context } = error;
     const bare = /operation not supported/i.exec(text)?.[0];

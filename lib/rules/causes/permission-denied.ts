@@ -32,7 +32,6 @@ const remote =
 export const permissionDenied: CauseRule = {
   id: 'permission-denied',
   label: 'Denied by the OS',
-  faultOf: () => 'controller',
   fromError(error, attempt): Diagnosis | null {
     const { text } = error;
     const found = firstWording(text, wordings);

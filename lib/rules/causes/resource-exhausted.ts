@@ -61,7 +61,6 @@ const watching = /inotify|fsnotify|watch|notif/i;
 export const resourceExhausted: CauseRule = {
   id: 'resource-exhausted',
   label: 'Resource exhausted',
-  faultOf: () => 'controller',
   fromError(error, attempt): Diagnosis | null {
     const found = firstWording(error.text, wordings);
     if (!found) return null;

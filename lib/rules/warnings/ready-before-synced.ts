@@ -4,6 +4,7 @@ import { formatDuration } from '../../text/format';
 import { evidence } from '../kit/evidence';
 import { syncWasRepaired } from '../kit/repaired';
 import type { Warning, WarningRule } from '../rule';
+import { unnamedSources } from '../../attempt/lanes';
 
 /** Nearly every scaffolded controller is Ready a moment before it has synced. */
 const windowThatMattersMs = 5000;
@@ -22,7 +23,13 @@ export function unsyncedWindow({
   if (readyAt === null || sync.state === 'unseen' || sync.startedAt === null || sync.inferredFrom)
     return null;
   if (!isInCharge(election) || partlySynced || isSidecar) return null;
-  const from = Math.max(readyAt, sync.startedAt, election?.acquiredAt ?? 0);
+  // A manager of dozens of loops sets them all up before it starts any informer.
+  const waits = sync.lanes.filter(({ source }) => source === unnamedSources);
+  const setUpAt =
+    waits.length >= 10
+      ? Math.max(...waits.map(({ startedAt }) => Math.min(startedAt, sync.finishedAt ?? until)))
+      : 0;
+  const from = Math.max(readyAt, sync.startedAt, election?.acquiredAt ?? 0, setUpAt);
   const to = sync.finishedAt ?? sync.timeout?.at ?? endedAt;
   return (to ?? until) - from >= windowThatMattersMs ? { from, to } : null;
 }

@@ -52,6 +52,7 @@ function failingSources(failures: Failure[], loops: Loop[], attempt: Attempt): O
       lead: `It cannot watch ${source}`,
       stops: stopsAll || named?.stopsAll || stuck === 'all' ? 'all' : [...own, ...stuck],
       root: named?.finding ?? null,
+      reason: named?.finding.id ?? 'failing',
       failure,
       evidence: [
         evidence(
@@ -88,6 +89,7 @@ function switchedOff(loops: Loop[], attempt: Attempt): Outage[] {
       part: source,
       lead: `It runs without ${source}`,
       stops: hasNothingElse ? 'all' : [],
+      reason: 'skipped',
       root: rootOf(fullStatement(line, attempt.lines, false), attempt)?.finding ?? null,
       failure: { line, text: textOf(line), loop: null, object: null, ...counts },
       evidence: hasNothingElse ? [evidence('log', 'It has handled no object of any other kind')] : [],
@@ -104,6 +106,7 @@ function unsyncedLoops({ sync, partlySynced }: Attempt): Outage[] {
     lead: `${loop ? `Loop ${loop} has` : 'Some of its loops have'} not synced, and the others have`,
     stops: [],
     root: null,
+    reason: 'unsynced',
     failure: null,
     evidence: [evidence('log', 'Its wait for its caches began, and its log shows no end to it', since)],
     since,
@@ -117,7 +120,17 @@ function hungLoop(loops: Loop[], attempt: Attempt): Outage[] {
   if (!stuckWorkers || root?.id !== 'startup-hang') return [];
   const [stops, since] = [stuckLoops(attempt, loops), until - stuckWorkers.forMs];
   return [
-    { part: stuckWorkers.queue, lead: '', stops, root, failure: null, evidence: [], since, persists: true },
+    {
+      part: stuckWorkers.queue,
+      lead: '',
+      stops,
+      root,
+      reason: 'hung',
+      failure: null,
+      evidence: [],
+      since,
+      persists: true,
+    },
   ];
 }
 

@@ -89,6 +89,22 @@ describe('none of its work succeeds', () => {
     expect(said(story)).toBe('failing reconciles-failing=reconciles');
   });
 
+  test('when each try takes so long that no object gets a second', () => {
+    const { story, pod } = running();
+    for (const name of 'abcdef') {
+      story.wait(30);
+      pod.log(reconcileFailed(name, 'Get "https://cloud.example/v1": context deadline exceeded'));
+    }
+    expect(said(story.wait(25))).toBe('failing dependency-unreachable=cloud.example');
+  });
+
+  test('when an informer words its last failure differently', () => {
+    const { story, pod } = running([]);
+    retry(story, pod, [watchFailed('Cluster', forbidden('clusters'))]);
+    pod.log(watchFailed('Cluster', `giving up: ${forbidden('clusters')}`));
+    expect(said(story)).toBe('failing rbac-denied=clusters');
+  });
+
   test('until the retries stop', () => {
     const { story, pod } = running();
     retry(story, pod, each(denied));
@@ -123,6 +139,37 @@ describe('a part is out', () => {
   test('when every object is refused as invalid in the same way, which may be its own doing', () => {
     const { story, pod } = running();
     retry(story, pod, each('Deployment.apps is invalid: spec.selector: field is immutable'));
+    expect(said(story)).toBe('at-risk degraded=cluster');
+  });
+
+  test('though one reconcile has succeeded since, as that of a deleted object does', () => {
+    const { story, pod } = running();
+    scrape(story.wait(3600), pod, { cluster: [500, 0] });
+    retry(story.wait(5), pod, each('the ledger is sealed'), (tries) =>
+      scrape(story, pod, { cluster: [tries > 4 ? 501 : 500, 3 * tries] }),
+    );
+    expect(said(story)).toBe('at-risk degraded=cluster');
+  });
+
+  test('when it logs its errors, asks for a requeue, and counts each as a success', () => {
+    const { story, pod } = running();
+    const lines = names.map((name) =>
+      error('Reconciliation failed', 'the ledger is sealed', {
+        controller: 'cluster',
+        namespace: 'shop',
+        name,
+      }),
+    );
+    retry(story, pod, lines, (tries) => scrape(story, pod, { cluster: [3 * tries, 0] }));
+    expect(said(story)).toBe('at-risk degraded=cluster');
+  });
+
+  test('when one tenant’s objects fail in a controller that is otherwise quiet', () => {
+    const { story, pod } = running();
+    scrape(story.wait(3600), pod, { cluster: [500, 0] });
+    retry(story.wait(5), pod, each('the ledger is sealed'), (tries) =>
+      scrape(story, pod, { cluster: [500, 3 * tries] }),
+    );
     expect(said(story)).toBe('at-risk degraded=cluster');
   });
 
@@ -194,6 +241,8 @@ describe('an object that fails by itself', () => {
   test.each([
     ['its spec is wrong', 'spec.replicas: must be odd'],
     ['its own server is down', 'dial tcp 10.0.0.9:5432: connect: connection refused'],
+    ['its tenant’s quota is used up', 'pods "a" is forbidden: exceeded quota: compute'],
+    ['a remote cluster is down', 'Get "https://10.9.9.9:6443/api": dial tcp 10.9.9.9:6443: i/o timeout'],
     ['nobody knows why', 'the ledger is sealed'],
     ['its tenant’s account is refused', denied.replace('db:db-operator', 'shop:deployer')],
   ])('is named, and colours nothing, when %s', (_, cause) => {
@@ -224,7 +273,13 @@ describe('an object that fails by itself', () => {
 
 test('conflicts, however many, are no failure', () => {
   const { story, pod } = running();
-  retry(story, pod, each('Operation cannot be fulfilled on clusters: the object has been modified'));
+  scrape(story.wait(3600), pod, { cluster: [500, 0] });
+  retry(
+    story.wait(5),
+    pod,
+    each('Operation cannot be fulfilled on clusters: the object has been modified'),
+    (tries) => scrape(story, pod, { cluster: [500, 30 * tries] }),
+  );
   expect(story.entry()).toMatchObject({ verdict: 'healthy', repeatingErrors: [] });
 });
 
@@ -238,7 +293,9 @@ test('an error beside the work is said, and is a warning only when the log says 
   });
   const quiet = running();
   retry(quiet.story, quiet.pod, [line]);
-  expect(said(quiet.story)).toBe('at-risk degraded=cluster');
+  expect(said(quiet.story)).toBe('at-risk degraded=errors');
+  scrape(quiet.story, quiet.pod, { cluster: [0, 0] });
+  expect(said(quiet.story)).toBe('healthy');
 });
 
 describe('whyz/ignore', () => {

@@ -67,7 +67,7 @@ export function judgeWork(attempt: Attempt): Work {
     state: isFailing ? 'failing' : outages.length > 0 ? 'degraded' : 'sound',
     outages,
     since: outages.length > 0 ? Math.min(...outages.map(({ since }) => since)) : null,
-    repeating: groups.flatMap((group) => group.failures.filter(({ persists }) => persists)),
+    repeating: groups.flatMap((group) => group.failures.filter(({ persists, stands }) => persists && stands)),
     retrying:
       !isFailing &&
       !attempt.saved &&

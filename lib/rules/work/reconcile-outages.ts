@@ -12,6 +12,9 @@ import type { Outage } from './work';
 
 type Extent = 'loop' | 'part' | 'objects';
 
+/** Some reconcilers return an error to look again later. */
+const waits = /\bwaiting for\b|\bnot (?:yet )?ready\b/i;
+
 /** A workqueue tries one object about this often before its back-off reaches the longest. */
 const triesOfOneObject = 25;
 
@@ -28,25 +31,21 @@ function extentOf(group: ErrorGroup, successes: Successes, attempt: Attempt): Ex
   if (group.failure.line.reconcile?.wholeLoop) return 'loop';
   if (successes === 'since')
     return isOwn || (fault === 'unclear' && objects >= (root ? 3 : 10)) ? 'part' : 'objects';
-  const most = successes !== 'unclear' && (isOfWork || (isOwn && objects > 0)) ? 'loop' : 'part';
+  const most =
+    successes !== 'unclear' && !waits.test(group.failure.text) && (isOfWork || (isOwn && objects > 0))
+      ? 'loop'
+      : 'part';
   const hasNever = successes === 'never';
   if (objects === 0)
-    return isOwn || (fault === 'unclear' && (isOfWork || fillsTheLog(group, attempt))) ? most : 'objects';
+    return isOwn ||
+      (fault === 'unclear' && (isOfWork || (successes !== 'unclear' && fillsTheLog(group, attempt))))
+      ? most
+      : 'objects';
   if (isOwn) return hasNever || objects >= 2 || group.failure.object === null ? most : 'part';
-  if (fault === 'object')
+  if (fault === 'object' && !(hasNever && objects >= 3))
     return objects >= (hasNever ? 2 : 3) && successes !== 'unclear' ? 'part' : 'objects';
   if (objects >= (hasNever ? 2 : 3)) return most;
-  return hasNever || (objects === 2 && root) ? 'part' : 'objects';
-}
-
-/** Objects that come and go, such as pods, may each fail only once. */
-function persists({ failures, since, fault }: ErrorGroup, successes: Successes): boolean {
-  const lastAt = Math.max(...failures.map((failure) => failure.lastAt));
-  const isSteady = failures.length >= 10 && lastAt - since >= 10_000;
-  return (
-    failures.some((failure) => failure.persists) ||
-    (isSteady && (fault === 'controller' || successes === 'never'))
-  );
+  return hasNever || (objects === 2 && root && successes !== 'unclear') ? 'part' : 'objects';
 }
 
 function countEvidence(loop: Loop | null): Evidence[] {
@@ -62,7 +61,7 @@ function countEvidence(loop: Loop | null): Evidence[] {
 
 const successTexts: Record<Successes, string> = {
   since: 'Other reconciles succeed',
-  unclear: 'whyz has not watched long enough to tell whether other reconciles still succeed',
+  unclear: 'whyz cannot tell whether its other reconciles still succeed',
   earlier: 'No reconcile has been seen to succeed since',
   never: 'No reconcile has succeeded since it started',
   unseen: 'It shows no successes, so whyz goes by its errors alone',
@@ -99,24 +98,25 @@ function hasManyLoops(attempt: Attempt): boolean {
 }
 
 function fromErrors(group: ErrorGroup, loop: Loop | null, attempt: Attempt): Outage[] {
-  const { failure, root, since } = group;
+  const { failure, root, since, reason, persists } = group;
   const successes = successesBeside(group, loop, attempt);
   const extent = extentOf(group, successes, attempt);
-  const lasts = persists(group, successes);
   if (extent === 'objects' || (attempt.isSidecar && group.fault !== 'controller')) return [];
-  if (!lasts && !group.isOfWork && group.fault !== 'controller') return [];
-  const name = loop?.name ?? failure.loop;
+  if (!persists && !group.isOfWork && group.fault !== 'controller') return [];
+  const isAside = !group.isOfWork && group.objects === 0;
+  const name = (isAside ? null : loop?.name) ?? failure.loop;
   const stops = extent === 'part' ? [] : loop ? [loop] : hasManyLoops(attempt) ? [] : 'all';
   return [
     {
-      part: name ?? root?.subject ?? 'reconciles',
+      part: name ?? root?.subject ?? (isAside ? 'errors' : 'reconciles'),
       lead: leadOf(group, name, extent),
       stops,
       root,
       failure,
       evidence: [repeatEvidence(group, successes), ...countEvidence(loop)],
       since,
-      persists: lasts,
+      reason,
+      persists,
     },
   ];
 }
@@ -124,24 +124,44 @@ function fromErrors(group: ErrorGroup, loop: Loop | null, attempt: Attempt): Out
 /** For a loop whose errors are not in the log, or whose log whyz may not read. */
 function fromCounters(loop: Loop, { startedAt, until, run }: Attempt): Outage[] {
   if (!loop.results) return [];
-  const { succeeded, failedSinceSuccess, failedBy, succeededAfter } = loop.results;
+  const { succeeded, failedSinceSuccess, failedBy, successes } = loop.results;
   const livedMs = until - (startedAt ?? until);
   const isMany = failedSinceSuccess > triesOfOneObject + livedMs / longestBackOffMs;
   const isOut = isMany || (succeeded === 0 && failedSinceSuccess >= 5);
   if (!isOut || until - (failedBy ?? 0) > longestBackOffMs * 1.2) return [];
-  const since = succeeded === 0 ? (startedAt ?? until) : (succeededAfter ?? loop.results.firstReadAt);
-  const lead = `Loop ${loop.name} gets nothing done`;
+  const since =
+    succeeded === 0 ? (startedAt ?? until) : (successes.at(-1)?.after ?? loop.results.firstReadAt);
+  const lead = `Loop ${loop.name} has counted only failures${succeeded > 0 ? ' of late' : ''}`;
   // The log may be a moment behind the scrape.
   const isLogRead = run?.logReadAt != null || run?.signals.log?.available === false;
   const lasts = isLogRead && until - since >= 20_000;
-  const found = { root: null, failure: null, evidence: countEvidence(loop) };
-  return [{ part: loop.name, lead, stops: isMany ? [loop] : [], ...found, since, persists: lasts }];
+  const found = { reason: 'counted', root: null, failure: null, evidence: countEvidence(loop) };
+  return [
+    {
+      part: loop.name,
+      lead,
+      stops: isMany && succeeded === 0 ? [loop] : [],
+      ...found,
+      since,
+      persists: lasts,
+    },
+  ];
 }
 
 /** The loops whose reconciles fail, from their counters where they have any and from errors that repeat. */
 export function reconcileOutages(groups: ErrorGroup[], loops: Loop[], attempt: Attempt): Outage[] {
   const placed = groups.map((group) => ({ group, among: loopsOf(group, loops) }));
-  const silent = loops.filter((loop) => !placed.some(({ among }) => among.includes(loop)));
+  const isLogged = ({ name }: Loop): boolean =>
+    attempt.lines.some(
+      ({ reconcile, origin, at }) =>
+        reconcile?.failed &&
+        isSameLoop(origin?.loop ?? name, name) &&
+        attempt.until - (at ?? 0) < longestBackOffMs * 1.2,
+    );
+  const silent = loops.filter(
+    (loop) =>
+      !placed.some(({ among }) => among.includes(loop)) && (!isLogged(loop) || loop.results?.succeeded === 0),
+  );
   return [
     ...placed.flatMap(({ group, among }) =>
       (among.length > 0 ? among : [null]).flatMap((loop) => fromErrors(group, loop, attempt)),

@@ -7,7 +7,7 @@ import type { ErrorGroup } from './error-groups';
 
 /**
  * What else a loop has got done since an error began.
- * `earlier`: it succeeded before, and is not seen to since. `unclear`: it counts many successes, of unknown age.
+ * `earlier`: it succeeded before, and is not seen to since. `unclear`: its successes are too few, or of unknown age.
  */
 export type Successes = 'since' | 'unclear' | 'earlier' | 'never' | 'unseen';
 
@@ -43,30 +43,45 @@ export function isIdle(loop: Loop, attempt: Attempt): boolean {
   return logsEveryReconcile(attempt) && !attempt.lines.some((line) => line.reconcile && isOfLoop(line, loop));
 }
 
-function fromCounters({ results }: Loop, group: ErrorGroup, attempt: Attempt): Successes | null {
-  if (!results) return null;
-  const { succeeded, failed, succeededAfter, firstReadAt } = results;
-  const onset = group.onset + underWayMs;
-  if (succeeded === 0) return failed > 0 ? 'never' : null;
-  if ((succeededAfter ?? 0) > onset) return 'since';
-  // The reconciles that log this are not counted as failed.
-  if (failed === 0 && !group.failure.line.reconcile) return 'since';
-  // A reconciler that adds a finalizer and returns succeeds once or twice for an object that it can never finish.
-  const objects = Math.max(1, group.objects);
-  if (isFromTheStart(group.onset, attempt) && succeeded > 2 * objects) return 'since';
-  const many = group.fault === 'controller' ? 20 * Math.max(failed, objects) : 10 * objects;
-  return firstReadAt > onset && succeeded > many ? 'unclear' : 'earlier';
+function isOneTenant({ failures }: ErrorGroup): boolean {
+  return new Set(failures.map(({ object }) => object?.split('/')[0])).size === 1;
 }
 
-/** With nothing better, a loop that logs about other objects, and no error for them, is taken to serve them. */
-function speaksOfOthers(loop: Loop, { onset, failures }: ErrorGroup, { lines }: Attempt): boolean {
-  // Only so many failing objects are followed.
-  if (failures.length >= 50) return false;
-  const failing = new Set(lines.map(({ origin }) => origin?.object));
+function fromCounters({ results }: Loop, group: ErrorGroup, attempt: Attempt): Successes {
+  const { succeeded = 0, failed = 0, successes = [], firstReadAt = 0 } = results ?? {};
+  const [onset, objects] = [group.onset + underWayMs, Math.max(1, group.objects)];
+  const later = successes.reduce((sum, { after, count }) => sum + (after > onset ? count : 0), 0);
+  // A reconciler that logs its error and asks for a requeue is counted as a success.
+  if (failed === 0 && !group.failure.line.reconcile)
+    return later >= group.count + objects ? 'since' : 'unclear';
+  if (succeeded === 0) return 'never';
+  // An object that is deleted, or that only gets its finalizer, succeeds once whatever is wrong.
+  if (later > 0) return later >= Math.min(objects, 20) ? 'since' : 'unclear';
+  if (isFromTheStart(group.onset, attempt) && succeeded > 2 * objects) return 'unclear';
+  const isOwn = group.fault === 'controller';
+  if (succeeded <= (isOwn ? 20 * Math.max(failed, objects) : 10 * objects)) return 'earlier';
+  // The rest may only be quiet, unless whyz saw a flow of successes stop.
+  const wasBusy = successes.filter(({ after }) => onset - after < 300_000).length >= 3;
+  return firstReadAt <= onset && (isOwn || wasBusy || !isOneTenant(group)) ? 'earlier' : 'unclear';
+}
+
+const soundsDone =
+  /\b(?:reconcil\w{1,8}|sync) (?:\w{1,20} )?(?:completed?|succeeded|finished)|successfully (?:reconciled|synced)|already up to date/i;
+
+/** With nothing better, a log that speaks of finished work, or of objects that have no error, is taken at its word. */
+function speaksOfSuccess(loop: Loop | null, { onset, failures }: ErrorGroup, { lines }: Attempt): boolean {
+  const failing = new Set(lines.flatMap(({ origin }) => origin?.object ?? []));
   return lines.some(({ at, block, record }) => {
     if (block?.kind !== 'routine' || (at ?? 0) <= onset + underWayMs) return false;
     const origin = readOrigin(record);
-    return isSameLoop(origin.loop, loop.name) && origin.object !== null && !failing.has(origin.object);
+    if (
+      failing.has(origin.object ?? '') ||
+      !isSameLoop(origin.loop ?? loop?.name ?? null, loop?.name ?? origin.loop)
+    )
+      return false;
+    // Only so many failing objects are followed.
+    const isOther = origin.loop !== null && origin.object !== null && failures.length < 50;
+    return isOther || soundsDone.test(record.message);
   });
 }
 
@@ -74,12 +89,13 @@ export function successesBeside(group: ErrorGroup, loop: Loop | null, attempt: A
   const failing = new Set(group.failures.map(({ object }) => object));
   const lines = successLines(attempt, loop);
   const others = lines.filter(({ origin }) => !origin?.object || !failing.has(origin.object));
-  const since = isFromTheStart(group.onset, attempt) && group.objects > 0 ? 0 : group.onset + underWayMs;
-  if (others.some(({ at, origin }) => (at ?? 0) > (origin?.object ? since : group.onset + underWayMs)))
-    return 'since';
-  const counted = loop && fromCounters(loop, group, attempt);
-  if (counted) return counted;
-  if (lines.length > 0) return 'earlier';
-  if (logsEveryReconcile(attempt)) return 'never';
-  return loop && speaksOfOthers(loop, group, attempt) ? 'since' : 'unseen';
+  const onset = group.onset + underWayMs;
+  const isEarly = isFromTheStart(group.onset, attempt) && group.objects > 0;
+  const later = others.filter(({ at, origin }) => (at ?? 0) > onset || (isEarly && origin?.object));
+  if (later.length >= Math.min(Math.max(1, group.objects), 3)) return 'since';
+  if (loop?.results) return fromCounters(loop, group, attempt);
+  if (lines.length > 0) return later.length > 0 ? 'unclear' : 'earlier';
+  // Handlers run only for what has changed, so after a restart the sound objects are silent.
+  if (logsEveryReconcile(attempt) && !group.failure.line.reconcile?.handler) return 'never';
+  return speaksOfSuccess(loop, group, attempt) ? 'since' : 'unseen';
 }

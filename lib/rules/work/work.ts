@@ -10,6 +10,8 @@ export interface Outage {
   /** The loops that get nothing done because of it. */
   stops: Loop[] | 'all';
   root: Finding<CauseId> | null;
+  /** The same for the same trouble, in any run. */
+  reason: string;
   /** The commonest error, where the log has any. */
   failure: Failure | null;
   evidence: Evidence[];
