@@ -27,7 +27,8 @@ export function readLoops({ lines, run }: AttemptFacts): Loop[] {
   };
   for (const { milestone, reconcile, origin } of lines) {
     if (reconcile && origin?.loop) loopNamed(origin.loop);
-    if (milestone?.kind === 'sync-started' && milestone.loop) loopNamed(milestone.loop);
+    if ((milestone?.kind === 'sync-started' || milestone?.kind === 'loop-started') && milestone.loop)
+      loopNamed(milestone.loop);
     if (milestone?.kind === 'workers-started' && milestone.loop)
       loopNamed(milestone.loop).reconciles ??= milestone.reconciles ?? null;
   }

@@ -1,5 +1,4 @@
 import type { Framework } from './read/framework';
-import { means, workersStarted } from './read/wording';
 
 export const kubeStateMetrics: Framework = {
   name: 'kube-state-metrics',
@@ -7,7 +6,15 @@ export const kubeStateMetrics: Framework = {
     'It waits for no informer, and serves each kind as that arrives. It has no queue and no reconciles.',
   signature: /Starting kube-state-metrics/,
   milestones: [
-    ...means(workersStarted(), /^Active resources$/),
+    {
+      pattern: /^Active resources$/,
+      read: ({ fields }) => ({
+        kind: 'workers-started',
+        loop: null,
+        workers: null,
+        kinds: fields.activeStoreNames?.split(',').length ?? Infinity,
+      }),
+    },
     {
       pattern: /^Started kube-state-metrics self metrics server$/,
       read: ({ fields }) => ({

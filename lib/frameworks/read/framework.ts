@@ -37,7 +37,16 @@ export type Milestone =
       /** Each source of the loop reports its own timeout. */
       perSource?: true;
     }
-  | { kind: 'workers-started'; loop: string | null; workers: number | null; reconciles?: LoopKind }
+  /** It has this loop, and will not say whether that syncs. */
+  | { kind: 'loop-started'; loop: string }
+  /** `kinds` is how many it watches, where the line lists them. */
+  | {
+      kind: 'workers-started';
+      loop: string | null;
+      workers: number | null;
+      reconciles?: LoopKind;
+      kinds?: number;
+    }
   /** A line of a library's own helper loop, whose wait may be logged without its name. */
   | { kind: 'helper'; starts: boolean }
   /** The process began to stop; what follows is noise. */

@@ -19,6 +19,14 @@ function stuckLoops({ stuckWorkers, run }: Attempt, loops: Loop[]): Outage['stop
   return stuck.length > 0 || queues.length > 3 ? stuck : 'all';
 }
 
+/** Nothing shows whether a loop that has not synced has work, so a few of them never stand for the whole. */
+function mostlyUnsynced(loops: Loop[], { sync }: Attempt): Loop[] {
+  const waiting = loops.filter(({ name }) =>
+    sync.lanes.some(({ loop, state }) => state !== 'synced' && isSameLoop(loop, name)),
+  );
+  return waiting.length > loops.length / 2 ? waiting : [];
+}
+
 /** A loop's other kinds only tell it when to look at this one again. */
 function livesOn({ name, reconciles }: Loop, source: string, { sync }: Attempt): boolean {
   if (reconciles) return reconciles.kind === source;
@@ -34,8 +42,14 @@ function failingSources(failures: Failure[], loops: Loop[], attempt: Attempt): O
     return lane ? { failure, source: lane.source } : [];
   });
   // Without a sign of sync or of work, it has most likely been waiting for this kind all along.
-  const isUntried = sync.state === 'unseen' && !run?.metrics.workSeenAt.size && !hasSucceeded(attempt);
-  return failing.map(({ failure, source }): Outage => {
+  const hasWorked = Boolean(run?.metrics.workSeenAt.size) || hasSucceeded(attempt);
+  const busy = loops.filter(({ results }) => results?.succeeded).length;
+  const isUntried = sync.state === 'unseen' && (!hasWorked || (busy > 0 && busy < loops.length / 4));
+  const hasNoOther = lines.some(
+    ({ milestone }) =>
+      milestone?.kind === 'workers-started' && failing.length >= (milestone.kinds ?? Infinity),
+  );
+  const outages = failing.map(({ failure, source }): Outage => {
     const { line, since, count, lastAt, persists } = failure;
     const named = rootOf(fullStatement(line, lines, false), attempt, line);
     const isOptional = named?.finding.id === 'crd-missing' && isBuiltInKind(source);
@@ -50,7 +64,10 @@ function failingSources(failures: Failure[], loops: Loop[], attempt: Attempt): O
     return {
       part: source,
       lead: `It cannot watch ${source}`,
-      stops: stopsAll || named?.stopsAll || stuck === 'all' ? 'all' : [...own, ...stuck],
+      stops:
+        stopsAll || hasNoOther || named?.stopsAll || stuck === 'all'
+          ? 'all'
+          : [...own, ...stuck, ...mostlyUnsynced(loops, attempt)],
       root: named?.finding ?? null,
       reason: named?.finding.id ?? 'failing',
       failure,
@@ -66,6 +83,11 @@ function failingSources(failures: Failure[], loops: Loop[], attempt: Attempt): O
       persists,
     };
   });
+  // A metadata informer goes by its resource, and may stand beside a typed one for the same kind.
+  return outages.filter(
+    ({ part, root }) =>
+      part !== root?.subject || !outages.some((other) => other.part !== part && other.root?.subject === part),
+  );
 }
 
 /** The kinds that it has said it will do without, by name. */

@@ -98,6 +98,33 @@ describe('none of its work succeeds', () => {
     expect(said(story.wait(25))).toBe('failing dependency-unreachable=cloud.example');
   });
 
+  test('when it may list none of the kinds that it names', () => {
+    const { story, pod } = running([klog('I', '"Active resources" activeStoreNames="nodes,pods"')]);
+    retry(story, pod, [watchFailed('Node', forbidden('nodes'))]);
+    expect(said(story)).toBe('at-risk degraded=Node');
+    retry(story, pod, [watchFailed('Node', forbidden('nodes')), watchFailed('Pod', forbidden('pods'))]);
+    expect(said(story)).toBe('failing rbac-denied=nodes');
+  });
+
+  test('when nearly all of its loops have done nothing since an informer failed at start', () => {
+    const { story, pod } = running(
+      [...'abcde'].map((loop) => klog('I', `"starting controller" controller="${loop}"`)),
+    );
+    retry(story, pod, [watchFailed('Secret', forbidden('secrets'))], () => scrape(story, pod, { a: [8, 0] }));
+    expect(said(story)).toBe('failing rbac-denied=secrets');
+    scrape(story.wait(1), pod, { a: [8, 0], b: [8, 0], c: [8, 0] });
+    expect(said(story)).toBe('at-risk degraded=Secret');
+  });
+
+  test('when most loops wait for a kind, and the one that has synced is idle', () => {
+    const waits = [...'abc'].map((loop) => klog('I', `"Waiting for caches to sync" controller="${loop}"`));
+    const { story, pod } = running([...waits, klog('I', '"Caches are synced" controller="c"')]);
+    retry(story, pod, [watchFailed('Secret', forbidden('secrets'))], () => scrape(story, pod, { c: [0, 0] }));
+    expect(said(story)).toBe('failing rbac-denied=secrets');
+    scrape(story.wait(1), pod, { c: [1, 0] });
+    expect(said(story)).toBe('at-risk degraded=Secret');
+  });
+
   test('when an informer words its last failure differently', () => {
     const { story, pod } = running([]);
     retry(story, pod, [watchFailed('Cluster', forbidden('clusters'))]);
