@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findProgram, run, systemFolders } from '../sandbox/programs';
+import { buildIfStale } from './build';
 
 export const PROJECT_ROOT = resolve(fileURLToPath(import.meta.url), '../../..');
 const CONTROLLER_SOURCES = join(PROJECT_ROOT, 'lab/controllers');
-const CONTROLLER_BINARIES = join(PROJECT_ROOT, '.cache/lab/bin');
+export const CONTROLLER_BINARIES = join(PROJECT_ROOT, '.cache/lab/bin');
 const TOOLS_PREFIX = join(PROJECT_ROOT, '.cache/lab/tools');
 
 const CONDA_PACKAGES = {
@@ -15,6 +16,7 @@ const CONDA_PACKAGES = {
   'kube-scheduler': 'kubernetes-server',
   kubectl: 'kubernetes-client',
   coredns: 'coredns',
+  traefik: 'traefik',
   helm: 'kubernetes-helm',
   prometheus: 'prometheus',
   nginx: 'nginx',
@@ -74,19 +76,12 @@ export async function installTools(tools: Tool[] = TEST_TOOLS): Promise<void> {
   ]);
 }
 
-async function buildControllers(): Promise<void> {
-  const stamp = join(CONTROLLER_BINARIES, '.built');
-  const builtAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const sources = readdirSync(CONTROLLER_SOURCES, { recursive: true, encoding: 'utf8' });
-  if (sources.every((source) => statSync(join(CONTROLLER_SOURCES, source)).mtimeMs < builtAt)) return;
-
-  console.error("Building the lab's controllers…");
-  const startedAt = new Date();
-  mkdirSync(CONTROLLER_BINARIES, { recursive: true });
-  await run('go', ['build', '-trimpath', '-o', `${CONTROLLER_BINARIES}/`, './cmd/...'], {
-    cwd: CONTROLLER_SOURCES,
+function buildControllers(): Promise<void> {
+  const args = ['build', '-trimpath', '-o', `${CONTROLLER_BINARIES}/`, './cmd/...'];
+  return buildIfStale({
+    title: "the lab's controllers",
+    sources: CONTROLLER_SOURCES,
+    stamp: join(CONTROLLER_BINARIES, '.built'),
+    make: () => run('go', args, { cwd: CONTROLLER_SOURCES }),
   });
-  // Dated at the start, so that an edit made during the build counts as newer.
-  writeFileSync(stamp, '');
-  utimesSync(stamp, startedAt, startedAt);
 }

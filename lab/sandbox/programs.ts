@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 
 /** `ip` lives in an sbin folder, which an ordinary user's PATH often lacks. */
 export function systemFolders(): string[] {
@@ -33,12 +34,21 @@ export function run(
       { cwd: options.cwd, maxBuffer: 2 ** 28 },
       (error, stdout, stderr) => {
         if (!error) return resolve(stdout);
-        reject(new Error(`${basename(program)} ${args.join(' ')}: ${stderr.trim() || error.message}`));
+        // Maven complains on its standard output.
+        const complaint = stripVTControlCharacters(stderr).trim() || error.message + stdout.slice(-2000);
+        reject(new Error(`${basename(program)} ${args.join(' ')}: ${complaint}`));
       },
     );
     // A program that exits without reading its input is reported through its exit status.
     child.stdin?.on('error', () => undefined).end(options.input);
   });
+}
+
+export function succeeds(program: string, args: string[]): Promise<boolean> {
+  return run(program, args).then(
+    () => true,
+    () => false,
+  );
 }
 
 export function messageOf(error: unknown): string {
