@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { planTests } from './test-plan';
 
 const labFiles = ['lab/e2e/reach.test.ts', 'lab/e2e/repair.browser.test.ts'];
-const complete = { hasChromium: true, missingForLab: [], missingForPackage: [] };
+const complete = { hasChromium: true, missingForLab: [], missingForOperators: {}, missingForPackage: [] };
 
 describe('the test plan', () => {
   it('leaves nothing out on a complete machine', () => {
@@ -28,6 +28,18 @@ describe('the test plan', () => {
       [incident],
       labFiles,
     ]);
+  });
+
+  it('leaves out only the operator whose toolchain is missing', () => {
+    const [java, kopf] = ['lab/e2e/frameworks/java.test.ts', 'lab/e2e/frameworks/kopf.test.ts'];
+    const needs = [{ name: 'Maven', howToGet: 'Install it.' }];
+    const machine = { ...complete, missingForOperators: { java: needs, kopf: [] } };
+    const { runs, leftOut } = planTests(machine, [...labFiles, java, kopf]);
+    expect(runs.filter(({ project }) => project === 'lab').map(({ files }) => files)).toEqual([
+      [kopf],
+      labFiles,
+    ]);
+    expect(leftOut).toEqual([{ tests: java, needs }]);
   });
 
   it('names what the package tests lack', () => {

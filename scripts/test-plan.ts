@@ -14,6 +14,8 @@ export interface TestPlan {
 export interface Machine {
   hasChromium: boolean;
   missingForLab: Requirement[];
+  /** By the operator's name, which is that of its file in lab/e2e/frameworks. */
+  missingForOperators: Record<string, Requirement[]>;
   missingForPackage: Requirement[];
 }
 
@@ -24,9 +26,9 @@ const chromium: Requirement = {
 
 /**
  * Each group gets a lab to itself, since its controllers race real deadlines and must not be starved.
- * The first starts a dozen at once. Files that match none share one more.
+ * The first two start a dozen or more at once. Files that match none share one more.
  */
-const labGroups = [/incident-full-queue/, /incident-|diagnosis|wait\.test/];
+const labGroups = [/incident-full-queue/, /frameworks\//, /incident-|diagnosis|wait\.test/];
 
 function labRuns(files: string[]): Run[] {
   const groupOf = (file: string): number => labGroups.findIndex((group) => group.test(file));
@@ -37,7 +39,7 @@ function labRuns(files: string[]): Run[] {
 
 /** Everything that this machine can run, and what it lacks for the rest. */
 export function planTests(
-  { hasChromium, missingForLab, missingForPackage }: Machine,
+  { hasChromium, missingForLab, missingForOperators, missingForPackage }: Machine,
   labFiles: string[],
 ): TestPlan {
   const plan: TestPlan = { runs: [{ project: 'unit', files: [] }], leftOut: [] };
@@ -46,10 +48,16 @@ export function planTests(
   else plan.leftOut.push({ tests: 'the browser tests (lab/browser)', needs: [chromium] });
 
   const blocked = hasChromium ? [] : labFiles.filter((file) => file.endsWith('.browser.test.ts'));
-  const files = labFiles.filter((file) => !blocked.includes(file));
+  const unbuilt = Object.entries(missingForOperators)
+    .filter(([, needs]) => needs.length > 0)
+    .map(([name, needs]) => ({ tests: `lab/e2e/frameworks/${name}.test.ts`, needs }));
+  const files = labFiles.filter(
+    (file) => !blocked.includes(file) && !unbuilt.some(({ tests }) => tests === file),
+  );
   if (missingForLab.length > 0) plan.leftOut.push({ tests: 'the lab tests (lab/e2e)', needs: missingForLab });
   else plan.runs.push(...labRuns(files));
   if (blocked.length > 0) plan.leftOut.push({ tests: blocked.join(', '), needs: [chromium] });
+  plan.leftOut.push(...unbuilt);
 
   if (missingForPackage.length === 0) plan.runs.push({ project: 'package', files: [] });
   else plan.leftOut.push({ tests: 'the package tests (lab/package)', needs: missingForPackage });

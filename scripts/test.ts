@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { JsonTestResults } from 'vitest/node';
 import { findChromium } from '../lab/browser/chromium';
+import { missingOperatorRequirements } from '../lab/operators/build';
 import { missingPackageRequirements } from '../lab/package/requirements';
 import { missingLabRequirements } from '../lab/sandbox/requirements';
 import { oneLine } from '../lib/text/clean';
@@ -51,6 +52,7 @@ const { runs, leftOut } = planTests(
   {
     hasChromium: findChromium() !== null,
     missingForLab: await missingLabRequirements(),
+    missingForOperators: await missingOperatorRequirements(),
     missingForPackage: await missingPackageRequirements(),
   },
   filesUnder('lab/e2e').filter((file) => file.endsWith('.test.ts')),

@@ -55,6 +55,8 @@ export function controllerManagerCommand(): string[] {
     ...clientFlags(),
     `--root-ca-file=${pkiPath('ca.crt')}`,
     `--service-account-private-key-file=${pkiPath('service-accounts.key')}`,
+    // Left for a copy that runs as a pod, so that it has work that nobody else does.
+    '--controllers=*,-replicationcontroller-controller',
     // A busy test machine must not look like a lost node.
     '--node-monitor-grace-period=5m',
   ];

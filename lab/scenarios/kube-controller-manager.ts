@@ -7,9 +7,14 @@ const PORT = 10257;
 // These only delete what has expired, so a second copy cannot fight the cluster's own.
 const CONTROLLERS = ['ttl-after-finished-controller', 'certificatesigningrequest-cleaner-controller'];
 
+export interface ControllerManagerOptions extends Partial<Identity> {
+  /** Added after its own. A further `--controllers` adds to the list. */
+  flags?: string[];
+}
+
 /** The real kube-controller-manager, with kubeadm's labels and probes, in-cluster credentials and its own lease. */
-export function kubeControllerManager(options: Partial<Identity> = {}): Scenario {
-  const { namespace = 'kube-system', name = 'kube-controller-manager' } = options;
+export function kubeControllerManager(options: ControllerManagerOptions = {}): Scenario {
+  const { namespace = 'kube-system', name = 'kube-controller-manager', flags = [] } = options;
   const identity = { namespace, name };
   const timing = { initialDelaySeconds: 10, periodSeconds: 10, timeoutSeconds: 15 };
   return scenarioOf(identity, [
@@ -32,6 +37,7 @@ export function kubeControllerManager(options: Partial<Identity> = {}): Scenario
             '--leader-elect=true',
             `--leader-elect-resource-namespace=${namespace}`,
             `--leader-elect-resource-name=${name}-in-cluster`,
+            ...flags,
           ],
           ports: [{ name: 'probe-port', containerPort: PORT }],
           startupProbe: httpsProbe('/healthz', 'probe-port', { ...timing, failureThreshold: 24 }),

@@ -5,22 +5,30 @@ import { configMap, deployment, httpsProbe } from './builders/workload';
 
 const PORT = 10259;
 const CONFIG_DIRECTORY = '/etc/kubernetes/scheduler';
+const ROLES = ['system:kube-scheduler', 'system:volume-scheduler'];
 
-/** The real kube-scheduler, with kubeadm's labels and probes. No pod asks for its scheduler name. */
-export function kubeScheduler(options: Partial<Identity> = {}): Scenario {
+export interface SchedulerOptions extends Partial<Identity> {
+  /** What a pod asks for, to be placed by it. None asks for the default. */
+  schedulerName?: string;
+  /** The cluster roles that it is bound to. */
+  roles?: string[];
+}
+
+/** The real kube-scheduler, with kubeadm's labels and probes. */
+export function kubeScheduler(options: SchedulerOptions = {}): Scenario {
   const { namespace = 'kube-system', name = 'kube-scheduler' } = options;
+  const { schedulerName = `${name}-in-cluster`, roles = ROLES } = options;
   const identity = { namespace, name };
   const config = stringify({
     apiVersion: 'kubescheduler.config.k8s.io/v1',
     kind: 'KubeSchedulerConfiguration',
-    profiles: [{ schedulerName: `${name}-in-cluster` }],
+    profiles: [{ schedulerName }],
     leaderElection: { leaderElect: true, resourceNamespace: namespace, resourceName: `${name}-in-cluster` },
   });
   const timing = { initialDelaySeconds: 10, periodSeconds: 10, timeoutSeconds: 15 };
   return scenarioOf(identity, [
     serviceAccount(identity),
-    binding(identity, 'system:kube-scheduler'),
-    binding(identity, 'system:volume-scheduler'),
+    ...roles.map((role) => binding(identity, role)),
     ...delegatedAuthGrant(identity),
     ...leaderElectionGrant(identity),
     configMap(identity, { 'config.yaml': config }),

@@ -1,0 +1,77 @@
+import { afterAll, beforeAll, expect as matchers, test, vi } from 'vitest';
+import { controllerKey } from '../../../lib/observations/facts';
+import type { WaitReport } from '../../../server/cli/wait/wait-text';
+import { connectLab } from '../../cluster/lab';
+import type { State } from '../../scenarios/frameworks/state';
+import { runWhyz, startWhyz, type RunningWhyz } from '../whyz';
+
+/** What a controller's entry must match. */
+interface Reading {
+  verdict: 'healthy' | 'at-risk' | 'failing';
+  cause: unknown;
+  warnings?: unknown;
+}
+
+export interface Case {
+  state: State;
+  reads: Reading;
+  /** The object that its page must name. */
+  names?: string;
+}
+
+export const healthy: Reading = { verdict: 'healthy', cause: null, warnings: [] };
+
+function finding(id: string, subject: RegExp): unknown {
+  return matchers.objectContaining({ id, subject: matchers.stringMatching(subject) as unknown });
+}
+
+export function failing(id: string, subject: RegExp): Reading {
+  return { verdict: 'failing', cause: finding(id, subject) };
+}
+
+export function degraded(part: RegExp): Reading {
+  return { verdict: 'at-risk', cause: null, warnings: [finding('degraded', part)] };
+}
+
+const VERDICT_TIMEOUT_MS = 120_000;
+
+/** Brings the states about side by side, and checks what `whyz serve` and `whyz wait` make of each. */
+export function testCases(cases: Case[]): void {
+  const lab = connectLab();
+  const kubeconfig = `--kubeconfig=${lab.kubeconfig}`;
+  let whyz: RunningWhyz;
+  vi.setConfig({ maxConcurrency: cases.length });
+
+  beforeAll(async () => {
+    whyz = await startWhyz([kubeconfig, ...cases.map(({ state }) => `--namespace=${state.namespace}`)]);
+  });
+
+  afterAll(async () => {
+    await whyz.stop();
+    await Promise.all(cases.map(({ state }) => state.remove(lab)));
+  });
+
+  for (const { state, reads, names } of cases) {
+    const { namespace, name, truth } = state;
+    const key = controllerKey(state);
+    const entry = async (): Promise<unknown> => (await whyz.controllers()).find((it) => it.key === key);
+    const page = async (): Promise<string> => JSON.stringify(await whyz.detail(key));
+    const patiently = { timeout: VERDICT_TIMEOUT_MS, interval: 1000 };
+
+    test.concurrent(`${namespace} is ${reads.verdict}: ${truth}`, async ({ expect }) => {
+      await state.install(lab);
+      await state.bringAbout(lab);
+      if (names) await expect.poll(page, patiently).toContain(names);
+      await expect.poll(entry, patiently).toMatchObject(reads);
+
+      // It is patient with most causes for longer than a test can be, so its report must show why it gave up.
+      const passes = reads.verdict === 'healthy';
+      const limits = ['--hold=5s', `--timeout=${passes ? '90s' : '15s'}`];
+      const target = [`deploy/${name}`, `--namespace=${namespace}`, kubeconfig];
+      const { code, stdout, stderr } = await runWhyz(['wait', ...target, ...limits, '--json']);
+      expect(code, stderr).toBe(passes ? 0 : 1);
+      expect((JSON.parse(stdout) as WaitReport).controllers).toMatchObject([reads]);
+      expect(await entry()).toMatchObject(reads);
+    });
+  }
+}
