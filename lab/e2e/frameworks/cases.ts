@@ -10,16 +10,20 @@ interface Reading {
   verdict: 'healthy' | 'at-risk' | 'failing';
   cause: unknown;
   warnings?: unknown;
+  repeatingErrors?: unknown;
 }
 
 export interface Case {
   state: State;
   reads: Reading;
-  /** The object that its page must name. */
-  names?: string;
 }
 
-export const healthy: Reading = { verdict: 'healthy', cause: null, warnings: [] };
+export const healthy: Reading = { verdict: 'healthy', cause: null, warnings: [], repeatingErrors: [] };
+
+export function healthyExceptFor(name: string): Reading {
+  const object: unknown = matchers.stringMatching(`(^|/)${name}$`);
+  return { ...healthy, repeatingErrors: [{ object }] };
+}
 
 function finding(id: string, subject: RegExp): unknown {
   return matchers.objectContaining({ id, subject: matchers.stringMatching(subject) as unknown });
@@ -51,17 +55,15 @@ export function testCases(cases: Case[]): void {
     await Promise.all(cases.map(({ state }) => state.remove(lab)));
   });
 
-  for (const { state, reads, names } of cases) {
+  for (const { state, reads } of cases) {
     const { namespace, name, truth } = state;
     const key = controllerKey(state);
     const entry = async (): Promise<unknown> => (await whyz.controllers()).find((it) => it.key === key);
-    const page = async (): Promise<string> => JSON.stringify(await whyz.detail(key));
     const patiently = { timeout: VERDICT_TIMEOUT_MS, interval: 1000 };
 
     test.concurrent(`${namespace} is ${reads.verdict}: ${truth}`, async ({ expect }) => {
       await state.install(lab);
       await state.bringAbout(lab);
-      if (names) await expect.poll(page, patiently).toContain(names);
       await expect.poll(entry, patiently).toMatchObject(reads);
 
       // It is patient with most causes for longer than a test can be, so its report must show why it gave up.

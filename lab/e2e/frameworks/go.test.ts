@@ -3,7 +3,7 @@ import { knativeStates } from '../../scenarios/frameworks/knative';
 import { BAD_NOTICE } from '../../scenarios/frameworks/notices';
 import { schedulerStates } from '../../scenarios/frameworks/scheduler';
 import { traefikStates } from '../../scenarios/frameworks/traefik';
-import { degraded, failing, healthy, testCases } from './cases';
+import { degraded, failing, healthy, healthyExceptFor, testCases } from './cases';
 
 const manager = controllerManagerStates();
 const scheduler = schedulerStates();
@@ -13,7 +13,8 @@ const knative = knativeStates();
 testCases([
   { state: manager.sound, reads: healthy },
   { state: manager.brokenAtStart, reads: failing('bad-config', /pod-eviction-timeout/) },
-  { state: manager.brokenWhileReady, reads: degraded(/replica/i) },
+  // Its errors name no loop, so the part is known by its kind.
+  { state: manager.brokenWhileReady, reads: degraded(/^pods$/) },
 
   { state: scheduler.sound, reads: healthy },
   { state: scheduler.brokenAtStart, reads: failing('rbac-denied', /storageclasses/) },
@@ -26,5 +27,5 @@ testCases([
   { state: knative.sound, reads: healthy },
   { state: knative.brokenAtStart, reads: failing('crd-missing', /notices/i) },
   { state: knative.brokenWhileReady, reads: failing('rbac-denied', /configmaps/) },
-  { state: knative.oneBadObject, reads: healthy, names: BAD_NOTICE },
+  { state: knative.oneBadObject, reads: healthyExceptFor(BAD_NOTICE) },
 ]);

@@ -1,6 +1,6 @@
 import { javaStates } from '../../scenarios/frameworks/java';
 import { BAD_NOTICE } from '../../scenarios/frameworks/notices';
-import { failing, healthy, testCases } from './cases';
+import { failing, healthy, healthyExceptFor, testCases } from './cases';
 
 const java = javaStates();
 
@@ -8,5 +8,5 @@ testCases([
   { state: java.sound, reads: healthy },
   { state: java.brokenAtStart, reads: failing('rbac-denied', /notices/) },
   { state: java.brokenWhileReady, reads: failing('rbac-denied', /configmaps/) },
-  { state: java.oneBadObject, reads: healthy, names: BAD_NOTICE },
+  { state: java.oneBadObject, reads: healthyExceptFor(BAD_NOTICE) },
 ]);

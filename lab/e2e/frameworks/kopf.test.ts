@@ -1,6 +1,6 @@
 import { kopfStates } from '../../scenarios/frameworks/kopf';
 import { BAD_NOTICE } from '../../scenarios/frameworks/notices';
-import { failing, healthy, testCases } from './cases';
+import { failing, healthy, healthyExceptFor, testCases } from './cases';
 
 const kopf = kopfStates();
 
@@ -8,5 +8,5 @@ testCases([
   { state: kopf.sound, reads: healthy },
   { state: kopf.brokenAtStart, reads: failing('crd-missing', /notices/i) },
   { state: kopf.brokenWhileReady, reads: failing('dependency-unreachable', /10\.244\.[\d.]+:8080/) },
-  { state: kopf.oneBadObject, reads: healthy, names: BAD_NOTICE },
+  { state: kopf.oneBadObject, reads: healthyExceptFor(BAD_NOTICE) },
 ]);
