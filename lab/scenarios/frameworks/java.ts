@@ -1,7 +1,14 @@
 import { allow, grant, READ, serviceAccount } from '../builders/access';
 import { scenarioOf, type Identity, type Manifest, type Scenario } from '../builders/scenario';
 import { httpProbe } from '../builders/workload';
-import { BAD_NOTICE_TRUTH, noticeOperator, notices, untilPublished, type OperatorStates } from './notices';
+import {
+  BAD_NOTICE_TRUTH,
+  NOTICE_NAMES,
+  noticeOperator,
+  notices,
+  untilPublished,
+  type OperatorStates,
+} from './notices';
 import { untilLogged } from './state';
 
 /** Compiled into the operator, so its copies share one CRD, and each watches its own namespace. */
@@ -50,7 +57,10 @@ export function javaStates(): OperatorStates {
       async bringAbout(lab): Promise<void> {
         await untilPublished(lab, whileReady);
         await lab.apply(access(whileReady, { writes: [] }));
-        await untilLogged(lab, whileReady, /is forbidden/);
+        // The SDK gives up after five retries, and from then on its log is silent.
+        for (const name of NOTICE_NAMES) {
+          await untilLogged(lab, whileReady, new RegExp(`Exhausted retries .*'${name}'`));
+        }
       },
     },
     oneBadObject: {
