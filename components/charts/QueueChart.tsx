@@ -186,7 +186,11 @@ export function QueueChart({ queues, axis }: { queues: Based<QueueDetail[]>; axi
     <Panel
       title="Queue depth against its limit"
       testId="queue-chart"
-      summary={all.length > 1 ? `${all.length} queues` : queue?.name}
+      summary={
+        all.length > 1
+          ? `${all.length} queues, from ${queues.basis === 'unknown' ? '' : queues.from}`
+          : queue?.name
+      }
       actions={
         all.length > 1 && (
           <NativeSelect

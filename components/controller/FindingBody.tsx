@@ -7,6 +7,7 @@ import styles from './Answer.module.css';
 import { LineLink } from './LineLink';
 
 const sourceLabels: Record<Evidence['source'], string> = {
+  inferred: 'Inferred by whyz',
   log: 'Log',
   status: 'Pod status',
   event: 'Event',

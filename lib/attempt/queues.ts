@@ -110,7 +110,7 @@ export function readQueues(facts: AttemptFacts, election: Election | null): Base
     const queues = reading.queues.map((queue) => describeQueue(facts, run, queue));
     return measured(
       queues.sort((a, b) => pressure(b) - pressure(a) || a.name.localeCompare(b.name)),
-      'its metrics',
+      reading.queuesLeftOut ? `its metrics, without ${reading.queuesLeftOut} emptier queues` : 'its metrics',
     );
   }
   if (!isInCharge(election)) return unknown('A replica has no queues until it leads.');

@@ -67,6 +67,15 @@ function settle(lane: Lane, facts: AttemptFacts): string | null {
     markSynced(lane, workedAt);
     return 'reconciles in its metrics';
   }
+  if (
+    lane.incidental &&
+    lane.listedAt !== null &&
+    lane.state === 'listed' &&
+    facts.run?.metrics.workSeenAt.size
+  ) {
+    markSynced(lane, lane.listedAt);
+    return 'reconciles in its metrics';
+  }
   const wait = lane.openEndedWait;
   if (
     !wait ||

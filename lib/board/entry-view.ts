@@ -13,6 +13,7 @@ import type {
 import type { Finding, PlacedFinding } from '../view/finding';
 import type { Judged } from './judge';
 import type { Assessment } from './assessment';
+import { truncate } from '../text/format';
 import { blockedWritesOf } from './blocked-writes';
 import { censusOf } from './census';
 import { healthyHeadline, isProven, lostHeadline, startingHeadline } from './headline';
@@ -20,7 +21,7 @@ import { place } from './place';
 import { progressOf } from './rollout/progress';
 import { wayBackOf } from './rollout/rollout-view';
 import { podsStaleSince } from './staleness';
-import { isUnderWay, type Standing } from './standing';
+import { isUnderWay, lastFailure, type Standing } from './standing';
 import { syncProgress } from './sync-view';
 import { currentWarnings } from './warnings';
 
@@ -71,6 +72,8 @@ function conclude(
   if (blind) return ['unknown', cause ? `Last seen failing: ${cause.summary}` : blind];
   if (cause) return ['failing', cause.summary];
   if (warning) return ['at-risk', warning.summary];
+  const left = standings.length === 0 ? lastFailure(assessment.lineages) : null;
+  if (left) return ['unknown', truncate(`Scaled to 0 while it was failing: ${left.summary}`, 240)];
   const lost = standings.filter((standing) => standing.lost);
   if (lost.length > 0) return ['unknown', lostHeadline(lost)];
   const underWay = standings.find(isUnderWay);
@@ -126,7 +129,7 @@ export function entryOf(
   current: ControllerEntry['warnings'] = currentWarnings(assessment),
 ): ControllerEntry {
   const { controller, lineages, standings, unexamined, now } = assessment;
-  const { namespace, kind, name, ready, desired } = controller.workload;
+  const { namespace, kind, name, desired } = controller.workload;
   const all = lineages.flatMap((lineage) => lineage.attempts);
   const attempts = standings.map(({ current }) => current.attempt);
   const [foremost] = attempts;
@@ -146,6 +149,9 @@ export function entryOf(
   const [verdict, headline] = conclude(assessment, cause, warnings[0], asides);
   const progress = progressOf(assessment);
   const census = censusOf(assessment);
+  // The workload's status trails its pods', and the headline speaks of those.
+  const readyPods = [...census.byRevision.values()].reduce((sum, { ready }) => sum + ready, 0);
+  const ready = census.pods > 0 && !assessment.cluster.saved ? readyPods : controller.workload.ready;
   const staleSince = podsStaleSince(assessment.cluster, controller);
   const examined = all.filter((judged) => judged.examined);
   const isStandbyOnly =

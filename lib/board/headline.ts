@@ -67,8 +67,8 @@ function stateHeadline(standings: Standing[]): string {
     (standing) => isProven(standing) && standing.current.attempt.progress === 'working',
   );
   if (proven) {
-    const { lanes } = proven.current.attempt.sync;
-    return `${lanes.length > 0 ? 'Working: caches synced' : 'Working'}${beside}`;
+    const { lanes, state } = proven.current.attempt.sync;
+    return `${lanes.length > 0 && state === 'synced' ? 'Working: caches synced' : 'Working'}${beside}`;
   }
   if (standbys > 0 && !attempts.some((attempt) => attempt.election?.role === 'leader')) {
     const seen = attempts.some((attempt) => attempt.election?.lease);

@@ -49,6 +49,18 @@ function standingOf({ attempts, lost }: Lineage): Standing | null {
   return { current, blamed, ignored, unexplainedCrash: !failed && current.attempt.crashed, lost };
 }
 
+/** What the newest pod was still failing with when it was deleted. */
+export function lastFailure(lineages: Lineage[]): Judged['cause'] {
+  const newest = lineages.findLast(({ pod }) => pod)?.pod;
+  const causes = lineages.flatMap(({ pod, attempts }) => {
+    const [last, before] = [attempts.at(-1), attempts.at(-2)];
+    const hadNotOutlived =
+      last && before?.attempt.crashed && lifetimeOf(last.attempt) < lifetimeOf(before.attempt) * 1.2 + 5000;
+    return pod === newest ? (last?.cause ?? (hadNotOutlived ? before.cause : null) ?? []) : [];
+  });
+  return causes.find(({ ignored }) => !ignored) ?? null;
+}
+
 /** True for the container that does the controlling, as far as its log tells. */
 function controls({ election, sync }: Attempt): boolean {
   return election !== null || sync.lanes.length > 0 || sync.state !== 'unseen';

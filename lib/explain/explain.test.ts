@@ -36,6 +36,7 @@ test.each([
   ['Container db failed startup probe, will be restarted', 'probe-killed'],
   [nodeKill('db'), 'oom-killed'],
   [nodeKill('chrome'), 'unknown'],
+  [nodeKill('db-backup'), 'unknown'],
 ])('%s', async (text, id) => {
   expect((await entryOf(text))?.cause?.id).toBe(id);
 });

@@ -1,5 +1,5 @@
 import type { Framework } from './read/framework';
-import { means } from './read/wording';
+import { means, objectName } from './read/wording';
 
 export const certManager: Framework = {
   name: 'cert-manager',
@@ -15,6 +15,7 @@ export const certManager: Framework = {
     },
   ],
   reconciles: means({ failed: true }, /^re-queuing item {1,2}due to error processing/),
+  origin: ({ fields }) => ({ object: objectName(fields.resource_namespace, fields.resource_name) }),
   metrics: [
     { metric: /^certmanager_controller_sync_call_count$/, by: ['controller'], loop: ['reconciles'] },
     { metric: /^certmanager_controller_sync_error_count$/, by: ['controller'], loop: ['errors'] },

@@ -39,6 +39,7 @@ function containerFact(
   const status = statuses?.find(({ name }) => name === container.name);
   const owner = `${pod.metadata?.uid}/${container.name}`;
   const last = status?.lastState?.terminated;
+  const { runAsUser, runAsNonRoot } = { ...pod.spec?.securityContext, ...container.securityContext };
   const memoryLimit = container.resources?.limits?.memory;
   return {
     name: container.name,
@@ -58,6 +59,7 @@ function containerFact(
       const path = pod.spec?.volumes?.find(({ name }) => name === mount.name)?.hostPath?.path;
       return path === undefined ? [] : [redact(path)];
     }),
+    runAs: { user: runAsUser ?? null, nonRoot: runAsNonRoot ?? false },
     ready: status?.ready ?? false,
     restartCount: status?.restartCount ?? 0,
     state: stateOf(status, owner),

@@ -33,12 +33,18 @@ function flux({ labels = {}, namespace: own = '' }: Metadata): Manager | null {
   return null;
 }
 
-/** `app.kubernetes.io/instance` can be its mark too, but nearly every chart sets that. */
-function argoCd(kind: string, { annotations = {}, labels = {}, namespace, name }: Metadata): Manager | null {
+function argoCd(kind: string, metadata: Metadata): Manager | null {
+  const { annotations = {}, labels = {}, managedFields = [], namespace, name } = metadata;
   const [application, type, object] = annotations['argocd.argoproj.io/tracking-id']?.split(':') ?? [];
   // An operator may copy the annotation from its own resource, which is then the one that is tracked.
   const isOwn = type === `apps/${kind}` && object === `${namespace}/${name}`;
-  const instance = nameIn(isOwn ? application : labels['argocd.argoproj.io/instance']);
+  // Nearly every chart sets its default label, so that counts only on what Argo CD has written.
+  const isWritten = managedFields.some(({ manager }) =>
+    /^argocd-(?:application-)?controller$/.test(manager ?? ''),
+  );
+  const labelled =
+    labels['argocd.argoproj.io/instance'] ?? (isWritten ? labels['app.kubernetes.io/instance'] : undefined);
+  const instance = nameIn(isOwn ? application : labelled);
   // An application outside Argo CD's namespace is marked NAMESPACE_NAME, and called NAMESPACE/NAME.
   return instance ? { tool: 'argocd', application: instance.replace('_', '/') } : null;
 }

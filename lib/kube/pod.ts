@@ -51,6 +51,8 @@ function podFact(pod: Raw<V1Pod>): PodFact {
     node: spec?.nodeName || null,
     ip: status.podIP || null,
     hostNetwork: spec?.hostNetwork ?? false,
+    pidNamespace: spec?.hostPID ? 'node' : spec?.shareProcessNamespace ? 'pod' : 'container',
+    isStatic: metadata.annotations?.['kubernetes.io/config.mirror'] !== undefined,
     serviceAccount: spec?.serviceAccountName || 'default',
     revision: metadata.labels?.['pod-template-hash'] ?? metadata.labels?.['controller-revision-hash'] ?? null,
     createdAt: timeOf(metadata.creationTimestamp),

@@ -22,6 +22,10 @@ test.each<[Raw<V1ObjectMeta>, object | null]>([
     { annotations: tracked('db:example.com/Database:db/main') },
     { tool: 'helm', release: 'db', namespace: 'charts' },
   ],
+  [
+    { labels: { 'app.kubernetes.io/instance': 'db' }, managedFields: [{ manager: 'argocd-controller' }] },
+    { tool: 'argocd', application: 'db' },
+  ],
   [{ labels: { 'argocd.argoproj.io/instance': 'db' } }, { tool: 'argocd', application: 'db' }],
   [
     { annotations: helm, labels: flux },

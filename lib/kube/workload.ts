@@ -30,9 +30,20 @@ export function summarizeWorkload(kind: Exclude<WorkloadKind, 'Pod'>, object: Ra
   const identity = identityOf(kind, metadata);
   const conditions = (status?.conditions ?? []).map(conditionFact);
   const labels = { ...metadata.labels, ...template?.metadata?.labels };
+  const namesOf = (containers: { name: string }[] = []): string[] => containers.map(({ name }) => name);
+  const names = {
+    containers: namesOf(template?.spec?.containers),
+    initContainers: namesOf(template?.spec?.initContainers),
+  };
   const templateSettings = parseSettings(template?.metadata?.annotations ?? {}).settings;
   return {
-    fact: { conditions, rollout: rolloutFact(kind, object), ...identity, ...countsOf(kind, object) },
+    fact: {
+      conditions,
+      rollout: rolloutFact(kind, object),
+      template: names,
+      ...identity,
+      ...countsOf(kind, object),
+    },
     selector: spec?.selector ?? {},
     podLabels: template?.metadata?.labels ?? {},
     serviceAccount: template?.spec?.serviceAccountName || 'default',

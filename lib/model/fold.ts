@@ -135,7 +135,12 @@ function foldEvent(controller: ControllerState, event: EventFact): void {
   const earlier = events.get(event.uid);
   if (earlier && earlier.count > event.count) return;
   const times = new Set([...(earlier?.times ?? []), event.firstAt, event.lastAt].filter((at) => at !== null));
-  events.set(event.uid, { ...event, times: [...times].sort((a, b) => a - b).slice(-limits.eventTimes) });
+  const message = event.message.replace(/^\(combined from similar events\): /, '');
+  events.set(event.uid, {
+    ...event,
+    message,
+    times: [...times].sort((a, b) => a - b).slice(-limits.eventTimes),
+  });
   if (events.size <= limits.eventsPerObject) return;
   // By their own times, since a relist sends old events after new ones.
   const stalest = [...events.values()].reduce((a, b) => ((b.lastAt ?? 0) < (a.lastAt ?? 0) ? b : a));

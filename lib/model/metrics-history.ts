@@ -32,7 +32,7 @@ export interface MetricsHistory {
   tookOverAt: number | null;
 }
 
-const limits = { samples: 240, queues: 100, successes: 20 };
+const limits = { samples: 240, queues: 250, successes: 20 };
 
 export function emptyMetricsHistory(): MetricsHistory {
   const maps = { queues: new Map(), workSeenAt: new Map(), results: new Map(), syncSeenAt: new Map() };
@@ -78,6 +78,10 @@ export function addMetrics(history: MetricsHistory, at: number, reading: Metrics
   if (history.latestAt !== null && at <= history.latestAt) return;
   if (history.latest?.leader === false && reading.leader === true) history.tookOverAt = at;
   for (const loop of reading.loops) addResults(history, at, loop);
+  const present = new Set(reading.queues.map(({ name }) => name));
+  const isCrowded = history.queues.size + present.size > limits.queues;
+  for (const name of isCrowded ? history.queues.keys() : [])
+    if (!present.has(name)) history.queues.delete(name);
   history.latest = reading;
   history.latestAt = at;
   for (const { name, depth, adds, workCount, workSeconds, longestRunningSeconds, loop } of reading.queues) {

@@ -57,6 +57,8 @@ export interface WorkloadFact {
   progressDeadlineMs: number | null;
   /** A lone pod has none. */
   rollout?: RolloutFact;
+  /** The names in its pod template, in order. A pod may have more, injected at admission. */
+  template?: { containers: string[]; initContainers: string[] };
   settings: Settings;
   /** One message for each annotation that could not be read. */
   settingErrors: string[];
@@ -107,6 +109,8 @@ export interface ContainerFact {
   memoryLimitBytes: number | null;
   /** The host paths that it mounts. */
   hostPaths: string[];
+  /** From its security context or its pod's. `user` is null where the image decides. */
+  runAs?: { user: number | null; nonRoot: boolean };
   ready: boolean;
   restartCount: number;
   state: ContainerState;
@@ -120,6 +124,10 @@ export interface PodFact {
   node: string | null;
   ip: string | null;
   hostNetwork: boolean;
+  /** Whose process 1 its containers see. */
+  pidNamespace?: 'container' | 'pod' | 'node';
+  /** It mirrors a static pod, which only a file on its node can change. */
+  isStatic?: boolean;
   serviceAccount: string;
   /** The `pod-template-hash` or `controller-revision-hash` label. */
   revision: string | null;

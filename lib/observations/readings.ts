@@ -45,6 +45,8 @@ export interface LoopReading {
 
 export interface MetricsReading {
   queues: QueueReading[];
+  /** Of very many, only the fullest are kept. */
+  queuesLeftOut?: number;
   loops: LoopReading[];
   leader: boolean | null;
   residentBytes: number | null;

@@ -1,7 +1,7 @@
 import type { ContainerFact, PodFact, ProbeFact, WorkloadFact } from '../observations/facts';
+import type { RolloutFact } from '../observations/rollout';
 
-/** When every story begins. */ import type { RolloutFact } from '../observations/rollout';
-
+/** When every story begins. */
 export const epoch = Date.UTC(2026, 2, 14, 3, 0, 0);
 
 export function workloadFact(change: Partial<WorkloadFact> = {}): WorkloadFact {
@@ -17,6 +17,7 @@ export function workloadFact(change: Partial<WorkloadFact> = {}): WorkloadFact {
     updated: 1,
     conditions: [],
     progressDeadlineMs: 600_000,
+    template: { containers: ['manager'], initContainers: [] },
     settings: {},
     settingErrors: [],
     ...change,
@@ -54,6 +55,7 @@ export function containerFact(change: Partial<ContainerFact> = {}): ContainerFac
     probes: { startup: null, liveness: null, readiness: null },
     memoryLimitBytes: null,
     hostPaths: [],
+    runAs: { user: null, nonRoot: false },
     ready: false,
     restartCount: 0,
     state: { kind: 'waiting', reason: 'ContainerCreating', message: null },
@@ -70,6 +72,7 @@ export function podFact(name: string, change: Partial<PodFact> = {}): PodFact {
     node: 'node-a',
     ip: '10.244.0.7',
     hostNetwork: false,
+    pidNamespace: 'container',
     serviceAccount: 'db-operator',
     revision: 'r1',
     createdAt: epoch,

@@ -7,7 +7,9 @@ export type CauseId = keyof typeof causeLabels;
 export type WarningId = keyof typeof warningLabels;
 
 export interface Evidence {
-  source: 'log' | 'status' | 'event' | 'readyz' | 'metrics' | 'stack' | 'node' | 'lease' | 'cluster';
+  /** `inferred` is whyz's own reading of the others, and quotes nothing. */
+  source:
+    'inferred' | 'log' | 'status' | 'event' | 'readyz' | 'metrics' | 'stack' | 'node' | 'lease' | 'cluster';
   text: string;
   /** For a log: the line's number in the attempt's log. */
   line?: number;

@@ -2,6 +2,7 @@ import type { NextStep } from '../observations/observation';
 import { listOf, plural } from '../text/format';
 import type { ControllerEntry } from './entry';
 import type { PodGroup, RolloutView } from './rollout';
+import type { ControllerDetail } from './detail';
 
 /** Wording that the screen and the copied summary share. */
 
@@ -38,4 +39,22 @@ export function stepsNotIn(steps: NextStep[], shown: NextStep[]): NextStep[] {
 export function briefBlocker(blocker: string, answered: string | undefined): string {
   const quote = `: ${answered}`;
   return answered && blocker.endsWith(quote) ? `${blocker.slice(0, -quote.length)}, as above.` : blocker;
+}
+
+/** Otherwise "2/2 pods ready" would seem to contradict "failing". */
+export function describeReady({
+  ready,
+  desired,
+  rollout,
+}: Pick<ControllerDetail, 'ready' | 'desired' | 'rollout'>): string {
+  const revisions = rollout?.revisions ?? [];
+  const onlyOld =
+    revisions.some((each) => each.wanted && each.ready === 0) && revisions.some((each) => each.ready > 0);
+  return `${ready}/${desired} pods ready${ready > 0 && onlyOld ? ', none of the new revision' : ''}`;
+}
+
+/** Says so when whyz read only some of the restarts. Null when nothing has failed. */
+export function describeRestarts({ restarts, examined }: ControllerEntry): string | null {
+  if (restarts === 0) return examined === 0 ? null : plural(examined, 'failed run');
+  return plural(restarts, 'restart') + (examined < restarts ? `, ${examined} examined` : '');
 }

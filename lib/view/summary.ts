@@ -8,6 +8,8 @@ import { code, fenced, prose } from './summary-markdown';
 import {
   briefBlocker,
   describeInCommon,
+  describeReady,
+  describeRestarts,
   describeSample,
   describeLeader,
   revisionName,
@@ -92,7 +94,8 @@ export function summarise(detail: ControllerDetail, origin: SummaryOrigin): stri
   const { cause, warnings, rollout, blockedWrites, verdict } = detail;
   const lead = cause ?? warnings[0];
   const name = [detail.namespace, detail.kind, detail.name].filter(Boolean).join('/');
-  const counts = `${detail.ready} of ${detail.desired} ready, ${plural(detail.restarts, 'restart')}`;
+  const counts = `${describeReady(detail)}, ${describeRestarts(detail) ?? 'no restarts'}`;
+
   const nextSteps = lead?.nextSteps ?? [];
   // Nobody should read an undo command under a rollout that went well.
   const inTrouble = verdict === 'failing' || rollout?.state === 'blocked';

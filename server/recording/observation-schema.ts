@@ -63,6 +63,7 @@ const loop = z.object({
 
 const metrics = z.object({
   queues: z.array(queue),
+  queuesLeftOut: z.number().optional(),
   loops: z.array(loop),
   leader: z.boolean().nullable(),
   residentBytes: maybeNumber,

@@ -23,15 +23,13 @@ export function logsForbidden(namespace: string): LostSignal {
   };
 }
 
-/** The others stay in the count, without their names. */
+/** How many wait elsewhere is no business of theirs either. */
 export function visibleWaiters<Answer extends AnswerOf<'waiting-pods'>>(
   answer: Answer,
   rights: Rights,
 ): Answer {
-  return {
-    ...answer,
-    pods: answer.pods.filter(({ namespace }) => accessTo(rights, namespace) !== 'nothing'),
-  };
+  const pods = answer.pods.filter(({ namespace }) => accessTo(rights, namespace) !== 'nothing');
+  return { ...answer, pods, total: rights.everywhere === 'nothing' ? pods.length : answer.total };
 }
 
 /** An answer names a binding in the namespace that it is about. */
@@ -54,7 +52,10 @@ function foreignNamespaces({ answers, leases }: ControllerState): string[] {
 export function concealmentOf(controller: ControllerState, rights: Rights): string {
   const logs = accessTo(rights, controller.workload.namespace) === 'logs' ? [] : ['pods/log'];
   const hidden = foreignNamespaces(controller).filter((name) => accessTo(rights, name) === 'nothing');
-  return [...logs, ...hidden].join(' ');
+  const hasUnlisted = [...controller.answers.waitingPods.values()].some(
+    ({ pods, total }) => total > pods.length,
+  );
+  return [...logs, ...hidden, ...(hasUnlisted && rights.everywhere === 'nothing' ? ['*'] : [])].join(' ');
 }
 
 function mapValues<Value>(map: Map<string, Value>, change: (value: Value) => Value): Map<string, Value> {

@@ -6,17 +6,17 @@ function byName(fields: TemplateField[]): Map<string, TemplateField> {
   return new Map(fields.map((field) => [`${field.container}\n${field.what}`, field]));
 }
 
+/** A value stays with the flag before it. */
+function settingsIn(args: string): string[] {
+  return args.match(/-[^\s=]+ [^\s-]\S*|\S+/g) ?? [];
+}
+
 /** Of a long list of words, only those that the other list lacks. */
 function onlyDifferent(what: string, own: string | undefined, other: string | undefined): string | null {
   if (own === undefined || other === undefined || what !== 'arguments') return own ?? null;
-  const shared = new Set(other.split(' '));
-  const isReordered = own.split(' ').toSorted().join() === other.split(' ').toSorted().join();
-  return isReordered
-    ? own
-    : own
-        .split(' ')
-        .filter((word) => !shared.has(word))
-        .join(' ') || null;
+  const [mine, theirs] = [settingsIn(own), settingsIn(other)];
+  const isReordered = mine.toSorted().join() === theirs.toSorted().join();
+  return isReordered ? own : mine.filter((setting) => !theirs.includes(setting)).join(' ') || null;
 }
 
 export function changesBetween(

@@ -29,11 +29,10 @@ function caveatsOf({ standings }: Assessment, wanted: string | null): string[] {
       ({ sync, election }) =>
         sync.state === 'synced' || (election?.role === 'leader' && sync.state === 'unseen'),
     );
-  return isUntried
-    ? [
-        'The new pods that are Ready are standbys. None has been seen to sync, so their readiness proves nothing about it.',
-      ]
-    : [];
+  if (!isUntried) return [];
+  const hasLeader = fresh.some(({ election, endedAt }) => election?.role === 'leader' && endedAt === null);
+  const opening = hasLeader ? 'No new pod' : 'The new pods that are Ready are standbys. None';
+  return [`${opening} has been seen to sync, so their readiness proves nothing about it.`];
 }
 
 function changesSince(

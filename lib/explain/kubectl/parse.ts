@@ -68,7 +68,10 @@ export function parseKubectlOutput(input: NumberedLine[]): SavedObjects | null {
   const capturedAt = capturedAtOf(reading, eventsOf);
   const now = dateEvents(reading.events, capturedAt);
   for (const { pod } of reading.pods) inferStates(pod, eventsOf(pod.uid), now);
-  for (const { pod } of reading.pods) markOomKills(pod, victims);
+  markOomKills(
+    reading.pods.map(({ pod }) => pod),
+    victims,
+  );
 
   return {
     workloads: reading.workloads,

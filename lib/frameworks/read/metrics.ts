@@ -6,7 +6,9 @@ import type { MetricFamily } from './framework';
 import { frameworks, phrase } from './registry';
 
 /** The most queues, and the most loops, in a reading. kube-controller-manager has about a hundred. */
-const MAX_SERIES = 250;
+const MAX_KEPT = 250;
+/** The most that are compared to find those. */
+const MAX_SERIES = 20_000;
 const MAX_NAME_LENGTH = 200;
 
 const FAMILIES = frameworks.flatMap(({ metrics }) => metrics ?? []);
@@ -79,23 +81,28 @@ function add(queues: Map<string, QueueReading>, loops: Map<string, LoopReading>,
 }
 
 /** The capacity series that shares the depth's labels; one with fewer labels covers several queues. */
-function capacityOf(depth: Sample, capacities: Sample[]): number | null {
-  const match = capacities.find(({ labels }) =>
-    [...labels].every(([key, value]) => depth.labels.get(key) === value),
-  );
-  return match?.value ?? null;
+function capacityOf(depth: Sample, capacities: Sample[], index: number): number | null {
+  const fits = ({ labels }: Sample): boolean =>
+    [...labels].every(([key, value]) => depth.labels.get(key) === value);
+  // Both are usually listed in one order, which spares a search among thousands.
+  const beside = capacities[index];
+  return (beside && fits(beside) ? beside : capacities.slice(0, MAX_KEPT).find(fits))?.value ?? null;
 }
 
 function gaugeQueues(depths: Sample[], capacities: Sample[]): QueueReading[] {
-  return depths.map((depth) => {
+  return depths.map((depth, index) => {
     const labels = [...depth.labels].map(([key, value]) => `${key}=${value}`).sort();
     const name = labels.length > 0 ? `${depth.name}{${labels.join(',')}}` : depth.name;
     return {
       ...emptyQueue(truncate(name, MAX_NAME_LENGTH)),
       depth: depth.value,
-      capacity: capacityOf(depth, capacities),
+      capacity: capacityOf(depth, capacities, index),
     };
   });
+}
+
+function heaviest<Entry>(entries: Entry[], weigh: (entry: Entry) => number): Entry[] {
+  return entries.length > MAX_KEPT ? entries.sort((a, b) => weigh(b) - weigh(a)).slice(0, MAX_KEPT) : entries;
 }
 
 /** Reads a scrape; null when it is not Prometheus text. */
@@ -127,9 +134,11 @@ export function parseMetrics(text: string, gauges: Settings['queueGauges'] = [])
   const declared = gauges.flatMap(({ depth, capacity }) =>
     gaugeQueues(gaugeSamples.get(depth) ?? [], gaugeSamples.get(capacity) ?? []),
   );
+  const all = [...declared, ...queues.values()];
   return {
-    queues: [...declared, ...queues.values()].slice(0, MAX_SERIES),
-    loops: [...loops.values()],
+    queues: heaviest(all, ({ depth, capacity }) => (depth ?? 0) * (capacity ? 1e9 / capacity : 1)),
+    ...(all.length > MAX_KEPT && { queuesLeftOut: all.length - MAX_KEPT }),
+    loops: heaviest([...loops.values()], ({ errors }) => errors ?? 0),
     leader,
     residentBytes,
   };

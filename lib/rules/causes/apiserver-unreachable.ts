@@ -1,4 +1,4 @@
-import { kubectl } from '../kit/commands';
+import { isStaticPod, kubectl } from '../kit/commands';
 import { faultAdvice, unreachableIn } from '../kit/network';
 import { blame } from '../kit/quote';
 import type { CauseRule, Diagnosis } from '../rule';
@@ -24,7 +24,7 @@ export const apiserverUnreachable: CauseRule = {
       nextSteps: [
         {
           text: fellBack
-            ? 'A client with no configuration falls back to this address: mount its service account’s token, or give it a kubeconfig.'
+            ? `A client with no configuration falls back to this address: ${isStaticPod(attempt) ? '' : 'mount its service account’s token, or '}give it a kubeconfig.`
             : faultAdvice[fault],
         },
         { text: 'Check the API server itself:', command: "kubectl get --raw '/readyz?verbose'" },

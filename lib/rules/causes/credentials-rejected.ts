@@ -1,8 +1,11 @@
-import { describe } from '../kit/commands';
+import { describe, isStaticPod } from '../kit/commands';
 import { endpointIn, isApiServer } from '../kit/endpoint';
 import { blame } from '../kit/quote';
 import { anyOf, capture, firstWording, httpStatus } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
+import type { Attempt } from '../../attempt/attempt';
+import { isAnonymous } from '../kit/denial';
+import type { Statement } from '../kit/statement';
 
 /** The codes of identity providers and clouds, which are what one searches for. */
 const errorCode = anyOf(
@@ -65,11 +68,26 @@ const wordings = [
 const otherRoot =
   /file\.AccessDenied|yaml: |syntax ?error|unexpected token|no such file|(?:open|stat|mkdir) \S{1,300} permission denied|is forbidden|denied the request/i;
 
+/** Whatever is granted to that user is granted to everyone who can reach the API server. */
+function sentNone(error: Statement, attempt: Attempt): Diagnosis {
+  const text = isStaticPod(attempt)
+    ? 'Give it a kubeconfig with a valid client certificate. Grant system:anonymous nothing.'
+    : 'Mount its service account’s token, and check that its client or kubeconfig sends it. Grant system:anonymous nothing.';
+  return blame(error, {
+    lead: 'It sends the API server no credentials',
+    words: 'system:anonymous',
+    subject: 'system:anonymous',
+    stated: true,
+    nextSteps: [{ text }, describe(attempt, 'See what it is given:')],
+  });
+}
+
 export const credentialsRejected: CauseRule = {
   id: 'credentials-rejected',
   label: 'Credentials rejected',
   fromError(error, attempt): Diagnosis | null {
     const { text } = error;
+    if (isAnonymous(text)) return sentNone(error, attempt);
     const found = firstWording(text, wordings);
     if (!found || otherRoot.test(text)) return null;
     const apiServer = isApiServer(text) || /provide credentials|must be logged in/.test(text);
@@ -77,11 +95,13 @@ export const credentialsRejected: CauseRule = {
     const server = apiServer ? 'the API server' : endpointIn(text);
     const code = /AADSTS\d{4,8}/.exec(text)?.[0] ?? errorCode.exec(text)?.[0];
     const vaultPath = capture(text, /\/v1\/(auth\/[\w/-]{1,100})/);
-    const advice = apiServer
-      ? 'Recreate the pod for a new token. If that fails too, check its service account, any kubeconfig it is given, and the nodes’ clocks.'
-      : vaultPath
-        ? `Check that the Vault role at ${vaultPath} is bound to this service account and namespace, and that Vault can review its token.`
-        : found.advice;
+    const advice = isStaticPod(attempt)
+      ? 'It is a static pod: renew the kubeconfig or the key file that it is given on its node.'
+      : apiServer
+        ? 'Recreate the pod for a new token. If that fails too, check its service account, any kubeconfig it is given, and the nodes’ clocks.'
+        : vaultPath
+          ? `Check that the Vault role at ${vaultPath} is bound to this service account and namespace, and that Vault can review its token.`
+          : found.advice;
     return blame(error, {
       lead: `${found.lead}${server ? ` (${server})` : ''}`,
       words: code ?? found.words,

@@ -1,7 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
 import type { NextStep } from '../../observations/observation';
 import { abridge } from '../../text/format';
-import { containerLabel, describe, kubectl, onWorkload, step } from '../kit/commands';
+import { containerLabel, describe, kubectl, isStaticPod, onContainer, step } from '../kit/commands';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
 import type { CauseRule, Diagnosis } from '../rule';
@@ -34,6 +34,12 @@ const advice: [RegExp, string][] = [
 
 function stepsFor(attempt: Attempt, said: string): NextStep[] {
   if (/unauthorized|denied|forbidden|authoriz|no basic auth|\b40[13]\b/i.test(said)) {
+    if (isStaticPod(attempt))
+      return [
+        {
+          text: 'Check that the repository exists, and that the node’s own credentials may read it. A static pod can use no pull Secret.',
+        },
+      ];
     const list = kubectl(attempt, 'get', 'secrets', '--field-selector=type=kubernetes.io/dockerconfigjson');
     return [
       step(
@@ -48,7 +54,7 @@ function stepsFor(attempt: Attempt, said: string): NextStep[] {
   return [
     step(
       'Check that the tag exists in the registry, or set one that does:',
-      name ? onWorkload(attempt, ['set', 'image'], `${name}=IMAGE`) : null,
+      onContainer(attempt, ['set', 'image'], `${name}=IMAGE`),
     ),
   ];
 }

@@ -1,7 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
 import type { NextStep } from '../../observations/observation';
 import { formatBytes } from '../../text/format';
-import { containerLabel, describe, onWorkload, step } from '../kit/commands';
+import { containerLabel, describe, onContainer, step } from '../kit/commands';
 import { evidence, logEvidence } from '../kit/evidence';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
@@ -51,9 +51,13 @@ function raiseLimit(attempt: Attempt): NextStep {
       text: 'Its memory limit is too small for any process. Check the unit: m is a thousandth of a byte, Mi a mebibyte.',
     };
   const doubled = `${Math.ceil(limit / 2 ** 19)}Mi`;
-  const command = container.name
-    ? onWorkload(attempt, ['set', 'resources'], '-c', container.name, `--limits=memory=${doubled}`)
-    : null;
+  const command = onContainer(
+    attempt,
+    ['set', 'resources'],
+    '-c',
+    container.name,
+    `--limits=memory=${doubled}`,
+  );
   return step(`Raise its memory limit, say from ${quantity(limit)} to ${doubled}:`, command);
 }
 

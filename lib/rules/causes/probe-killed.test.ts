@@ -24,7 +24,9 @@ test('a kill that ends in exit 0 is still the probe, with its budget and a patch
     confidence: 'certain',
   });
   expect(cause?.summary).toContain('allows 10 s to 15 s');
-  expect(cause?.nextSteps[0]?.command).toContain('"startupProbe":{"httpGet":{"path":"/healthz","port":8081');
+  expect(cause?.nextSteps[0]?.command).toContain(
+    '{"op":"copy","from":"/spec/template/spec/containers/0/livenessProbe"',
+  );
 });
 
 test.each([137, 2])('a repeat whose events were rate-limited is only likely: exit %d', (code) => {

@@ -79,7 +79,7 @@ test('an earlier refusal is not blamed for a different fatal error', () => {
 test('a name from the log stays one word in the suggested command', () => {
   const story = new Story();
   story
-    .pod()
+    .pod('a', {}, { isStatic: true })
     .start()
     .log(
       error('fatal', 'User "x; rm -rf ~" cannot list resource "pods" in API group "" at the cluster scope'),
@@ -107,7 +107,7 @@ test.each([
     'clusterroles.rbac.authorization.k8s.io "viewer" is forbidden: user "x" is attempting to grant RBAC permissions not currently held',
     'clusterroles',
   ],
-  ['User "system:anonymous" cannot get path "/apis"', '/apis'],
+  ['User "system:serviceaccount:db:op" cannot get path "/apis"', '/apis'],
 ])('names %s', (text, named) => {
   const { id, told } = verdictOn(text);
   expect(id).toBe('rbac-denied');

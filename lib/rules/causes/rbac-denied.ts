@@ -1,5 +1,5 @@
 import { listOf } from '../../text/format';
-import { describeDenial, parseDenial, serviceAccountOf } from '../kit/denial';
+import { describeDenial, isAnonymous, parseDenial, serviceAccountOf } from '../kit/denial';
 import { logEvidence } from '../kit/evidence';
 import { grantSteps } from '../kit/grant';
 import { unnamedRefusal } from '../kit/refusal';
@@ -19,6 +19,7 @@ export const rbacDenied: CauseRule = {
       : null;
   },
   fromError(error, attempt): Diagnosis | null {
+    if (isAnonymous(error.text)) return null;
     const own = parseDenial(error.text);
     if (!own) return unnamedRefusal(error, attempt);
     // A refused event costs only the event: the recorder drops it and carries on.
@@ -46,7 +47,7 @@ export const rbacDenied: CauseRule = {
       evidence: [first, ...others.slice(0, 2)].map(({ line }) =>
         logEvidence(line, line === error.line ? error.text : undefined),
       ),
-      nextSteps: grantSteps(first.denied),
+      nextSteps: grantSteps(first.denied, attempt),
     };
   },
 };

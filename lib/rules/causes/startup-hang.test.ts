@@ -22,7 +22,7 @@ test('silence until the kill is a hang, with how to get the stack and no invente
   expect(cause?.summary).toBe(
     'Container manager went silent for 14 s after “Listing daemon pods”, until its liveness probe killed it',
   );
-  expect(cause?.nextSteps[0]?.command).toContain('--target=manager -- kill -QUIT 1');
+  expect(cause?.nextSteps[0]?.command).toContain('--target=manager --profile=baseline -- kill -QUIT 1');
 });
 
 test('a server that went quiet after it began to listen was killed by a wrong probe', () => {

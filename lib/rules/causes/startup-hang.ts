@@ -4,10 +4,11 @@ import { isApplicationFrame } from '../../frameworks/read/frames';
 import type { NextStep } from '../../observations/observation';
 import { abridge, formatDuration } from '../../text/format';
 import type { Evidence } from '../../view/finding';
-import { containerLabel, kubectl } from '../kit/commands';
+import { containerLabel } from '../kit/commands';
 import { eventEvidence, evidence, logEvidence, stackEvidence, stackView } from '../kit/evidence';
 import { allowLongerStart } from '../kit/longer-start';
 import type { CauseRule, Diagnosis } from '../rule';
+import { askForStack } from '../kit/stack-dump';
 
 /** With no probe to end it, a hang is told from a slow start only by how long it lasts. */
 const hungAfterMs = { silent: 60_000, syncing: 150_000, worker: 60_000, seasonedWorker: 600_000 };
@@ -54,7 +55,7 @@ function silentStart(attempt: Attempt): Hang | null {
     evidence: [
       lastLine
         ? logEvidence(lastLine, `Its last line: ${lastLine.record.message}`)
-        : evidence('log', 'It has logged nothing', silence.since),
+        : evidence('inferred', 'It has logged nothing', silence.since),
       ...(probeKill?.failure ? [eventEvidence(probeKill.failure)] : []),
     ],
   };
@@ -81,15 +82,9 @@ function stuckWorker({ stuckWorkers, endedAt, lines, until, queues }: Attempt): 
 }
 
 function howToGetTheStack(attempt: Attempt): NextStep[] {
-  const { pod, container, run } = attempt;
-  const text =
-    'Get its stack while it hangs. SIGQUIT makes a Go process log it and exit, and whyz reads it from there';
-  const quit = ['--image=busybox', `--target=${container?.name}`, '--', 'kill', '-QUIT', '1'];
-  const pprof = run?.signals.pprof;
+  const pprof = attempt.run?.signals.pprof;
   return [
-    pod?.name && container?.name
-      ? { text: `${text}:`, command: kubectl(attempt, 'debug', pod.name, ...quit) }
-      : { text: `${text}.` },
+    askForStack(attempt),
     pprof?.available === false && pprof.remedy
       ? pprof.remedy
       : { text: 'Or serve pprof early in its start, and whyz takes the stack itself.' },

@@ -1,10 +1,11 @@
-import { kubectl } from '../kit/commands';
+import { isStaticPod, kubectl } from '../kit/commands';
 import { endpointIn } from '../kit/endpoint';
 import { pathIn } from '../kit/names';
 import { unreachableIn } from '../kit/network';
 import { blame } from '../kit/quote';
 import { anyOf, capture, firstWording } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
+import type { NextStep } from '../../observations/observation';
 
 const keyFile = String.raw`(?:\.(?:crt|pem|key|cert?|jks|p12|pfx)\b|(?:key|trust)store\b|/(?:[\w-]{1,30}-)?(?:certs?|tls|pki|ssl)\b)`;
 const absent = String.raw`(?:no such file|not found|does(?: not|n't) exist|ENOENT|is empty|is a directory|NoSuchFile|FileNotFound|(?:not|n't) find)`;
@@ -82,6 +83,12 @@ const otherRoot =
   /permission denied|EACCES|AccessDeniedException|read-only file system|operation not permitted|TLS handshake error from \S{1,60} (?:EOF|read)/i;
 const otherLooseRoot = /dial tcp|connection refused|no such host|unauthorized|forbidden|flag/i;
 
+/** A static pod can mount no Secret. */
+function onItsNode(advice: string, file: string | null): NextStep[] {
+  const check = `It is a static pod, so check ${file ?? 'its certificates'} on its node, and the hostPath volume in its manifest there.`;
+  return [...(advice.includes('Secret') ? [] : [{ text: advice }]), { text: check }];
+}
+
 export const tlsCert: CauseRule = {
   id: 'tls-cert',
   label: 'Certificate problem',
@@ -102,15 +109,20 @@ export const tlsCert: CauseRule = {
       words: found.words,
       subject: subject ?? secret,
       stated: !found.loose,
-      nextSteps: [
-        { text: found.advice },
-        secret
-          ? { text: 'See what its Secret holds:', command: kubectl(attempt, 'describe', 'secret', secret) }
-          : {
-              text: 'See which certificates are there:',
-              command: kubectl(attempt, 'get', 'secrets', '--field-selector=type=kubernetes.io/tls'),
-            },
-      ],
+      nextSteps: isStaticPod(attempt, text)
+        ? onItsNode(found.advice, file)
+        : [
+            { text: found.advice },
+            secret
+              ? {
+                  text: 'See what its Secret holds:',
+                  command: kubectl(attempt, 'describe', 'secret', secret),
+                }
+              : {
+                  text: 'See which certificates are there:',
+                  command: kubectl(attempt, 'get', 'secrets', '--field-selector=type=kubernetes.io/tls'),
+                },
+          ],
     });
   },
 };

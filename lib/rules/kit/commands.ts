@@ -22,20 +22,15 @@ export function onWorkload(attempt: Attempt, verb: string[], ...flags: string[])
   return ref === null ? null : kubectl(attempt, ...verb, ref, ...flags);
 }
 
+/** The kubelet serves the log of a container's present run and of the one before, and no other. */
 export function readLog(attempt: Attempt, text: string): NextStep {
-  const { pod, container, endedAt } = attempt;
-  if (!pod?.name) return step(text, null);
-  const previous = endedAt !== null && container?.lastState ? ['--previous'] : [];
-  return {
-    text,
-    command: kubectl(
-      attempt,
-      'logs',
-      pod.name,
-      ...(container?.name ? ['-c', container.name] : []),
-      ...previous,
-    ),
-  };
+  const { pod, container, run, endedAt } = attempt;
+  const { state, lastState } = container ?? {};
+  const isPresent = endedAt === null || (state?.kind !== 'waiting' && state?.runId === run?.id);
+  const isKept = isPresent || (lastState?.runId === run?.id && pod?.deletingSince === null);
+  if (!pod?.name || !isKept) return step(text, null);
+  const which = [...(container?.name ? ['-c', container.name] : []), ...(isPresent ? [] : ['--previous'])];
+  return { text, command: kubectl(attempt, 'logs', pod.name, ...which) };
 }
 
 export function describe(attempt: Attempt, text: string): NextStep {
@@ -47,13 +42,22 @@ export function describe(attempt: Attempt, text: string): NextStep {
   return command === null ? { text: text.replace(/[:.]?$/, ' (kubectl describe pod).') } : { text, command };
 }
 
-/** A strategic merge patch of the attempt's container. */
-export function patchContainer(attempt: Attempt, change: object): string | null {
-  const { container } = attempt;
-  if (!container?.name) return null;
-  const list = container.role === 'main' ? 'containers' : 'initContainers';
-  const patch = { spec: { template: { spec: { [list]: [{ name: container.name, ...change }] } } } };
-  return onWorkload(attempt, ['patch'], '-p', JSON.stringify(patch));
+/** Where its container stands in the workload, as a JSON pointer. Null for one that was injected, or if that is unknown. */
+export function containerPath({ container, workload }: Attempt): string | null {
+  const list = container?.role === 'main' ? 'containers' : 'initContainers';
+  const index = workload?.template?.[list].indexOf(container?.name ?? '') ?? -1;
+  return index < 0 ? null : `/spec/template/spec/${list}/${index}`;
+}
+
+/** A command that changes its container in the workload. An injected one is not there to change. */
+export function onContainer(attempt: Attempt, verb: string[], ...flags: string[]): string | null {
+  const isInjected = attempt.workload?.template && containerPath(attempt) === null;
+  return attempt.container?.name && !isInjected ? onWorkload(attempt, verb, ...flags) : null;
+}
+
+/** Saved text may show only the folder that kubeadm keeps its files in. */
+export function isStaticPod({ pod }: Attempt, text: string = ''): boolean {
+  return pod?.isStatic ?? /\/etc\/kubernetes\/(?:pki|manifests)\//.test(text);
 }
 
 export function rollBack(attempt: Attempt, text: string): NextStep {

@@ -1,8 +1,8 @@
 import type { Denial } from '../../observations/questions';
 
-// Servers before 1.12 write `cannot list pods.apps at the cluster scope`.
+// Servers before 1.12 write `cannot list pods.apps at the cluster scope`. A line cut before its scope is no basis for a grant.
 const denial =
-  /User "(?<user>[^"]{1,300})" cannot (?<verb>[a-z]{1,30}) (?:resource "(?<resource>[^"]{1,200})" in API group "(?<group>[^"]{0,253})"|(?<legacy>(?!path |resource |all )[a-z][\w./-]{0,300}))(?: in (?:the namespace|project) "(?<namespace>[^"]{1,63})")?/;
+  /User "(?<user>[^"]{1,300})" cannot (?<verb>[a-z]{1,30}) (?:resource "(?<resource>[^"]{1,200})" in API group "(?<group>[^"]{0,253})"|(?<legacy>(?!path |resource |all )[a-z][\w./-]{0,300}))(?: in (?:the namespace|project) "(?<namespace>[^"]{1,63})"| at the cluster scope| in the cluster)/;
 
 /** Clients that print the response's body keep its escapes. */
 function unquoted(text: string): string {
@@ -20,6 +20,10 @@ export function parseDenial(text: string): Denial | null {
     group: group ?? legacyGroup.join('.'),
     namespace: namespace ?? null,
   };
+}
+
+export function isAnonymous(text: string): boolean {
+  return /User ["']?system:anonymous\b/.test(unquoted(text));
 }
 
 export function serviceAccountOf({ user }: Denial): { namespace: string; name: string } | null {

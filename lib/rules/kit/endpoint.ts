@@ -2,7 +2,7 @@ import { phrase } from '../../frameworks/read/registry';
 import { anyOf, capture } from './wording';
 
 const host = String.raw`(?:\[[\da-f:.]{2,45}\]|[a-z\d][\w.-]{0,252})`;
-const withHost = (source: string): RegExp => new RegExp(source.replace('HOST', host), 'i');
+const withHost = (source: string): RegExp => new RegExp(source.replace('(HOST', `(${host}`), 'i');
 
 const socket = anyOf(/(?:unix:\/{0,2}|dial unix )(?=\/[^/])/, /[\s"'=](?=\/[\w./-]{1,200}\.sock(?:et)?\b)/);
 const socketPath = new RegExp(String.raw`(?:${socket.source})(/[\w./-]{1,220})`, 'i');
@@ -35,7 +35,7 @@ function addressIn(text: string): string | null {
   return [...text.matchAll(anyAddress)].find(([, name = '']) => !sourceLine.test(name))?.[0] ?? null;
 }
 
-/** Whom the text was trying to reach: a socket, or a name with the address that it resolved to. */
+/** Whom the text was trying to reach: a socket, a name or an address. */
 export function endpointIn(text: string): string | null {
   const path = capture(text, socketPath);
   if (path) return path;
@@ -43,13 +43,10 @@ export function endpointIn(text: string): string | null {
   const named = capture(text, url);
   if (missing) return named?.startsWith(missing) ? named : missing;
   const address = capture(text, ...dialled);
-  if (named && address && !address.startsWith(named) && !named.startsWith(address))
-    return `${named} (${address})`;
-  const plain = address ?? named ?? addressIn(text);
-  return (
-    (named?.startsWith(plain ?? '') ? named : plain) ??
-    capture(text, /server on '([^']{1,253})'/, /\bhost=([\w.-]{1,253})/)
-  );
+  // A name says more than the address that it resolved to, but a proxy that does not answer is at fault itself.
+  const called =
+    text.includes('proxyconnect') || !named || address?.startsWith(named) ? (address ?? named) : named;
+  return called ?? addressIn(text) ?? capture(text, /server on '([^']{1,253})'/, /\bhost=([\w.-]{1,253})/);
 }
 
 /** Calls that the API server passes on, and addresses that are never its own. */
@@ -66,6 +63,9 @@ const apiServerSigns = anyOf(
   /(?::443|:6443|:8443|port=443\).{0,60} )\/(?:api(?:\/v1)?|version|healthz|readyz|livez)\/?(?=["'?\s:]|$)/,
   /https:\/\/[\w.-]{1,253}\/(?:api|version)\/?"/,
   /kubernetes\.default|\bkube-?api|:6443\b|port=6443|\.azmk8s\.io|\.(?:gr7|sk1|yl4)\.[\w-]{1,30}\.eks\./,
+);
+/** A stack or a message may name a Kubernetes client while the call went elsewhere. */
+const apiServerWords = anyOf(
   phrase('apiClient'),
   /\bapi[ -]?server\b|(?:kubernetes|k8s) (?:api|cluster|server|client|version|master)/,
   /connect to the server:|connection to the server \S{1,260} was refused/,
@@ -77,10 +77,18 @@ const foreignUrl =
 const otherService =
   /\b(?:postgres|mysql|redis|kafka|mongo|amqp|vault|consul|nats|elasticsearch|prometheus)(?:ql|db)?\b(?![.-])|jdbc:/i;
 
+/** A Service's name, or a port that no API server uses unless it is forwarded. */
+function isElsewhere(endpoint: string): boolean {
+  return (
+    /\.svc\b/.test(endpoint) ||
+    (/:(?!\d{0,2}443\b)\d{2,5}\b/.test(endpoint) && !/localhost|127\.|\[::1\]/.test(endpoint))
+  );
+}
+
 export function isApiServer(text: string): boolean {
   if (passedOn.test(text)) return false;
   if (serviceAddress.test(text)) return true;
   if (foreignUrl.test(text) && !/\/apis\/|\/api\/v1\/namespaces/.test(text)) return false;
   if (otherService.test(text) && !/\/apis?\/|Kubernetes|:6443/.test(text)) return false;
-  return apiServerSigns.test(text);
+  return apiServerSigns.test(text) || (apiServerWords.test(text) && !isElsewhere(endpointIn(text) ?? ''));
 }

@@ -2,6 +2,7 @@ import type { NextStep } from '../../observations/observation';
 import type { Denial } from '../../observations/questions';
 import { shellCommand } from '../../text/shell';
 import { qualifiedResource, serviceAccountOf } from './denial';
+import type { Attempt } from '../../attempt/attempt';
 
 type Rule = Pick<Denial, 'verb' | 'resource' | 'group'>;
 
@@ -22,7 +23,7 @@ function grantCommand(denied: Denial): string {
   const role = denied.namespace ? 'role' : 'clusterrole';
   const kubectl = ['kubectl', ...(denied.namespace ? ['-n', denied.namespace] : []), 'create'];
   const owner = account ? `${account.namespace}-${account.name}` : denied.user;
-  const name = `${owner}-${denied.resource}`
+  const name = `${owner}-${denied.verb}-${qualifiedResource(denied)}`
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '-')
     .replace(/^-/, '');
@@ -31,14 +32,29 @@ function grantCommand(denied: Denial): string {
   return `${shellCommand(...kubectl, role, name, ...rule)} &&\n${shellCommand(...kubectl, `${role}binding`, name, `--${role}=${name}`, subject)}`;
 }
 
-export function grantSteps(denied: Denial): NextStep[] {
+/** A pod writes its own log, so a line about another user must not become a command that grants that user anything. */
+function whyNotGrant(denied: Denial, attempt: Attempt): string | null {
+  const { pod } = attempt;
+  const account = serviceAccountOf(denied);
+  if (/^system:(?:anonymous|node:|bootstrap:)/.test(denied.user))
+    return `It runs as ${denied.user}, which many share. Give it an account of its own, and grant that the rule below.`;
+  if (account?.name === 'default')
+    return 'It runs as the default service account, which every pod in the namespace shares. Set its serviceAccountName, and grant that account the rule below.';
+  const isOwn =
+    account?.namespace === pod?.namespace && (account?.name === pod?.serviceAccount || attempt.saved);
+  if (!pod?.namespace || isOwn || pod.isStatic || pod.namespace === 'kube-system') return null;
+  return `That is not this pod’s own service account. If it is meant to act as ${denied.user}, grant that user the rule below.`;
+}
+
+export function grantSteps(denied: Denial, attempt: Attempt): NextStep[] {
+  const caution = whyNotGrant(denied, attempt);
   const [resource = '', subresource] = qualifiedResource(denied).split('/');
   const scope = denied.namespace ? ['-n', denied.namespace] : ['--all-namespaces'];
   const canI = [denied.verb, resource, ...(subresource ? [`--subresource=${subresource}`] : []), ...scope];
   return [
-    { text: 'Grant it now:', command: grantCommand(denied) },
+    caution ? { text: caution } : { text: 'Grant it now:', command: grantCommand(denied) },
     {
-      text: `Keep it granted: add this rule to its ${denied.namespace ? 'Role' : 'ClusterRole'}.`,
+      text: `${caution ? 'Add' : 'Keep it granted: add'} this rule to its ${denied.namespace ? 'Role' : 'ClusterRole'}.`,
       snippet: ruleYaml(denied),
     },
     { text: 'Check it:', command: shellCommand('kubectl', 'auth', 'can-i', ...canI, `--as=${denied.user}`) },

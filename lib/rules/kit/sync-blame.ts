@@ -47,7 +47,7 @@ function handlerSigns(attempt: Attempt): Evidence[] {
     ...(done.length > 0
       ? [
           evidence(
-            'log',
+            'inferred',
             `${listOf(done)} did not time out, so every list had arrived: a slow list would have held them up too`,
           ),
         ]

@@ -51,7 +51,7 @@ export const idleAfterSync: WarningRule = {
       confidence: 'likely',
       evidence: [
         evidence(
-          'log',
+          'inferred',
           idle.afterSync ? 'Its caches had synced, and it had finished starting' : 'Its last start-up line',
           idle.from,
         ),

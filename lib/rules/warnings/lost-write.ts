@@ -38,7 +38,7 @@ function byDenial(
       summary: `An event was dropped for good: ${describeDenial(denial)}${now}`,
       evidence:
         answer?.allowed === false ? [evidence('cluster', 'No role binding grants it now')] : unchecked,
-      nextSteps: [...grantSteps(denial).slice(0, 2), reportAgain(attempt)],
+      nextSteps: [...grantSteps(denial, attempt).slice(0, 2), reportAgain(attempt)],
     };
   }
   const { binding, createdAt = null } = answer.grantedBy ?? {};

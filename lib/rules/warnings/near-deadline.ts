@@ -36,7 +36,7 @@ function describe(attempt: Attempt, deadline: Deadline): Warning {
     confidence: basis === 'measured' ? 'certain' : 'likely',
     evidence: [
       evidence(
-        isSync ? 'log' : 'status',
+        isSync ? 'inferred' : 'status',
         `The countdown of ${formatDuration(dueAt - startedAt)} began. That limit is from ${from}`,
         startedAt,
       ),

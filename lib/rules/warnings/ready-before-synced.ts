@@ -52,8 +52,12 @@ export const readyBeforeSynced: WarningRule = {
       evidence: [
         evidence('status', 'The pod turned Ready', attempt.run?.readyAt),
         attempt.sync.finishedAt === null
-          ? evidence('log', 'Its cache sync began, and its log shows no end to it', attempt.sync.startedAt)
-          : evidence('log', 'Its cache sync ended', attempt.sync.finishedAt),
+          ? evidence(
+              'inferred',
+              'Its cache sync began, and its log shows no end to it',
+              attempt.sync.startedAt,
+            )
+          : evidence('inferred', 'Its cache sync ended', attempt.sync.finishedAt),
       ],
       nextSteps: [
         {

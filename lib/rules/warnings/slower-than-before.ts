@@ -36,12 +36,12 @@ export const slowerThanBefore: WarningRule = {
       confidence: 'likely',
       evidence: [
         evidence(
-          'log',
+          'inferred',
           `${formatDuration(is)} from process start to workers, as the median of ${plural(now.length, 'start')}`,
           latest.sync.finishedAt,
         ),
         evidence(
-          'log',
+          'inferred',
           `${formatDuration(was)} for the revision before, as the median of ${plural(before.length, 'start')}`,
         ),
       ],

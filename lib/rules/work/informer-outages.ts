@@ -73,7 +73,7 @@ function failingSources(failures: Failure[], loops: Loop[], attempt: Attempt): O
       failure,
       evidence: [
         evidence(
-          'log',
+          'inferred',
           `Its informer has failed ${plural(count, 'time')} in ${formatDuration(lastAt - since)}`,
           since,
         ),
@@ -114,7 +114,7 @@ function switchedOff(loops: Loop[], attempt: Attempt): Outage[] {
       reason: 'skipped',
       root: rootOf(fullStatement(line, attempt.lines, false), attempt)?.finding ?? null,
       failure: { line, text: textOf(line), loop: null, object: null, ...counts },
-      evidence: hasNothingElse ? [evidence('log', 'It has handled no object of any other kind')] : [],
+      evidence: hasNothingElse ? [evidence('inferred', 'It has handled no object of any other kind')] : [],
       since,
       persists: true,
     };
@@ -130,7 +130,7 @@ function unsyncedLoops({ sync, partlySynced }: Attempt): Outage[] {
     root: null,
     reason: 'unsynced',
     failure: null,
-    evidence: [evidence('log', 'Its wait for its caches began, and its log shows no end to it', since)],
+    evidence: [evidence('inferred', 'Its wait for its caches began, and its log shows no end to it', since)],
     since,
     persists: true,
   }));

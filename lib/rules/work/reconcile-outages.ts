@@ -72,7 +72,7 @@ function repeatEvidence({ failures, count, since }: ErrorGroup, successes: Succe
   const lastAt = Math.max(...failures.map((failure) => failure.lastAt));
   const about = objects.length > 0 ? `, for ${listOf(objects)}` : '';
   const text = `This error came ${plural(count, 'time')} in ${formatDuration(lastAt - since)}${about}`;
-  return evidence('log', `${text}. ${successTexts[successes]}`, since);
+  return evidence('inferred', `${text}. ${successTexts[successes]}`, since);
 }
 
 /** A line that names no loop is of those that count errors, or of the only one. */

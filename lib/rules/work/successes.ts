@@ -40,6 +40,11 @@ export function hasSucceeded(attempt: Attempt): boolean {
 /** It is seen to have had nothing to do. */
 export function isIdle(loop: Loop, attempt: Attempt): boolean {
   if (loop.results) return loop.results.succeeded + loop.results.failed === 0;
+  // Its counter appears with its first count.
+  const isListed = attempt.lines.some(
+    ({ milestone }) => milestone?.kind === 'loop-started' && milestone.loop === loop.name,
+  );
+  if (isListed && attempt.run?.metrics.results.size) return true;
   return logsEveryReconcile(attempt) && !attempt.lines.some((line) => line.reconcile && isOfLoop(line, loop));
 }
 

@@ -39,6 +39,8 @@ const failing = entryOf('db-operator', {
       limit: measured({ items: 100, kind: 'hard' }, ''),
       drainSeconds: inferred(null, ''),
       workers: unknown(''),
+      reconciles: unknown(''),
+      retries: unknown(''),
       recent: [],
     },
   ],

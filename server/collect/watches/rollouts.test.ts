@@ -86,6 +86,21 @@ test('a webhook follows its Service, which is watched only while a webhook names
   expect([...bench.cluster.streams.values()].filter(({ path }) => path.endsWith('/services'))).toEqual([]);
 });
 
+test('a webhook that another workload keeps answering blocks nothing, until that pod is not Ready either', async () => {
+  const bench = withOperator();
+  const other = (status: string) => ({
+    metadata: named('other', { labels: { app: 'operator' } }),
+    status: { conditions: [{ type: 'Ready', status }] },
+  });
+  bench.cluster.put('services', service('operator'));
+  bench.cluster.put('mutatingwebhookconfigurations', configuration);
+  bench.cluster.put('pods', other('True'));
+  await bench.start();
+  bench.cluster.put('pods', other('False'));
+  await bench.pass(1);
+  expect(bench.seen.of('webhooks', KEY).map(({ webhooks }) => webhooks.length)).toEqual([0, 1]);
+});
+
 test.each(['replicasets', 'validatingwebhookconfigurations', 'services'])(
   'without %s, the rest is still surveyed',
   async (resource) => {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { V1Service } from '@kubernetes/client-node';
+import type { V1Pod, V1Service } from '@kubernetes/client-node';
 import type { Raw } from '../../../lib/kube/raw';
 import {
   failClosedWebhooks,
@@ -13,6 +13,10 @@ import type { Context, Controller } from '../context';
 import { TICK_MS } from '../limits';
 import { childScope } from '../scope';
 import { watchResource } from './watch';
+import { ownsPod } from '../../../lib/kube/ownership';
+import { summarizePod, type PodSummary } from '../../../lib/kube/pod';
+import { selectorQuery } from '../../../lib/kube/selector';
+import { statusOf } from '../../../lib/model/pod-status';
 
 const KINDS = [
   ['ValidatingWebhookConfiguration', 'validatingwebhookconfigurations'],
@@ -26,11 +30,25 @@ interface Services {
   selectors: Map<string, Record<string, string>>;
 }
 
+interface Served {
+  fact: WebhookFact;
+  selector: Record<string, string>;
+}
+
+/** The pods behind one Service. */
+interface Backends {
+  scope: AbortController;
+  settled: boolean;
+  ready: Map<string, PodSummary>;
+}
+
 /** Ties the cluster's fail-closed webhooks to the controllers whose pods serve them. */
 export class WebhookWatch {
   private readonly configurations = new Map<string, ServedWebhook[]>();
   /** Only of namespaces that have both a controller and a webhook's Service. */
   private readonly services = new Map<string, Services>();
+  /** By namespace and selector, and only while a controller that they may stand in for has no Ready pod. */
+  private readonly backends = new Map<string, Backends>();
   private readonly sent = new Map<Controller, WebhookFact[] | null>();
   private unsettled: number = KINDS.length;
   private reviewing = false;
@@ -81,16 +99,59 @@ export class WebhookWatch {
       const { namespace } = controller.workload.fact;
       const local = all.filter(({ service }) => service.namespace === namespace);
       if (local.length > 0) needed.add(namespace);
-      const webhooks = local.length > 0 ? servedBy(controller, local, this.servicesIn(namespace)) : [];
+      const served = local.length > 0 ? servedBy(controller, local, this.servicesIn(namespace)) : [];
+      const webhooks = served && this.servedAlone(controller, served, needed);
       if (webhooks === null || isDeepStrictEqual(previous, webhooks)) continue;
       this.sent.set(controller, webhooks);
       this.context.report({ type: 'webhooks', controller: controller.key, webhooks });
     }
-    for (const [namespace, { scope }] of this.services) {
-      if (needed.has(namespace)) continue;
-      scope.abort();
-      this.services.delete(namespace);
+    for (const watches of [this.services, this.backends]) {
+      for (const [key, { scope }] of watches) {
+        if (needed.has(key)) continue;
+        scope.abort();
+        watches.delete(key);
+      }
     }
+  }
+
+  /** Without those that another workload keeps answering. Null until that is known. */
+  private servedAlone({ workload }: Controller, served: Served[], needed: Set<string>): WebhookFact[] | null {
+    const { namespace, ready } = workload.fact;
+    if (ready > 0) return served.map(({ fact }) => fact);
+    const all = served.map(({ fact, selector }) => {
+      const labelSelector = selectorQuery({ matchLabels: selector });
+      needed.add(`${namespace} ${labelSelector}`);
+      return { fact, ...this.backendsOf(namespace, labelSelector) };
+    });
+    if (all.some(({ settled }) => !settled)) return null;
+    return all.flatMap(({ fact, ready: pods }) =>
+      [...pods.values()].every((pod) => ownsPod(workload, pod)) ? fact : [],
+    );
+  }
+
+  private backendsOf(namespace: string, labelSelector: string | undefined): Backends {
+    const key = `${namespace} ${labelSelector}`;
+    const known = this.backends.get(key);
+    if (known) return known;
+    const backends: Backends = { scope: childScope(this.signal), settled: false, ready: new Map() };
+    this.backends.set(key, backends);
+    watchResource<Raw<V1Pod>>(this.context, {
+      resource: 'pods',
+      namespace,
+      labelSelector,
+      awaitedAs: 'look',
+      optional: true,
+      signal: backends.scope.signal,
+      onUpsert: (object) => {
+        const pod = summarizePod(object);
+        const { uid, deletingSince } = pod.fact;
+        const isServing = statusOf(pod.fact).ready && deletingSince === null;
+        this.change(() => (isServing ? backends.ready.set(uid, pod) : backends.ready.delete(uid)));
+      },
+      onDelete: ({ uid }) => this.change(() => backends.ready.delete(uid)),
+      onSettled: () => this.change(() => (backends.settled = true)),
+    });
+    return backends;
   }
 
   private servicesIn(namespace: string): Services {
@@ -117,11 +178,11 @@ function servedBy(
   { workload, pods }: Controller,
   webhooks: ServedWebhook[],
   services: Services,
-): WebhookFact[] | null {
+): Served[] | null {
   if (!services.settled) return null;
   const labelSets = [workload.podLabels, ...[...pods.values()].map(({ labels }) => labels)];
   return webhooks.flatMap(({ service, fact }) => {
     const selector = services.selectors.get(service.name);
-    return selector && labelSets.some((labels) => serviceSelects(selector, labels)) ? fact : [];
+    return selector && labelSets.some((labels) => serviceSelects(selector, labels)) ? { fact, selector } : [];
   });
 }
