@@ -45,7 +45,13 @@ beforeAll(async () => {
     {
       apiVersion: 'v1',
       kind: 'Namespace',
-      metadata: { name: namespace, labels: { 'pod-security.kubernetes.io/enforce': 'restricted' } },
+      metadata: {
+        name: namespace,
+        labels: {
+          'pod-security.kubernetes.io/enforce': 'restricted',
+          'pod-security.kubernetes.io/enforce-version': 'v1.33',
+        },
+      },
     },
     { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { namespace, name: 'operator' } },
     {
