@@ -7,6 +7,7 @@ import { MetricsAccount } from './metrics-account';
 import { proxyIdentity, type ProxyHeaders } from './proxy-identity';
 import { Refusal } from './refusal';
 import type { Reviews } from './reviews';
+import type { SessionFolder } from './session-folder';
 import { Sessions } from './sessions';
 import { Tokens } from './tokens';
 import type { TrustedProxies } from './trusted-proxies';
@@ -17,6 +18,8 @@ export interface GateSettings {
   proxies: TrustedProxies;
   headers: ProxyHeaders;
   basePath: string;
+  /** Null behind a proxy, which keeps the sessions itself. */
+  sessionFolder: SessionFolder | null;
   metricsTokenFile?: string;
 }
 
@@ -24,25 +27,27 @@ export interface GateSettings {
 export class Gate {
   readonly mode: GateSettings['mode'];
   private readonly tokens: Tokens;
-  private readonly sessions: Sessions;
+  private readonly sessions: Sessions | null;
   private readonly authorizer: Authorizer;
   private readonly metricsAccount: MetricsAccount | null;
 
   constructor(private readonly settings: GateSettings) {
     this.mode = settings.mode;
     this.tokens = new Tokens(settings.reviews);
-    this.sessions = new Sessions(settings.basePath);
+    this.sessions = settings.sessionFolder && new Sessions(settings.sessionFolder, settings.basePath);
     this.authorizer = new Authorizer(settings.reviews);
     const { metricsTokenFile, reviews } = settings;
     this.metricsAccount = metricsTokenFile ? new MetricsAccount(metricsTokenFile, reviews) : null;
   }
 
   /** A user who was let in before, found without a review. Only for counting requests. */
-  recognise(request: IncomingMessage): string | undefined {
+  async recognise(request: IncomingMessage): Promise<string | undefined> {
     const token = bearerOf(request);
     const proxied = this.proxied(request)?.user;
     if (proxied !== undefined) return proxied;
-    return token === null ? this.sessions.find(request.headers)?.user : this.tokens.lastOwnerOf(token);
+    return token === null
+      ? (await this.sessions?.find(request.headers))?.user
+      : this.tokens.lastOwnerOf(token);
   }
 
   /** May be asked again of the same request, for as long as its socket is open. */
@@ -52,7 +57,10 @@ export class Gate {
       if (identity) return identity;
       throw new Refusal(401, 'No trusted proxy has named an ordinary user for this request.');
     }
-    return this.identifyToken(bearerOf(request) ?? this.sessions.find(request.headers)?.token, request);
+    const token = bearerOf(request);
+    const session = token === null ? await this.sessions?.find(request.headers) : null;
+    if (session) this.tokens.vouchFor(session.token, session.user);
+    return this.identifyToken(token ?? session?.token, request);
   }
 
   rightsOf(identity: Identity, namespaces: string[]): Promise<Rights> {
@@ -70,15 +78,15 @@ export class Gate {
   }
 
   /** Trades the request's bearer token for a cookie. */
-  async signIn(request: IncomingMessage): Promise<{ user: string; cookie: string }> {
+  async signIn(request: IncomingMessage): Promise<{ user: string; cookie?: string }> {
     const token = bearerOf(request) ?? '';
     const { user } = await this.identifyToken(token, request);
-    return { user, cookie: this.sessions.start({ token, user }, request.headers) };
+    return { user, cookie: await this.sessions?.start({ token, user }, request.headers) };
   }
 
   /** Returns the cookie that clears the browser's. */
-  signOut(request: IncomingMessage): string {
-    return this.sessions.end(request.headers);
+  async signOut(request: IncomingMessage): Promise<string | undefined> {
+    return this.sessions?.end(request.headers);
   }
 
   private async identifyToken(token: string | null | undefined, request: IncomingMessage): Promise<Identity> {

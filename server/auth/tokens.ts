@@ -10,6 +10,7 @@ import type { Reviews } from './reviews';
 export class Tokens {
   private readonly answers = new ExpiringMap<Promise<Identity>>(TRUST_MS.token, REMEMBERED.tokens);
   private readonly owners = new ExpiringMap<string>(SESSIONS.lifeMs, REMEMBERED.tokens);
+  private readonly vouched = new ExpiringMap<true>(SESSIONS.lifeMs, REMEMBERED.tokens);
   private readonly failures = new Allowances(FAILED_SIGN_INS);
   private readonly newTokens = new Lane(REVIEW_LANES.newTokens);
   private readonly knownTokens = new Lane(REVIEW_LANES.knownTokens);
@@ -19,6 +20,14 @@ export class Tokens {
   /** Whose it was when last reviewed. Good for counting requests, not for letting anyone in. */
   lastOwnerOf(token: string): string | undefined {
     return this.owners.get(digestOf(token));
+  }
+
+  /** A session's token was good before a restart too. That counts once, so a refusal still ends its credit. */
+  vouchFor(token: string, user: string): void {
+    const key = digestOf(token);
+    if (this.vouched.get(key)) return;
+    this.vouched.set(key, true);
+    this.owners.set(key, user);
   }
 
   async identify(token: string, address: string): Promise<Identity> {

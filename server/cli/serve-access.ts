@@ -1,5 +1,7 @@
+import { dirname, join } from 'node:path';
 import { Gate } from '../auth/gate';
 import { createReviews } from '../auth/reviews';
+import { SessionFolder } from '../auth/session-folder';
 import { TrustedProxies } from '../auth/trusted-proxies';
 import type { ServerOptions } from '../http/server';
 import { CommandError } from './invocation';
@@ -12,6 +14,7 @@ export type AccessOptions = Pick<ServerOptions, 'host' | 'basePath' | 'allowedHo
 export function accessOptions(
   flags: ListenFlags,
   source: RecordedSource | ClusterSource | null,
+  historyPath: string | null,
   signal: AbortSignal,
   warn: (message: string) => void,
 ): AccessOptions {
@@ -31,6 +34,9 @@ export function accessOptions(
   };
   const reviews = createReviews(source.scope.connection, signal, warn);
   const { metricsTokenFile } = source.scope;
-  const gate = new Gate({ mode, reviews, proxies, headers, basePath, metricsTokenFile });
+  // Beside the cluster's history, so that a token is never sent to another cluster.
+  const folder = historyPath && join(dirname(historyPath), 'sessions');
+  const sessionFolder = mode === 'kubernetes' ? new SessionFolder(folder, warn) : null;
+  const gate = new Gate({ mode, sessionFolder, reviews, proxies, headers, basePath, metricsTokenFile });
   return { host, basePath, allowedHosts, proxies, gate };
 }

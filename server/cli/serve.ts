@@ -31,13 +31,14 @@ const uiFolder = fileURLToPath(new URL('./ui/', import.meta.url));
 export async function serve(flags: ServeFlags, invocation: Invocation): Promise<number> {
   checkListenFlags(flags);
   const opened = await openSource(flags, invocation);
-  const access = accessOptions(flags, opened, invocation.signal, withoutRepeats(invocation));
+  const historyPath = opened?.kind === 'cluster' ? historyPathOf(opened, flags, invocation) : null;
+  const access = accessOptions(flags, opened, historyPath, invocation.signal, withoutRepeats(invocation));
   const source = opened ?? (await fallBackToDemo(invocation));
   if (source.kind === 'recording')
     return serveFeed(new Player(source.recording, source.demo), source, access, flags, invocation);
 
   const keeper = await Keeper.start({
-    path: historyPathOf(source, flags, invocation),
+    path: historyPath,
     cluster: source.scope.connection.name,
     namespaces: source.scope.namespaces,
     warn: (message) => notify(invocation, message),

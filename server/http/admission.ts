@@ -30,8 +30,8 @@ export class Admission {
   }
 
   /** A user is counted apart from their address, which behind an ingress is everyone's. */
-  count(request: IncomingMessage): void {
-    const user = this.gate?.recognise(request);
+  async count(request: IncomingMessage): Promise<void> {
+    const user = await this.gate?.recognise(request);
     const client = user === undefined ? this.proxies.clientAddressOf(request) : `user ${user}`;
     if (!this.requests.of(client).take()) throw new Refusal(429, 'Too many requests. Try again shortly.');
   }

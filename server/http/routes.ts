@@ -60,7 +60,7 @@ export async function replyTo(
   // Never counted, so that a flood cannot get whyz restarted.
   if (path === '/healthz') return textReply(200, 'ok');
   if (path === '/readyz') return readiness(site);
-  admission.count(request);
+  await admission.count(request);
 
   switch (path) {
     case null:

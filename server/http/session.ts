@@ -22,7 +22,7 @@ export async function sessionReply(
     const { user, cookie } = await gate.signIn(request);
     return reply(user, cookie);
   }
-  if (gate && request.method === 'DELETE') return reply(null, gate.signOut(request));
+  if (gate && request.method === 'DELETE') return reply(null, await gate.signOut(request));
   try {
     return reply((await admission.admit(request)).user);
   } catch (error) {

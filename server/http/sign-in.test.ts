@@ -35,7 +35,7 @@ describe('a session', () => {
     const { url } = await startGated('kubernetes', { basePath: '/a/b' });
     const { setCookie, headers } = await signIn(url);
     expect(setCookie).toMatch(
-      /^whyz_session=[\w-]{43}; Path=\/a\/b; Max-Age=43200; HttpOnly; SameSite=Strict$/,
+      /^whyz_session_\w{16}=[\w.-]+; Path=\/a\/b; Max-Age=43200; HttpOnly; SameSite=Strict$/,
     );
     expect((await call(`${url}/api/session`, { headers })).body).toBe('{"auth":"kubernetes","user":"ann"}');
     await call(`${url}/api/session`, { method: 'DELETE', headers });
@@ -55,7 +55,7 @@ describe('a session', () => {
     for (let count = 0; count <= SESSIONS.perUser; count++) sessions.push(await signIn(url));
     expect(await statusOf(`${url}/api/controllers`, sessions[0])).toBe(401);
     expect(await statusOf(`${url}/api/controllers`, sessions[1])).toBe(200);
-    skip(SESSIONS.lifeMs);
+    vi.spyOn(Date, 'now').mockReturnValue(Date.now() + SESSIONS.lifeMs);
     expect(await statusOf(`${url}/api/controllers`, sessions[1])).toBe(401);
   });
 });

@@ -15,7 +15,7 @@ export async function ticketFor(
   sockets: Slots,
 ): Promise<Ticket | null> {
   guard(request, exposure);
-  admission.count(request);
+  await admission.count(request);
   if (pathOf(request, basePath) !== streamPath) throw new Refusal(404, 'There is no WebSocket here.');
   const { user, feed } = await admission.admit(request);
   if (socket.destroyed) return null;

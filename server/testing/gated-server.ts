@@ -4,6 +4,7 @@ import { Gate, type GateSettings } from '../auth/gate';
 import type { Identity } from '../auth/identity';
 import { cannotCheck } from '../auth/refusal';
 import type { Reviews } from '../auth/reviews';
+import { SessionFolder } from '../auth/session-folder';
 import { TrustedProxies } from '../auth/trusted-proxies';
 import { Assets } from '../http/assets';
 import { startServer, type ServerOptions } from '../http/server';
@@ -34,7 +35,11 @@ export class ScriptedReviews implements Reviews {
 /** Serves until the test ends. It trusts 127.0.0.2 as a proxy. */
 export async function startGated(
   mode: GateSettings['mode'] | 'none',
-  { metricsTokenFile, ...options }: Partial<ServerOptions> & Pick<GateSettings, 'metricsTokenFile'> = {},
+  {
+    metricsTokenFile,
+    sessionsIn,
+    ...options
+  }: Partial<ServerOptions> & { sessionsIn?: string } & Pick<GateSettings, 'metricsTokenFile'> = {},
 ): Promise<{ url: string; reviews: ScriptedReviews; feed: ScriptedFeed }> {
   const [feed, reviews, proxies] = [
     new ScriptedFeed(),
@@ -44,12 +49,15 @@ export async function startGated(
   feed.entries = [entryOf('a')];
   const { basePath = '' } = options;
   const headers = { userHeader: 'X-User', groupsHeader: 'X-Groups', userPrefix: '', groupsPrefix: '' };
+  const sessionFolder = new SessionFolder(sessionsIn ?? null, () => undefined);
   const faults: unknown[] = [];
   const server = await startServer({
     feed,
     proxies,
     gate:
-      mode === 'none' ? undefined : new Gate({ mode, reviews, proxies, headers, basePath, metricsTokenFile }),
+      mode === 'none'
+        ? undefined
+        : new Gate({ mode, sessionFolder, reviews, proxies, headers, basePath, metricsTokenFile }),
     assets: new Assets('', basePath),
     host: '127.0.0.1',
     port: 0,
