@@ -4,7 +4,7 @@ import { workloadFact } from '../../lib/testing/facts';
 import { Player } from '../feed/player';
 import { HistoryFeed } from './history-feed';
 import { Journal } from './journal';
-import { defaultRetention } from './retention';
+import { condense, defaultRetention } from './retention';
 import { storyFor } from './testing/harness';
 
 /** One pod has crashed and runs again. Then whyz is away for an hour. */
@@ -135,4 +135,16 @@ describe('after a restart', () => {
     ).current();
     expect(board.entries(now)).toEqual(feed.current().board.entries(at));
   });
+});
+
+it.each([
+  [100, true],
+  [undefined, false],
+])('an export of a history held to %s bytes says that it lacks past runs: %s', (maxBytes, says) => {
+  const observations: Observation[] = [];
+  const story = storyFor((observation) => observations.push(observation));
+  story.pod().start().exit(1).start();
+  const past = { journal: condense(observations, maxBytes), seenAt: story.now };
+  const feed = new HistoryFeed({ cluster: 'test', namespaces: [] }, past, defaultRetention, story.now);
+  expect(JSON.stringify(feed.record(() => true, story.now)).includes('too large for one export')).toBe(says);
 });

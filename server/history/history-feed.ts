@@ -24,6 +24,15 @@ const unconfirmedSpot: BlindSpot = {
   remedy: null,
 };
 
+const thinnedSpot: BlindSpot = {
+  id: 'export-thinned',
+  namespace: null,
+  resource: 'recording',
+  problem: 'The history was too large for one export',
+  hides: 'Some past runs, the oldest and most ordinary first.',
+  remedy: null,
+};
+
 /** A blind spot clears when its list starts to arrive, not when it is complete. */
 const listGraceMs = 10_000;
 
@@ -84,10 +93,12 @@ export class HistoryFeed extends LiveFeed {
 
   record(wanted: (key: ControllerKey) => boolean, now: number = Date.now()): Recording {
     const shown = this.stored((key) => this.reunion.inScope(key) && !this.withheld.has(key) && wanted(key));
-    const fits = this.journal.ledger.bytes <= memoryBytes;
-    const observations = [...(fits ? shown : condense(shown).ledger.observations())];
+    const condensed = this.journal.ledger.bytes <= memoryBytes ? null : condense(shown);
+    const observations = [...(condensed?.ledger.observations() ?? shown)];
     const startsAt = observations.reduce((first, { at }) => Math.min(first, at), now);
     const endsAt = observations.reduce((last, { at }) => Math.max(last, at), now);
+    if (this.journal.isThinned || condensed?.isThinned)
+      observations.unshift({ type: 'blind-spot', at: startsAt, spot: thinnedSpot });
     const header = { cluster: this.scope.cluster, startsAt, endsAt, opensAt: endsAt };
     return narrowToControllers({ header, observations }, wanted);
   }

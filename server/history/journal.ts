@@ -50,6 +50,8 @@ export class Journal {
   readonly files = new Set<ControllerFile>();
   /** The controllers that are not known to be gone. */
   readonly present = new Map<ControllerKey, ControllerFile>();
+  /** It is a copy that gave up past runs to fit in memory. */
+  isThinned = false;
 
   constructor(shelf: Shelf | null = null) {
     this.ledger = new Ledger(shelf);

@@ -144,6 +144,7 @@ export function condense(observations: Iterable<Observation>, maxBytes: number =
     journal.add(observation);
     if (journal.ledger.bytes <= pruneAt) continue;
     prune(journal, target, observation.at, () => true);
+    journal.isThinned = true;
     pruneAt = Math.max(maxBytes, journal.ledger.bytes * 1.1);
   }
   return journal;

@@ -1,6 +1,10 @@
 import { expect, test } from 'vitest';
 import type { Observation } from '../../lib/observations/observation';
 import type { Rights } from '../../lib/view/rights';
+import { Player } from '../feed/player';
+import { demoPath } from './demo';
+import { observationSchema } from './observation-schema';
+import { readRecording } from './read';
 import { restrictRecording } from './restrict';
 
 const header = { cluster: 'c', startsAt: 0, opensAt: 1, endsAt: 1 };
@@ -30,4 +34,18 @@ test.each([
   const { observations } = restrictRecording({ header, observations: [answer] }, rights);
   expect(observations).toMatchObject([{ allowed: true }]);
   expect(JSON.stringify(observations).includes('payroll')).toBe(named);
+});
+
+test('an export without logs says so when it is replayed, and does not blame whoever opens it', async () => {
+  const namespaces: Rights['namespaces'] = new Map([
+    ['databases', 'pods'],
+    ['analytics', 'logs'],
+  ]);
+  const exported = restrictRecording(await readRecording(demoPath), { everywhere: 'nothing', namespaces });
+  const observations = exported.observations.map((each) => observationSchema.parse(each));
+  const { source } = new Player({ ...exported, observations }, false).current();
+  expect(source.blindSpots.map(({ problem }) => problem)).toEqual([
+    'This was exported without the right to read the logs in databases',
+  ]);
+  expect(JSON.stringify(observations)).not.toContain('You may not');
 });
