@@ -4,7 +4,7 @@ import type { Finding } from '../../lib/view/finding';
 import { basePath } from '../shared/base-path';
 import styles from './Causes.module.css';
 
-/** Opens a new tab, because leaving the Explain screen would lose its text. */
+/** Opens a new tab, so that it can be read beside the finding. */
 export function CauseLink({ id }: Pick<Finding, 'id'>): ReactNode {
   return (
     <p className={styles.link}>

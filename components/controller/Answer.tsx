@@ -11,6 +11,7 @@ import styles from './Answer.module.css';
 import { FindingBody } from './FindingBody';
 import { Confidence, FoldedFinding } from './FoldedFinding';
 import { HandOver } from './HandOver';
+import { whichRun } from './run-names';
 
 function Counts({
   detail,
@@ -45,7 +46,7 @@ function Counts({
       )}
       {sync && sync.synced < sync.started && (
         <li>
-          {sync.synced}/{sync.started} informers synced
+          {sync.synced}/{sync.started} informers synced{whichRun(detail, detail.syncAttempt)}
         </li>
       )}
       {restarts && <li>{restarts}</li>}
@@ -60,6 +61,7 @@ function Counts({
         <li>
           {deadline.id !== 'back-off' && `${deadline.label}: `}
           <Countdown deadline={deadline} />
+          {deadline.id !== 'back-off' && whichRun(detail, detail.currentAttempt)}
         </li>
       )}
     </ul>

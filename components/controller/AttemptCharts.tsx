@@ -1,7 +1,7 @@
-import { SegmentedControl } from '@mantine/core';
+import { Button, SegmentedControl } from '@mantine/core';
 import { useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
-import type { AttemptDetail, ControllerDetail } from '../../lib/view/detail';
+import { followCurrent, type AttemptDetail, type ControllerDetail } from '../../lib/view/detail';
 import { CrashChart } from '../charts/CrashChart';
 import { CursorProvider } from '../charts/cursor';
 import { QueueChart } from '../charts/QueueChart';
@@ -18,6 +18,7 @@ import { attemptLooks, describeOutcome } from './attempt-state';
 import styles from './AttemptCharts.module.css';
 import { chooseAttempt } from './navigation';
 import { proofOf, startMatters, type Proof } from './proof';
+import { roleOfRun } from './run-names';
 import { StackPanel } from './StackPanel';
 
 /** Zooming in on the start is offered once it takes less than this share of the run. */
@@ -32,14 +33,38 @@ function useProof(detail: ControllerDetail): Proof {
   return proof;
 }
 
+/** With nothing `chosen`, the page shows the run that is diagnosed, or else the current one. */
+function RunButtons({ detail, chosen }: { detail: ControllerDetail; chosen: string | null }): ReactNode {
+  const { currentAttempt: current, focus } = detail;
+  const diagnosed = leadFinding(detail)?.attempt;
+  const isFollowing = chosen === followCurrent || (chosen === null && focus?.id === current);
+  return (
+    <>
+      {current && !isFollowing && (
+        <Button variant="default" size="compact-xs" onClick={() => chooseAttempt(followCurrent)}>
+          Follow the current run
+        </Button>
+      )}
+      {chosen !== null && diagnosed && diagnosed !== focus?.id && (
+        <Button variant="default" size="compact-xs" onClick={() => chooseAttempt(null)}>
+          Show the diagnosed run
+        </Button>
+      )}
+    </>
+  );
+}
+
 /** The proof of the lead finding comes first, then the timeline, `children` and the other panels. */
 export function AttemptCharts({
   detail,
   attempt,
+  chosen,
   children,
 }: {
   detail: ControllerDetail;
   attempt: AttemptDetail;
+  /** The address's `attempt`. */
+  chosen: string | null;
   children: ReactNode;
 }): ReactNode {
   const now = useNow();
@@ -50,6 +75,7 @@ export function AttemptCharts({
   const startupOnly = range === 'startup' && canZoom;
   const axis = attemptAxis(attempt, now, startupOnly);
   const { exit } = attempt;
+  const role = roleOfRun(detail, attempt.id);
   const proof = useProof(detail);
   const stack = attempt.stack && <StackPanel key={`stack ${attempt.id}`} stack={attempt.stack} />;
   const queue = <QueueChart key={attempt.id} queues={attempt.queues} axis={axis} />;
@@ -60,6 +86,7 @@ export function AttemptCharts({
           Run {attempt.restart + 1} of container {attempt.container}
         </h2>
         <Tag tone={attemptLooks[attempt.state].tone}>{describeOutcome(attempt)}</Tag>
+        {role && <Tag>{role}</Tag>}
         <p>
           {attempt.pod}
           {exit && ` · exit ${exit.code}${exit.reason ? ` (${exit.reason})` : ''}`} · charts start at{' '}
@@ -71,12 +98,13 @@ export function AttemptCharts({
             </>
           )}
         </p>
+        <RunButtons detail={detail} chosen={chosen} />
         {canZoom && (
           <SegmentedControl
             size="xs"
             aria-label="Time range"
             value={startupOnly ? 'startup' : 'run'}
-            onChange={(chosen) => replaceParams({ range: chosen })}
+            onChange={(next) => replaceParams({ range: next })}
             data={[
               { value: 'run', label: from < attempt.window.from ? 'Recent' : 'Whole run' },
               { value: 'startup', label: 'Startup' },

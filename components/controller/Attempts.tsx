@@ -1,4 +1,3 @@
-import { Button } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { plural } from '../../lib/text/format';
 import type { AttemptSummary, ControllerDetail, PodSummary } from '../../lib/view/detail';
@@ -101,8 +100,7 @@ function PodRow({
   );
 }
 
-/** `pinned`: the reader chose an attempt, so the page no longer follows new ones. */
-export function Attempts({ detail, pinned }: { detail: ControllerDetail; pinned: boolean }): ReactNode {
+export function Attempts({ detail }: { detail: ControllerDetail }): ReactNode {
   const [all, setAll] = useState(false);
   const pods = detail.pods.toSorted(
     (a, b) => Number(a.gone) - Number(b.gone) || Number(a.ready) - Number(b.ready),
@@ -118,13 +116,6 @@ export function Attempts({ detail, pinned }: { detail: ControllerDetail; pinned:
       title="Start attempts"
       testId="attempts"
       summary={pods.length > 0 && `${plural(detail.attempts.length, 'run')} on ${plural(pods.length, 'pod')}`}
-      actions={
-        pinned && (
-          <Button variant="default" size="compact-xs" onClick={() => chooseAttempt(null)}>
-            Follow the current run
-          </Button>
-        )
-      }
     >
       {detail.sample && (
         <PanelNote>

@@ -3,13 +3,14 @@
 import { IconChevronLeft, IconHistoryOff, IconSettingsExclamation } from '@tabler/icons-react';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
-import type { ControllerDetail, LogEntry } from '../../lib/view/detail';
+import { followCurrent, type ControllerDetail } from '../../lib/view/detail';
 import { rolloutMatters, RolloutPanel } from '../rollout/RolloutPanel';
 import { Trend } from '../rollout/Trend';
 import { Notice } from '../shared/Notice';
 import { PageLink } from '../shared/PageLink';
 import { useTextParam } from '../shared/use-text-param';
 import { Connecting, NoSuchController, NoSuchPage } from '../shell/screens';
+import { isStale } from '../stream/clock';
 import { useOpenController, useStream } from '../stream/hooks';
 import { Answer } from './Answer';
 import { AttemptCharts } from './AttemptCharts';
@@ -20,9 +21,8 @@ import { BlockedWritesNotice } from './BlockedWritesNotice';
 import styles from './ControllerScreen.module.css';
 import { Handovers } from './Handovers';
 import { LogPanel } from './LogPanel';
+import { NotLoaded } from './NotLoaded';
 import { RepeatingErrors } from './RepeatingErrors';
-
-const noLines: LogEntry[] = [];
 
 function Title({ detail }: { detail: ControllerDetail }): ReactNode {
   return (
@@ -58,18 +58,17 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
   const open = useOpenController(id, attempt);
   const search = useTextParam('q');
   const surveyed = useStream((view) => view.source?.surveyed ?? false);
-  if (!open?.detail)
-    return open?.answered && surveyed ? (
-      <NoSuchController id={id} />
-    ) : (
-      <Connecting title="Loading the controller" />
-    );
+  const stale = useStream(isStale);
+  if (!open?.detail) {
+    if (open?.answered && surveyed) return <NoSuchController id={id} />;
+    return stale ? <NotLoaded id={id} /> : <Connecting title="Loading the controller" />;
+  }
 
   const { detail, log } = open;
   const { focus } = detail;
   const history = (
     <>
-      <Attempts detail={detail} pinned={attempt !== null} />
+      <Attempts detail={detail} />
       {focus?.id === attempt && <AttemptFindings attempt={focus} />}
       <Handovers handovers={detail.handovers} />
     </>
@@ -82,14 +81,16 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
       {rolloutMatters(detail) && <RolloutPanel detail={detail} />}
       <RepeatingErrors detail={detail} />
       <SettingErrors errors={detail.settingErrors} />
-      {attempt !== null && !detail.attempts.some((kept) => kept.id === attempt) && (
-        <Notice tone="unknown" icon={IconHistoryOff} testId="attempt-gone">
-          The run in this link is no longer kept.
-          {focus && ' The one that matters most now is shown instead.'}
-        </Notice>
-      )}
+      {attempt !== null &&
+        attempt !== followCurrent &&
+        !detail.attempts.some((kept) => kept.id === attempt) && (
+          <Notice tone="unknown" icon={IconHistoryOff} testId="attempt-gone">
+            The run in this link is no longer kept.
+            {focus && ' The one that matters most now is shown instead.'}
+          </Notice>
+        )}
       {focus ? (
-        <AttemptCharts key={id} detail={detail} attempt={focus}>
+        <AttemptCharts key={id} detail={detail} attempt={focus} chosen={attempt}>
           {history}
         </AttemptCharts>
       ) : (
@@ -102,7 +103,7 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
           key={focus.id}
           detail={detail}
           attempt={focus}
-          lines={log?.attempt === focus.id ? log.lines : noLines}
+          lines={log?.attempt === focus.id ? log.lines : null}
           target={focus.id === attempt ? line : 0}
           search={search}
         />

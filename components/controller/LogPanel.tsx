@@ -14,13 +14,14 @@ import type { Evidence } from '../../lib/view/finding';
 import { Panel } from '../shared/Panel';
 import { SearchInput } from '../shared/SearchInput';
 import type { TextState } from '../shared/use-text-param';
-import { matchesSearch, mergeLog } from './log-rows';
+import { describeSearch, matchesSearch, mergeLog, type LogRow } from './log-rows';
 import styles from './LogPanel.module.css';
 import { EventRow, GapRow, LineRow } from './LogRows';
 import { revealLine } from './navigation';
 
 const nearEndPixels = 24;
 const contextPixels = 88;
+const noLines: LogEntry[] = [];
 
 /** In saved text a status or an event has a line too, but it is not one of the log's. */
 function logLineOf({ source, line }: Evidence): number[] {
@@ -38,13 +39,14 @@ function evidenceLines({ cause, warnings }: ControllerDetail, attempt: AttemptDe
 export function LogPanel({
   detail,
   attempt,
-  lines,
+  lines: received,
   target,
   search: [typed, setTyped],
 }: {
   detail: ControllerDetail;
   attempt: AttemptDetail;
-  lines: LogEntry[];
+  /** Null until they have arrived. */
+  lines: LogEntry[] | null;
   /** The line to reveal; 0 for none. */
   target: number;
   search: TextState;
@@ -54,16 +56,18 @@ export function LogPanel({
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
 
-  const merged = useMemo(
-    () => mergeLog(lines, attempt.events).filter((row) => raw || row.kind !== 'line' || !row.line.trace),
-    [lines, attempt.events, raw],
-  );
-  const rows =
-    search === ''
-      ? merged
-      : merged.filter(
-          (row) => matchesSearch(row, search) || (row.kind === 'line' && row.line.number === target),
-        );
+  const lines = received ?? noLines;
+  const merged = useMemo(() => mergeLog(lines, attempt.events), [lines, attempt.events]);
+  // A search also finds the traces that the readable form folds away.
+  const [rows, matches] = useMemo(() => {
+    const isWanted = (row: LogRow): boolean =>
+      search === '' ? raw || row.kind !== 'line' || !row.line.trace : matchesSearch(row, search);
+    const shown = merged.filter(
+      (row) => isWanted(row) || (row.kind === 'line' && row.line.number === target),
+    );
+    return [shown, shown.filter(isWanted).length];
+  }, [merged, search, raw, target]);
+  const searchNote = search !== '' && received && describeSearch(merged, matches);
   const evidence = evidenceLines(detail, attempt);
   const hasTarget = lines.some((line) => line.number === target);
   const counts = [
@@ -94,7 +98,7 @@ export function LogPanel({
       title="Log and events"
       testId="log"
       flush
-      summary={search === '' ? counts.filter(Boolean).join(', ') : `${rows.length} matching`}
+      summary={search === '' ? counts.filter(Boolean).join(', ') : `${matches} matching`}
       actions={
         <>
           <SearchInput
@@ -118,9 +122,14 @@ export function LogPanel({
       {target > 0 && !hasTarget && lines.length > 0 && (
         <p className={styles.note}>Line {target} is not among the lines that were kept.</p>
       )}
-      {rows.length === 0 && (
-        <p className={styles.note}>
-          {search === '' ? 'No lines or events for this run.' : 'Nothing matches.'}
+      {!received && <p className={styles.note}>The log has not been loaded yet.</p>}
+      {received && merged.length === 0 && search === '' && (
+        <p className={styles.note}>No lines or events for this run.</p>
+      )}
+      {searchNote && (
+        <p className={styles.note} data-testid="search-note">
+          {searchNote}
+          {rows.length > matches && ` Line ${target} is shown because the link points to it.`}
         </p>
       )}
       <div

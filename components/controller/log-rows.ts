@@ -1,4 +1,5 @@
 import type { EventFact } from '../../lib/observations/facts';
+import { plural } from '../../lib/text/format';
 import type { LogEntry } from '../../lib/view/detail';
 
 export type LogRow =
@@ -36,4 +37,14 @@ export function matchesSearch(row: LogRow, search: string): boolean {
       ? `${row.line.text}\n${row.line.readable}`
       : `${row.event.reason} ${row.event.message}`;
   return text.toLowerCase().includes(search.toLowerCase());
+}
+
+/** A log that floods or rotates loses lines with no gap in their numbers, so even no gap proves nothing. */
+export function describeSearch(rows: LogRow[], matches: number): string | null {
+  const missing = rows.reduce((sum, row) => sum + (row.kind === 'gap' ? row.missing : 0), 0);
+  const parts = [
+    matches === 0 && 'No match in the lines and events that whyz kept.',
+    missing > 0 && `The search leaves out ${plural(missing, 'line')} that whyz did not keep.`,
+  ];
+  return parts.filter(Boolean).join(' ') || null;
 }

@@ -3,14 +3,15 @@
 import { Progress as ProgressBar } from '@mantine/core';
 import { useMounted } from '@mantine/hooks';
 import { IconFileAlert, IconLock } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { Notice } from '../shared/Notice';
 import { Step } from '../shared/Step';
 import type { Progress } from './analyse';
 import styles from './Explain.module.css';
 import { InputForm } from './InputForm';
+import { useKept } from './kept';
 import { Results } from './Results';
-import { useAnalysis } from './use-analysis';
+import { loadAnalyser, runAnalysis } from './run-analysis';
 
 const worthBringing = [
   {
@@ -31,7 +32,9 @@ function Reading({ progress }: { progress: Progress | null }): ReactNode {
 }
 
 export function ExplainScreen(): ReactNode {
-  const [state, ask] = useAnalysis();
+  const state = useKept('analysis');
+  // Loaded ahead, so that the screen outlives its server. A failure is reported when it is needed.
+  useEffect(() => void loadAnalyser().catch(() => undefined), []);
   // Before the scripts run, a paste would stay unredacted and a drop would leave the page.
   const mounted = useMounted();
   if (!mounted) return null;
@@ -43,7 +46,7 @@ export function ExplainScreen(): ReactNode {
           <IconLock size={14} aria-hidden /> Analysed in this browser. Nothing is sent or saved.
         </p>
       </header>
-      <InputForm onAsk={ask} />
+      <InputForm onAsk={runAnalysis} />
       {state.stage === 'idle' && (
         <div className={styles.hints}>
           {worthBringing.map((step) => (

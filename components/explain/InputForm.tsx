@@ -1,8 +1,9 @@
 import { Button, CloseButton, TextInput } from '@mantine/core';
 import { IconFileText, IconPaperclip } from '@tabler/icons-react';
-import { useRef, useState, type ClipboardEvent, type ReactNode } from 'react';
+import { useRef, type ClipboardEvent, type ReactNode } from 'react';
 import type { Question } from './analyse';
 import styles from './InputForm.module.css';
+import { keep, useKept } from './kept';
 import { useFileDrop } from './use-file-drop';
 
 /** Text leaves the box once it is read: there its secrets are not redacted, and megabytes are slow to draw. */
@@ -18,14 +19,14 @@ function formatSize(bytes: number): string {
 }
 
 export function InputForm({ onAsk }: { onAsk: (question: Question) => void }): ReactNode {
-  const [files, setFiles] = useState<File[]>([]);
-  const [text, setText] = useState('');
-  const [firstWork, setFirstWork] = useState('');
+  const files = useKept('files');
+  const text = useKept('text');
+  const firstWork = useKept('firstWork');
   const chooser = useRef<HTMLInputElement>(null);
   const dragging = useFileDrop(add);
 
   function ask(next: File[]): void {
-    setFiles(next);
+    keep({ files: next });
     onAsk({ files: next, firstWork: firstWork.trim() });
   }
 
@@ -35,7 +36,7 @@ export function InputForm({ onAsk }: { onAsk: (question: Question) => void }): R
 
   function submit(): void {
     add(text.trim() ? [asFile(text, files)] : []);
-    setText('');
+    keep({ text: '' });
   }
 
   function paste(event: ClipboardEvent): void {
@@ -69,7 +70,7 @@ export function InputForm({ onAsk }: { onAsk: (question: Question) => void }): R
         autoComplete="off"
         spellCheck={false}
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => keep({ text: event.target.value })}
         onPaste={paste}
       />
       {files.length > 0 && (
@@ -116,7 +117,7 @@ export function InputForm({ onAsk }: { onAsk: (question: Question) => void }): R
           autoComplete="off"
           spellCheck={false}
           value={firstWork}
-          onChange={(event) => setFirstWork(event.target.value)}
+          onChange={(event) => keep({ firstWork: event.target.value })}
         />
         <div className={styles.buttons}>
           {files.length > 0 && (

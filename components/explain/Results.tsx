@@ -1,10 +1,11 @@
 import { IconInfoCircle } from '@tabler/icons-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Explained, ExplanationWithLogs } from '../../lib/explain/explanation';
 import { Notice } from '../shared/Notice';
 import { VerdictIcon } from '../shared/verdict';
 import { Entry } from './Entry';
 import styles from './Explain.module.css';
+import { keep, useKept } from './kept';
 
 function nameOf({ namespace, name, files }: Explained): string {
   return name ? [namespace, name].filter(Boolean).join(' / ') : files.join(', ');
@@ -13,7 +14,7 @@ function nameOf({ namespace, name, files }: Explained): string {
 /** One entry at a time, so that a line number means one thing on the page. */
 export function Results({ answer: { explanation, logs, now } }: { answer: ExplanationWithLogs }): ReactNode {
   const { controllers, notes } = explanation;
-  const [chosenKey, choose] = useState<string | null>(null);
+  const chosenKey = useKept('chosenKey');
   const chosen = controllers.find(({ key }) => key === chosenKey) ?? controllers[0];
   return (
     <>
@@ -29,7 +30,11 @@ export function Results({ answer: { explanation, logs, now } }: { answer: Explan
         <ul className={styles.entries} aria-label="Controllers in the text">
           {controllers.map((entry) => (
             <li key={entry.key}>
-              <button type="button" aria-pressed={entry === chosen} onClick={() => choose(entry.key)}>
+              <button
+                type="button"
+                aria-pressed={entry === chosen}
+                onClick={() => keep({ chosenKey: entry.key })}
+              >
                 <VerdictIcon verdict={entry.verdict} labelled />
                 <strong>{nameOf(entry)}</strong>
                 <span>{entry.headline}</span>

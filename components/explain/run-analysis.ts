@@ -1,39 +1,32 @@
-import { useCallback, useEffect, useRef, useState } from 'react';
-import type { Analysis, Progress, Question } from './analyse';
+import type { Question } from './analyse';
+import { keep, nothingKept, type Kept } from './kept';
 
-type AnalysisState =
-  { stage: 'idle' } | { stage: 'reading'; progress: Progress | null } | ({ stage: 'done' } & Analysis);
+let running: AbortController | null = null;
 
 /** Only this screen pays for the parsers and rules. */
-const loadAnalyser = (): Promise<typeof import('./analyse')> => import('./analyse');
+export const loadAnalyser = (): Promise<typeof import('./analyse')> => import('./analyse');
 
 /** Runs one analysis at a time. A question without files stops it and clears the answer. */
-export function useAnalysis(): [AnalysisState, (question: Question) => void] {
-  const [state, setState] = useState<AnalysisState>({ stage: 'idle' });
-  const running = useRef<AbortController>(null);
+export function runAnalysis(question: Question): void {
+  running?.abort();
+  keep({ chosenKey: null });
+  if (question.files.length === 0) return keep({ analysis: { stage: 'idle' } });
+  const { signal } = (running = new AbortController());
+  const show = (analysis: Kept['analysis']): void => {
+    if (!signal.aborted) keep({ analysis });
+  };
+  show({ stage: 'reading', progress: null });
+  loadAnalyser()
+    .then(({ analyse }) => analyse(question, signal, (progress) => show({ stage: 'reading', progress })))
+    .then((analysis) => show({ stage: 'done', ...analysis }))
+    .catch((error: unknown) => {
+      const reason = error instanceof Error ? error.message : String(error);
+      show({ stage: 'done', answer: null, refusals: [`whyz could not finish the analysis: ${reason}`] });
+    });
+}
 
-  useEffect(() => {
-    // Loaded ahead, so that the screen outlives its server. A failure is reported when it is needed.
-    loadAnalyser().catch(() => undefined);
-    return () => running.current?.abort();
-  }, []);
-
-  const ask = useCallback((question: Question) => {
-    running.current?.abort();
-    if (question.files.length === 0) return setState({ stage: 'idle' });
-    const { signal } = (running.current = new AbortController());
-    const show = (next: AnalysisState): void => {
-      if (!signal.aborted) setState(next);
-    };
-    show({ stage: 'reading', progress: null });
-    loadAnalyser()
-      .then(({ analyse }) => analyse(question, signal, (progress) => show({ stage: 'reading', progress })))
-      .then((analysis) => show({ stage: 'done', ...analysis }))
-      .catch((error: unknown) => {
-        const reason = error instanceof Error ? error.message : String(error);
-        show({ stage: 'done', answer: null, refusals: [`whyz could not finish the analysis: ${reason}`] });
-      });
-  }, []);
-
-  return [state, ask];
+/** So that nothing of one viewer's is left for the next. */
+export function forgetAnalysis(): void {
+  running?.abort();
+  keep(nothingKept);
 }

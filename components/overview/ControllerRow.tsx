@@ -1,21 +1,21 @@
 import { memo, type ReactNode } from 'react';
 import type { ControllerEntry } from '../../lib/view/entry';
-import { describeSample } from '../../lib/view/summary-rollout';
 import { Countdown } from '../shared/Countdown';
 import { findingLabels, leadFinding } from '../shared/findings';
 import { PageLink } from '../shared/PageLink';
 import { ReadinessTag, Tag } from '../shared/Tag';
 import { controllerHref } from '../shared/url';
-import { describeRestarts, VerdictIcon } from '../shared/verdict';
+import { VerdictIcon } from '../shared/verdict';
 import styles from './ControllerRow.module.css';
 import { PhaseBar, QueueSparkline } from './miniatures';
+import { rowText } from './row-text';
 
 export const ControllerRow = memo(function ControllerRow({ entry }: { entry: ControllerEntry }): ReactNode {
   const finding = leadFinding(entry);
   const further = entry.warnings.filter(
     ({ id }, index, all) => id !== finding?.id && all.findIndex((other) => other.id === id) === index,
   );
-  const restarts = describeRestarts(entry);
+  const text = rowText(entry);
   const [queue] = entry.queues;
   const blocked = entry.blockedWrites.flatMap(({ writes }) => writes);
   return (
@@ -31,19 +31,15 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
         <div className={styles.identity} title={entry.key}>
           <strong>{entry.name}</strong>
           <small>
-            <span>{entry.namespace}</span>{' '}
-            <span>
-              · {entry.ready}/{entry.desired} ready
-            </span>
+            <span>{entry.namespace}</span> <span>· {text.ready}</span>
           </small>
         </div>
         <p className={styles.headline}>
-          {entry.headline} {finding?.confidence === 'likely' && <Tag>likely</Tag>}
-          {entry.judgedByReadiness && <ReadinessTag />}{' '}
-          {entry.sample && <Tag>{describeSample(entry.sample)}</Tag>}{' '}
-          {entry.blockedWrites.length > 0 && (
+          {entry.headline} {text.likely && <Tag>{text.likely}</Tag>}
+          {text.readiness && <ReadinessTag />} {text.sample && <Tag>{text.sample}</Tag>}{' '}
+          {text.blocks && (
             <Tag tone="failing" hint={`The cluster refuses ${blocked.join('; ')}`}>
-              blocks writes
+              {text.blocks}
             </Tag>
           )}
           <span className={styles.further}>
@@ -53,20 +49,16 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
                   {findingLabels[id]}
                 </Tag>
               ))}
-            {entry.rollout && entry.rollout.state !== 'complete' && (
-              <small title={entry.rollout.summary}>
-                Rollout {entry.rollout.state} · {entry.rollout.summary}
-              </small>
-            )}
+            {text.rollout && <small title={entry.rollout?.summary}>{text.rollout}</small>}
           </span>
         </p>
         <div className={styles.facts}>
-          <div>{!entry.judgedByReadiness && <PhaseBar phases={entry.phases} sync={entry.sync.value} />}</div>
-          <div>{queue && <QueueSparkline queue={queue} />}</div>
+          <div>{text.progress && <PhaseBar phases={entry.phases} caption={text.progress} />}</div>
+          <div>{queue && text.queue && <QueueSparkline queue={queue} caption={text.queue} />}</div>
           <div className={styles.clock}>
             {entry.deadline && <Countdown deadline={entry.deadline} />}
-            {entry.deadline && entry.deadline.id !== 'back-off' && <small>{entry.deadline.label}</small>}
-            {restarts && <small>{restarts}</small>}
+            {text.deadline && <small>{text.deadline}</small>}
+            {text.restarts && <small>{text.restarts}</small>}
           </div>
         </div>
       </PageLink>

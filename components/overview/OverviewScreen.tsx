@@ -9,7 +9,7 @@ import { isCause } from '../shared/causes';
 import { pushParams } from '../shared/url';
 import { useTextParam } from '../shared/use-text-param';
 import { Connecting, NoControllers } from '../shell/screens';
-import { useStream } from '../stream/hooks';
+import { readStream, useStream } from '../stream/hooks';
 import { ControllerList } from './ControllerList';
 import { CrashHistory } from './CrashHistory';
 import { matchesFilter, type Filter } from './filter';
@@ -44,7 +44,9 @@ export function OverviewScreen(): ReactNode {
       <Connecting title="Looking for controllers" />
     );
   }
-  const shown = controllers.filter((entry) => matchesFilter(entry, filter));
+  // Read once, so that the list is not drawn again with every tick.
+  const { now } = readStream();
+  const shown = controllers.filter((entry) => matchesFilter(entry, filter, now));
   const filtered = filter.text !== '' || filter.cause !== null || filter.verdict !== null;
   return (
     <>

@@ -1,6 +1,8 @@
 import type { ControllerEntry, Verdict } from '../../lib/view/entry';
-import { causeLabels, type CauseId } from '../../lib/view/finding';
+import type { CauseId } from '../../lib/view/finding';
+import { describeDeadline } from '../shared/time';
 import { verdictLabels } from '../shared/verdict';
+import { findingWords, rowText } from './row-text';
 
 export interface Filter {
   text: string;
@@ -9,12 +11,27 @@ export interface Filter {
 }
 
 /** Every word must appear somewhere in the row. A cause also matches those that crashed of it lately. */
-export function matchesFilter(entry: ControllerEntry, { text, cause, verdict }: Filter): boolean {
+export function matchesFilter(
+  entry: ControllerEntry,
+  { text, cause, verdict }: Filter,
+  now: number,
+): boolean {
   if (verdict !== null && entry.verdict !== verdict) return false;
   if (cause !== null && entry.cause?.id !== cause && !entry.crashes.some((crash) => crash.cause === cause))
     return false;
-  const causeWords = entry.cause ? [entry.cause.id, causeLabels[entry.cause.id]] : [];
-  const row = [entry.key, entry.headline, verdictLabels[entry.verdict], ...causeWords]
+  if (text === '') return true;
+  const { key, namespace, kind, name, headline, deadline } = entry;
+  const row = [
+    key,
+    `${namespace}/${name}`,
+    `${kind}/${name}`,
+    headline,
+    entry.verdict,
+    verdictLabels[entry.verdict],
+    ...findingWords(entry),
+    ...Object.values(rowText(entry)),
+    deadline && describeDeadline(deadline, now),
+  ]
     .join(' ')
     .toLowerCase();
   return text

@@ -1,12 +1,5 @@
 import type { ReactNode } from 'react';
-import {
-  phaseLabels,
-  type Phase,
-  type PhaseId,
-  type QueueSummary,
-  type SyncProgress,
-} from '../../lib/view/entry';
-import { formatCount } from '../charts/scale';
+import { phaseLabels, type Phase, type PhaseId, type QueueSummary } from '../../lib/view/entry';
 import { isAtWork } from '../shared/verdict';
 import styles from './miniatures.module.css';
 
@@ -14,7 +7,7 @@ const phaseIds = Object.keys(phaseLabels) as PhaseId[];
 const spark = { width: 88, height: 18 };
 
 /** One slot a phase, so that rows can be compared by how far each start got. */
-export function PhaseBar({ phases, sync }: { phases: Phase[]; sync: SyncProgress | null }): ReactNode {
+export function PhaseBar({ phases, caption }: { phases: Phase[]; caption: string }): ReactNode {
   const last = phases.at(-1);
   if (last === undefined) return null;
   const reached = phaseIds.indexOf(last.id);
@@ -30,17 +23,12 @@ export function PhaseBar({ phases, sync }: { phases: Phase[]; sync: SyncProgress
           />
         ))}
       </span>
-      <small>
-        {sync && sync.started > 0 ? `${sync.synced}/${sync.started} synced` : phaseLabels[last.id]}
-      </small>
+      <small>{caption}</small>
     </>
   );
 }
 
-export function QueueSparkline({ queue }: { queue: QueueSummary }): ReactNode {
-  const depth = queue.depth.value;
-  const idle = depth === 0 && queue.recent.every((items) => items === 0);
-  if (depth === null || idle) return null;
+export function QueueSparkline({ queue, caption }: { queue: QueueSummary; caption: string }): ReactNode {
   const hardLimit = queue.limit.value?.kind === 'hard' ? queue.limit.value.items : null;
   const top = Math.max(1, hardLimit ?? 0, ...queue.recent);
   const y = (items: number): number => 1 + (spark.height - 3) * (1 - items / top);
@@ -55,10 +43,7 @@ export function QueueSparkline({ queue }: { queue: QueueSummary }): ReactNode {
           {hardLimit !== null && <line x2={spark.width} y1={y(hardLimit)} y2={y(hardLimit)} />}
         </svg>
       )}
-      <small>
-        {formatCount(depth)}
-        {hardLimit !== null && `/${formatCount(hardLimit)}`} queued
-      </small>
+      <small>{caption}</small>
     </div>
   );
 }

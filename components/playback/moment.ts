@@ -21,10 +21,12 @@ export function jump(from: number, to: number): void {
   pushParams(momentParam(to));
 }
 
-/** After Back or Forward. */
+/** After Back or Forward. Neither ends a pause: an address from before it takes the paused moment. */
 export function followUrl(): void {
   const view = readStream();
   const at = momentInUrl();
-  if (!view.source?.recording || at === pausedAt(view, view.wanted)) return;
-  steer(at === null ? { speed: 1 } : { at, speed: 0 });
+  const paused = pausedAt(view, view.wanted);
+  if (!view.source?.recording || at === paused) return;
+  if (at === null) replaceParams(momentParam(paused));
+  else steer({ at, speed: 0 });
 }

@@ -1,15 +1,22 @@
 import { Button, Popover, UnstyledButton } from '@mantine/core';
 import { IconEyeOff, IconUserCircle } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
+import { forgetAnalysis } from '../explain/run-analysis';
 import { useStream } from '../stream/hooks';
 import { signOut, useSession } from './hooks';
 import styles from './session.module.css';
 
 function SignOut(): ReactNode {
   const [error, setError] = useState<string | null>(null);
+
+  async function leave(): Promise<void> {
+    forgetAnalysis();
+    setError(await signOut());
+  }
+
   return (
     <>
-      <Button variant="default" size="xs" onClick={() => void signOut().then(setError)}>
+      <Button variant="default" size="xs" onClick={() => void leave()}>
         Sign out
       </Button>
       {error && <p role="alert">You are still signed in. {error}</p>}

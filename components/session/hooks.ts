@@ -28,6 +28,20 @@ export function useViewer(): string | null {
 }
 
 /** A browser is not told why a socket was refused, so it asks. */
-export function recheckSession(): void {
-  if (store.read().status?.auth !== 'none') void store.refresh();
+export function recheckSession(refusal: string | null): void {
+  if (refusal !== null) store.note({ reason: refusal });
+  void store.refresh();
+}
+
+/** The reason for one outage must not be given for the next. */
+export function useFailureEnded(isConnected: boolean): void {
+  useEffect(() => {
+    if (isConnected) store.note(null);
+  }, [isConnected]);
+}
+
+/** Why there is no stream. It blames whyz only once whyz has failed to answer. */
+export function describeLoss({ failure }: SessionView): string {
+  if (!failure) return 'This page has lost its connection to whyz.';
+  return failure.reason ?? 'The whyz server is not answering.';
 }

@@ -1,4 +1,4 @@
-import { IconEyeOff, IconShieldQuestion } from '@tabler/icons-react';
+import { IconCloudOff, IconEyeOff } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { Step } from '../shared/Step';
 import { Retrying, Screen } from '../shell/screens';
@@ -19,11 +19,12 @@ export function NotLetIn({ reason }: { reason: string }): ReactNode {
   return (
     <Screen
       testId="not-let-in"
-      icon={<IconShieldQuestion />}
+      icon={<IconCloudOff />}
       tone="failing"
-      title="whyz cannot let you in right now"
+      title="whyz cannot show the cluster right now"
     >
       <p>{reason}</p>
+      <p>This is not about your token or your rights.</p>
       <Retrying />
     </Screen>
   );

@@ -13,6 +13,8 @@ export interface SessionStore {
   read: () => SessionView;
   subscribe: (listener: () => void) => () => void;
   refresh: () => Promise<void>;
+  /** What the stream has just shown, which is newer than any answer that is on its way. */
+  note: (failure: SessionView['failure']) => void;
   /** Both resolve with why they failed, or with null. */
   signIn: (token: string) => Promise<string | null>;
   signOut: () => Promise<string | null>;
@@ -49,6 +51,8 @@ export function createSessionStore(url: string): SessionStore {
   let view = unknownSession;
   /** An answer that was asked for before a sign-in or sign-out must not undo it. */
   let changes = 0;
+  /** Nor may a slow answer undo a later one. */
+  const questions = { asked: 0, answered: 0 };
 
   function publish(next: SessionView): void {
     view = next;
@@ -75,12 +79,17 @@ export function createSessionStore(url: string): SessionStore {
       return () => listeners.delete(listener);
     },
     refresh: async () => {
-      const before = changes;
+      const [before, question] = [changes, ++questions.asked];
       const answer = await ask(url, 'GET');
-      if (changes !== before) return;
+      if (changes !== before || question < questions.answered) return;
+      questions.answered = question;
       if ('status' in answer) learn(answer.status);
       else if (answer.turnedAway && view.status?.auth === 'proxy') learn({ auth: 'proxy', user: null });
       else publish({ ...view, failure: { reason: answer.reason } });
+    },
+    note: (failure) => {
+      questions.answered = ++questions.asked;
+      publish({ ...view, failure });
     },
     signIn: async (pasted) => {
       // A terminal may have wrapped it.

@@ -1,7 +1,7 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { useSearchParams } from 'next/navigation';
-import { useState } from 'react';
-import { replaceParams } from './url';
+import { useRef, useState } from 'react';
+import { pushParams, replaceParams } from './url';
 
 export type TextState = [text: string, setText: (text: string) => void];
 
@@ -12,12 +12,21 @@ export function useTextParam(name: string): TextState {
   const [draft, setDraft] = useState<string | null>(null);
   const isOvertaken = draft !== null && draft !== (new URLSearchParams(location.search).get(name) ?? '');
   if (draft === inUrl || isOvertaken) setDraft(null);
-  useWindowEvent('popstate', () => setDraft(null));
+  /** The address that the last keystroke left. */
+  const typedAt = useRef<string | null>(null);
+  useWindowEvent('popstate', () => {
+    typedAt.current = null;
+    setDraft(null);
+  });
+  const shown = draft ?? inUrl;
 
   function type(text: string): void {
+    // A run of keystrokes is one step for Back. Clearing the box, or a paste, is another.
+    const continues = typedAt.current === location.href && Math.abs(text.length - shown.length) <= 1;
     setDraft(text);
-    replaceParams({ [name]: text });
+    (continues ? replaceParams : pushParams)({ [name]: text });
+    typedAt.current = location.href;
   }
 
-  return [draft ?? inUrl, type];
+  return [shown, type];
 }

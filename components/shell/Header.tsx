@@ -1,9 +1,11 @@
 import { ActionIcon, SegmentedControl, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import { IconMoon, IconSun } from '@tabler/icons-react';
-import type { ReactNode } from 'react';
+import { usePathname, useSearchParams } from 'next/navigation';
+import { Suspense, type ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
 import { Account } from '../session/Account';
 import { PageLink } from '../shared/PageLink';
+import { hrefWith } from '../shared/url';
 import { VerdictIcon, verdictLabels } from '../shared/verdict';
 import { useZone } from '../shared/zone';
 import { isStale } from '../stream/clock';
@@ -27,6 +29,9 @@ function tabTitle(view: StreamView): string {
 function VerdictCounts(): ReactNode {
   const controllers = useStream((view) => view.controllers);
   const stale = useStream(isStale);
+  const params = useSearchParams();
+  // On another page, the same parameters mean other things.
+  const overview = usePathname() === '/' ? `/?${params.toString()}` : '/';
   return (
     <ul
       className={styles.counts}
@@ -39,7 +44,7 @@ function VerdictCounts(): ReactNode {
         return (
           count > 0 && (
             <li key={verdict}>
-              <PageLink href={`/?verdict=${verdict}`}>
+              <PageLink href={hrefWith({ verdict }, overview)}>
                 <VerdictIcon verdict={verdict} size={14} />
                 <span>
                   <strong>{count}</strong> {verdictLabels[verdict]}
@@ -122,7 +127,7 @@ export function Header(): ReactNode {
           )}
           {standalone ? <Pages current={standalone} /> : <Freshness />}
         </div>
-        {!standalone && <VerdictCounts />}
+        <Suspense>{!standalone && <VerdictCounts />}</Suspense>
         {!standalone && <Pages current={undefined} />}
         <Preferences />
       </div>

@@ -6,7 +6,14 @@ import { Suspense, type ReactNode } from 'react';
 import { followUrl } from '../playback/moment';
 import { PlaybackBar } from '../playback/PlaybackBar';
 import { RestrictedNote } from '../session/Account';
-import { isSignedOut, recheckSession, useSession, useViewer } from '../session/hooks';
+import {
+  describeLoss,
+  isSignedOut,
+  recheckSession,
+  useFailureEnded,
+  useSession,
+  useViewer,
+} from '../session/hooks';
 import { NotLetIn } from '../session/screens';
 import { SignIn } from '../session/SignIn';
 import { ZoneProvider } from '../shared/zone';
@@ -31,14 +38,14 @@ function Content({ children }: { children: ReactNode }): ReactNode {
 
   if (isSignedOut(session)) return <SignIn />;
   if (empty && (lost || (session.failure && !session.status)))
-    return refusal ? <NotLetIn reason={refusal} /> : <ServerUnreachable />;
+    return refusal ? <NotLetIn reason={refusal} /> : <ServerUnreachable answers={!session.failure} />;
   if (source === null) return <Connecting title="Connecting to whyz" />;
   if (empty && source.connection === 'unreachable') return <ClusterUnreachable source={source} />;
   if (empty && source.connection === 'connecting')
     return <Connecting title={`Connecting to ${source.cluster ?? 'the cluster'}`} />;
   return (
     <>
-      {stale && <StaleNotice source={source} serverLost={lost} refusal={lost ? refusal : null} />}
+      {stale && <StaleNotice source={source} loss={lost ? describeLoss(session) : null} />}
       {!stale && <StaleWatches spots={source.blindSpots} />}
       <RestrictedNote />
       <SkewedClocks />
@@ -58,6 +65,7 @@ function Playback(): ReactNode {
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   useConnection(useViewer(), recheckSession);
+  useFailureEnded(useStream((view) => view.link === 'open'));
   useWindowEvent('popstate', followUrl);
   const standalone = useStandalonePage();
   return (

@@ -10,25 +10,20 @@ import { useNow, useStream } from '../stream/hooks';
 
 export function StaleNotice({
   source,
-  serverLost,
-  refusal,
+  loss,
 }: {
   source: SourceStatus;
-  serverLost: boolean;
-  /** Why whyz, which does answer, gives no data. */
-  refusal?: string | null;
+  /** Why the page hears nothing from whyz. Null while it does. */
+  loss: string | null;
 }): ReactNode {
   const frozenAt = useNow();
   return (
     <Notice tone="at-risk" icon={IconPlugConnectedX} testId="stale-notice">
       <p role="alert">
-        <strong>
-          {refusal ??
-            (serverLost ? 'The whyz server is not answering.' : 'whyz is out of touch with the cluster.')}
-        </strong>{' '}
-        This is how things stood at <Time at={frozenAt} />. Retrying.
+        <strong>{loss ?? 'whyz is out of touch with the cluster.'}</strong> This is how things stood at{' '}
+        <Time at={frozenAt} />. Retrying.
       </p>
-      {!serverLost && source.error && <code>{source.error}</code>}
+      {loss === null && source.error && <code>{source.error}</code>}
     </Notice>
   );
 }

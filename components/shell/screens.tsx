@@ -39,7 +39,7 @@ export function Retrying(): ReactNode {
   );
 }
 
-function OverviewButton(): ReactNode {
+export function OverviewButton(): ReactNode {
   return (
     <Button component={PageLink} href="/" variant="default" size="xs">
       See all controllers
@@ -51,17 +51,20 @@ export function Connecting({ title }: { title: string }): ReactNode {
   return <Screen testId="connecting" icon={<Loader size={18} color="gray" />} title={title} />;
 }
 
-export function ServerUnreachable(): ReactNode {
+/** `answers`: only its stream is out of reach. */
+export function ServerUnreachable({ answers }: { answers: boolean }): ReactNode {
   return (
     <Screen
       testId="server-unreachable"
       icon={<IconPlugConnectedX />}
       tone="failing"
-      title="The whyz server is not answering"
+      title={answers ? 'The live connection to whyz does not open' : 'The whyz server is not answering'}
     >
       <p>
-        This says nothing about your cluster. Check that whyz is still running, and that any proxy in front of
-        it lets WebSockets through.
+        This says nothing about your cluster.{' '}
+        {answers
+          ? 'Check that any proxy in front of whyz lets WebSockets through, and that you do not have too many tabs of it open.'
+          : 'Check that whyz is still running.'}
       </p>
       <Retrying />
     </Screen>

@@ -7,7 +7,8 @@ const wakeCheckMs = 250;
 export interface ConnectionHandlers {
   onOpen: () => void;
   onMessage: (message: ServerMessage) => void;
-  onLost: () => void;
+  /** With whyz's reason, if it was whyz that turned the socket away. */
+  onLost: (refusal: string | null) => void;
 }
 
 /** Drops the message while there is no socket; `onOpen` is the time to say it again. */
@@ -33,9 +34,9 @@ export function keepConnected(url: string, handlers: ConnectionHandlers, signal:
     socket = null;
   }
 
-  function retry(): void {
+  function retry(refusal: string | null = null): void {
     hangUp();
-    handlers.onLost();
+    handlers.onLost(refusal);
     timer = setTimeout(dial, retryDelay(failures++));
   }
 
@@ -55,7 +56,8 @@ export function keepConnected(url: string, handlers: ConnectionHandlers, signal:
   function dial(): void {
     socket = new WebSocket(url);
     socket.onopen = handlers.onOpen;
-    socket.onclose = (event) => (event.code === closeCodes.renew ? dial() : retry());
+    socket.onclose = ({ code, reason }) =>
+      code === closeCodes.renew ? dial() : retry(code === closeCodes.tryLater && reason ? reason : null);
     socket.onmessage = (event: MessageEvent<string>) => {
       // What waited in a buffer meanwhile is old, and would pass for the present.
       if (retryIfOverdue()) return;

@@ -2,13 +2,14 @@ import { useEffect, useSyncExternalStore } from 'react';
 import type { ControllerKey } from '../../lib/observations/facts';
 import { basePath } from '../shared/base-path';
 import { momentInUrl } from '../shared/url';
+import type { ConnectionHandlers } from './connection';
 import type { OpenController } from './state';
 import { createStreamStore, initialView, type StreamView } from './store';
 
 const store = createStreamStore(momentInUrl);
 
 /** Holds the page's one connection while there is a viewer. Nothing of one viewer's is left for the next. */
-export function useConnection(viewer: string | null, onLost: () => void): void {
+export function useConnection(viewer: string | null, onLost: ConnectionHandlers['onLost']): void {
   useEffect(() => {
     if (viewer === null) return;
     const mounted = new AbortController();

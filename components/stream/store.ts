@@ -1,7 +1,7 @@
 import type { ControllerKey } from '../../lib/observations/facts';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import { dataTime, staleAge } from './clock';
-import { keepConnected, type Send } from './connection';
+import { keepConnected, type ConnectionHandlers, type Send } from './connection';
 import { restful } from './restful';
 import { initialState, reduceStream, type StreamAction, type StreamState } from './state';
 import { Steering } from './steering';
@@ -20,7 +20,7 @@ export interface StreamStore {
   read: () => StreamView;
   subscribe: (listener: () => void) => () => void;
   /** Connects, and runs the page's one clock, until `signal` aborts. Then it forgets what it heard. */
-  start: (url: string, signal: AbortSignal, onLost?: () => void) => void;
+  start: (url: string, signal: AbortSignal, onLost?: ConnectionHandlers['onLost']) => void;
   open: (key: ControllerKey, attempt: string | null) => void;
   close: () => void;
   steer: (request: PlaybackRequest) => void;
@@ -82,10 +82,10 @@ export function createStreamStore(firstMoment: () => number | null = () => null)
             state = reduceStream(state, { type: 'message', message, localAt: Date.now() });
             publishWhenRested();
           },
-          onLost: () => {
+          onLost: (refusal) => {
+            onLost?.(refusal);
             steering.lost();
             dispatch({ type: 'lost' });
-            onLost?.();
           },
         },
         signal,

@@ -40,6 +40,14 @@ async function visit(path: string, at: number = demo.header.opensAt, width?: num
 const pageOf = ({ key, focus }: ControllerDetail) =>
   `/controller/?id=${key}&attempt=${encodeURIComponent(focus?.id ?? '')}`;
 
+/** `innerText` would run neighbouring tags together. */
+function spacedText(element: Element): string {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  let text = '';
+  while (walker.nextNode()) text += ` ${walker.currentNode.textContent}`;
+  return text;
+}
+
 describe('the overview', () => {
   it('says that it is a recording, and puts the number failing in the title', async () => {
     const page = await visit('/');
@@ -76,6 +84,42 @@ describe('the overview', () => {
     await expect.poll(() => attributes(page, rows, 'data-key'), patiently).toEqual([key]);
     await page.getByLabel('Filter controllers').fill('nothing-is-called-this');
     await page.getByTestId('no-match').waitFor();
+  });
+
+  it('finds a row by each word that it shows, and by namespace/name', async () => {
+    const page = await visit('/?healthy=shown');
+    await expect.poll(() => page.locator(rows).count(), patiently).toBe(atOpening.length);
+    const texts = new Map<string, string>();
+    for (const { key } of atOpening)
+      texts.set(key, await page.locator(`[data-key="${key}"]`).evaluate(spacedText));
+    for (const { key, namespace, name } of atOpening) {
+      const words = texts.get(key)?.replace(/[·\s]+/g, ' ');
+      await page.getByLabel('Filter controllers').fill(`${namespace}/${name} ${words}`);
+      await expect.poll(() => attributes(page, rows, 'data-key'), patiently).toEqual([key]);
+    }
+  });
+
+  it('keeps the other filters when a verdict is chosen, and undoes each with Back', async () => {
+    const cause = atOpening[0]?.cause?.id;
+    const page = await visit(`/?cause=${cause}`);
+    const box = page.getByLabel('Filter controllers');
+    const filters = async () => [
+      await param(page, 'cause'),
+      await box.inputValue(),
+      await param(page, 'verdict'),
+    ];
+    await box.pressSequentially('operator');
+    await page.getByTestId('verdict-counts').getByRole('link', { name: 'failing' }).click();
+    await expect.poll(filters, patiently).toEqual([cause, 'operator', 'failing']);
+    await box.press('Escape');
+    for (const step of [
+      ['operator', 'failing'],
+      ['operator', null],
+      ['', null],
+    ]) {
+      await page.goBack();
+      await expect.poll(filters, patiently).toEqual([cause, ...step]);
+    }
   });
 
   it('draws every match of a filter, however many', async () => {
@@ -197,6 +241,34 @@ describe('a controller’s page', () => {
     await page.keyboard.press('Escape');
     await expect.poll(() => lines.count(), patiently).toBe(texts.length);
     expect(await param(page, 'q')).toBeNull();
+  });
+
+  it('does not count the linked line as a match', async () => {
+    const detail = findController(({ focus }) => focus?.sync.value?.lanes.length);
+    const page = await visit(`${pageOf(detail)}&line=1&q=in-no-line`, detail.at);
+    await page.locator('[data-line="1"]').waitFor();
+    expect(await page.getByTestId('log').innerText()).toMatch(/\b0 matching[^]*No match in the lines/);
+  });
+
+  it('names the run of a figure that is not the charts’, and follows the current run', async () => {
+    const detail = findController(
+      ({ cause, currentAttempt, syncAttempt, sync: { value: sync } }) =>
+        cause &&
+        cause.attempt !== currentAttempt &&
+        syncAttempt === currentAttempt &&
+        sync &&
+        sync.synced < sync.started,
+    );
+    const page = await visit(`/controller/?id=${detail.key}`, detail.at);
+    const focus = page.getByTestId('focus');
+    expect(await page.getByTestId('answer').innerText()).toMatch(/informers synced in run \d/);
+    expect(await focus.innerText()).toContain('earlier run, diagnosed above');
+
+    await page.getByRole('button', { name: 'Follow the current run' }).click();
+    await expect.poll(() => focus.getAttribute('data-attempt'), patiently).toBe(detail.currentAttempt);
+    expect(await page.getByTestId('attempt-gone').count()).toBe(0);
+    await page.getByRole('button', { name: 'Show the diagnosed run' }).click();
+    await expect.poll(() => focus.getAttribute('data-attempt'), patiently).toBe(detail.cause?.attempt);
   });
 
   it('draws phases, sync steps and a lane for a failing source', async () => {

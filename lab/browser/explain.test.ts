@@ -181,3 +181,30 @@ it('is linked from the header, shows nothing of the demo, and needs no stream', 
   expect(await page.title()).toBe('Explain · whyz');
   expect(await page.getByTestId(/freshness|verdict-counts|recording-notice/).count()).toBe(0);
 });
+
+it('keeps its input through a visit to Causes, but not in the URL or in storage', async () => {
+  await paste(panicLog);
+  await page.getByTestId('answer').waitFor();
+  await page.getByLabel('Text to explain').fill('half-typed');
+  await page.getByRole('link', { name: 'Causes' }).click();
+  await page.locator('#panic').waitFor();
+  await page.getByRole('link', { name: 'Explain', exact: true }).first().click();
+  expect(await page.getByTestId('answer').getAttribute('data-cause')).toBe('panic');
+  expect(await page.getByLabel('Text to explain').inputValue()).toBe('half-typed');
+  const stored = await page.evaluate(() =>
+    JSON.stringify([location.href, history.state, localStorage, sessionStorage]),
+  );
+  expect(stored).not.toMatch(/nil map|half-typed/);
+});
+
+it('searches folded traces too, and owns up to the lines that it did not keep', async () => {
+  const routine = Array.from({ length: 1000 }, (_, index) => `2026-03-04T10:00:00Z\tINFO\ttick ${index}`);
+  const traced = ['2026-03-04T10:00:00Z\tERROR\tno glaze', 'main.mixGlaze', '\t/src/mix.go:7'];
+  await drop('long.log', Buffer.from([...traced, ...routine, panicLog].join('\n')));
+  await page.getByLabel('Search the log').fill('tick 500');
+  expect(await page.getByTestId('search-note').innerText()).toMatch(
+    /leaves out \d+ lines that whyz did not keep/,
+  );
+  await page.getByLabel('Search the log').fill('mix.go');
+  await page.getByText('1 matching').waitFor();
+});

@@ -75,6 +75,18 @@ it('keeps the moment across pages, and undoes a seek with Back', async () => {
   await expect.poll(() => second(page), patiently).toBe(1);
 });
 
+it('stays paused after Back to a page that was left while playing', async () => {
+  const page = await visit(whyz.url);
+  await page.locator('[data-testid=controller-row] a').first().click();
+  await page.getByTestId('answer').waitFor();
+  await page.getByRole('button', { name: 'Pause' }).click();
+  const moment = await momentOf(page);
+  await page.goBack();
+  await page.getByTestId('crash-history').waitFor();
+  expect(await momentOf(page)).toBe(moment);
+  expect(await page.getByRole('button', { name: 'Play' }).count()).toBe(1);
+});
+
 it('gives each viewer a position of their own', async () => {
   const first = await visit();
   await slider(first).press('Home');

@@ -106,28 +106,35 @@ it('lists few pods, and still says what the failing ones share', async () => {
   expect(await page.getByTestId('pod-grid').count()).toBe(0);
 });
 
+async function exportedBy(page: Page): Promise<string> {
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Export' }).click(),
+  ]);
+  expect(await download.failure()).toBeNull();
+  return download.suggestedFilename();
+}
+
 it('leads from the banner of a shared failure to the writes that it blocks', async () => {
   const page = await visit('');
   expect(await textOf(page, 'shared-failure')).toContain('2 controllers cannot pull their images');
   const row = (name: string) => page.locator(`[data-key="db/Deployment/${name}"]`).innerText();
   expect(await row('policy')).toContain('blocks writes');
   expect(await row('db-operator')).toContain('Rollout blocked · Revision 8');
-  expect(await page.getByRole('link', { name: 'Export' }).getAttribute('href')).toBe('/api/export');
+  expect(await exportedBy(page)).toMatch(/^whyz-test-\w+\.whyz$/);
 
   await page.getByTestId('shared-failure').getByRole('link', { name: 'db/policy' }).click();
   await page.getByText('How to let them through').click();
   expect(await textOf(page, 'blocked-writes')).toMatch(/refuses create and update of pods.*kubectl patch/);
 });
 
-it('copies a summary that says it is of a recording, and links to the export', async () => {
+it('copies a summary that says it is of a recording, and exports', async () => {
   const page = await open('Deployment/db-operator');
   const summary = await copySummary(page);
   expect(summary).toMatch(/Cluster `test` · 2026-03-14 03:03:05 UTC · \*\*a recording, not live/);
   expect(summary).toContain('Cause: Cache sync timeout');
   expect(summary.split(undo)).toHaveLength(2);
-  expect(await page.getByRole('link', { name: 'Export' }).getAttribute('href')).toBe(
-    '/api/export?controller=db%2FDeployment%2Fdb-operator',
-  );
+  expect(await exportedBy(page)).toMatch(/^whyz-db-Deployment-db-operator-\w+\.whyz$/);
 });
 
 it('selects the summary where there is no clipboard', async () => {
@@ -142,5 +149,5 @@ it('copies a summary of saved text, which has nothing to export', async () => {
   const file = { name: 'crash.log', mimeType: 'text/plain', buffer: Buffer.from(goPanic('no pool')) };
   await page.locator('input[type=file]').setInputFiles(file);
   expect(await copySummary(page)).toMatch(/From saved text[^]*Cause: Panic/);
-  expect(await page.getByRole('link', { name: 'Export' }).count()).toBe(0);
+  expect(await page.getByRole('button', { name: 'Export' }).count()).toBe(0);
 });

@@ -1,6 +1,6 @@
 import type { Attempt } from '../attempt/attempt';
 import { isInCharge } from '../attempt/election';
-import { probeBudgetMs } from '../attempt/probe-kill';
+import { earliestKillMs } from '../attempt/probe-kill';
 import type { NextStep } from '../observations/observation';
 import { formatDuration } from '../text/format';
 
@@ -26,9 +26,9 @@ export function adviceFor(attempts: Attempt[]): NextStep[] {
     });
   }
   if (main?.probes.liveness && !main.probes.startup) {
-    const budget = formatDuration(probeBudgetMs(main.probes.liveness));
+    const budget = formatDuration(earliestKillMs(main.probes.liveness));
     advice.push({
-      text: `It has no startup probe, so its liveness probe ends any start that does not answer within ${budget}.`,
+      text: `It has no startup probe, so its liveness probe can end a start that does not answer within ${budget}.`,
     });
   }
   return advice;

@@ -1,7 +1,7 @@
 import { podOfAttempt } from '../attempt/gather';
 import { byAge } from '../model/pod-order';
 import { workloadEvents, type PodState } from '../model/state';
-import type { ControllerDetail, PodSummary } from '../view/detail';
+import { followCurrent, type ControllerDetail, type PodSummary } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
 import { adviceFor } from './advice';
 import { assess, type Lineage } from './assess';
@@ -13,6 +13,7 @@ import { handoverOf } from './handovers';
 import { skewedNodesOf } from './node-clocks';
 import { rolloutOf } from './rollout/rollout-view';
 import { baselineFor, trendOf } from './rollout/trend';
+import { tellingOf } from './standing';
 
 function podSummaryOf(pod: PodState, lineages: Lineage[]): PodSummary {
   const { name, node, revision, containers, conditions } = pod.fact;
@@ -69,7 +70,9 @@ export function detailOf(
   const listed = assessment.sample === null ? controller.pods.values() : byPod.keys();
   const pods = [...listed].filter((pod) => pod !== null).sort(byAge);
 
-  const focus = all.find(({ attempt }) => attempt.id === attemptId) ?? foremostOf(widened, entry);
+  const [standing] = assessment.standings;
+  const wanted = attemptId === followCurrent ? standing?.current.attempt.id : attemptId;
+  const focus = all.find(({ attempt }) => attempt.id === wanted) ?? foremostOf(widened, entry);
   const outages = [
     ...cluster.pastOutages,
     ...(cluster.outage ? [{ from: cluster.outage.since, to: now }] : []),
@@ -82,6 +85,7 @@ export function detailOf(
   const skewedNodes = skewedNodesOf(cluster, controller);
   return {
     ...entry,
+    ...(standing && { currentAttempt: standing.current.attempt.id, syncAttempt: tellingOf(standing).id }),
     rollout,
     trend: trendOf(sound, controller.revisions),
     groups: groupsOf(assessment),

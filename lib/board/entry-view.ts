@@ -21,7 +21,7 @@ import { place } from './place';
 import { progressOf } from './rollout/progress';
 import { wayBackOf } from './rollout/rollout-view';
 import { podsStaleSince } from './staleness';
-import { isUnderWay, lastFailure, type Standing } from './standing';
+import { isUnderWay, lastFailure, tellingOf, type Standing } from './standing';
 import { syncProgress } from './sync-view';
 import { currentWarnings } from './warnings';
 
@@ -134,8 +134,7 @@ export function entryOf(
   const attempts = standings.map(({ current }) => current.attempt);
   const [foremost] = attempts;
   const blamed = standings[0]?.blamed;
-  // Until a restart gets as far as its sync, the run that failed says more.
-  const telling = blamed && foremost?.sync.lanes.length === 0 ? blamed.attempt : foremost;
+  const telling = standings[0] && tellingOf(standings[0]);
   const cause = blamed ? withWayBack(placeCause(blamed, all), assessment) : null;
   // A full queue is near its limit too, and need not say so.
   const warnings = current

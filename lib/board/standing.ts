@@ -80,6 +80,11 @@ export function isUnderWay({
   return unexplainedCrash || attempt.progress === 'starting' || attempt.progress === 'waiting';
 }
 
+/** Until a restart gets as far as its sync, the run that failed says more. */
+export function tellingOf({ blamed, current }: Standing): Attempt {
+  return blamed && current.attempt.sync.lanes.length === 0 ? blamed.attempt : current.attempt;
+}
+
 /** Earlier items outweigh all later ones. */
 function importance(standing: Standing, newest: string | null): boolean[] {
   const { blamed, current } = standing;

@@ -142,7 +142,14 @@ export interface PodSummary {
   gone: boolean;
 }
 
+/** Stands for an attempt's id, and asks for whichever is `currentAttempt`. */
+export const followCurrent = 'current';
+
 export interface ControllerDetail extends ControllerEntry {
+  /** The latest attempt of the container that matters most. `deadline` is its. */
+  currentAttempt?: string;
+  /** The attempt that `phases` and `sync` describe. */
+  syncAttempt?: string;
   rollout: RolloutView | null;
   /** Oldest revision first. */
   trend: TrendPoint[];

@@ -11,5 +11,13 @@ export class Refusal extends Error {
 }
 
 export function cannotCheck(): Refusal {
-  return new Refusal(503, 'whyz cannot ask the API server what you may see. Its own output says why.');
+  return new Refusal(503, 'The cluster’s API server is not answering whyz.');
+}
+
+/** The API server is up, and the fault is in how whyz was installed. */
+export function mayNotCheck(): Refusal {
+  return new Refusal(
+    503,
+    'The API server refuses whyz’s own account, which must be able to create tokenreviews and subjectaccessreviews.',
+  );
 }

@@ -64,3 +64,11 @@ it('runs a bounded number at once, and refuses when the line is full', async () 
   expect(await results).toMatchObject([{ value: 'done' }, { value: 'done' }, { reason: { status: 429 } }]);
   expect(await lane.run(task)).toBe('done');
 });
+
+it.each([
+  [500, /API server is not answering/],
+  [403, /refuses whyz’s own account/],
+])('tells a viewer whose fault a review’s %i is', async (status, words) => {
+  const { reviews } = await reviewsOf((response) => sendStatus(response, status, 'no'));
+  await expect(reviews.whoIs('theirs')).rejects.toThrow(words);
+});

@@ -2,12 +2,13 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import * as z from 'zod';
 import type { ClusterConnection } from '../cluster/connection';
+import { ApiError } from '../cluster/errors';
 import { startDeadline, unlessAborted } from '../system/deadline';
 import { readFailure, readUpTo, responseTo } from '../cluster/http';
 import { codeOf, reasonOf } from '../system/errors';
 import type { Identity } from './identity';
 import { REVIEW_TIMEOUT_MS } from './limits';
-import { cannotCheck } from './refusal';
+import { cannotCheck, mayNotCheck } from './refusal';
 
 export type Permission =
   | { resourceAttributes: { verb: string; resource: string; subresource?: string; namespace?: string } }
@@ -58,7 +59,8 @@ export function createReviews(
       return answer.data.status;
     } catch (error) {
       if (!signal.aborted) warn(`Viewers are refused, because a ${kind} failed: ${reasonOf(error)}`);
-      throw cannotCheck();
+      const isRefused = error instanceof ApiError && ['forbidden', 'unauthorized'].includes(error.kind);
+      throw isRefused ? mayNotCheck() : cannotCheck();
     } finally {
       deadline.release();
     }

@@ -85,7 +85,7 @@ test('works behind nginx, over https and under a prefix, from sign-in to sign-ou
   await expectAsText('note');
   const [download] = await Promise.all([
     page.waitForEvent('download'),
-    page.locator('a[href*="/api/export"]').click(),
+    page.getByRole('button', { name: 'Export' }).click(),
   ]);
   expect(await download.failure()).toBeNull();
 

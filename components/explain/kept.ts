@@ -1,0 +1,40 @@
+import { useSyncExternalStore } from 'react';
+import type { Analysis, Progress } from './analyse';
+
+/** All that the screen holds. It is in the tab's memory alone, and outlives a visit to another page. */
+export interface Kept {
+  files: File[];
+  text: string;
+  firstWork: string;
+  analysis:
+    { stage: 'idle' } | { stage: 'reading'; progress: Progress | null } | ({ stage: 'done' } & Analysis);
+  chosenKey: string | null;
+}
+
+export const nothingKept: Kept = {
+  files: [],
+  text: '',
+  firstWork: '',
+  analysis: { stage: 'idle' },
+  chosenKey: null,
+};
+const listeners = new Set<() => void>();
+let kept = nothingKept;
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function keep(changes: Partial<Kept>): void {
+  kept = { ...kept, ...changes };
+  for (const listener of listeners) listener();
+}
+
+export function useKept<Name extends keyof Kept>(name: Name): Kept[Name] {
+  return useSyncExternalStore(
+    subscribe,
+    () => kept[name],
+    () => nothingKept[name],
+  );
+}
