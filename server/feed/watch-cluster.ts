@@ -5,6 +5,7 @@ import type { ClusterConnection } from '../cluster/kubeconfig';
 import { Ceiling } from '../collect/ceiling';
 import { observeCluster } from '../collect/observe-cluster';
 import { createReacher } from '../reach/reacher';
+import { checkClock } from './clock-check';
 import type { LiveFeed } from './live-feed';
 
 export interface ClusterWatch {
@@ -29,6 +30,12 @@ export interface ClusterWatch {
 export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void> {
   const { connection, routes, metricsTokenFile = null, onObservation, ...scope } = watch;
   const ceiling = new Ceiling();
+  let clockCheck: Promise<void> | undefined;
+  const emit = (observation: Observation): void => {
+    feed.apply(observation);
+    onObservation(observation);
+    if (observation.type === 'connected') clockCheck ??= checkClock(connection, emit, watch.signal);
+  };
   return observeCluster({
     ...scope,
     metricsTokenFile,
@@ -38,9 +45,6 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
     attention: (key, podUid) => feed.attention(key, podUid),
     sample: (key) => feed.sample(key),
     questions: (key) => feed.questions(key),
-    emit: (observation) => {
-      feed.apply(observation);
-      onObservation(observation);
-    },
+    emit,
   });
 }
