@@ -1,10 +1,15 @@
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { TRUST_MS } from '../../server/auth/limits';
+import { listen, temporaryFolder } from '../../server/cluster/testing/servers';
 import { Player } from '../../server/feed/player';
 import { Assets } from '../../server/http/assets';
 import { startGated } from '../../server/testing/gated-server';
+import { startWhyz } from '../e2e/whyz';
 import { launchBrowser } from './chromium';
 import { demo } from './demo';
 import { openPage } from './watched-page';
@@ -51,4 +56,32 @@ it('names the API server in its outage, wherever the viewer goes, and recovers',
   reviews.isDown = false;
   await page.getByTestId('answer').waitFor();
   expect(await page.getByTestId('stale-notice').count()).toBe(0);
+});
+
+it('keeps a viewer signed in while whyz restarts', async () => {
+  const status = { authenticated: true, user: { username: 'ann' }, allowed: true };
+  const api = await listen(
+    createServer(({ method }, response) =>
+      response.writeHead(method === 'POST' ? 201 : 403).end(JSON.stringify({ status })),
+    ),
+  );
+  const folder = temporaryFolder();
+  const config = {
+    'current-context': 'c',
+    clusters: [{ name: 'c', cluster: { server: `http://127.0.0.1:${api.port}` } }],
+    contexts: [{ name: 'c', context: { cluster: 'c' } }],
+  };
+  writeFileSync(join(folder, 'config'), JSON.stringify(config));
+  const flags = ['--auth=kubernetes', '--kubeconfig', join(folder, 'config'), '--data-dir', folder];
+  let whyz = await startWhyz(flags);
+  onTestFinished(async () => void (await whyz.stop()));
+  const { page } = await openPage(browser, whyz.url);
+  await page.getByLabel('Token', { exact: true }).fill('any');
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await page.getByTestId('account').waitFor();
+
+  await whyz.stop();
+  whyz = await startWhyz([...flags, '--port', new URL(whyz.url).port]);
+  await page.reload();
+  expect(await page.getByTestId('account').innerText()).toBe('ann');
 });
