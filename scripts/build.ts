@@ -16,6 +16,7 @@ import { reasonOf } from '../server/system/errors';
 import { writeLabels } from './labels';
 import { packagesHolding, packagesImportedBy, writeNotices } from './notices';
 import { filesUnder, inProject, runNode } from './project';
+import { installedPackages, writeSbom } from './sbom';
 
 interface Part {
   name: string;
@@ -32,6 +33,7 @@ const sharedInputs = [
   'tsconfig.json',
   'scripts/build.ts',
   'scripts/notices.ts',
+  'scripts/sbom.ts',
 ];
 const testOnly = /\.test\.tsx?$|(^|[\\/])(testing|fixtures)[\\/]/;
 const demo = 'server/recording/demo.whyz';
@@ -63,15 +65,17 @@ async function buildServer(): Promise<void> {
     banner: {
       js: "import { createRequire as whyzCreateRequire } from 'node:module'; const require = whyzCreateRequire(import.meta.url);",
     },
-    // Native code: SQLite, and speed-ups that ws uses when they happen to be installed.
-    external: ['libsql', 'bufferutil', 'utf-8-validate'],
+    // Native code: SQLite, the system's certificate store, and speed-ups that ws uses when they happen to be installed.
+    external: ['libsql', 'system-ca', 'bufferutil', 'utf-8-validate'],
     metafile: true,
     logLevel: 'warning',
   });
   for (const file of readdirSync(inProject('dist'))) {
     if (file.endsWith('.js') && !(`dist/${file}` in metafile.outputs)) rmSync(inProject('dist', file));
   }
-  writeNotices('server', packagesHolding(Object.keys(metafile.inputs)));
+  const bundled = packagesHolding(Object.keys(metafile.inputs));
+  writeNotices('server', bundled);
+  writeSbom('server', [...bundled, ...installedPackages()]);
   chmodSync(inProject(server.output), 0o755);
   if (existsSync(inProject(demo))) cpSync(inProject(demo), inProject('dist/demo.whyz'));
 }
@@ -83,7 +87,9 @@ async function buildUi(): Promise<void> {
   rmSync(inProject('dist/ui'), { recursive: true, force: true });
   cpSync(inProject('out'), inProject('dist/ui'), { recursive: true });
   const sources = ['app', 'components'].flatMap(filesUnder).filter((file) => !testOnly.test(file));
-  writeNotices('ui', packagesImportedBy(sources));
+  const bundled = packagesImportedBy(sources);
+  writeNotices('ui', bundled);
+  writeSbom('ui', bundled);
 }
 
 function hashOf(part: Part): string {

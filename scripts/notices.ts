@@ -26,7 +26,9 @@ export function packagesImportedBy(sources: string[]): string[] {
     for (const dependency of Object.keys(manifestOf(folder).dependencies ?? {})) add(dependency, folder);
   };
   for (const source of sources) {
-    const imports = readFileSync(inProject(source), 'utf8').matchAll(/from '((?:@[\w-]+\/)?[\w-]+)/g);
+    const imports = readFileSync(inProject(source), 'utf8').matchAll(
+      /(?:from|import) '((?:@[\w-]+\/)?[\w-]+)/g,
+    );
     for (const [, name = ''] of imports) add(name);
   }
   return [...folders];

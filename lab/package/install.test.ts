@@ -129,6 +129,18 @@ describe('from npm pack', () => {
     expect(notices('server')).toMatch(/^ws [\d.]+ \(MIT\)\n\nCopyright/m);
     expect(notices('ui')).toMatch(/^@mantine\/core [\d.]+ \(MIT\)/m);
   });
+
+  test.each([
+    ['server', ['ws', 'zod', '@kubernetes/client-node', ...Object.keys(manifest.dependencies)]],
+    ['ui', ['react', 'recharts', '@fontsource-variable/inter']],
+  ] as const)("the %s's SBOM lists what ships, and no build tool", (part, names) => {
+    const path = join(prefix, `lib/node_modules/whyz/dist/licenses/${part}.cdx.json`);
+    const { components } = JSON.parse(readFileSync(path, 'utf8')) as { components: Record<string, string>[] };
+    const listed = Object.fromEntries(components.map(({ name, version }) => [name, version]));
+    const versions: Record<string, string> = { ...manifest.dependencies, ...manifest.devDependencies };
+    for (const name of names) expect(listed[name], name).toBe(versions[name]);
+    expect(listed).not.toHaveProperty('esbuild');
+  });
 });
 
 describe('from a git URL', () => {
