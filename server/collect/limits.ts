@@ -86,6 +86,28 @@ export const PROBES = {
   maxCheckReasons: 5,
 };
 
+/** What whyz's scrapes may cost one endpoint. */
+export const SCRAPES = {
+  bytesPerSecond: 256 * KILOBYTE,
+  /** The share of its time that it may spend on answering. */
+  busyShare: 0.2,
+  /** One that shows something of use is read at least as often as a steady pod's. */
+  maxUsefulRestMs: PROBES.intervalMs.steady,
+  /** For one that is too large or shows nothing of use. */
+  maxRestMs: 3600 * SECOND,
+  /** For one that shows nothing yet in a small answer, as a process may before its first work. */
+  maxCheapRestMs: 120 * SECOND,
+};
+
+export const METRICS_TOKEN = {
+  /** The shortest that the API server grants. */
+  lifeSeconds: 600,
+  renewMs: 300 * SECOND,
+  /** For the answer to whether an account may create TokenReviews. */
+  trustMs: 60 * SECOND,
+  maxAccounts: 5000,
+};
+
 export const LOGS = {
   budget: { perSecond: 20, burst: 200, concurrency: 12 },
   maxLineLength: 16 * KILOBYTE,
@@ -102,6 +124,8 @@ export const LOGS = {
   catchUpMs: 120 * SECOND,
   /** For a log that deserves following, but floods or finds no free stream. */
   unfollowedMs: 10 * SECOND,
+  /** The rest from following doubles up to this, while each stream breaks at once. */
+  maxUnfollowedMs: 300 * SECOND,
   maxFollowed: 100,
   /** A stream can go silent without closing, so it is reopened. */
   followMs: 300 * SECOND,

@@ -6,7 +6,7 @@ import type { Run } from '../run';
 import type { Slot } from './attribution';
 import { stampedLine, type StampedLine } from './cursor';
 
-/** The kubelet had no log to give, and said so under status 200. */
+/** The kubelet had no log to give, or no more of it, and said so under status 200. */
 export class LogUnavailable extends Error {}
 
 export interface LogRequest {
@@ -54,8 +54,10 @@ export async function readTail(request: LogRequest): Promise<StampedLine[]> {
   return lines;
 }
 
+/** Throws when the kubelet ends it with words of its own, as when its node has no inotify instance left. */
 export async function* followLog(request: LogRequest): AsyncGenerator<StampedLine[]> {
-  yield* stampedBatches(await open(request, { follow: 'true' }));
+  const lastWords = yield* stampedBatches(await open(request, { follow: 'true' }));
+  if (lastWords !== undefined) throw new LogUnavailable(lastWords);
 }
 
 export function sizeOf(lines: StampedLine[]): number {
@@ -81,17 +83,19 @@ function open(
   });
 }
 
-/** Throws when the answer is the kubelet's own words and nothing else. */
-async function* stampedBatches(stream: Readable): AsyncGenerator<StampedLine[]> {
+/** Returns what the kubelet said after the last line, and throws when that is the whole answer. */
+async function* stampedBatches(stream: Readable): AsyncGenerator<StampedLine[], string | undefined> {
   let kubeletSaid: string | undefined;
   let sawLines = false;
   try {
     for await (const batch of readLines(stream, LOGS.maxLineLength + STAMP_LENGTH)) {
-      const lines = batch.flatMap((raw) => stampedLine(raw) ?? []);
-      if (lines.length === 0) {
-        kubeletSaid ??= batch.find((raw) => raw.trim() !== '');
-        continue;
+      const lines: StampedLine[] = [];
+      for (const raw of batch) {
+        const line = stampedLine(raw);
+        if (line) lines.push(line);
+        kubeletSaid = line ? undefined : (kubeletSaid ?? (raw.trim() || undefined));
       }
+      if (lines.length === 0) continue;
       sawLines = true;
       yield lines;
     }
@@ -99,4 +103,5 @@ async function* stampedBatches(stream: Readable): AsyncGenerator<StampedLine[]> 
     stream.destroy();
   }
   if (!sawLines && kubeletSaid !== undefined) throw new LogUnavailable(kubeletSaid);
+  return kubeletSaid;
 }

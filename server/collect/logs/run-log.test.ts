@@ -154,3 +154,31 @@ test("the kubelet's error under status 200 is a lost signal, said once", async (
   expect(bench.seen.lost('log')).toMatchObject([{ why: expect.stringContaining('unable to retrieve') }]);
   expect(bench.seen.of('surveyed')).toHaveLength(1);
 });
+
+test.each([
+  ['with an error', 'failed to create fsnotify watcher: too many open files'],
+  ['without a word', ''],
+])(
+  'a log that the kubelet keeps ending %s is followed ever more rarely, and still read',
+  async (_, words) => {
+    const bench = withPod(running('a', -10));
+    bench.cluster.write(-9, 'starting');
+    bench.cluster.endsFollowingWith = words;
+    await bench.start();
+    await bench.pass(60);
+    bench.cluster.write(60, 'later');
+    await bench.pass(11);
+    expect(bench.cluster.requests.filter(({ query }) => query?.follow).length).toBeLessThanOrEqual(5);
+    expect(texts(bench, 'a')).toEqual(['starting', 'later']);
+  },
+);
+
+test("the kubelet's error is not taken for the end of the process", async () => {
+  const bench = withPod(running('a', -10));
+  bench.cluster.write(-9, 'starting');
+  bench.cluster.endsFollowingWith = 'failed to create fsnotify watcher: too many open files';
+  await bench.start();
+  bench.cluster.put('pods', operatorPod({ ...running('c', 0), ...crashed('b', -1, 0) }));
+  await bench.pass(2);
+  expect(bench.seen.lost('log').find(({ run }) => run.id === 'a')?.why).toContain('before the end');
+});

@@ -24,6 +24,8 @@ export class RunLog {
   private readAt = -Infinity;
   private retryAt = 0;
   private unfollowedUntil = 0;
+  /** Streams in a row that ended soon after they were opened. */
+  private shortStreams = 0;
   private failures = 0;
   private refusals = 0;
   private lostBecause: string | null = null;
@@ -134,6 +136,7 @@ export class RunLog {
     const slot = slotOf(run.container, run.ref.id);
     if (slot === null) return;
     const ended = run.state.kind === 'terminated';
+    const { heardAt } = reader;
     const scope = childScope(run.podSignal);
     void pause(LOGS.readTimeoutMs, scope.signal).then(() => scope.abort());
     try {
@@ -144,6 +147,7 @@ export class RunLog {
       scope.abort();
     }
     context.blindSpots.clear({ resource: 'pods/log', namespace: run.pod.fact.namespace });
+    if (reader.heardAt !== heardAt) this.followedToEnd = false;
     this.failures = 0;
     this.behind = false;
     this.lostBecause = null;
@@ -152,17 +156,26 @@ export class RunLog {
 
   private async follow(reader: LogReader): Promise<void> {
     const scope = childScope(this.run.podSignal);
-    this.following = { scope, since: Date.now() };
+    const since = Date.now();
+    this.following = { scope, since };
     this.context.followed.add(this);
     const outcome = await reader.follow(scope.signal).catch(() => 'broken' as const);
-    // Catching up works or says why not, so a stream that breaks only needs a rest.
-    if (outcome === 'broken' && !scope.signal.aborted) this.unfollowedUntil = Date.now() + LOGS.unfollowedMs;
+    if (scope.signal.aborted || Date.now() - since > LOGS.unfollowedMs) this.shortStreams = 0;
     if (outcome === 'flooding') this.unfollowedUntil = Date.now() + LOGS.flood.restMs;
+    else if (!scope.signal.aborted) this.restFromFollowing(outcome);
     this.followedToEnd = outcome === 'ended' && !scope.signal.aborted;
     if (this.followedToEnd) void this.expectStatus();
     scope.abort();
     this.following = null;
     this.context.followed.delete(this);
+  }
+
+  /** Catching up works or says why not, so streams that do not last only need a rest. */
+  private restFromFollowing(outcome: 'ended' | 'broken'): void {
+    // One clean end is how a process ends, or how a proxy drops an idle stream.
+    const doublings = this.shortStreams++ - (outcome === 'ended' ? 1 : 0);
+    if (doublings < 0) return;
+    this.unfollowedUntil = Date.now() + Math.min(LOGS.unfollowedMs * 2 ** doublings, LOGS.maxUnfollowedMs);
   }
 
   /** A log ends with its process, so the pod's watch now owes a status. */

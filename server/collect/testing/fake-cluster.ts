@@ -22,6 +22,8 @@ export class FakeCluster implements ClusterClient {
   readonly documents = new Map<string, unknown>();
   /** What the kubelet serves, whatever the pod's status says. */
   logs = { current: [] as string[], previous: [] as string[] };
+  /** What the kubelet says as it ends each followed log at once. */
+  endsFollowingWith: string | null = null;
   private readonly objects = new Map<string, { resource: string; object: Stored }>();
   private version = 0;
 
@@ -64,6 +66,7 @@ export class FakeCluster implements ClusterClient {
     if (request.query?.watch) return stream;
     stream.write(this.logFor(request));
     if (!request.query?.follow) stream.end();
+    else if (this.endsFollowingWith !== null) stream.end(this.endsFollowingWith);
     return stream;
   }
 
