@@ -8,7 +8,7 @@ RUN npm ci --include=dev --ignore-scripts
 COPY . .
 RUN npm run build
 
-# SQLite's native library, for the image's platform.
+# The packages that are not bundled, for the image's platform.
 FROM node:24-bookworm-slim AS dependencies
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./

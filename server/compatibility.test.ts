@@ -36,7 +36,8 @@ async function outputOf(...args: string[]) {
   return output;
 }
 
-const cluster = '--kubeconfig --context -n --namespace --config --no-stacks --metrics-token-file --reach';
+const cluster =
+  '--kubeconfig --context -n --namespace --config --no-stacks --metrics-account --metrics-token-file --reach';
 const source = `${cluster} --all --demo --replay`;
 
 it.each(

@@ -31,7 +31,8 @@ serviceAccount:
   name: ''
   annotations: {}
 
-# The token that whyz shows to secured /metrics endpoints. Any watched pod can ask for it.
+# The token that whyz shows to secured /metrics endpoints. It lasts 10 minutes, and goes only to pods
+# that may create TokenReviews.
 metricsToken:
   enabled: true
   # A Secret of yours with the key `token`, in place of the chart's second service account.
@@ -115,11 +116,10 @@ resources:
   limits:
     memory: 1Gi
 
+# It names no user, so the image's or the platform's applies. A claim gets the image's group as its
+# fsGroup, except on OpenShift, which assigns one.
 podSecurityContext:
   runAsNonRoot: true
-  runAsUser: 65532
-  runAsGroup: 65532
-  fsGroup: 65532
   fsGroupChangePolicy: OnRootMismatch
   seccompProfile:
     type: RuntimeDefault

@@ -92,14 +92,34 @@ describe('the defaults', () => {
     expect(podOf(defaults).containers[0]?.securityContext?.readOnlyRootFilesystem).toBe(true);
   });
 
-  test('only list and watch, but for logs and the two reviews', () => {
+  test('only list and watch, but for logs, the two reviews and the metrics token', () => {
     expect(rightsOf(defaults, 'whyz').filter((right) => !/^(list|watch) [a-z]+$/.test(right))).toEqual([
+      'create serviceaccounts/token',
       'create subjectaccessreviews',
       'create tokenreviews',
       'get pods/log',
     ]);
     expect(rightsOf(defaults, 'whyz-metrics')).toEqual(['get /metrics']);
   });
+});
+
+test('the defaults store no token', () => {
+  expect(one(defaults, 'Secret')).toBeUndefined();
+  expect(argsOf(defaults)).toContain('--metrics-account=chart-render/whyz-metrics');
+});
+
+test('no id is pinned that OpenShift would refuse, and elsewhere a claim can be written', async () => {
+  const ids = /"(runAsUser|runAsGroup|fsGroup)"/;
+  expect(JSON.stringify(defaults)).not.toMatch(ids);
+  expect(podOf(full).securityContext).toMatchObject({ runAsNonRoot: true, fsGroup: 65532 });
+  const onOpenShift = await withChart(
+    ['template', '--api-versions=security.openshift.io/v1'],
+    release,
+    everything,
+  );
+  expect(onOpenShift).not.toMatch(/(runAsUser|runAsGroup|fsGroup):/);
+  // With no id in the pod, the kubelet can prove runAsNonRoot only of a number.
+  expect(readFileSync(join(CHART, '../Dockerfile'), 'utf8')).toMatch(/^USER 65532:65532$/m);
 });
 
 describe('every option at once', () => {

@@ -1,13 +1,20 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { dirname } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { controllerKey } from '../../lib/observations/facts';
+import type { Report } from '../../server/feed/report';
+import { loadCluster } from '../../server/cluster/kubeconfig';
+import { NEVER_ABORTED } from '../../server/cluster/testing/servers';
+import { createTokenApi } from '../../server/cluster/token-api';
+import { MetricsToken } from '../../server/collect/probes/metrics-token';
 import { connectLab } from '../cluster/lab';
+import { toolPath } from '../cluster/tools';
 import { panicking, securedMetrics, webApplication, type Scenario } from '../scenarios';
 import { allow, grant, READ, serviceAccount } from '../scenarios/builders/access';
 import { scenarioOf } from '../scenarios/builders/scenario';
 import { deployment } from '../scenarios/builders/workload';
 import { observe } from './observe';
+import { runWhyz } from './whyz';
 
 const lab = connectLab();
 const PATIENTLY = { timeout: 120_000, interval: 250 };
@@ -42,6 +49,17 @@ const web = webApplication({ namespace: 'collect-web' });
 const [garbage, endless, silent] = [misbehaving('garbage'), misbehaving('endless'), misbehaving('silent')];
 const scenarios = [secured, crashing, web, garbage, endless, silent];
 
+/** Runs a suggested command in a shell, and gives what it printed. */
+function paste(command: string, kubeconfig = lab.kubeconfig): string {
+  const env = {
+    NODE_ENV: 'test',
+    PATH: dirname(toolPath('kubectl')),
+    KUBECONFIG: kubeconfig,
+    HOME: lab.dir,
+  } as const;
+  return spawnSync('/bin/sh', ['-c', command], { env, encoding: 'utf8' }).stdout;
+}
+
 beforeAll(async () => {
   for (const scenario of scenarios) await scenario.install(lab);
 });
@@ -51,9 +69,12 @@ afterAll(async () => {
 });
 
 test('a controller is found and read through every signal, and a web application is not', async () => {
-  const metricsTokenFile = join(lab.dir, 'collect-metrics.token');
-  await writeFile(metricsTokenFile, await lab.token(secured.namespace, secured.metricsReader.name));
-  const seen = observe(lab.kubeconfig, [secured, web], { metricsTokenFile });
+  const connection = loadCluster({ kubeconfig: lab.kubeconfig, env: {} as NodeJS.ProcessEnv })!;
+  const metricsToken = new MetricsToken(
+    { account: secured.metricsReader },
+    createTokenApi(connection, NEVER_ABORTED),
+  );
+  const seen = observe(lab.kubeconfig, [secured, web], { metricsToken });
   await vi.waitFor(() => {
     expect(seen.of('readyz').at(-1)?.reading).toMatchObject({ ok: true, checks: expect.any(Array) });
     expect(seen.of('metrics').at(-1)?.reading.queues).not.toHaveLength(0);
@@ -123,4 +144,43 @@ test('each permission that whyz lacks is named, and the rest keeps working', asy
     );
   }, PATIENTLY);
   expect(seen.of('pod', controllerKey(secured))).not.toHaveLength(0);
+
+  const kubeconfig = await lab.kubeconfigFor(account.namespace, account.name);
+  for (const { spot } of seen.of('blind-spot').filter(({ spot }) => /^(events|nodes|pods\/)/.test(spot.id))) {
+    expect(paste(spot.remedy!.command!, kubeconfig), spot.id).toMatch(/^(no\n)+$/);
+    expect(paste(spot.remedy!.command!), spot.id).toMatch(/^(yes\n)+$/);
+  }
+});
+
+test('the suggested commands make secured metrics readable, and name an endpoint', async () => {
+  const seen = observe(lab.kubeconfig, [secured, web], { all: true });
+  const remedyFor = (scenario: Scenario) =>
+    vi.waitFor(() => {
+      const { text, command } = seen.lost('metrics', controllerKey(scenario)).at(-1)!.remedy!;
+      return { text, command: command! };
+    }, PATIENTLY);
+  const { text, command } = await remedyFor(secured);
+  expect(command).not.toContain(secured.namespace);
+  expect(paste(command).match(/ created$/gm)).toHaveLength(4);
+  const flag = /--metrics-account [\w/-]+/.exec(text)![0].split(' ');
+  const { stdout } = await runWhyz([
+    'status',
+    '--kubeconfig',
+    lab.kubeconfig,
+    '-n',
+    secured.namespace,
+    '--json',
+    ...flag,
+  ]);
+  expect(JSON.stringify((JSON.parse(stdout) as Report).controllers[0])).toContain('"topic"');
+
+  paste((await remedyFor(web)).command.replace('PORT', '9999'));
+  await vi.waitFor(
+    () =>
+      expect(
+        seen.of('workload').findLast(({ workload }) => workload.name === web.name)?.workload.settings.metrics
+          ?.port,
+      ).toBe(9999),
+    PATIENTLY,
+  );
 });

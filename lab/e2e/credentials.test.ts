@@ -9,7 +9,7 @@ import { writeKubeconfig } from '../cluster/credentials';
 import { connectLab } from '../cluster/lab';
 import { labPath, pkiPath } from '../cluster/layout';
 import { until } from '../cluster/wait';
-import { allow, grant, serviceAccount } from '../scenarios/builders/access';
+import { allow, binding, grant, serviceAccount } from '../scenarios/builders/access';
 import { configMap, deployment } from '../scenarios/builders/workload';
 import { startWhyz } from './whyz';
 import type { Heard } from './witness';
@@ -20,10 +20,14 @@ const home = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace 
 const kubeconfig = labPath('credentials.kubeconfig');
 const metricsTokenFile = labPath('credentials.token');
 const METRICS_TOKEN = 'the-metrics-token';
-const WATCHED = ['secured', 'plain', 'misleading'];
+/** Only the first may create TokenReviews. */
+const WATCHED = ['secured', 'greedy', 'plain', 'misleading'];
 /** What whyz sends, and what the API server's proxy adds. */
 const HARMLESS_HEADER =
   /^(host|user-agent|accept|accept-encoding|connection|audit-id|x-forwarded-(for|host|proto|uri))$/i;
+
+const reviewer = { namespace, name: 'reviewer' };
+const mayReview = binding(reviewer, 'system:auth-delegator');
 
 let tokens: { own: string; viewer: string };
 let bystander: { name: string; ip: string };
@@ -46,6 +50,7 @@ function witness(name: string, annotations: Record<string, string>, readinessPro
     // The others are found by --all, so that no other test's whyz takes them for controllers.
     annotations: WATCHED.includes(name) ? {} : { 'whyz/watch': 'false' },
     podAnnotations: annotations,
+    serviceAccountName: name === 'secured' ? reviewer.name : undefined,
     containers: [container],
     volumes: [{ name: 'witness', configMap: { name: 'witness' } }],
   });
@@ -77,7 +82,8 @@ beforeAll(async () => {
   ];
   await lab.apply([
     home,
-    ...[own, viewer].map(serviceAccount),
+    ...[own, viewer, reviewer].map(serviceAccount),
+    mayReview,
     ...grant(viewer, 'read', [allow('', ['pods', 'pods/log'], ['get', 'list'])], namespace),
     configMap({ namespace, name: 'witness' }, { 'main.cjs': program!.text }),
     witness('bystander', {}),
@@ -99,6 +105,7 @@ beforeAll(async () => {
   ];
   await lab.apply([
     witness('secured', { 'whyz/metrics': 'https://:8443/metrics', 'whyz/readyz': `:8080//${elsewhere}/` }),
+    witness('greedy', { 'whyz/metrics': 'https://:8443/metrics' }),
     witness(
       'plain',
       { 'whyz/metrics': ':8080/metrics', 'whyz/readyz': `http://${elsewhere}/readyz` },
@@ -117,7 +124,7 @@ beforeAll(async () => {
   await Promise.all(WATCHED.map(listening));
 });
 
-afterAll(() => lab.remove([home]));
+afterAll(() => lab.remove([home, mayReview]));
 
 test.each(['pod-ip', 'proxy', 'port-forward'])(
   'by %s, a pod gets no credential but the metrics token, and cannot send whyz elsewhere',
@@ -144,6 +151,7 @@ test.each(['pod-ip', 'proxy', 'port-forward'])(
       expect(await signalsOf('secured')).toContain(
         route === 'proxy' ? 'drops the token' : 'answered HTTP 307',
       );
+      expect(await signalsOf('greedy')).toContain('may not create the TokenReview');
       expect(await signalsOf('plain')).toContain('sends none over plain HTTP');
       expect(await signalsOf('misleading')).toContain('so it was not requested');
       expect(await signalsOf('misleading')).toContain(`${bystander.ip}/ answered HTTP 307`);

@@ -110,7 +110,7 @@ describe('watching from the start', () => {
       expect(detail?.pods).toMatchObject([{ role: 'leader' }]);
       expect(detail?.focus?.queues).toMatchObject({
         basis: 'unknown',
-        remedy: { command: expect.stringContaining('token') },
+        remedy: { text: expect.stringContaining('--metrics-account') },
       });
     });
   });

@@ -2,6 +2,11 @@ import type { V1Pod } from '@kubernetes/client-node';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { controllerKey } from '../../lib/observations/facts';
 import type { ControllerDetail } from '../../lib/view/detail';
+import { loadCluster } from '../../server/cluster/kubeconfig';
+import { NEVER_ABORTED } from '../../server/cluster/testing/servers';
+import { createTokenApi } from '../../server/cluster/token-api';
+import { METRICS_TOKEN } from '../../server/collect/limits';
+import { claimsOf } from '../../server/system/token-claims';
 import type { Report } from '../../server/feed/report';
 import { connectLab } from '../cluster/lab';
 import { until } from '../cluster/wait';
@@ -134,14 +139,24 @@ describe.each([wide, narrow])('in $namespace', (release) => {
     });
   });
 
-  test('it refuses the token that it shows to pods, and any other of that account', async () => {
-    const secret = ['get', 'secret', 'whyz-metrics', '-n', release.namespace, '-o=jsonpath={.data.token}'];
-    const shown = Buffer.from(await lab.kubectl(secret), 'base64').toString();
-    for (const token of [shown, await lab.token(release.namespace, 'whyz-metrics')]) {
-      const headers = { authorization: `Bearer ${token}` };
-      const response = await fetch(`${await urlOf(release)}/metrics`, { headers });
-      expect([response.status, await response.text()]).toEqual([401, expect.stringContaining('to pods')]);
+  test('the token that it shows to pods lasts ten minutes, and opens neither whyz', async () => {
+    const kubeconfig = await lab.kubeconfigFor(release.namespace, 'whyz');
+    const api = createTokenApi(loadCluster({ kubeconfig, env: {} as NodeJS.ProcessEnv })!, NEVER_ABORTED);
+    const token = await api.issue(
+      { namespace: release.namespace, name: 'whyz-metrics' },
+      METRICS_TOKEN.lifeSeconds,
+    );
+    expect(claimsOf(token).exp! * 1000).toBeLessThanOrEqual(Date.now() + 600_000);
+    for (const url of await Promise.all([wide, narrow].map(urlOf))) {
+      for (const path of ['/metrics', '/api/controllers']) {
+        const response = await fetch(url + path, { headers: { authorization: `Bearer ${token}` } });
+        expect([response.status, await response.text()]).toEqual([401, expect.stringContaining('to pods')]);
+      }
     }
+    for (const name of ['whyz', 'default'])
+      await expect(api.issue({ namespace: release.namespace, name }, 600)).rejects.toMatchObject({
+        status: 403,
+      });
   });
 
   test('neither account has the rights of the other, or any to Secrets', async () => {
@@ -185,6 +200,10 @@ describe('with Roles', () => {
       mutatingwebhookconfigurations: true,
     });
     expect(await may('whyz', narrow, 'list', 'pods', '-n', crashing.namespace)).toBe(false);
+    // An administrator who pastes the check gets the answer for whyz's account.
+    const [check] = source.blindSpots[0]!.remedy!.command!.split('\n');
+    expect(check).toContain(`--as=system:serviceaccount:${narrow.namespace}:whyz`);
+    await expect(lab.kubectl(check!.split(' ').slice(1))).rejects.toThrow();
   });
 
   test('port-forward and settings for workloads take effect', async () => {

@@ -36,9 +36,9 @@ function write(folder: string, name: string, content: string | object) {
   return join(folder, name);
 }
 
-const config = (user: object, cluster: object = {}) => ({
+const config = (user: object, cluster: object = {}, context: object = {}) => ({
   'current-context': 'lab',
-  contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'me' } }],
+  contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'me', ...context } }],
   clusters: [
     { name: 'lab', cluster: { server: lab.server, 'certificate-authority': pkiPath('ca.crt'), ...cluster } },
   ],
@@ -164,6 +164,41 @@ test('whyz status works with two files, a relative plugin that gives a certifica
   expect(stderr).toBe('');
   expect(JSON.parse(stdout).controllers).toMatchObject([{ namespace }]);
   expect(proxy.targets.length).toBeGreaterThan(0);
+});
+
+test('a plugin asks the person at the terminal', async () => {
+  const folder = temporaryFolder();
+  const source = `printf 'Token: ' >&2; test -t 0 && read -r token && echo '{"status":{"token":"'$token'"}}'`;
+  const exec = { command: '/bin/sh', args: ['-c', source], interactiveMode: 'Always' };
+  const kubeconfig = write(folder, 'config', config({ exec }));
+  const typed = write(folder, 'typed', `${await lab.token(namespace, 'first')}\n`);
+  const { stdout } = await runWhyz(['status', '--kubeconfig', kubeconfig], {
+    wrap: (argv) => ['/bin/sh', '-c', `exec script -qec '${argv.join(' ')}' /dev/null < ${typed}`],
+  });
+  expect(stdout).toContain('Token: ');
+  expect(stdout).toContain('Cannot list');
+});
+
+test("with rights only in its context's namespace, each command watches that and says so", async () => {
+  const folder = temporaryFolder();
+  await lab.apply(
+    grant({ namespace, name: 'viewer' }, 'viewer', [allow('*', ['*'], ['get', 'list', 'watch'])], namespace),
+  );
+  const token = await lab.token(namespace, 'viewer');
+  const flags = ['--kubeconfig', write(folder, 'config', config({ token }, {}, { namespace }))];
+  const said = `watches only ${namespace}`;
+  const live = await startWhyz(flags);
+  onTestFinished(async () => void (await live.stop()));
+  const outcomes = await Promise.all([
+    runWhyz(['status', '--json', ...flags]),
+    runWhyz(['wait', `deploy/${scenario.name}`, '--hold=0s', ...flags]),
+    runWhyz(['export', '-o', join(folder, 'out.whyz'), ...flags]),
+  ]);
+  for (const outcome of outcomes)
+    expect(outcome).toMatchObject({ code: 0, stderr: expect.stringContaining(said) });
+  expect(JSON.parse(outcomes[0].stdout).controllers).toMatchObject([{ namespace }]);
+  await vi.waitFor(async () => expect(await live.controllers()).toMatchObject([{ namespace }]), PATIENTLY);
+  expect((await live.report()).source.blindSpots[0]?.problem).toContain(said);
 });
 
 test('SIGTERM ends a live whyz with its history saved and no token logged', async () => {

@@ -21,7 +21,7 @@ export function observe(
     reacher: createReacher(connection),
     namespaces: watched.map(({ namespace }) => namespace),
     all: false,
-    metricsTokenFile: null,
+    metricsToken: null,
     emit: seen.emit,
     attention: () => 'urgent',
     signal: stop.signal,

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Rights } from '../../lib/view/rights';
 import type { AuthMode } from '../../lib/view/session';
+import { isMarkedForPods } from '../system/token-claims';
 import { Authorizer } from './authorizer';
 import type { Identity } from './identity';
 import { MetricsAccount } from './metrics-account';
@@ -92,7 +93,7 @@ export class Gate {
   private async identifyToken(token: string | null | undefined, request: IncomingMessage): Promise<Identity> {
     if (!token) throw new Refusal(401, 'Sign in, or send a token as "Authorization: Bearer TOKEN".');
     const identity = await this.tokens.identify(token, this.settings.proxies.clientAddressOf(request));
-    if (await this.metricsAccount?.is(identity))
+    if (isMarkedForPods(token) || (await this.metricsAccount?.is(identity)))
       throw new Refusal(
         401,
         "whyz shows this account's token to pods, so it does not accept it. Use another.",

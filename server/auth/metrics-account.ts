@@ -5,7 +5,7 @@ import { TRUST_MS } from './limits';
 import type { Reviews } from './reviews';
 
 /**
- * Whoever owns the token in `--metrics-token-file`, which any watched pod can ask for. Comparing tokens
+ * Whoever owns the token in `--metrics-token-file`, which watched pods are shown. Comparing tokens
  * would not do: one stays valid after it is rotated out, and a JWT can be spelt in several ways.
  */
 export class MetricsAccount {

@@ -1,11 +1,10 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
 import * as z from 'zod';
 import type { ClusterConnection } from '../cluster/connection';
 import { ApiError } from '../cluster/errors';
-import { startDeadline, unlessAborted } from '../system/deadline';
-import { readFailure, readUpTo, responseTo } from '../cluster/http';
-import { codeOf, reasonOf } from '../system/errors';
+import { startDeadline } from '../system/deadline';
+import { readUpTo } from '../cluster/http';
+import { sendPost } from '../cluster/post';
+import { reasonOf } from '../system/errors';
 import type { Identity } from './identity';
 import { REVIEW_TIMEOUT_MS } from './limits';
 import { cannotCheck, mayNotCheck } from './refusal';
@@ -21,12 +20,7 @@ export interface Reviews {
   may(identity: Identity, permission: Permission): Promise<boolean>;
 }
 
-/** All that whyz can POST. The API server stores neither. */
-const kinds = {
-  TokenReview: { apiVersion: 'authentication.k8s.io/v1', resource: 'tokenreviews' },
-  SubjectAccessReview: { apiVersion: 'authorization.k8s.io/v1', resource: 'subjectaccessreviews' },
-};
-type Kind = keyof typeof kinds;
+type Kind = 'TokenReview' | 'SubjectAccessReview';
 
 const maxAnswerBytes = 2 ** 20;
 
@@ -52,7 +46,10 @@ export function createReviews(
     const late = (): Error => new Error(`no answer within ${REVIEW_TIMEOUT_MS / 1000} s`);
     const deadline = startDeadline(signal, REVIEW_TIMEOUT_MS, late);
     try {
-      const { text } = await readUpTo(await post(connection, kind, spec, deadline.signal), maxAnswerBytes);
+      const { text } = await readUpTo(
+        await sendPost(connection, { kind, spec }, deadline.signal),
+        maxAnswerBytes,
+      );
       const answer = z.object({ status }).safeParse(jsonOrNull(text));
       // The answer repeats the token, so no part of it is quoted.
       if (!answer.success) throw new Error('the answer is not a review');
@@ -83,33 +80,5 @@ function jsonOrNull(text: string): unknown {
     return JSON.parse(text);
   } catch {
     return null;
-  }
-}
-
-async function post(
-  connection: ClusterConnection,
-  kind: Kind,
-  spec: object,
-  signal: AbortSignal,
-): Promise<IncomingMessage> {
-  const { apiVersion, resource } = kinds[kind];
-  const url = `${connection.server}/apis/${apiVersion}/${resource}`;
-  const send = url.startsWith('https:') ? httpsRequest : httpRequest;
-  for (let renewed = false; ;) {
-    signal.throwIfAborted();
-    const access = await unlessAborted(connection.access(), signal);
-    const headers = { ...access.headers, accept: 'application/json', 'content-type': 'application/json' };
-    const request = send(url, { method: 'POST', agent: access.agent, headers });
-    request.write(JSON.stringify({ apiVersion, kind, spec }));
-    const response = await responseTo(request, signal).catch((error: unknown) => {
-      // The server may close an idle connection just as we use it.
-      if (request.reusedSocket && ['ECONNRESET', 'EPIPE'].includes(codeOf(error) ?? '')) return null;
-      throw error;
-    });
-    if (!response) continue;
-    if (response.statusCode === 200 || response.statusCode === 201) return response;
-    const failure = await readFailure(connection, response);
-    if (failure.kind !== 'unauthorized' || renewed || !access.reject()) throw failure;
-    renewed = true;
   }
 }

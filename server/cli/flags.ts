@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Route } from '../../lib/observations/observation';
 import { parseGoDuration } from '../../lib/parse/duration';
+import type { Account } from '../cluster/post';
 import type { ListenFlags } from './listen-flags';
 
 export interface SourceFlags {
@@ -8,6 +9,7 @@ export interface SourceFlags {
   context?: string;
   namespace?: string[];
   all?: boolean;
+  metricsAccount?: Account;
   metricsTokenFile?: string;
   config?: string;
   stacks?: boolean;
@@ -42,7 +44,16 @@ export interface ExplainFlags {
 }
 
 const routes: Route[] = ['pod-ip', 'proxy', 'port-forward'];
-const clusterOnly = ['kubeconfig', 'context', 'all', 'config', 'stacks', 'metricsTokenFile', 'reach'];
+const clusterOnly = [
+  'kubeconfig',
+  'context',
+  'all',
+  'config',
+  'stacks',
+  'metricsAccount',
+  'metricsTokenFile',
+  'reach',
+];
 
 /** Where the data comes from. Every command that reads a cluster or a recording takes these. */
 export function sourceOptions(): Option[] {
@@ -53,9 +64,10 @@ export function sourceOptions(): Option[] {
     new Option('--all', 'list every workload, not only controllers'),
     new Option('--config <file>', 'settings for workloads that you cannot annotate').argParser(notEmpty),
     new Option('--no-stacks', 'never take a goroutine dump from a hung pod'),
-    new Option('--metrics-token-file <file>', "the token to send to pods' secured /metrics").argParser(
-      notEmpty,
-    ),
+    new Option('--metrics-account <ns/name>', "the service account that reads pods' secured /metrics")
+      .argParser(parseAccount)
+      .conflicts('metricsTokenFile'),
+    new Option('--metrics-token-file <file>', 'a token of your own for that').argParser(notEmpty),
     new Option('--reach <route>', `reach pods only by ${routes.join(', ')}; repeatable`).argParser(addRoute),
     new Option('--demo', 'use the recording that ships with whyz').conflicts([...clusterOnly, 'replay']),
     new Option('--replay <file>', 'use a recording').argParser(notEmpty).conflicts(clusterOnly),
@@ -114,6 +126,12 @@ function addNamespace(name: string, earlier: string[] = []): string[] {
     );
   }
   return [...new Set([...earlier, name])];
+}
+
+function parseAccount(text: string): Account {
+  const [, namespace, name] = /^([a-z0-9][-a-z0-9]*)\/([a-z0-9][-.a-z0-9]*)$/.exec(text) ?? [];
+  if (!namespace || !name) throw new InvalidArgumentError('Give a service account as NAMESPACE/NAME.');
+  return { namespace, name };
 }
 
 function addRoute(name: string, earlier: Route[] = []): Route[] {

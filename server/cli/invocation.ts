@@ -15,6 +15,8 @@ export interface Invocation {
   isTerminal: boolean;
   /** Whether `err` does. */
   isErrorTerminal?: boolean;
+  /** Whether standard input is one, which a credential plugin may then use. */
+  isInputTerminal?: boolean;
   /** Standard input, which stays closed unless a command asks for it. */
   openInput: () => Readable;
   out: (text: string) => void;

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { basename } from 'node:path';
+import { isatty } from 'node:tty';
 import { codeOf, reasonOf } from '../system/errors';
 import { exitCodes } from './invocation';
 import { run } from './run';
@@ -28,6 +29,7 @@ const code = await run(process.argv.slice(2), {
   signal: stopping.signal,
   isTerminal: process.stdout.isTTY,
   isErrorTerminal: process.stderr.isTTY,
+  isInputTerminal: isatty(0),
   openInput: () => process.stdin,
   out: (text) => void process.stdout.write(text),
   err: (text) => void process.stderr.write(text),

@@ -179,3 +179,14 @@ describe('serve', () => {
     expect(url).not.toMatch(/:7333$/);
   });
 });
+
+it.each([
+  [{}, "lasts over an hour and opens another whyz's /metrics"],
+  [{ exp: Date.now() / 1000 + 600 }, "which opens another whyz's /metrics"],
+  [{ exp: Date.now() / 1000 + 600, aud: ['api', 'whyz/shown-to-pods'] }, undefined],
+])('a metrics token with the claims %j is warned of: %s', async (claims, risk) => {
+  const file = join(home, 'metrics.token');
+  writeFileSync(file, `e30.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.signature`);
+  const { err } = await start(['status', '--kubeconfig', kubeconfig, '--metrics-token-file', file]).ended;
+  expect(/Pods are shown.*/.exec(err)?.[0]).toEqual(risk && expect.stringContaining(risk));
+});

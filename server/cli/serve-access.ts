@@ -33,7 +33,8 @@ export function accessOptions(
     groupsPrefix: flags.proxyGroupsPrefix ?? '',
   };
   const reviews = createReviews(source.scope.connection, signal, warn);
-  const { metricsTokenFile } = source.scope;
+  const { metricsToken } = source.scope;
+  const metricsTokenFile = metricsToken && 'file' in metricsToken ? metricsToken.file : undefined;
   // Beside the cluster's history, so that a token is never sent to another cluster.
   const folder = historyPath && join(dirname(historyPath), 'sessions');
   const sessionFolder = mode === 'kubernetes' ? new SessionFolder(folder, warn) : null;

@@ -19,6 +19,9 @@ export interface ClusterSource {
   scope: Omit<ClusterWatch, 'onObservation' | 'signal'>;
 }
 
+/** An hour, and room for the API server's clock. */
+const SHORT_LIVED_MS = 65 * 60_000;
+
 export const nothingConfigured = 'No cluster is configured (no --kubeconfig, KUBECONFIG or ~/.kube/config)';
 
 /** What the flags and the environment point to, or null when that is nothing. */
@@ -28,23 +31,30 @@ export async function openSource(
 ): Promise<RecordedSource | ClusterSource | null> {
   if (flags.demo || flags.replay) return openRecording(flags, invocation);
 
-  const { kubeconfig, context, metricsTokenFile, stacks } = flags;
+  const { kubeconfig, context, metricsAccount, metricsTokenFile, stacks } = flags;
   const config = flags.config ? await (await import('./config/read')).readConfig(flags.config) : [];
-  if (metricsTokenFile) await checkTokenFile(metricsTokenFile);
+  if (metricsTokenFile) await checkTokenFile(metricsTokenFile, invocation);
   const { loadCluster } = await import('../cluster/kubeconfig');
   const connection = loadCluster({
     kubeconfig,
     context,
     env: invocation.env,
+    hasTerminal: invocation.isInputTerminal,
     onPrompt: (message) => notify(invocation, message),
   });
   if (!connection) return null;
-  await connection.prepare?.();
+  await connection.prepare?.(invocation.signal);
 
   const [namespaces, all] = [flags.namespace ?? [], flags.all ?? false];
+  const metricsToken = metricsAccount
+    ? { account: metricsAccount }
+    : metricsTokenFile
+      ? { file: metricsTokenFile }
+      : undefined;
+  const onNarrowed = (message: string): void => notify(invocation, message);
   return {
     kind: 'cluster',
-    scope: { connection, namespaces, all, config, stacks, metricsTokenFile, routes: flags.reach },
+    scope: { connection, namespaces, all, config, stacks, metricsToken, onNarrowed, routes: flags.reach },
   };
 }
 
@@ -71,11 +81,23 @@ export async function openRecording(
 }
 
 /** The collectors read it again as it rotates; this only catches a mistake while someone is looking. */
-async function checkTokenFile(path: string): Promise<void> {
+async function checkTokenFile(path: string, invocation: Invocation): Promise<void> {
+  let token: string;
   try {
     if (!(await stat(path)).isFile()) throw new Error('it is not a file');
-    if ((await readFile(path, 'utf8')).trim() === '') throw new Error('it is empty');
+    token = (await readFile(path, 'utf8')).trim();
+    if (token === '') throw new Error('it is empty');
   } catch (error) {
     throw new CommandError(`Cannot read --metrics-token-file ${path}: ${reasonOf(error)}.`);
   }
+  const { claimsOf, isMarkedForPods } = await import('../system/token-claims');
+  const risks = [
+    ...((claimsOf(token).exp ?? Infinity) * 1000 > Date.now() + SHORT_LIVED_MS ? ['lasts over an hour'] : []),
+    ...(isMarkedForPods(token) ? [] : ["opens another whyz's /metrics"]),
+  ];
+  if (risks.length > 0)
+    notify(
+      invocation,
+      `Pods are shown the token in ${path}, which ${risks.join(' and ')}. Prefer --metrics-account.`,
+    );
 }

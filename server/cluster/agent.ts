@@ -3,6 +3,7 @@ import { Agent as HttpsAgent, type RequestOptions } from 'node:https';
 import { checkServerIdentity, createSecureContext, type SecureContext } from 'node:tls';
 import type { Credential } from './credential-cache';
 import type { ClusterEntry } from './kubeconfig-files';
+import { systemAuthorities } from './system-authorities';
 
 type Cluster = ClusterEntry & { server: string };
 
@@ -14,10 +15,11 @@ export async function createAgent(
   cluster: Cluster,
   proxy: URL | null,
   credential: Credential,
+  env: NodeJS.ProcessEnv,
 ): Promise<Agent> {
   // First, because behind a proxy a bad pair would throw inside a socket callback and end the process.
-  const secureContext = secureContextOf(cluster, credential);
-  if (proxy) return proxyAgent(cluster, proxy, credential);
+  const secureContext = secureContextOf(await authoritiesOf(cluster, env), credential);
+  if (proxy) return proxyAgent(cluster, proxy, secureContext, env);
   const pooling = { keepAlive: true, timeout: IDLE_SOCKET_MS };
   if (cluster.server.startsWith('http:')) return new Agent(pooling);
   return new HttpsAgent({
@@ -29,32 +31,42 @@ export async function createAgent(
   });
 }
 
-function secureContextOf(cluster: Cluster, { certData, keyData }: Credential): SecureContext {
-  const [ca, cert, key] = [cluster['certificate-authority-data'], certData, keyData].map((data) =>
-    data ? Buffer.from(data, 'base64') : undefined,
-  );
+async function authoritiesOf(cluster: Cluster, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const named = cluster['certificate-authority-data'];
+  if (named) return [Buffer.from(named, 'base64').toString()];
+  const verifies = cluster.server.startsWith('https:') && !cluster['insecure-skip-tls-verify'];
+  return verifies ? systemAuthorities(env) : [];
+}
+
+function secureContextOf(ca: string[], { certData, keyData }: Partial<Credential>): SecureContext {
+  const [cert, key] = [certData, keyData].map((data) => (data ? Buffer.from(data, 'base64') : undefined));
   try {
-    return createSecureContext({ ca, cert, key });
+    // Go ends a chain at any certificate that it was given, where OpenSSL wants a self-signed one.
+    return createSecureContext({ ca, cert, key, allowPartialTrustChain: true });
   } catch {
     throw new Error('the client certificate or its key is not valid');
   }
 }
 
 /** The library knows each kind of proxy, but is slow to load and makes an agent for one use. We keep it. */
-async function proxyAgent(cluster: Cluster, proxy: URL, credential: Credential): Promise<Agent> {
+async function proxyAgent(
+  cluster: Cluster,
+  proxy: URL,
+  secureContext: SecureContext,
+  env: NodeJS.ProcessEnv,
+): Promise<Agent> {
   const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
   const config = new KubeConfig();
   config.loadFromClusterAndUser(
     {
       name: 'cluster',
       server: cluster.server,
-      caData: cluster['certificate-authority-data'] ?? undefined,
       // The library refuses plain HTTP without this.
       skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || cluster.server.startsWith('http:'),
       tlsServerName: cluster['tls-server-name'] ?? undefined,
       proxyUrl: proxy.href,
     },
-    { name: 'user', certData: credential.certData, keyData: credential.keyData },
+    { name: 'user' },
   );
   const options: RequestOptions = { timeout: IDLE_SOCKET_MS };
   await config.applyToHTTPSOptions(options);
@@ -62,5 +74,8 @@ async function proxyAgent(cluster: Cluster, proxy: URL, credential: Credential):
   // The SOCKS agent would check a server that has only an IP address against the name "localhost".
   const host = cluster['tls-server-name'] || new URL(cluster.server).hostname.replace(/^\[|\]$/g, '');
   agent.options.checkServerIdentity = (_, certificate) => checkServerIdentity(host, certificate);
-  return Object.assign(agent, { keepAlive: true });
+  agent.options.secureContext = secureContext;
+  const proxyRequestOptions =
+    proxy.protocol === 'https:' ? { secureContext: secureContextOf(await systemAuthorities(env), {}) } : {};
+  return Object.assign(agent, { keepAlive: true, proxyRequestOptions });
 }

@@ -71,7 +71,8 @@ export function createClient(connection: ClusterConnection): ClusterClient {
   }
 
   const dropIdleConnections = (): void => connection.dropIdleConnections?.();
-  return { name: connection.name, inCluster: connection.inCluster, json, stream, dropIdleConnections };
+  const { name, inCluster, serviceAccount, kubectlFlags } = connection;
+  return { name, inCluster, serviceAccount, kubectlFlags, json, stream, dropIdleConnections };
 }
 
 async function getOk(

@@ -1,17 +1,22 @@
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
+import { unlessAborted } from '../system/deadline';
 import { createAgent } from './agent';
+import type { ClusterClient } from './contracts';
 import { CredentialCache, type Credential } from './credential-cache';
 import { credentialLoader, dataOrFile } from './credentials';
 import { ApiError, ConfigError } from './errors';
+import type { PluginHost } from './exec-plugin';
 import { messageOf, oneLine } from './failures';
 import type { ClusterEntry, UserEntry } from './kubeconfig-files';
 import { proxyFor } from './proxy';
 
+interface Origin extends Pick<ClusterClient, 'name' | 'inCluster' | 'serviceAccount' | 'kubectlFlags'> {
+  /** The one that kubectl would use. */
+  namespace?: string;
+}
+
 /** Where a cluster is, and how to be let in. */
-export interface ClusterConnection {
-  /** The context's name. */
-  name: string;
-  inCluster: boolean;
+export interface ClusterConnection extends Origin {
   /** With any path prefix, and without credentials or a final slash. */
   server: string;
   /** The certificate authority, as base64 of its PEM. */
@@ -21,8 +26,8 @@ export interface ClusterConnection {
   /** Call it for each request, because credentials rotate. Throws `ApiError`. */
   access(): Promise<Access>;
   dropIdleConnections?(): void;
-  /** Loads what only some kubeconfigs need, which would otherwise count against the first request's timeout. */
-  prepare?(): Promise<void>;
+  /** Does what only some kubeconfigs need, which would otherwise count against the first request's timeout. */
+  prepare?(signal: AbortSignal): Promise<void>;
 }
 
 export interface Access {
@@ -32,18 +37,15 @@ export interface Access {
   reject(): boolean;
 }
 
-export interface ConnectionSettings {
-  name: string;
-  inCluster: boolean;
+export interface ConnectionSettings extends Origin, PluginHost {
   cluster: ClusterEntry;
   user: UserEntry;
-  env: NodeJS.ProcessEnv;
-  /** Shows what a waiting credential plugin asks of the person. */
-  onPrompt?: (message: string) => void;
+  /** The user as the kubeconfig has it now. */
+  rereadUser?: () => UserEntry;
 }
 
 export function createConnection(settings: ConnectionSettings): ClusterConnection {
-  const { name, inCluster, env, onPrompt } = settings;
+  const { name, inCluster, namespace, serviceAccount, kubectlFlags, env, hasTerminal, onPrompt } = settings;
   const url = parseAddress(settings.cluster.server, `The context "${name}" has no valid server`);
   const server = url.origin + url.pathname.replace(/\/+$/, '');
   const cluster = { ...settings.cluster, ...embeddedAuthority(settings.cluster), server };
@@ -52,14 +54,16 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
   const proxy = proxyFor(url, cluster['proxy-url'], env, name);
   const address = proxy ? `${server} (through the proxy ${proxy.host})` : server;
 
-  const credentials = new CredentialCache(credentialLoader(user, cluster, { env, onPrompt }));
+  const credentials = new CredentialCache(
+    credentialLoader(user, cluster, { env, hasTerminal, onPrompt }, settings.rereadUser),
+  );
   let pool: { keyPair: string; agent: Promise<Agent> } | null = null;
 
   async function access(): Promise<Access> {
     try {
       const credential = await credentials.get();
       const keyPair = `${credential.certData} ${credential.keyData}`;
-      if (pool?.keyPair !== keyPair) pool = { keyPair, agent: createAgent(cluster, proxy, credential) };
+      if (pool?.keyPair !== keyPair) pool = { keyPair, agent: createAgent(cluster, proxy, credential, env) };
       return {
         agent: await pool.agent,
         headers: identityHeaders(settings.user, credential),
@@ -79,12 +83,26 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
     pool?.agent.then(drop, () => undefined);
   }
 
-  async function prepare(): Promise<void> {
-    if (proxy || user['auth-provider']) await import('@kubernetes/client-node/dist/config.js');
+  async function prepare(signal: AbortSignal): Promise<void> {
+    // A person may take minutes to sign in. The first request reports a failure.
+    if (user.exec) await unlessAborted(access(), signal).catch(() => undefined);
+    if (proxy) await import('@kubernetes/client-node/dist/config.js');
   }
 
   const authority = cluster['certificate-authority-data'] ?? undefined;
-  return { name, inCluster, server, authority, address, access, dropIdleConnections, prepare };
+  return {
+    name,
+    inCluster,
+    namespace,
+    serviceAccount,
+    kubectlFlags,
+    server,
+    authority,
+    address,
+    access,
+    dropIdleConnections,
+    prepare,
+  };
 }
 
 function parseAddress(text: string | null | undefined, problem: string): URL {

@@ -18,6 +18,10 @@ export interface ClusterClient {
   name: string;
   /** True when whyz runs as a pod of this cluster. */
   inCluster: boolean;
+  /** In a pod, the user name of its account. */
+  serviceAccount?: string;
+  /** What a suggested command needs, to reach this cluster and not the current one. */
+  kubectlFlags?: string[];
   json<Body>(request: ApiRequest): Promise<Body>;
   stream(request: ApiRequest): Promise<Readable>;
   /** Closes the pooled connections, which may be dead, so that the next request makes a new one. */

@@ -1,6 +1,4 @@
-// Loaded here, because the code under test loads it on demand, within a request's timeout.
-import '@kubernetes/client-node/dist/config.js';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { fstatSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { TLSSocket } from 'node:tls';
@@ -8,6 +6,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { createClient } from './client';
 import type { ClusterClient } from './contracts';
 import { runExecPlugin } from './exec-plugin';
+import { loadCluster } from './kubeconfig';
 import { selfSigned } from './testing/certificate';
 import { listen, NEVER_ABORTED, sendStatus, startApi, temporaryFolder } from './testing/servers';
 
@@ -61,11 +60,25 @@ test.each([
   expect(await whoAmI(client)).toBe('Bearer second');
 });
 
-test('an OIDC provider gives its token', async () => {
-  const part = (value: object) => Buffer.from(JSON.stringify(value)).toString('base64url');
-  const token = `${part({})}.${part({ exp: Date.now() / 1000 + 3600 })}.signature`;
-  const user = { 'auth-provider': { name: 'oidc', config: { 'id-token': token } } };
-  expect(await whoAmI(createClient((await echoApi()).connect(user)))).toBe(`Bearer ${token}`);
+test('an OIDC token that has expired is named, and taken up again once kubectl has refreshed it', async () => {
+  const kubeconfig = join(temporaryFolder(), 'config');
+  const { url } = await echoApi();
+  function save(exp: number) {
+    const token = `e30.${Buffer.from(JSON.stringify({ exp })).toString('base64url')}.signature`;
+    const user = {
+      'auth-provider': { name: 'oidc', config: { 'id-token': token, 'refresh-token': 'once' } },
+    };
+    const clusters = [{ name: 'c', cluster: { server: url, 'insecure-skip-tls-verify': true } }];
+    const contexts = [{ name: 'c', context: { cluster: 'c', user: 'u' } }];
+    writeFileSync(kubeconfig, JSON.stringify({ clusters, contexts, users: [{ name: 'u', user }] }));
+    return token;
+  }
+  save(1);
+  const client = createClient(loadCluster({ kubeconfig, context: 'c', env: process.env })!);
+  await expect(whoAmI(client)).rejects.toThrow('any kubectl request will refresh it');
+  const token = save(Date.now() / 1000 + 3600);
+  vi.setSystemTime(Date.now() + 6000);
+  expect(await whoAmI(client)).toBe(`Bearer ${token}`);
 });
 
 test('no credential is sent without TLS', async () => {
@@ -165,6 +178,37 @@ describe('a credential plugin', () => {
       authorization: 'Bearer t',
     });
     expect(onPrompt.mock.calls).toEqual([[`The credential plugin ${exec.command} says: Enter ABCD`]]);
+  });
+
+  test.each([
+    ['Never', true, false],
+    ['IfAvailable', false, false],
+    ['IfAvailable', true, true],
+    [undefined, true, true],
+    ['Always', true, true],
+  ])(
+    'in mode %s, where a terminal is %s, is interactive: %s',
+    async (interactiveMode, hasTerminal, wanted) => {
+      const exec = script(`const { interactive } = JSON.parse(process.env.KUBERNETES_EXEC_INFO).spec;
+      console.log(JSON.stringify({ status: { token: interactive + ' ' + (fs.fstatSync(0).ino === ${fstatSync(0).ino}) } }))`);
+      const { authorization } = await runExecPlugin(
+        { ...exec, interactiveMode },
+        {},
+        { env: process.env, hasTerminal },
+      );
+      expect(authorization).toBe(`Bearer ${wanted} ${wanted}`);
+    },
+  );
+
+  test('that always needs a terminal is not run without one', async () => {
+    const run = runExecPlugin({ ...script(''), interactiveMode: 'Always' }, {}, { env: process.env });
+    await expect(run).rejects.toThrow('needs a terminal');
+  });
+
+  test("has run before the first request's time starts", async () => {
+    const plugin = countingPlugin();
+    await (await echoApi()).connect({ exec: plugin.exec }).prepare?.(NEVER_ABORTED);
+    expect(plugin.runs()).toBe(1);
   });
 
   test('that hangs is stopped', async () => {

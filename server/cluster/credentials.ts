@@ -1,4 +1,4 @@
-import type { RequestOptions } from 'node:https';
+import { claimsOf } from '../system/token-claims';
 import type { Credential } from './credential-cache';
 import { runExecPlugin, type PluginHost } from './exec-plugin';
 import { readConfigFile, type ClusterEntry, type UserEntry } from './kubeconfig-files';
@@ -21,6 +21,7 @@ export function credentialLoader(
   user: UserEntry,
   cluster: ClusterEntry,
   host: PluginHost,
+  rereadUser: () => UserEntry = () => user,
 ): () => Promise<Credential> {
   let stored = readStoredCredential(user);
   return async () => {
@@ -29,8 +30,7 @@ export function credentialLoader(
     if (stored.authorization) return stored;
     if (user.exec && !(stored.certData && stored.keyData))
       return { ...stored, ...(await runExecPlugin(user.exec, cluster, host)) };
-    if (user['auth-provider'])
-      return { ...stored, authorization: await askAuthProvider(user['auth-provider']) };
+    if (user['auth-provider']) return { ...stored, ...providedCredential(rereadUser()) };
     return stored;
   };
 }
@@ -62,22 +62,14 @@ function storedAuthorization({ token, tokenFile, username, password }: UserEntry
   return username ? `Basic ${Buffer.from(`${username}:${password ?? ''}`).toString('base64')}` : undefined;
 }
 
-/** The library refreshes OIDC tokens and keeps the new ones in the provider's entry. */
-async function askAuthProvider(authProvider: { name: string }): Promise<string | undefined> {
-  const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
-  const config = new KubeConfig();
-  config.loadFromOptions({
-    clusters: [],
-    users: [{ name: 'user', authProvider }],
-    contexts: [{ name: 'context', user: 'user' }],
-    currentContext: 'context',
-  });
-  const headers: Record<string, string> = {};
-  try {
-    await config.applyToHTTPSOptions({ headers } satisfies RequestOptions);
-  } catch {
-    // Its errors can carry the provider's answer, tokens included.
-    throw new Error(`the auth provider ${authProvider.name} could not refresh its token`);
-  }
-  return headers.Authorization;
+/**
+ * kubectl refreshes the token and saves it. whyz does not: an issuer may take each refresh token only once,
+ * and the one left in the kubeconfig would then be spent.
+ */
+function providedCredential({ 'auth-provider': provider }: UserEntry): Pick<Credential, 'authorization'> {
+  if (provider?.name !== 'oidc') throw new Error('the only auth-provider that whyz knows is oidc');
+  const token = provider.config?.['id-token'];
+  if (!token || (claimsOf(token).exp ?? Infinity) * 1000 <= Date.now())
+    throw new Error('the OIDC token in the kubeconfig has expired, and any kubectl request will refresh it');
+  return { authorization: `Bearer ${token}` };
 }

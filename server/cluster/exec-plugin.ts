@@ -1,14 +1,16 @@
-import { execFile, type ChildProcess, type ExecFileException } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import * as z from 'zod';
 import type { Credential } from './credential-cache';
 import { redact } from '../../lib/parse/redact';
-import { oneLine } from './failures';
+import { codeOf, oneLine } from './failures';
 import type { ClusterEntry, ExecEntry } from './kubeconfig-files';
 
 /** Long enough for a login in the browser. */
 const PLUGIN_TIMEOUT_MS = 60_000;
 /** A plugin that has spoken and still runs after this long is taken to wait for the person. */
 const PROMPT_AFTER_MS = 2000;
+const MAX_OUTPUT_LENGTH = 2 ** 20;
 const EXPIRY_MARGIN_MS = 10_000;
 const DEFAULT_API_VERSION = 'client.authentication.k8s.io/v1';
 const PLUGIN_EXTENSION = 'client.authentication.k8s.io/exec';
@@ -24,6 +26,9 @@ const outputSchema = z.object({
 
 export interface PluginHost {
   env: NodeJS.ProcessEnv;
+  /** Whether standard input is a terminal. */
+  hasTerminal?: boolean;
+  /** Shows what a plugin with no terminal asks of the person while it waits. */
   onPrompt?: (message: string) => void;
 }
 
@@ -31,24 +36,38 @@ export interface PluginHost {
 export async function runExecPlugin(
   exec: ExecEntry,
   cluster: ClusterEntry,
-  { env, onPrompt }: PluginHost,
+  { env, hasTerminal = false, onPrompt }: PluginHost,
   timeoutMs = PLUGIN_TIMEOUT_MS,
 ): Promise<Credential> {
-  const output = await new Promise<string>((resolve, reject) => {
-    const child = execFile(
-      exec.command,
-      exec.args ?? [],
-      { env: pluginEnv(exec, cluster, env), timeout: timeoutMs, killSignal: 'SIGKILL' },
-      (error, stdout, stderr) => {
-        if (error) reject(pluginError(exec, describeFailure(exec, error, stderr)));
-        else resolve(stdout);
-      },
-    );
-    child.stdin?.end();
-    endWithProcess(child);
-    relayPrompts(child, (text) => onPrompt?.(`The credential plugin ${exec.command} says: ${text}`));
+  if (exec.interactiveMode === 'Always' && !hasTerminal)
+    throw pluginError(exec, 'needs a terminal, and standard input is not one');
+  const interactive = hasTerminal && exec.interactiveMode !== 'Never';
+  const terminal = interactive ? 'inherit' : 'pipe';
+  const child = spawn(exec.command, exec.args ?? [], {
+    env: pluginEnv(exec, cluster, env, interactive),
+    stdio: [terminal, 'pipe', terminal],
   });
-  const credential = parseCredential(output);
+  child.stdin?.end();
+  const printed = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name]?.setEncoding('utf8').on('data', (text: string) => {
+      if (printed[name].length < MAX_OUTPUT_LENGTH) printed[name] += text;
+    });
+  }
+  endWithProcess(child);
+  relayPrompts(child, (text) => onPrompt?.(`The credential plugin ${exec.command} says: ${text}`));
+  try {
+    // A person at a terminal is not hurried.
+    await once(child, 'close', { signal: interactive ? undefined : AbortSignal.timeout(timeoutMs) });
+  } catch (error) {
+    child.kill('SIGKILL');
+    throw pluginError(exec, describeFailure(exec, codeOf(error), printed.stderr));
+  }
+  if (child.exitCode !== 0) {
+    const ending = child.signalCode ?? `exit code ${child.exitCode}`;
+    throw pluginError(exec, `failed with ${ending}${aside(printed.stderr)}`);
+  }
+  const credential = parseCredential(printed.stdout);
   if (!credential) throw pluginError(exec, 'printed no credential');
   return credential;
 }
@@ -70,7 +89,12 @@ function relayPrompts(child: ChildProcess, show: (text: string) => void): void {
   child.once('close', () => clearInterval(timer));
 }
 
-function pluginEnv(exec: ExecEntry, cluster: ClusterEntry, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+function pluginEnv(
+  exec: ExecEntry,
+  cluster: ClusterEntry,
+  env: NodeJS.ProcessEnv,
+  interactive: boolean,
+): NodeJS.ProcessEnv {
   const { extensions, ...address } = cluster;
   const config = extensions?.find(({ name }) => name === PLUGIN_EXTENSION)?.extension;
   return {
@@ -79,7 +103,7 @@ function pluginEnv(exec: ExecEntry, cluster: ClusterEntry, env: NodeJS.ProcessEn
     KUBERNETES_EXEC_INFO: JSON.stringify({
       apiVersion: exec.apiVersion ?? DEFAULT_API_VERSION,
       kind: 'ExecCredential',
-      spec: { interactive: false, cluster: exec.provideClusterInfo ? { ...address, config } : undefined },
+      spec: { interactive, cluster: exec.provideClusterInfo ? { ...address, config } : undefined },
     }),
   };
 }
@@ -105,11 +129,10 @@ function base64(pem: string): string {
   return Buffer.from(pem).toString('base64');
 }
 
-function describeFailure(exec: ExecEntry, error: ExecFileException, stderr: string): string {
-  if (error.code === 'ENOENT') return `is not installed${aside(exec.installHint ?? '')}`;
-  if (error.code === 'EACCES') return 'is not executable';
-  if (error.killed) return `did not finish in time${aside(stderr)}`;
-  return `failed with ${error.signal ?? `exit code ${error.code}`}${aside(stderr)}`;
+function describeFailure(exec: ExecEntry, code: string, stderr: string): string {
+  if (code === 'ENOENT') return `is not installed${aside(exec.installHint ?? '')}`;
+  if (code === 'EACCES') return 'is not executable';
+  return code === 'ABORT_ERR' ? `did not finish in time${aside(stderr)}` : `could not start (${code})`;
 }
 
 function aside(text: string): string {

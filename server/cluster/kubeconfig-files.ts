@@ -23,6 +23,7 @@ const execSchema = z.object({
   args: z.array(z.string()).nullish(),
   env: z.array(z.object({ name: z.string(), value: text })).nullish(),
   installHint: text,
+  interactiveMode: text,
   provideClusterInfo: z.boolean().nullish(),
 });
 
@@ -40,10 +41,10 @@ const userSchema = z.object({
   'as-groups': z.array(z.string()).nullish(),
   'as-user-extra': z.record(z.string(), z.array(z.string())).nullish(),
   exec: execSchema.nullish(),
-  'auth-provider': z.looseObject({ name: z.string() }).nullish(),
+  'auth-provider': z.object({ name: z.string(), config: z.object({ 'id-token': text }).nullish() }).nullish(),
 });
 
-const contextSchema = z.object({ cluster: text, user: text });
+const contextSchema = z.object({ cluster: text, user: text, namespace: text });
 
 const fileSchema = z.object({
   'current-context': text,

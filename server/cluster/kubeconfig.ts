@@ -1,18 +1,17 @@
 import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { delimiter, join } from 'node:path';
+import { claimsOf } from '../system/token-claims';
 import { createConnection, type ClusterConnection } from './connection';
 import { ConfigError } from './errors';
-import { mergeKubeconfigs, type Kubeconfig } from './kubeconfig-files';
+import type { PluginHost } from './exec-plugin';
+import { mergeKubeconfigs, readConfigFile, type Kubeconfig } from './kubeconfig-files';
 
 export type { ClusterConnection } from './connection';
 
-export interface ClusterOptions {
+export interface ClusterOptions extends PluginHost {
   kubeconfig?: string;
   context?: string;
-  env: NodeJS.ProcessEnv;
-  /** Shows what a waiting credential plugin asks of the person. */
-  onPrompt?: (message: string) => void;
   /** Where a pod finds its token and the cluster's authority. */
   serviceAccountDir?: string;
 }
@@ -23,7 +22,7 @@ const MAX_CONTEXTS_NAMED = 20;
 /** Finds the cluster as kubectl does. Null means that nothing at all is configured. */
 export function loadCluster(options: ClusterOptions): ClusterConnection | null {
   const paths = kubeconfigPaths(options);
-  if (paths.length > 0) return fromKubeconfig(mergeKubeconfigs(paths), paths.join(delimiter), options);
+  if (paths.length > 0) return fromKubeconfig(paths, options);
   if (options.context) {
     throw new ConfigError(
       `There is no kubeconfig to take the context "${options.context}" from: pass --kubeconfig or set KUBECONFIG.`,
@@ -44,7 +43,8 @@ function kubeconfigPaths({ kubeconfig, env }: ClusterOptions): string[] {
   return home ? [join(home, '.kube', 'config')].filter((path) => existsSync(path)) : [];
 }
 
-function fromKubeconfig(config: Kubeconfig, origin: string, options: ClusterOptions): ClusterConnection {
+function fromKubeconfig(paths: string[], options: ClusterOptions): ClusterConnection {
+  const [config, origin] = [mergeKubeconfigs(paths), paths.join(delimiter)];
   const name = options.context || config.currentContext;
   if (!name) {
     const hint = config.contexts.size > 0 ? ', so pass --context' : '';
@@ -64,8 +64,19 @@ function fromKubeconfig(config: Kubeconfig, origin: string, options: ClusterOpti
   if (!user && !cluster.server?.startsWith('http:')) {
     throw new ConfigError(`${subject} names the user "${context.user}", which is not defined.`);
   }
-  const { env, onPrompt } = options;
-  return createConnection({ name, inCluster: false, cluster, user: user ?? {}, env, onPrompt });
+  const { env, hasTerminal, onPrompt } = options;
+  return createConnection({
+    name,
+    inCluster: false,
+    namespace: context.namespace || 'default',
+    kubectlFlags: options.context || options.kubeconfig ? [`--context=${name}`] : [],
+    cluster,
+    user: user ?? {},
+    rereadUser: () => mergeKubeconfigs(paths).users.get(context.user ?? '') ?? {},
+    env,
+    hasTerminal,
+    onPrompt,
+  });
 }
 
 function listContexts(config: Kubeconfig): string {
@@ -80,9 +91,12 @@ function fromPod({ env, serviceAccountDir = SERVICE_ACCOUNT_DIR }: ClusterOption
   const tokenFile = join(serviceAccountDir, 'token');
   // Every pod gets the variables, CI jobs and workspaces too. Only a token makes it a client.
   if (!host || !port || !existsSync(tokenFile)) return null;
+  const serviceAccount = claimsOf(readConfigFile(tokenFile, 'token file').toString()).sub;
   return createConnection({
     name: 'in-cluster',
     inCluster: true,
+    serviceAccount,
+    namespace: /^system:serviceaccount:([^:]+):/.exec(serviceAccount ?? '')?.[1],
     cluster: {
       server: `https://${isIPv6(host) ? `[${host}]` : host}:${port}`,
       'certificate-authority': join(serviceAccountDir, 'ca.crt'),

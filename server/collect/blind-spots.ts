@@ -1,5 +1,6 @@
 import type { BlindSpot, NextStep } from '../../lib/observations/observation';
 import { shellCommand } from '../../lib/text/shell';
+import type { ClusterClient } from '../cluster/contracts';
 import { onAbort } from '../system/deadline';
 import type { Report } from './context';
 import { OUT_OF_SCOPE_RETRY_MS } from './limits';
@@ -32,6 +33,8 @@ const HIDDEN = {
 
 export type Resource = keyof typeof HIDDEN;
 
+type Caller = Pick<ClusterClient, 'kubectlFlags' | 'serviceAccount'>;
+
 export interface Access {
   resource: Resource;
   /** Null for the whole cluster. */
@@ -46,13 +49,14 @@ export class BlindSpots {
     private readonly report: Report,
     /** The watched ones, or none for the whole cluster. */
     private readonly namespaces: string[],
+    private readonly caller: Caller,
   ) {}
 
   forbidden(access: Access, user: AbortSignal, staleSince?: number): void {
     const action = access.resource.includes('/') ? 'use' : 'list and watch';
     this.raise(access, user, {
       problem: `whyz may not ${action} ${described(access)}`,
-      remedy: remedyFor(access),
+      remedy: remedyFor(access, this.caller),
       staleSince,
       ...(this.isOutOfScope(access) && { outOfScope: true }),
     });
@@ -124,7 +128,7 @@ function described({ resource, namespace }: Access): string {
   return `${resource} ${namespace === null ? 'across the cluster' : `in ${namespace}`}`;
 }
 
-function remedyFor(access: Access): NextStep {
+function remedyFor(access: Access, { kubectlFlags = [], serviceAccount }: Caller): NextStep {
   const [resource = '', subresource] = access.resource.split('/');
   const verbs =
     subresource === undefined
@@ -132,16 +136,21 @@ function remedyFor(access: Access): NextStep {
       : subresource === 'portforward'
         ? ['get', 'create']
         : ['get'];
-  const command = shellCommand(
-    ...['kubectl', 'auth', 'can-i', verbs.at(-1) ?? 'get', resource],
-    ...(subresource === undefined ? [] : [`--subresource=${subresource}`]),
-    ...(access.namespace === null ? ['--all-namespaces'] : ['-n', access.namespace]),
-  );
+  const canI = (verb: string): string =>
+    shellCommand(
+      ...['kubectl', 'auth', 'can-i', verb, resource],
+      ...(subresource === undefined ? [] : [`--subresource=${subresource}`]),
+      ...(access.namespace === null ? ['--all-namespaces'] : ['-n', access.namespace]),
+      // Otherwise it answers for whoever pastes it.
+      ...(serviceAccount ? [`--as=${serviceAccount}`] : []),
+      ...kubectlFlags,
+    );
+  const command = verbs.map(canI).join('\n');
   const grant = `${verbs.join(' and ')} on ${described(access)}`;
   const narrowingHelps =
     access.namespace === null && /^(deployments|daemonsets|statefulsets)$/.test(resource);
   const text = narrowingHelps
     ? `Pass -n NAMESPACE for each namespace that you may read, or grant ${grant}.`
-    : `Grant ${grant} to the user that whyz runs as.`;
+    : `Grant ${grant} to ${serviceAccount ?? 'the user that whyz runs as'}.`;
   return { text, command };
 }

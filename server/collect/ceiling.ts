@@ -32,9 +32,7 @@ export class Ceiling {
       return call();
     };
     return {
-      name: client.name,
-      inCluster: client.inCluster,
-      dropIdleConnections: () => client.dropIdleConnections?.(),
+      ...client,
       json: <Body>(request: ApiRequest): Promise<Body> => {
         const get = (): Promise<Body> => send(request, () => client.json<Body>(request));
         if (!request.query?.limit) return get();

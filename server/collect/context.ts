@@ -7,6 +7,7 @@ import type { ClusterClient, PodReacher } from '../cluster/contracts';
 import type { BlindSpots } from './blind-spots';
 import type { Budget } from './budget';
 import type { Link } from './link';
+import type { MetricsToken } from './probes/metrics-token';
 import type { Survey } from './survey';
 
 type WithoutTime<Each> = Each extends unknown ? Omit<Each, 'at'> : never;
@@ -18,7 +19,7 @@ export type Report = (fact: WithoutTime<Observation>) => void;
 export interface Context {
   client: ClusterClient;
   reacher: PodReacher;
-  metricsTokenFile: string | null;
+  metricsToken: MetricsToken | null;
   report: Report;
   attention(controller: ControllerKey, podUid: string): Attention;
   sample(controller: ControllerKey): Set<string> | null;

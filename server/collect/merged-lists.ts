@@ -107,11 +107,5 @@ export function mergingLists(client: ClusterClient, signal: AbortSignal): Cluste
     return list ? (partOf(list, share) as Body) : client.json<Body>(request);
   }
 
-  return {
-    name: client.name,
-    inCluster: client.inCluster,
-    json,
-    stream: (request) => client.stream(request),
-    dropIdleConnections: () => client.dropIdleConnections?.(),
-  };
+  return { ...client, json, stream: (request) => client.stream(request) };
 }

@@ -10,6 +10,8 @@ import { Discovery } from './discovery';
 import { LOGS, PROBES, SNAPSHOT_MS } from './limits';
 import { Link } from './link';
 import { mergingLists } from './merged-lists';
+import { isLimitedTo, limitedSpot } from './own-namespace';
+import type { MetricsToken } from './probes/metrics-token';
 import { Roster } from './roster';
 import { childScope } from './scope';
 import { SleepDetector } from './sleep';
@@ -20,8 +22,10 @@ import type { Selection } from './watches/workloads';
 export interface ObserveOptions extends Selection {
   client: ClusterClient;
   reacher: PodReacher;
-  /** Holds the only token that is ever sent to a pod. */
-  metricsTokenFile: string | null;
+  metricsToken: MetricsToken | null;
+  /** Watched in place of the whole cluster, when that is refused. */
+  ownNamespace?: string;
+  onNarrowed?(message: string): void;
   emit(observation: Observation): void;
   /** Asked about once a second for each pod. */
   attention(controller: ControllerKey, podUid: string): Attention;
@@ -40,9 +44,10 @@ export interface ObserveOptions extends Selection {
 
 /** Turns a live cluster into observations. Resolves when the signal fires, with everything stopped. */
 export async function observeCluster(options: ObserveOptions): Promise<void> {
+  const { client } = options;
   const { signal } = childScope(options.signal);
   const sleep = options.sleep ?? new SleepDetector();
-  const link = new Link(() => options.client.dropIdleConnections?.());
+  const link = new Link(() => client.dropIdleConnections?.());
   const tripwires = new Tripwires(link, signal);
   const report: Report = (fact) => {
     sleep.check();
@@ -54,26 +59,42 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
   };
   const snapshotEndsAt = options.oneOff ? Date.now() + SNAPSHOT_MS : 0;
   const snapshotLeftMs = (): number => Math.max(snapshotEndsAt - Date.now(), 0);
-  const context: Context = {
-    // Whoever names namespaces may have no right to look beyond them.
-    client: options.namespaces.length === 0 ? mergingLists(options.client, signal) : options.client,
-    reacher: options.reacher,
-    metricsTokenFile: options.metricsTokenFile,
-    report,
-    attention: (controller, podUid) =>
-      snapshotLeftMs() > 0 ? 'steady' : options.attention(controller, podUid),
-    snapshotLeftMs,
-    sample: (controller) => options.sample?.(controller) ?? null,
-    questions: (controller) => options.questions?.(controller) ?? [],
-    takesStacks: options.stacks ?? true,
-    blindSpots: new BlindSpots(report, options.namespaces),
-    link,
-    survey: new Survey(() => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }), signal),
-    probeBudget: new Budget(PROBES.budget),
-    logBudget: new Budget(LOGS.budget),
-    followed: new Set(),
-  };
-  const roster = new Roster(context, options.all && !options.only, signal);
-  const discovery: Discovery = new Discovery(context, options, roster, signal);
-  await watchConnection(context, sleep, signal, () => discovery.start());
+
+  function discover(namespaces: string[]): void {
+    const context: Context = {
+      // Whoever names namespaces may have no right to look beyond them.
+      client: namespaces.length === 0 ? mergingLists(client, signal) : client,
+      reacher: options.reacher,
+      metricsToken: options.metricsToken,
+      report,
+      attention: (controller, podUid) =>
+        snapshotLeftMs() > 0 ? 'steady' : options.attention(controller, podUid),
+      snapshotLeftMs,
+      sample: (controller) => options.sample?.(controller) ?? null,
+      questions: (controller) => options.questions?.(controller) ?? [],
+      takesStacks: options.stacks ?? true,
+      blindSpots: new BlindSpots(report, namespaces, client),
+      link,
+      survey: new Survey(() => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }), signal),
+      probeBudget: new Budget(PROBES.budget),
+      logBudget: new Budget(LOGS.budget),
+      followed: new Set(),
+    };
+    const roster = new Roster(context, options.all && !options.only, signal);
+    const discovery: Discovery = new Discovery(context, { ...options, namespaces }, roster, signal);
+    discovery.start();
+  }
+
+  async function start(): Promise<void> {
+    const { namespaces, ownNamespace: own } = options;
+    const narrowed = own !== undefined && namespaces.length === 0 && (await isLimitedTo(client, own, signal));
+    if (signal.aborted) return;
+    if (!narrowed) return discover(namespaces);
+    const spot = limitedSpot(own);
+    report({ type: 'blind-spot', spot });
+    options.onNarrowed?.(`${spot.problem}.`);
+    discover([own]);
+  }
+
+  await watchConnection({ client, report, link }, sleep, signal, () => void start());
 }

@@ -2,8 +2,10 @@ import type { ConfiguredWorkload } from '../../lib/kube/configured';
 import type { Observation, Route } from '../../lib/observations/observation';
 import { createClient } from '../cluster/client';
 import type { ClusterConnection } from '../cluster/kubeconfig';
+import { createTokenApi } from '../cluster/token-api';
 import { Ceiling } from '../collect/ceiling';
 import { observeCluster } from '../collect/observe-cluster';
+import { MetricsToken, type TokenSource } from '../collect/probes/metrics-token';
 import { createReacher } from '../reach/reacher';
 import { checkClock } from './clock-check';
 import type { LiveFeed } from './live-feed';
@@ -20,7 +22,9 @@ export interface ClusterWatch {
   /** The caller stops at the end of the first survey. */
   oneOff?: boolean;
   routes?: Route[];
-  metricsTokenFile?: string;
+  metricsToken?: TokenSource;
+  /** Told when only the context's namespace is watched. */
+  onNarrowed?: (message: string) => void;
   /** Called once the feed has taken the observation in. */
   onObservation: (observation: Observation) => void;
   signal: AbortSignal;
@@ -28,7 +32,7 @@ export interface ClusterWatch {
 
 /** Fills the feed from a cluster until the signal aborts. An outage is an observation, not an error. */
 export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void> {
-  const { connection, routes, metricsTokenFile = null, onObservation, ...scope } = watch;
+  const { connection, routes, metricsToken, onObservation, ...scope } = watch;
   const ceiling = new Ceiling();
   let clockCheck: Promise<void> | undefined;
   const emit = (observation: Observation): void => {
@@ -38,7 +42,10 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
   };
   return observeCluster({
     ...scope,
-    metricsTokenFile,
+    metricsToken: metricsToken
+      ? new MetricsToken(metricsToken, createTokenApi(connection, scope.signal))
+      : null,
+    ownNamespace: connection.namespace,
     sleep: feed.sleep,
     client: ceiling.around(createClient(connection)),
     reacher: createReacher(connection, { routes, admit: (signal) => ceiling.admitToPod(signal) }),

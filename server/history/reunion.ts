@@ -82,7 +82,7 @@ export class Reunion {
     for (const controller of this.unconfirmed) {
       const [namespace, kind = ''] = controller.split('/');
       const unsought = kind === 'Pod' && this.namespaces.length === 0 && namespace !== 'kube-system';
-      if (unsought || this.isHidden(controller, [`${kind.toLowerCase()}s`, ...grants])) continue;
+      if (unsought || this.isHidden(controller, ['workloads', `${kind.toLowerCase()}s`, ...grants])) continue;
       this.unconfirmed.delete(controller);
       this.forgetLogs(controller);
       gone.push({ type: 'workload-gone', at: now, controller });

@@ -33,8 +33,10 @@ serve
 {{- if .Values.rbac.portForward }}
 --reach=port-forward
 {{- end }}
-{{- if .Values.metricsToken.enabled }}
+{{- if include "whyz.metricsSecret" . }}
 --metrics-token-file=/var/run/secrets/whyz-metrics/token
+{{- else if .Values.metricsToken.enabled }}
+--metrics-account={{ .Release.Namespace }}/{{ include "whyz.metricsAccount" . }}
 {{- end }}
 {{- if .Values.workloads }}
 --config=/etc/whyz/config.yaml

@@ -42,10 +42,10 @@ metadata:
 {{ include "whyz.fullname" . }}-metrics
 {{- end -}}
 
-{{/* Empty when there is no metrics token. */}}
+{{/* Empty unless the metrics token is one that you bring. */}}
 {{- define "whyz.metricsSecret" -}}
 {{- if .Values.metricsToken.enabled -}}
-{{ .Values.metricsToken.existingSecret | default (include "whyz.metricsAccount" .) }}
+{{ .Values.metricsToken.existingSecret }}
 {{- end -}}
 {{- end -}}
 
@@ -68,6 +68,17 @@ metrics: {{ include "whyz.metricsAccount" . | quote }}
 {{- if and (include "whyz.scrapeSecret" .) (not .Values.serviceMonitor.tokenSecret) }}
 scrape: {{ include "whyz.scrapeAccount" . | quote }}
 {{- end }}
+{{- end -}}
+
+{{/* Without an fsGroup a claim may belong to root. OpenShift sets its own, and refuses any other. */}}
+{{- define "whyz.podSecurityContext" -}}
+{{- $context := deepCopy .Values.podSecurityContext -}}
+{{- $claimed := or .Values.history.persistent .Values.history.existingClaim -}}
+{{- $assigned := .Capabilities.APIVersions.Has "security.openshift.io/v1" -}}
+{{- if and $claimed (not $assigned) (not (hasKey $context "fsGroup")) -}}
+{{- $_ := set $context "fsGroup" 65532 -}}
+{{- end -}}
+{{- toYaml $context -}}
 {{- end -}}
 
 {{- define "whyz.image" -}}

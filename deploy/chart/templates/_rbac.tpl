@@ -40,11 +40,20 @@
 {{- end -}}
 
 {{- define "whyz.reviewRules" -}}
+- apiGroups: [authorization.k8s.io]
+  resources: [subjectaccessreviews]
+  verbs: [create]
+{{- if ne .Values.auth.mode "none" }}
 - apiGroups: [authentication.k8s.io]
   resources: [tokenreviews]
   verbs: [create]
-- apiGroups: [authorization.k8s.io]
-  resources: [subjectaccessreviews]
+{{- end }}
+{{- end -}}
+
+{{- define "whyz.tokenRules" -}}
+- apiGroups: [""]
+  resources: [serviceaccounts/token]
+  resourceNames: [{{ include "whyz.metricsAccount" . | quote }}]
   verbs: [create]
 {{- end -}}
 

@@ -27,7 +27,7 @@
   {{- fail "prometheusRule.enabled needs externalURL or an Ingress, because each alert links to whyz." -}}
 {{- end -}}
 {{- with include "whyz.scrapeSecret" . -}}
-  {{- if eq . (include "whyz.metricsSecret" $) -}}
+  {{- if has . (list (include "whyz.metricsSecret" $) (include "whyz.metricsAccount" $)) -}}
     {{- fail "serviceMonitor.tokenSecret must not be the metrics token's Secret: pods are shown that token, so whyz refuses it." -}}
   {{- else if eq (include "whyz.serviceAccount" $) (include "whyz.scrapeAccount" $) -}}
     {{- fail "serviceAccount.name is the scrape account's name, and Prometheus is given that account's token." -}}

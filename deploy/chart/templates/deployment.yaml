@@ -26,7 +26,7 @@ spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
       securityContext:
-        {{- toYaml .Values.podSecurityContext | nindent 8 }}
+        {{- include "whyz.podSecurityContext" . | nindent 8 }}
       {{- range $key := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
       {{- with get $.Values $key }}
       {{- dict $key . | toYaml | nindent 6 }}
@@ -70,7 +70,7 @@ spec:
             - { name: history, mountPath: /var/lib/whyz }
             - { name: tmp, mountPath: /tmp }
             - { name: api-access, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true }
-            {{- if .Values.metricsToken.enabled }}
+            {{- if include "whyz.metricsSecret" . }}
             - { name: metrics-token, mountPath: /var/run/secrets/whyz-metrics, readOnly: true }
             {{- end }}
             {{- if .Values.workloads }}

@@ -14,7 +14,9 @@ export function answerTo(report: Report, target: Target | null, namespaces: stri
 
   const resources = target?.kind ? [`${target.kind.toLowerCase()}s`] : workloadResources;
   const hiding = source.blindSpots.filter((spot) => resources.includes(spot.resource));
-  const where = namespaces.length > 0 ? `in ${listOf(namespaces)}` : 'in any namespace';
+  const narrowed = source.blindSpots.some((spot) => spot.resource === 'workloads');
+  const unnamed = narrowed ? "in the context's namespace" : 'in any namespace';
+  const where = namespaces.length > 0 ? `in ${listOf(namespaces)}` : unnamed;
   const problem = hiding[0]?.problem.replace(/\.$/, '');
 
   if (problem && coversEverything(hiding, resources, namespaces)) {

@@ -37,7 +37,7 @@ export class StackDump {
       });
     }
     const candidate = pprofCandidate(endpointSearch(run), run.loggedPprofAddress);
-    if (!candidate) return this.lose('No pprof port is known.', pprofRemedy(run));
+    if (!candidate) return this.lose('No pprof port is known.', pprofRemedy(this.context, run));
     const release = context.survey.expect('look', run.podSignal);
     void this.take(candidate).finally(release);
   }
@@ -62,7 +62,7 @@ export class StackDump {
     } catch (error) {
       this.taken = false;
       if (++this.failures >= LIMITS.promptTries) this.retryAt = Date.now() + LIMITS.retryMs;
-      this.lose(reasonOf(error), pprofRemedy(run));
+      this.lose(reasonOf(error), pprofRemedy(this.context, run));
     }
   }
 

@@ -26,6 +26,8 @@ export function describeEndpoint({ port, path }: Endpoint): string {
 
 /** Makes one signal's requests to a pod, within the global budget, and learns which scheme it speaks. */
 export class Caller {
+  /** How long the last request took, once it had its turn. */
+  tookMs = 0;
   private readonly schemes = new Map<number, Endpoint['scheme']>();
   private slow = false;
 
@@ -82,7 +84,8 @@ export class Caller {
         }
         throw error;
       } finally {
-        this.slow ||= performance.now() - startedAt >= PROBES.slowMs;
+        this.tookMs = performance.now() - startedAt;
+        this.slow ||= this.tookMs >= PROBES.slowMs;
       }
     });
   }

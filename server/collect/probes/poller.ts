@@ -24,6 +24,8 @@ export interface Probe {
   signal: 'readyz' | 'metrics';
   /** Null for a container that is not expected to have this signal. */
   read(): Promise<Outcome | null>;
+  /** True while asking again would cost the pod too much. */
+  isResting?(podChanged: boolean): boolean;
 }
 
 export function lastingLoss(why: string, remedy: NextStep | null): Loss {
@@ -76,6 +78,7 @@ export class Poller {
     if (this.polling || this.signal.aborted) return;
     const release = this.asked;
     this.asked = null;
+    if (this.probe.isResting?.(release !== null)) return release?.();
     this.polling = true;
     this.polledAt = Date.now();
     const outcome = await this.probe.read().catch((error: unknown) => lossFrom(error));
@@ -99,6 +102,6 @@ export class Poller {
 }
 
 function lossFrom(error: unknown): Loss {
-  const forbidden = error instanceof PodUnreachable && error.kind === 'forbidden';
-  return forbidden ? lastingLoss(reasonOf(error), null) : passingLoss(reasonOf(error));
+  const lasting = error instanceof PodUnreachable && ['forbidden', 'too-large'].includes(error.kind);
+  return lasting ? lastingLoss(reasonOf(error), null) : passingLoss(reasonOf(error));
 }

@@ -3,8 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { PodUnreachable } from '../../reach/errors';
+import { MetricsToken, type TokenSource } from './metrics-token';
 import { Bench } from '../testing/bench';
-import { operatorDeployment, operatorPod, running } from '../testing/objects';
+import { named, operatorDeployment, operatorPod, running } from '../testing/objects';
 
 const PROBED = { readinessProbe: { httpGet: { path: '/readyz', port: 8081 } }, args: ['--metrics-addr=0'] };
 const METRICS = { status: 200, body: '# TYPE workqueue_depth gauge\nworkqueue_depth{name="pods"} 7\n' };
@@ -21,6 +22,14 @@ function tokenFile(token: string) {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, 'token'), `${token}\n`);
   return join(folder, 'token');
+}
+
+function tokenFrom(source: TokenSource, reviewer = 'system:serviceaccount:db:default') {
+  let issued = 0;
+  return new MetricsToken(source, {
+    mayReviewTokens: ({ user }) => Promise.resolve(user === reviewer),
+    issue: (_, lifeSeconds) => Promise.resolve(`${++issued} for ${lifeSeconds} s`),
+  });
 }
 
 test('each failing check is asked for its reason, unless its name leads elsewhere', async () => {
@@ -85,7 +94,7 @@ test('the token is sent over HTTPS once asked for, and read again each time', as
     return bearerToken === 'fresh' ? METRICS : { status: 401, body: 'Unauthorized' };
   };
   const metricsTokenFile = tokenFile('stale');
-  await bench.start({ metricsTokenFile });
+  await bench.start({ metricsToken: tokenFrom({ file: metricsTokenFile }) });
   await vi.waitFor(
     () => expect(bench.seen.lost('metrics')[0]?.why).toMatch(/refused the metrics token/),
     20_000,
@@ -106,7 +115,7 @@ test('the token is sent over HTTPS once asked for, and read again each time', as
 test('the token is never sent over plain HTTP', async () => {
   const bench = withContainer({ args: ['--metrics-bind-address=:8080'] });
   bench.answer = () => ({ status: 401, body: 'Unauthorized' });
-  await bench.start({ metricsTokenFile: tokenFile('secret') });
+  await bench.start({ metricsToken: tokenFrom({ file: tokenFile('secret') }) });
   await bench.pass(35);
   expect(bench.podRequests.filter(({ bearerToken }) => bearerToken)).toEqual([]);
   expect(bench.seen.lost('metrics')).toMatchObject([{ why: expect.stringContaining('plain HTTP') }]);
@@ -120,4 +129,96 @@ test('a pod that never answers does not hold back the survey for ever', async ()
   await bench.pass(11);
   expect(bench.seen.of('surveyed')).toHaveLength(1);
   expect(bench.podRequests).toHaveLength(1);
+});
+
+const SECURED = { args: ['--metrics-bind-address=:8443'] };
+const account = { namespace: 'whyz', name: 'metrics' };
+const tokensSent = (bench: Bench) => [
+  ...new Set(bench.podRequests.flatMap(({ bearerToken }) => bearerToken ?? [])),
+];
+const askForToken: Bench['answer'] = ({ bearerToken }) => (bearerToken ? METRICS : { status: 401, body: '' });
+
+test.each(['account', 'file'])('a pod that could not check the token of an %s gets none', async (kind) => {
+  const bench = withContainer(SECURED);
+  bench.answer = askForToken;
+  const source = kind === 'file' ? { file: tokenFile('secret') } : { account };
+  await bench.start({ metricsToken: tokenFrom(source, 'another') });
+  await bench.pass(35);
+  expect(tokensSent(bench)).toEqual([]);
+  expect(bench.seen.lost('metrics')).toMatchObject([{ why: expect.stringContaining('db:default may not') }]);
+});
+
+test("an account's token is shared between scrapes, and replaced at half its life", async () => {
+  const bench = withContainer(SECURED);
+  bench.answer = askForToken;
+  await bench.start({ metricsToken: tokenFrom({ account }) });
+  await bench.pass(310);
+  expect(tokensSent(bench)).toEqual(['1 for 600 s', '2 for 600 s']);
+});
+
+function withStaticPod(container: Parameters<typeof operatorPod>[1]) {
+  const bench = new Bench();
+  const annotations = { 'kubernetes.io/config.mirror': 'hash', 'whyz/watch': 'true' };
+  const metadata = named('scheduler', { namespace: 'kube-system', annotations });
+  bench.cluster.put('pods', { ...operatorPod(running('a', -10), container), metadata });
+  return bench;
+}
+
+test('a static pod is trusted as far as its node is', async () => {
+  const bench = withStaticPod(SECURED);
+  bench.answer = askForToken;
+  await bench.start({ metricsToken: tokenFrom({ account }, 'system:node:node-1') });
+  expect(tokensSent(bench)).toHaveLength(1);
+});
+
+test('a static pod is not told to annotate its mirror', async () => {
+  const bench = withStaticPod({});
+  await bench.start();
+  expect(bench.seen.lost('metrics')[0]?.remedy).toEqual({ text: expect.stringContaining('on the node') });
+});
+
+test("a pod's own annotation is not overridden on its workload, where that has no effect", async () => {
+  const bench = withContainer({});
+  const pod = operatorPod(running('a', -10));
+  bench.cluster.put('pods', {
+    ...pod,
+    metadata: { ...pod.metadata, annotations: { 'whyz/metrics': ':1/metrics' } },
+  });
+  await bench.start();
+  expect(bench.seen.lost('metrics')[0]?.remedy).toEqual({ text: expect.stringContaining('pod template') });
+});
+
+const PLAIN = { args: ['--metrics-bind-address=:8080'] };
+const objectSeries = (bytes: number) =>
+  `# TYPE kube_pod_info gauge\nkube_pod_info{pod="${'x'.repeat(bytes)}"} 1\n`;
+const after = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+test.each<[string, number, Bench['answer']]>([
+  ['is small and of use', 121, () => METRICS],
+  ['is large and of use', 16, () => ({ status: 200, body: METRICS.body + objectSeries(2 ** 21) })],
+  ['is slow', 13, () => after(2000).then(() => METRICS)],
+  ['is small and of no use', 7, () => ({ status: 200, body: objectSeries(10) })],
+  ['is large and of no use', 1, () => ({ status: 200, body: objectSeries(2 ** 20) })],
+  ['is too large to read', 1, () => Promise.reject(new PodUnreachable('too-large', 'Too large.'))],
+  ['times out', 5, () => after(5000).then(() => Promise.reject(new PodUnreachable('timeout', 'Late.')))],
+])('an endpoint that %s is scraped %i times in two urgent minutes', async (_, scrapes, answer) => {
+  const bench = withContainer(PLAIN);
+  bench.answer = answer;
+  await bench.start();
+  await bench.pass(120);
+  expect(bench.podRequests).toHaveLength(scrapes);
+});
+
+test('a port that was left stays so when readiness changes, and gives way to an annotation at once', async () => {
+  const bench = withContainer(PLAIN);
+  bench.answer = ({ endpoint }) =>
+    endpoint.port === 8080 ? { status: 200, body: objectSeries(2 ** 20) } : METRICS;
+  await bench.start();
+  expect(bench.seen.lost('metrics')[0]?.why).toContain('shows no queue');
+  bench.cluster.put('pods', operatorPod({ ...running('a', -10), ready: true }, PLAIN));
+  await bench.pass(2);
+  const annotations = { 'whyz/metrics': ':8081/metrics' };
+  bench.cluster.put('deployments', operatorDeployment(undefined, named('operator', { annotations })));
+  await bench.pass(1);
+  expect(bench.podRequests.map(({ endpoint }) => endpoint.port)).toEqual([8080, 8081]);
 });

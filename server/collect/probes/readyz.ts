@@ -18,7 +18,7 @@ export class ReadyzProbe implements Probe {
   private readonly absent = new Set<string>();
 
   constructor(
-    context: Context,
+    private readonly context: Context,
     private readonly run: Run,
     signal: AbortSignal,
   ) {
@@ -27,7 +27,7 @@ export class ReadyzProbe implements Probe {
 
   async read(): Promise<Outcome | null> {
     const search = endpointSearch(this.run);
-    const remedy = annotateRemedy(this.run, 'readyz');
+    const remedy = annotateRemedy(this.context, this.run, 'readyz');
     for (const candidate of readyzCandidates(search)) {
       const { path } = candidate.endpoint;
       const where = describeEndpoint(candidate.endpoint);

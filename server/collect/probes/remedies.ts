@@ -1,46 +1,93 @@
+import { serviceAccountUser } from '../../../lib/kube/rbac';
 import type { NextStep } from '../../../lib/observations/observation';
 import { shellCommand } from '../../../lib/text/shell';
+import type { Context } from '../context';
 import type { Run } from '../run';
+import type { TokenSource } from './metrics-token';
 
-const EXAMPLES = { readyz: ':8081/readyz', metrics: ':8080/metrics', pprof: ':8082' };
+type Signal = keyof typeof FORMS;
+
+/** No port is made up: a command with a wrong one would run, and replace what whyz had found. */
+const FORMS = { readyz: ':PORT/readyz', metrics: ':PORT/metrics', pprof: ':PORT' };
+/** Also its namespace, because whoever may run a pod beside an account can have its token. */
 const READER = 'whyz-metrics';
 
-export function annotateRemedy({ controller }: Run, signal: keyof typeof EXAMPLES): NextStep {
+function kubectl({ client }: Context, ...words: string[]): string {
+  return shellCommand('kubectl', ...words, ...(client.kubectlFlags ?? []));
+}
+
+export function annotateRemedy(context: Context, run: Run, signal: Signal): NextStep {
+  return settingRemedy(context, run, signal, `If it serves ${signal} elsewhere,`);
+}
+
+export function pprofRemedy(context: Context, run: Run): NextStep {
+  const lead = 'Serve pprof before the work that hangs (PprofBindAddress in controller-runtime), and';
+  return settingRemedy(context, run, 'pprof', lead);
+}
+
+function settingRemedy(context: Context, { controller, pod }: Run, signal: Signal, lead: string): NextStep {
   const { namespace, kind, name } = controller.workload.fact;
-  const annotation = `whyz/${signal}`;
+  const key = `whyz/${signal}`;
+  const setting = `${key}=${FORMS[signal]}`;
+  // The kubelet puts back a mirror pod as its file has it.
+  if (pod.staticUid !== null)
+    return {
+      text: `${lead} set ${setting} in the annotations of its manifest on the node, or in the --config file.`,
+    };
+  // The pod's annotation wins over the workload's.
+  if (kind !== 'Pod' && pod.fact.settings[signal])
+    return { text: `${lead} correct the ${key} annotation in its pod template. That replaces its pods.` };
   return {
-    text: `If it serves ${signal}, give the port and path in the ${annotation} annotation. That restarts nothing.`,
-    command: shellCommand(
-      ...['kubectl', 'annotate', '--overwrite', '-n', namespace, `${kind.toLowerCase()}/${name}`],
-      `${annotation}=${EXAMPLES[signal]}`,
+    text: `${lead} give the port in the ${key} annotation, in place of PORT. That restarts nothing.`,
+    command: kubectl(
+      context,
+      'annotate',
+      '--overwrite',
+      '-n',
+      namespace,
+      `${kind.toLowerCase()}/${name}`,
+      setting,
     ),
   };
 }
 
-export function pprofRemedy(run: Run): NextStep {
-  return {
-    ...annotateRemedy(run, 'pprof'),
-    text: 'Serve pprof before the work that hangs (PprofBindAddress in controller-runtime), and give its port in the whyz/pprof annotation.',
-  };
-}
-
-export function tokenRemedy({ pod }: Run): NextStep {
-  const { namespace } = pod.fact;
-  const create = (...words: string[]): string => shellCommand('kubectl', 'create', ...words);
+export function noTokenRemedy(context: Context): NextStep {
+  if (context.client.inCluster)
+    return { text: 'Set metricsToken.enabled in the chart, or start whyz with --metrics-account.' };
   const steps = [
-    create('serviceaccount', READER, '-n', namespace),
-    create('clusterrole', READER, '--verb=get', '--non-resource-url=/metrics'),
-    create(
+    ['namespace', READER],
+    ['serviceaccount', READER, '-n', READER],
+    ['clusterrole', `${READER}-reader`, '--verb=get', '--non-resource-url=/metrics'],
+    [
       'clusterrolebinding',
-      READER,
-      `--clusterrole=${READER}`,
-      `--serviceaccount=${namespace}:${READER}`,
-    ),
-    `${create('token', READER, '-n', namespace, '--duration=24h')} > ${READER}.token`,
+      `${READER}-reader`,
+      `--clusterrole=${READER}-reader`,
+      `--serviceaccount=${READER}:${READER}`,
+    ],
   ];
   return {
-    text: `Make a token that may only read /metrics, and pass --metrics-token-file ${READER}.token.`,
-    // Each step runs even if an earlier one finds its object already there, so it also renews the token.
-    command: steps.join('\n'),
+    text: `As a cluster administrator, make an account that may only read /metrics. Then pass --metrics-account ${READER}/${READER}, as a user who may create its tokens and SubjectAccessReviews.`,
+    // Each step runs even if an earlier one finds its object already there.
+    command: steps.map((words) => kubectl(context, 'create', ...words)).join('\n'),
+  };
+}
+
+export function refusedTokenRemedy(context: Context, source: TokenSource): NextStep {
+  if ('file' in source)
+    return {
+      text: 'Check that the token in --metrics-token-file has not expired, and that it may get /metrics.',
+    };
+  const user = serviceAccountUser(source.account.namespace, source.account.name);
+  return {
+    text: 'Check that the metrics account may get /metrics. If it may, the endpoint asks for another right.',
+    command: kubectl(context, 'auth', 'can-i', 'get', '/metrics', `--as=${user}`),
+  };
+}
+
+/** No command: whoever wrote the pod may want nothing but the token. */
+export function reviewerRemedy({ pod }: Run): NextStep | null {
+  if (pod.staticUid !== null) return null;
+  return {
+    text: 'If you trust this controller, and it checks tokens with the API server, bind the ClusterRole system:auth-delegator to its service account.',
   };
 }

@@ -42,7 +42,7 @@ export class Bench {
       reacher: { get, forget: () => {} },
       namespaces: [],
       all: false,
-      metricsTokenFile: null,
+      metricsToken: null,
       emit: this.seen.emit,
       attention: () => this.attention,
       signal: this.scope.signal,

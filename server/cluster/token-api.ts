@@ -1,0 +1,64 @@
+import * as z from 'zod';
+import { startDeadline } from '../system/deadline';
+import { PODS_AUDIENCE } from '../system/token-claims';
+import type { ClusterConnection } from './connection';
+import { ApiError } from './errors';
+import { networkError } from './failures';
+import { readUpTo } from './http';
+import { sendPost, type Account, type Post } from './post';
+
+export interface Subject {
+  user: string;
+  groups: string[];
+}
+
+/** What the metrics token needs of the API server. Failures are thrown as `ApiError`. */
+export interface TokenApi {
+  mayReviewTokens(subject: Subject): Promise<boolean>;
+  /** A token of the account that pods take, and no whyz does. */
+  issue(account: Account, lifeSeconds: number): Promise<string>;
+}
+
+const TIMEOUT_MS = 5000;
+const MAX_ANSWER_BYTES = 2 ** 20;
+
+const review = z.object({ status: z.object({ allowed: z.boolean() }) });
+const issued = z.object({
+  spec: z.object({ audiences: z.array(z.string()) }),
+  status: z.object({ token: z.string() }),
+});
+
+export function createTokenApi(connection: ClusterConnection, signal: AbortSignal): TokenApi {
+  const who = `The API server at ${connection.address}`;
+
+  async function ask<Answer>(post: Post, schema: z.ZodType<Answer>): Promise<Answer> {
+    const late = (): Error => new ApiError('timeout', `${who} did not answer a ${post.kind} in time.`);
+    const deadline = startDeadline(signal, TIMEOUT_MS, late);
+    try {
+      const { text } = await readUpTo(await sendPost(connection, post, deadline.signal), MAX_ANSWER_BYTES);
+      return schema.parse(JSON.parse(text));
+    } catch (error) {
+      // The parsers' messages could quote a token.
+      if (error instanceof SyntaxError || error instanceof z.ZodError)
+        throw new ApiError('server', `${who} sent no ${post.kind}.`);
+      throw networkError(connection.address, error);
+    } finally {
+      deadline.release();
+    }
+  }
+
+  return {
+    async mayReviewTokens(subject) {
+      const resourceAttributes = { verb: 'create', group: 'authentication.k8s.io', resource: 'tokenreviews' };
+      const spec = { ...subject, resourceAttributes };
+      return (await ask({ kind: 'SubjectAccessReview', spec }, review)).status.allowed;
+    },
+    async issue(account, expirationSeconds) {
+      const request = (audiences: string[]): Promise<z.infer<typeof issued>> =>
+        ask({ kind: 'TokenRequest', account, spec: { audiences, expirationSeconds } }, issued);
+      // Pods review a token for the API server's audiences, which it fills in when a request names none.
+      const { spec } = await request([]);
+      return (await request([...spec.audiences, PODS_AUDIENCE])).status.token;
+    },
+  };
+}
