@@ -108,6 +108,18 @@ test('the defaults store no token', () => {
   expect(argsOf(defaults)).toContain('--metrics-account=chart-render/whyz-metrics');
 });
 
+test('without its own RBAC, the chart prints commands that let whyz ask for the metrics token', async () => {
+  const other = { name: 'whyz', namespace: 'chart-notes' };
+  const home = [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: other.namespace } }];
+  await lab.apply(home);
+  onTestFinished(() => lab.remove(home));
+  const notes = await withChart(['install', '--dry-run=client'], other, { rbac: { create: false } });
+  for (const [command] of notes.matchAll(/create role.*/g)) await lab.kubectl(command.split(' '));
+  const request = ['create', 'serviceaccounts/whyz-metrics', '--subresource=token', '-n', other.namespace];
+  const as = `--as=system:serviceaccount:${other.namespace}:whyz`;
+  await expect.poll(() => lab.kubectl(['auth', 'can-i', ...request, as])).toContain('yes');
+});
+
 test('no id is pinned that OpenShift would refuse, and elsewhere a claim can be written', async () => {
   const ids = /"(runAsUser|runAsGroup|fsGroup)"/;
   expect(JSON.stringify(defaults)).not.toMatch(ids);

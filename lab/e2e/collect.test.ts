@@ -11,7 +11,7 @@ import { connectLab } from '../cluster/lab';
 import { toolPath } from '../cluster/tools';
 import { panicking, securedMetrics, webApplication, type Scenario } from '../scenarios';
 import { allow, grant, READ, serviceAccount } from '../scenarios/builders/access';
-import { scenarioOf } from '../scenarios/builders/scenario';
+import { scenarioOf, type Identity } from '../scenarios/builders/scenario';
 import { deployment } from '../scenarios/builders/workload';
 import { observe } from './observe';
 import { runWhyz } from './whyz';
@@ -49,6 +49,11 @@ const web = webApplication({ namespace: 'collect-web' });
 const [garbage, endless, silent] = [misbehaving('garbage'), misbehaving('endless'), misbehaving('silent')];
 const scenarios = [secured, crashing, web, garbage, endless, silent];
 
+function tokenOf(account: Identity): MetricsToken {
+  const connection = loadCluster({ kubeconfig: lab.kubeconfig, env: {} as NodeJS.ProcessEnv })!;
+  return new MetricsToken({ account }, createTokenApi(connection, NEVER_ABORTED));
+}
+
 /** Runs a suggested command in a shell, and gives what it printed. */
 function paste(command: string, kubeconfig = lab.kubeconfig): string {
   const env = {
@@ -69,12 +74,7 @@ afterAll(async () => {
 });
 
 test('a controller is found and read through every signal, and a web application is not', async () => {
-  const connection = loadCluster({ kubeconfig: lab.kubeconfig, env: {} as NodeJS.ProcessEnv })!;
-  const metricsToken = new MetricsToken(
-    { account: secured.metricsReader },
-    createTokenApi(connection, NEVER_ABORTED),
-  );
-  const seen = observe(lab.kubeconfig, [secured, web], { metricsToken });
+  const seen = observe(lab.kubeconfig, [secured, web], { metricsToken: tokenOf(secured.metricsReader) });
   await vi.waitFor(() => {
     expect(seen.of('readyz').at(-1)?.reading).toMatchObject({ ok: true, checks: expect.any(Array) });
     expect(seen.of('metrics').at(-1)?.reading.queues).not.toHaveLength(0);
@@ -150,6 +150,13 @@ test('each permission that whyz lacks is named, and the rest keeps working', asy
     expect(paste(spot.remedy!.command!, kubeconfig), spot.id).toMatch(/^(no\n)+$/);
     expect(paste(spot.remedy!.command!), spot.id).toMatch(/^(yes\n)+$/);
   }
+});
+
+test('a metrics account with no right is told so by the suggested command', async () => {
+  const metricsToken = tokenOf({ namespace: secured.namespace, name: 'default' });
+  const seen = observe(lab.kubeconfig, [secured], { metricsToken });
+  await vi.waitFor(() => expect(seen.lost('metrics').at(-1)?.why).toContain('HTTP 403'), PATIENTLY);
+  expect(paste(seen.lost('metrics').at(-1)!.remedy!.command!)).toBe('no\n');
 });
 
 test('the suggested commands make secured metrics readable, and name an endpoint', async () => {
