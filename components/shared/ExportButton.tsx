@@ -1,7 +1,7 @@
 import { Button, Popover } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import { basePath } from './base-path';
 import { download } from './download';
 import styles from './ExportButton.module.css';

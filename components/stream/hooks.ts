@@ -1,5 +1,5 @@
 import { useEffect, useSyncExternalStore } from 'react';
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import { basePath } from '../shared/base-path';
 import { momentInUrl } from '../shared/url';
 import type { ConnectionHandlers } from './connection';

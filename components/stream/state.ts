@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { ServerMessage } from '../../lib/stream/messages';
 import { applyPatch } from '../../lib/stream/patch';
 import type { ControllerDetail, LogEntry } from '../../lib/view/detail';

@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import { dataTime, staleAge } from './clock';
 import { keepConnected, type ConnectionHandlers, type Send } from './connection';

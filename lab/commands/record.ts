@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import type { Observation } from '../../lib/observations/observation';
 import { formatBytes, plural } from '../../lib/text/format';
 import { loadCluster } from '../../server/cluster/kubeconfig';

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import type { Report } from '../../server/feed/report';
 import { loadCluster } from '../../server/cluster/kubeconfig';
 import { NEVER_ABORTED } from '../../server/cluster/testing/servers';

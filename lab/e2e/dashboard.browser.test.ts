@@ -1,6 +1,6 @@
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import { launchBrowser } from '../browser/chromium';
 import { attributes, openPage } from '../browser/watched-page';
 import { connectLab } from '../cluster/lab';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import type { ControllerDetail } from '../../lib/view/detail';
 import type { Report } from '../../server/feed/report';
 import { connectLab } from '../cluster/lab';

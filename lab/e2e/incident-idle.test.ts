@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import { connectLab } from '../cluster/lab';
 import { until } from '../cluster/wait';
 import { idleTick, type IdleTick } from '../scenarios/incidents/idle-tick';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import type { ServerMessage } from '../../lib/stream/messages';
 import type { AttemptDetail } from '../../lib/view/detail';
 import { connectLab } from '../cluster/lab';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import type { ControllerDetail } from '../../lib/view/detail';
 import { connectLab } from '../cluster/lab';
 import { until } from '../cluster/wait';

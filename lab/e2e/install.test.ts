@@ -1,6 +1,6 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import type { ControllerDetail } from '../../lib/view/detail';
 import { loadCluster } from '../../server/cluster/kubeconfig';
 import { NEVER_ABORTED } from '../../server/cluster/testing/servers';

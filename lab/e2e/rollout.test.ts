@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import type { NextStep } from '../../lib/observations/observation';
 import type { ControllerDetail } from '../../lib/view/detail';
 import { connectLab } from '../cluster/lab';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import type { ControllerEntry } from '../../lib/view/entry';
 import type { CauseId, Finding } from '../../lib/view/finding';
 import { until } from '../cluster/wait';

@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Explained, Explanation } from '../../lib/explain/explanation';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { until } from '../cluster/wait';
 import type { Scenario } from '../scenarios';

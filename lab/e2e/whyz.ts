@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { ControllerDetail } from '../../lib/view/detail';
 import type { ControllerEntry } from '../../lib/view/entry';
 import type { Report } from '../../server/feed/report';

@@ -35,7 +35,7 @@ export interface AttemptFacts {
   ready: boolean;
   /** No later run of its container is known. */
   isLatest: boolean;
-  /** It is known from saved text, so it is no use waiting for more. */
+  /** It is known from one moment only, so it is no use waiting for more. */
   saved: boolean;
 }
 

@@ -3,7 +3,8 @@ import { withoutFrameworkSites } from '../frameworks/read/frames';
 import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
 import { findGoPanic } from '../parse/go-panic';
-import { parseGoroutines, type Goroutine } from '../parse/go-stack';
+import { parseGoroutines } from '../parse/go-stack';
+import type { Goroutine } from '../observations/questions';
 import type { CallSite } from '../parse/log/frames';
 import { after, isBreakthrough, isGrave, isProgress, isSurvivable, remarksOf, textOf } from './remarks';
 

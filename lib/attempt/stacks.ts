@@ -1,7 +1,8 @@
 import { isApplicationFrame } from '../frameworks/read/frames';
 import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
-import { parseGoroutines, shortFunction, type Frame, type Goroutine } from '../parse/go-stack';
+import { parseGoroutines, shortFunction } from '../parse/go-stack';
+import type { Frame, Goroutine } from '../observations/questions';
 import type { AttemptFacts } from './attempt';
 
 /** Every goroutine of a process at one moment. */

@@ -4,11 +4,10 @@ import { sampleOf } from '../model/sample';
 import {
   emptyCluster,
   isLive,
-  type ClusterState,
   type ControllerState,
   type PodReport,
 } from '../model/state';
-import type { ControllerKey } from '../observations/facts';
+import type { ControllerKey } from '../observations/key';
 import type { Attention, Observation } from '../observations/observation';
 import type { Question } from '../observations/questions';
 import type { ControllerDetail, LogEntry } from '../view/detail';
@@ -78,12 +77,11 @@ function podsOutside(sample: Set<string>, { pods }: ControllerState): PodReport[
 
 /** The model and its views: observations go in, and what the screens show comes out. */
 export class Board {
+  private readonly cluster = emptyCluster();
   private readonly readings = new WeakMap<ControllerState, Reading>();
   private readonly judgements = new Judgements();
   private clusterVersion = 0;
   private nodesVersion = 0;
-
-  constructor(private readonly cluster: ClusterState = emptyCluster()) {}
 
   apply(observation: Observation): void {
     fold(this.cluster, observation);

@@ -1,22 +1,12 @@
-import { fold } from '../model/fold';
-import { emptyCluster, type ClusterState, type ControllerState } from '../model/state';
-import { controllerKey, type ControllerKey, type Settings, type WorkloadFact } from '../observations/facts';
-import { attachLog, attachMessage } from './attach-log';
-import { isOfAnotherRun } from './saved-apart';
-import type { SavedFile, SavedObjects } from './saved';
-
-/** Saved files, folded into the model that a live cluster fills. */
-export interface Assembly {
-  cluster: ClusterState;
-  now: number;
-  filesOf: Map<ControllerKey, Set<SavedFile>>;
-  /** The file that each run's log came from. */
-  logFileOf: Map<string, string>;
-  /** The runs whose only log is their termination message. */
-  messageRuns: Set<string>;
-  /** Where the files disagree, as sentences. */
-  notes: string[];
-}
+import { workloadKind } from '../kube/kinds/registry';
+import type { PodFact, Settings, WorkloadFact } from '../observations/facts';
+import { controllerKey, type ControllerKey } from '../observations/key';
+import type { Observation } from '../observations/observation';
+import type { LogLine } from '../observations/readings';
+import { bareRun, describedRun, runsWithMessages, type RunPlace } from './attach-log';
+import { blankWorkload } from './kubectl/reading';
+import { hasEndedSince, isOfAnotherRun } from './saved-apart';
+import type { SavedFile, SavedLog, SavedObjects } from './saved';
 
 type Identity = Pick<WorkloadFact, 'namespace' | 'kind' | 'name'>;
 
@@ -35,147 +25,112 @@ function latestTime({ capturedAt, pods, events }: SavedObjects): number {
   );
 }
 
-/** The controller of this name, made up from the name alone if no file describes it. */
-function controllerFor(
-  assembly: Assembly,
-  identity: Identity,
-  file: SavedFile,
-  described?: WorkloadFact,
-): ControllerState {
-  const key = controllerKey(identity);
-  if (described || !assembly.cluster.controllers.has(key)) {
-    const counts = { desired: 0, ready: 0, updated: 0, progressDeadlineMs: null };
-    const bare = {
-      ...identity,
-      ...counts,
-      uid: key,
-      createdAt: null,
-      pickedBecause: [],
-      conditions: [],
-      settings: {},
-      settingErrors: [],
-    };
-    fold(assembly.cluster, { type: 'workload', workload: described ?? bare, at: assembly.now });
-  }
-  assembly.filesOf.set(key, (assembly.filesOf.get(key) ?? new Set<SavedFile>()).add(file));
-  const controller = assembly.cluster.controllers.get(key);
-  if (!controller) throw new Error(`${key} was not folded into the model.`);
-  return controller;
-}
+/** Saved files, as the observations that a live cluster would have given at that moment. */
+export class Import {
+  readonly now: number;
+  readonly filesOf = new Map<ControllerKey, Set<SavedFile>>();
+  /** The file that each run's log came from. */
+  readonly logFileOf = new Map<string, string>();
+  /** The runs whose only log is their termination message. */
+  readonly messageRuns = new Set<string>();
+  /** Where the files disagree, as sentences. */
+  readonly notes: string[] = [];
+  private readonly workloads = new Map<ControllerKey, WorkloadFact>();
+  private readonly owners = new Map<PodFact, ControllerKey>();
+  private readonly signals: Observation[] = [];
 
-function ownerOfEvent(
-  { about, namespace }: SavedObjects['events'][number],
-  known: ControllerState[],
-): Identity {
-  const isPodOf = ({ pods }: ControllerState): boolean =>
-    [...pods.values()].some(
-      ({ fact }) => fact.uid === about.uid || (fact.name !== '' && fact.name === about.name),
-    );
-  if (about.kind === 'Pod')
-    return known.find(isPodOf)?.workload ?? { namespace, kind: 'Pod', name: about.name };
-  const name = about.kind === 'ReplicaSet' ? about.name.replace(/-[^-]+$/, '') : about.name;
-  const kind = about.kind === 'DaemonSet' || about.kind === 'StatefulSet' ? about.kind : 'Deployment';
-  return (
-    known.find(({ workload }) => workload.name === name && workload.kind === kind)?.workload ?? {
-      namespace,
-      kind,
-      name,
+  constructor(files: SavedFile[]) {
+    const ofObjects = files.flatMap(({ objects }) => (objects ? latestTime(objects) : []));
+    const ofLogs = files.flatMap(({ logs }) => logs.map(({ log }) => log.lines().findLast(({ at }) => at !== null)?.at ?? 0));
+    this.now = Math.max(0, ...(ofObjects.length > 0 ? ofObjects : ofLogs));
+    for (const file of files) for (const workload of file.objects?.workloads ?? []) this.keyFor(workload, file, workload);
+    const uids = this.addPods(files);
+    for (const file of files) for (const event of file.objects?.events ?? []) this.addEvent(event, uids, file);
+    const described = [...this.owners.keys()];
+    for (const file of files) for (const log of file.logs) this.addLog(log, described, file);
+    for (const { message, ...place } of described.flatMap(runsWithMessages)) {
+      if (this.logFileOf.has(place.state.runId) || this.messageRuns.has(place.state.runId)) continue;
+      this.messageRuns.add(place.state.runId);
+      const lines = message.trimEnd().split('\n');
+      this.addLines(place, lines.map((text, index) => ({ number: index + 1, at: null, text })), false);
     }
-  );
-}
-
-function foldObjects(assembly: Assembly, files: SavedFile[]): void {
-  const { cluster, now: at } = assembly;
-  const each = (visit: (objects: SavedObjects, file: SavedFile) => void): void =>
-    files.forEach((file) => file.objects && visit(file.objects, file));
-  each(({ workloads }, file) =>
-    workloads.forEach((workload) => controllerFor(assembly, workload, file, workload)),
-  );
-
-  // A pod that one file describes, another may only hint at in its events: the fuller account stands.
-  const pods = files.flatMap((file) => file.objects?.pods.map((entry) => ({ ...entry, file })) ?? []);
-  const fullestFirst = pods.toSorted(
-    (a, b) =>
-      Number(b.pod.containers.some(({ image }) => image)) -
-      Number(a.pod.containers.some(({ image }) => image)),
-  );
-  const uidOf = new Map<string, string>();
-  const uidByName = new Map<string, string>();
-  for (const { pod, owner, file } of fullestFirst) {
-    const sameName = pod.name === '' ? undefined : uidByName.get(pod.name);
-    uidOf.set(pod.uid, sameName ?? pod.uid);
-    if (sameName !== undefined) continue;
-    uidByName.set(pod.name, pod.uid);
-    const { key } = controllerFor(
-      assembly,
-      { namespace: pod.namespace, ...(owner ?? { kind: 'Pod', name: pod.name }) },
-      file,
-    );
-    fold(cluster, { type: 'pod', controller: key, pod, at });
   }
 
-  each(({ events }, file) => {
-    for (const saved of events) {
-      const event = {
-        ...saved,
-        about: { ...saved.about, uid: uidOf.get(saved.about.uid ?? '') ?? saved.about.uid },
-      };
-      const controller = controllerFor(
-        assembly,
-        ownerOfEvent(event, [...cluster.controllers.values()]),
-        file,
+  observations(settings: Settings): Observation[] {
+    const at = this.now;
+    const workloads = [...this.workloads.values()].map((each) => ({ ...each, settings: { ...each.settings, ...settings } }));
+    return [
+      { type: 'snapshot', at },
+      ...workloads.map((workload): Observation => ({ type: 'workload', at, workload })),
+      ...[...this.owners].map(([pod, controller]): Observation => ({ type: 'pod', at, controller, pod })),
+      ...this.signals,
+    ];
+  }
+
+  /** A controller that no file describes is made up from its name alone. */
+  private keyFor(identity: Identity, file: SavedFile, described?: WorkloadFact): ControllerKey {
+    const key = controllerKey(identity);
+    const known = described ?? this.workloads.get(key);
+    this.workloads.set(key, known ?? { ...blankWorkload(identity, identity.namespace), desired: 0 });
+    this.filesOf.set(key, (this.filesOf.get(key) ?? new Set<SavedFile>()).add(file));
+    return key;
+  }
+
+  /** A pod that one file describes, another may only hint at: the fuller account stands. Gives the uid that each goes by. */
+  private addPods(files: SavedFile[]): Map<string | null, string> {
+    const pods = files.flatMap((file) => file.objects?.pods.map((entry) => ({ ...entry, file })) ?? []);
+    const fullness = ({ containers }: PodFact): number => Number(containers.some(({ image }) => image));
+    const [uids, uidByName] = [new Map<string | null, string>(), new Map<string, string>()];
+    for (const { pod, owner, file } of pods.toSorted((a, b) => fullness(b.pod) - fullness(a.pod))) {
+      const sameName = pod.name === '' ? undefined : uidByName.get(pod.name);
+      uids.set(pod.uid, sameName ?? pod.uid);
+      if (sameName !== undefined) continue;
+      uidByName.set(pod.name, pod.uid);
+      this.owners.set(pod, this.keyFor({ namespace: pod.namespace, ...(owner ?? { kind: 'Pod', name: pod.name }) }, file));
+    }
+    return uids;
+  }
+
+  private ownerOfEvent({ about, namespace }: SavedObjects['events'][number]): Identity {
+    if (about.kind === 'Pod') {
+      const [, key = ''] = [...this.owners].find(([{ uid, name }]) => uid === about.uid || (name !== '' && name === about.name)) ?? [];
+      return this.workloads.get(key) ?? { namespace, kind: 'Pod', name: about.name };
+    }
+    const name = about.kind === 'ReplicaSet' ? about.name.replace(/-[^-]+$/, '') : about.name;
+    const kind = workloadKind(about.kind)?.kind ?? 'Deployment';
+    return [...this.workloads.values()].find((each) => each.name === name && each.kind === kind) ?? { namespace, kind, name };
+  }
+
+  private addEvent(saved: SavedObjects['events'][number], uids: Map<string | null, string>, file: SavedFile): void {
+    const event = { ...saved, about: { ...saved.about, uid: uids.get(saved.about.uid) ?? saved.about.uid } };
+    const controller = this.keyFor(this.ownerOfEvent(event), file);
+    const workload = this.workloads.get(controller);
+    // A warning about a workload is about pods that it wants and does not have.
+    if (event.about.kind !== 'Pod' && event.type === 'Warning' && workload?.createdAt === null) {
+      const desired = [...this.owners.values()].filter((key) => key === controller).length + 1;
+      this.workloads.set(controller, { ...workload, desired });
+    }
+    this.signals.push({ type: 'event', at: this.now, controller, event });
+  }
+
+  private addLog(saved: SavedLog, described: PodFact[], file: SavedFile): void {
+    const found = describedRun(saved, described);
+    const isFree = found !== null && !this.logFileOf.has(found.state.runId);
+    const bare = { namespace: saved.namespace ?? '', kind: 'Pod', name: saved.pod ?? '' };
+    const key = this.keyFor((isFree && this.workloads.get(this.owners.get(found.pod) ?? '')) || bare, file);
+    const place = isFree ? found : bareRun(saved, `${key}#${[...this.owners.values()].filter((each) => each === key).length}`);
+    this.owners.set(place.pod, key);
+    this.logFileOf.set(place.state.runId, file.name);
+    this.addLines(place, saved.lines, !isFree || hasEndedSince(place, saved.log.lines(), this.now));
+    if (isOfAnotherRun(place, saved.log.lines()))
+      this.notes.push(
+        `${file.name} is not from the pod’s last run to end, or is in another time zone. It is read with that run’s exit code.`,
       );
-      // A warning about a workload is about pods that it wants and does not have.
-      const wantsMore =
-        event.about.kind !== 'Pod' && event.type === 'Warning' && controller.workload.createdAt === null;
-      if (wantsMore) controller.workload = { ...controller.workload, desired: controller.pods.size + 1 };
-      fold(cluster, { type: 'event', controller: controller.key, event, at });
-    }
-  });
-}
-
-export function assemble(files: SavedFile[], settings: Settings): Assembly {
-  const ofObjects = files.flatMap(({ objects }) => (objects ? latestTime(objects) : []));
-  const ofLogs = files.flatMap(({ logs }) =>
-    logs.map(({ log }) => log.lines().findLast(({ at }) => at !== null)?.at ?? 0),
-  );
-  const now = Math.max(0, ...(ofObjects.length > 0 ? ofObjects : ofLogs));
-  const assembly: Assembly = {
-    cluster: emptyCluster(),
-    now,
-    filesOf: new Map(),
-    logFileOf: new Map(),
-    messageRuns: new Set(),
-    notes: [],
-  };
-  assembly.cluster.saved = true;
-  foldObjects(assembly, files);
-
-  const described = [...assembly.cluster.controllers.values()];
-  for (const file of files) {
-    for (const saved of file.logs) {
-      const bare = (): ControllerState =>
-        controllerFor(
-          assembly,
-          { namespace: saved.namespace ?? '', kind: 'Pod', name: saved.pod ?? '' },
-          file,
-        );
-      const { controller, run } = attachLog(saved, described, bare, now);
-      controllerFor(assembly, controller.workload, file);
-      assembly.logFileOf.set(run.id, file.name);
-      if (isOfAnotherRun(run))
-        assembly.notes.push(
-          `${file.name} is not from the pod’s last run to end, or is in another time zone. It is read with that run’s exit code.`,
-        );
-    }
   }
-  for (const controller of assembly.cluster.controllers.values()) {
-    for (const { runs } of controller.pods.values())
-      for (const run of runs.values()) if (attachMessage(run, now)) assembly.messageRuns.add(run.id);
-    controller.workload = {
-      ...controller.workload,
-      settings: { ...controller.workload.settings, ...settings },
-    };
+
+  private addLines({ pod, container, state }: RunPlace, lines: LogLine[], withoutStatus: boolean): void {
+    const run = { podUid: pod.uid, container: container.name, id: state.runId };
+    const about = { at: this.now, controller: this.owners.get(pod) ?? '', run };
+    this.signals.push({ type: 'log', ...about, lines, afterGap: false, caughtUp: true, withoutStatus });
   }
-  return assembly;
 }

@@ -4,7 +4,7 @@ import { schemaVersion } from '../stream/messages';
 import type { ControllerDetail, LogEntry } from '../view/detail';
 import type { CauseId, Evidence, PlacedFinding } from '../view/finding';
 import { compareEntries } from '../view/order';
-import { assemble, type Assembly } from './assemble';
+import { Import } from './assemble';
 import type { Explained, ExplanationWithLogs } from './explanation';
 import type { SavedFile } from './saved';
 import { timelineOf } from './timeline';
@@ -33,7 +33,7 @@ function recentCrash({ attempts }: ControllerDetail, now: number): PlacedFinding
 function located<Found extends PlacedFinding>(
   finding: Found,
   files: SavedFile[],
-  { logFileOf, messageRuns }: Assembly,
+  { logFileOf, messageRuns }: Import,
 ): Found {
   const locate = (found: Evidence): Evidence => {
     const isMessage = found.source === 'log' && messageRuns.has(finding.attempt ?? '');
@@ -75,19 +75,19 @@ function conclusion(
 
 function explainOne(
   board: Board,
-  assembly: Assembly,
+  imported: Import,
   key: string,
 ): { entry: Explained; lines: LogEntry[] } | null {
-  const { now } = assembly;
+  const { now } = imported;
   const present = board.detail(key, null, now);
   const found = present && (present.cause ?? recentCrash(present, now));
   const detail = found ? board.detail(key, found.attempt, now) : present;
   if (!detail) return null;
 
-  const files = [...(assembly.filesOf.get(key) ?? [])];
-  const cause = found && located(found, files, assembly);
+  const files = [...(imported.filesOf.get(key) ?? [])];
+  const cause = found && located(found, files, imported);
   const lines =
-    detail.focus && !assembly.messageRuns.has(detail.focus.id) ? board.log(key, detail.focus.id) : [];
+    detail.focus && !imported.messageRuns.has(detail.focus.id) ? board.log(key, detail.focus.id) : [];
   const quoted = new Set(
     cause?.evidence.flatMap(({ source, line }) => (source === 'log' ? (line ?? []) : [])),
   );
@@ -100,7 +100,7 @@ function explainOne(
       name: detail.name || null,
     },
     ...{ verdict, headline, cause, deadline: null, files: files.map(({ name }) => name) },
-    warnings: detail.warnings.map((warning) => located(warning, files, assembly)),
+    warnings: detail.warnings.map((warning) => located(warning, files, imported)),
     ...timelineOf(lines, quoted, lines.length < completeLogLines),
   };
   return { entry, lines };
@@ -114,10 +114,12 @@ function compareExplained(a: Explained, b: Explained): number {
 
 /** Diagnoses saved logs and kubectl output by the same model and rules as a live cluster. */
 export function explain(files: SavedFile[], options: { firstWork?: string } = {}): ExplanationWithLogs {
-  const assembly = assemble(files, options.firstWork ? { firstWork: options.firstWork } : {});
-  const board = new Board(assembly.cluster);
-  const all = [...assembly.cluster.controllers.keys()].flatMap(
-    (key) => explainOne(board, assembly, key) ?? [],
+    const imported = new Import(files);
+  const board = new Board();
+  for (const observation of imported.observations(options.firstWork ? { firstWork: options.firstWork } : {}))
+    board.apply(observation);
+  const all = [...imported.filesOf.keys()].flatMap(
+    (key) => explainOne(board, imported, key) ?? [],
   );
   // Stray lines around kubectl's output are not a controller of their own.
   const telling = all.filter(({ entry }) => entry.name !== null || entry.verdict !== 'unknown');
@@ -126,9 +128,9 @@ export function explain(files: SavedFile[], options: { firstWork?: string } = {}
     explanation: {
       schemaVersion,
       controllers: results.map(({ entry }) => entry).sort(compareExplained),
-      notes: [...files.flatMap(({ notes }) => notes), ...assembly.notes],
+      notes: [...files.flatMap(({ notes }) => notes), ...imported.notes],
     },
-    now: assembly.now,
+    now: imported.now,
     logs: new Map(results.map(({ entry, lines }) => [entry.key, lines])),
   };
 }

@@ -1,5 +1,6 @@
 import type { KeptLog } from '../model/kept-log';
 import type { EventFact, PodFact, WorkloadFact } from '../observations/facts';
+import type { LogLine } from '../observations/readings';
 
 /** A line of a file, without line end, colour codes or code fences, and already redacted. */
 export interface NumberedLine {
@@ -14,7 +15,9 @@ export interface SavedLog {
   container: string | null;
   /** A command above it asked for `--previous`. */
   previous: boolean;
+  /** As it reads, which tells the run that it is of. */
   log: KeptLog;
+  lines: LogLine[];
 }
 
 /** What kubectl printed. A name that a fragment does not give is the empty string. */

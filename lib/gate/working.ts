@@ -3,6 +3,7 @@ import { causeLabels } from '../view/finding';
 import { presentAttempts } from './degraded';
 import { leadershipOf } from './leadership';
 import { isObserved, newPodCount, type NewPod, type Sight, type Subject } from './sight';
+import { workloadKind } from '../kube/kinds/registry';
 
 /** Why the new revision counts as working. */
 export interface Proof {
@@ -32,7 +33,7 @@ function startOf(pods: NewPod[]): string | null {
 
 /** A complete rollout has pods of one revision, unless a partition or a DaemonSet's taints leave some behind. */
 function hasStrayPods({ workload, detail }: Subject, pods: NewPod[]): boolean {
-  if (workload.kind === 'DaemonSet' || workload.rollout?.partition !== 0) return false;
+  if (workloadKind(workload.kind)?.leavesOldPods || workload.rollout?.partition !== 0) return false;
   const live = new Set(detail.groups.flatMap((group) => group.pods.map(({ name }) => name)));
   for (const { name } of pods) live.delete(name);
   return detail.pods.some(({ name, gone, leaving }) => !gone && !leaving && live.has(name));

@@ -1,17 +1,12 @@
-import type { EventFact, PodFact, WorkloadKind } from '../observations/facts';
+import type { EventFact, PodFact } from '../observations/facts';
+import { generated } from './kinds/kind';
+import { workloadKind, workloadKinds } from './kinds/registry';
 import type { PodSummary } from './pod';
 import { selects } from './selector';
 import type { WorkloadSummary } from './workload';
 
-/** The alphabet of generated suffixes and template hashes: it has no vowels, so that it spells no word. */
-const GENERATED = '[bcdfghjklmnpqrstvwxz2456789]';
 
-const POD_NAMES: [WorkloadKind, RegExp][] = [
-  ['Deployment', new RegExp(`^(.+)-${GENERATED}{1,10}-${GENERATED}{5}$`)],
-  ['DaemonSet', new RegExp(`^(.+)-${GENERATED}{5}$`)],
-  ['StatefulSet', /^(.+)-\d+$/],
-];
-const REPLICA_SET_NAME = new RegExp(`^(.+)-${GENERATED}{1,10}$`);
+const REPLICA_SET_NAME = new RegExp(`^(.+)-${generated}{1,10}$`);
 
 export interface WorkloadName {
   kind: string;
@@ -23,13 +18,13 @@ export function ownsPod({ fact, selector }: WorkloadSummary, pod: PodSummary): b
   if (fact.kind === 'Pod') return pod.fact.uid === fact.uid;
   const { owner, labels } = pod;
   if (owner === null || !selects(selector, labels)) return false;
-  if (fact.kind !== 'Deployment') return owner.uid === fact.uid;
+  if (workloadKind(fact.kind)?.revisions !== 'replicasets') return owner.uid === fact.uid;
   return owner.kind === 'ReplicaSet' && owner.name === `${fact.name}-${labels['pod-template-hash']}`;
 }
 
 /** The workloads that would give a pod this name. It places a pod that is gone, or not yet seen. */
 export function possibleOwners(podName: string): WorkloadName[] {
-  return POD_NAMES.flatMap(([kind, pattern]) => {
+  return workloadKinds.flatMap(({ kind, podName: pattern }) => {
     const name = pattern.exec(podName)?.[1];
     return name === undefined ? [] : [{ kind, name }];
   });
@@ -37,7 +32,7 @@ export function possibleOwners(podName: string): WorkloadName[] {
 
 /** The workload that an event is about, directly or through a ReplicaSet. */
 export function workloadOfEvent({ about }: EventFact): WorkloadName | null {
-  if (/^(Deployment|DaemonSet|StatefulSet)$/.test(about.kind)) return { kind: about.kind, name: about.name };
+  if (workloadKind(about.kind)) return { kind: about.kind, name: about.name };
   const name = about.kind === 'ReplicaSet' ? REPLICA_SET_NAME.exec(about.name)?.[1] : undefined;
   return name === undefined ? null : { kind: 'Deployment', name };
 }

@@ -1,5 +1,6 @@
 import type { V1ControllerRevision, V1ReplicaSet } from '@kubernetes/client-node';
 import type { RevisionFact } from '../observations/rollout';
+import { workloadKind } from './kinds/registry';
 import { timeOf, type Raw } from './raw';
 import { templateFields, type Digest } from './template';
 
@@ -16,16 +17,10 @@ export interface OwnedRevision {
 
 /** Null for one that no workload owns, or has numbered yet. */
 export function summarizeRevision(object: RawRevision, digest: Digest): OwnedRevision | null {
-  const { name, labels = {}, annotations = {}, ownerReferences, creationTimestamp } = object.metadata ?? {};
+  const { annotations = {}, ownerReferences, creationTimestamp } = object.metadata ?? {};
   const owner = ownerReferences?.find(({ controller }) => controller);
   if (!owner) return null;
-  const hashes: Record<string, string | undefined> = {
-    Deployment: labels['pod-template-hash'],
-    DaemonSet: labels['controller-revision-hash'],
-    // Its pods are labelled with the revision's whole name.
-    StatefulSet: name,
-  };
-  const hash = hashes[owner.kind];
+    const hash = workloadKind(owner.kind)?.revisionHash(object.metadata ?? {});
   const number = object.revision ?? Number(annotations['deployment.kubernetes.io/revision']);
   if (typeof hash !== 'string' || !Number.isSafeInteger(number)) return null;
   const template = (object.spec ?? object.data?.spec)?.template;

@@ -1,13 +1,14 @@
-import type { V1DaemonSet, V1Deployment, V1ObjectMeta, V1Pod } from '@kubernetes/client-node';
-import type { WorkloadFact, WorkloadKind } from '../observations/facts';
+import type { V1ObjectMeta, V1Pod } from '@kubernetes/client-node';
+import type { WorkloadFact } from '../observations/facts';
 import { redact } from '../parse/redact';
 import { parseSettings } from '../parse/settings';
-import { conditionFact, millisecondsOf, timeOf, type Raw } from './raw';
-import { rolloutFact, type RawWorkload } from './rollout';
+import { conditionFact, timeOf, type Raw } from './raw';
+import type { RawWorkload } from './kinds/kind';
+import { workloadKind } from './kinds/registry';
+import { managerOf } from './manager';
 import type { Selector } from './selector';
 import { traitClues, type Clue } from './traits';
 
-export type { RawWorkload };
 
 /** What is kept of every workload, so that it can be judged again without asking the cluster. */
 export interface WorkloadSummary {
@@ -24,7 +25,7 @@ export interface WorkloadSummary {
 type Counts = Pick<WorkloadFact, 'desired' | 'ready' | 'updated' | 'progressDeadlineMs'>;
 type Identity = Omit<WorkloadSummary['fact'], keyof Counts | 'conditions'>;
 
-export function summarizeWorkload(kind: Exclude<WorkloadKind, 'Pod'>, object: RawWorkload): WorkloadSummary {
+export function summarizeWorkload(kind: string, object: RawWorkload): WorkloadSummary {
   const { metadata = {}, spec, status } = object;
   const template = spec?.template;
   const identity = identityOf(kind, metadata);
@@ -39,10 +40,9 @@ export function summarizeWorkload(kind: Exclude<WorkloadKind, 'Pod'>, object: Ra
   return {
     fact: {
       conditions,
-      rollout: rolloutFact(kind, object),
       template: names,
       ...identity,
-      ...countsOf(kind, object),
+      ...progressOf(kind, object),
     },
     selector: spec?.selector ?? {},
     podLabels: template?.metadata?.labels ?? {},
@@ -79,7 +79,7 @@ function isMirrorPod(pod: Raw<V1Pod>): boolean {
   return pod.metadata?.annotations?.['kubernetes.io/config.mirror'] !== undefined;
 }
 
-function identityOf(kind: WorkloadKind, metadata: Raw<V1ObjectMeta>): Identity {
+function identityOf(kind: string, metadata: Raw<V1ObjectMeta>): Identity {
   const { settings, errors } = parseSettings(metadata.annotations ?? {});
   return {
     uid: metadata.uid ?? '',
@@ -92,22 +92,16 @@ function identityOf(kind: WorkloadKind, metadata: Raw<V1ObjectMeta>): Identity {
   };
 }
 
-function countsOf(kind: WorkloadKind, object: RawWorkload): Counts {
-  if (kind === 'DaemonSet') {
-    const { status } = object as Raw<V1DaemonSet>;
-    return {
-      desired: status?.desiredNumberScheduled ?? 0,
-      ready: status?.numberReady ?? 0,
-      updated: status?.updatedNumberScheduled ?? 0,
-      progressDeadlineMs: null,
-    };
-  }
-  // A StatefulSet counts with the same fields, and has no deadline.
-  const { spec, status }: Raw<V1Deployment> = object;
-  return {
-    desired: spec?.replicas ?? 1,
-    ready: status?.readyReplicas ?? 0,
-    updated: status?.updatedReplicas ?? 0,
-    progressDeadlineMs: millisecondsOf(spec?.progressDeadlineSeconds),
+function progressOf(kind: string, object: RawWorkload): Counts & Pick<WorkloadFact, 'rollout'> {
+  const { metadata = {}, status } = object;
+  const read = workloadKind(kind)?.readStatus(object);
+  if (!read) throw new Error(`${kind} is no kind of workload.`);
+  const { desired, ready, updated, total, available, strategy, progressDeadlineMs = null } = read;
+  const rollout: WorkloadFact['rollout'] = {
+    ...{ generation: metadata.generation ?? 0, observedGeneration: status?.observedGeneration ?? 0 },
+    ...{ total, available, paused: false, partition: 0, progressedAt: null, ...read.rollout },
+    strategy: strategy === 'Recreate' || strategy === 'OnDelete' ? strategy : 'RollingUpdate',
+    manager: managerOf(kind, metadata),
   };
+  return { desired, ready, updated, progressDeadlineMs, rollout };
 }

@@ -1,14 +1,9 @@
 import type { Milestone, Origin, Reconcile } from '../frameworks/read/framework';
 import { fingerprint } from '../parse/log/complaint';
 import type { LogRecord } from '../parse/log/record';
+import type { Streak } from '../observations/readings';
 
-/** One error about one object, as it keeps coming. Only its latest line carries it. */
-export interface Streak {
-  count: number;
-  /** From its first line to its latest. */
-  spanMs: number;
-  longestGapMs: number;
-}
+
 
 export interface StreakLine {
   at: number | null;
@@ -16,6 +11,7 @@ export interface StreakLine {
   milestone: Milestone | null;
   reconcile: Reconcile | null;
   origin: Origin | null;
+  /** Only the latest line of a streak carries it. */
   streak: Streak | null;
 }
 

@@ -1,4 +1,5 @@
-import { controllerKey, type EventFact, type NodeFact, type WorkloadFact } from '../observations/facts';
+import type { EventFact, NodeFact, WorkloadFact } from '../observations/facts';
+import { controllerKey } from '../observations/key';
 import type { Observation } from '../observations/observation';
 import { foldAnswer } from './fold-answer';
 import { foldLease } from './fold-lease';
@@ -35,6 +36,9 @@ export function fold(cluster: ClusterState, observation: Observation): void {
     case 'surveyed':
       cluster.surveyed = true;
       cluster.workloadsSeen = observation.workloadsSeen;
+      return;
+    case 'snapshot':
+      cluster.saved = true;
       return;
     case 'blind-spot':
       cluster.blindSpots.set(observation.spot.id, observation.spot);

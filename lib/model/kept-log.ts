@@ -62,13 +62,16 @@ export class KeptLog {
   private datedAt: number | null = null;
 
   /** `redact` is for text that is not redacted yet. Only the lines that are parsed pay for it. */
-  constructor(private readonly redact: (text: string) => string = (text) => text) {}
+  constructor(
+    private readonly redact: (text: string) => string = (text) => text,
+    private readonly onParsed?: (line: KeptLine) => void,
+  ) {}
 
-  append({ number, at, text }: LogLine): void {
+  append({ number, at, text, tally }: LogLine): void {
     if (number <= this.lastNumber) return;
     this.lastNumber = number;
     this.merged = null;
-    const line = { number, at, text, position: ++this.count };
+    const line = { number, at, text, tally, position: ++this.count };
     if (this.count <= limits.head) {
       this.head.push(this.examine(line));
       return;
@@ -124,7 +127,7 @@ export class KeptLog {
     const at = line.at ?? record.time;
     const block = blocks.read(record);
     const meaning = { framework: frameworkOf(text), milestone: readMilestone(record, text), reconcile: null };
-    const unset = { origin: null, streak: null, trace: false, repeats: 1 };
+    const unset = { tally: undefined, origin: null, streak: null, trace: false, repeats: 1 };
     return { number, text, position, at, record, block, firstAt: at, ...meaning, ...unset };
   }
 
@@ -136,8 +139,10 @@ export class KeptLog {
     this.mayTrace = kept.trace || record.encoding === 'zap-console';
     const header = block === null ? this.header : null;
     this.header = awaitsMessage(record) ? kept : null;
+    kept.tally = line.tally;
     if (header) this.file(joined(header, kept));
     else if (!this.header) this.file(kept);
+    this.onParsed?.(kept);
     this.keepDump(kept);
     return kept;
   }
@@ -153,6 +158,7 @@ export class KeptLog {
     if (line.reconcile?.failed === false) return this.streaks.succeeded(line);
     this.streaks.failed(line);
     this.keepComplaint(line);
+    if (line.tally) Object.assign(line, line.tally);
   }
 
   /** A long-lived process waits and stands for election again and again, and its latest turn counts. */

@@ -1,16 +1,9 @@
-import type {
-  ControllerKey,
-  EventFact,
-  LeaseFact,
-  NodeFact,
-  PodFact,
-  TerminatedState,
-  WorkloadFact,
-} from '../observations/facts';
+import type { EventFact, LeaseFact, NodeFact, PodFact, TerminatedState, WorkloadFact } from '../observations/facts';
+import type { ControllerKey } from '../observations/key';
 import type { BlindSpot, NextStep, Route, SignalName } from '../observations/observation';
 import type { AnswerOf } from '../observations/questions';
 import type { RevisionFact, WebhookFact } from '../observations/rollout';
-import type { Goroutine } from '../parse/go-stack';
+import type { Goroutine } from '../observations/questions';
 import type { Span } from '../view/detail';
 import { KeptLog } from './kept-log';
 import { emptyMetricsHistory, type MetricsHistory } from './metrics-history';
@@ -46,7 +39,7 @@ export interface Run {
   signals: Partial<Record<SignalName, SignalState>>;
   /** When whyz first asked its endpoints anything. */
   polledSince: number | null;
-  /** Its status is unknown, or older than its saved log: whether it ended is for the log to tell. */
+  /** No status is as new as its log, so only the log can tell whether it has ended. */
   untold: boolean;
   stacks: { at: number; goroutines: Goroutine[] } | null;
   /** Grows with every reading. */
@@ -121,7 +114,7 @@ export interface ControllerState {
 export const workloadEvents = '';
 
 export interface ClusterState {
-  /** It was read from saved text: nothing more will arrive, and no time will pass. */
+  /** It is of one moment: nothing more will arrive, and no time will pass. */
   saved: boolean;
   name: string | null;
   observedSince: number | null;

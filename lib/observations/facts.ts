@@ -1,186 +1,172 @@
-/** The few fields of Kubernetes objects that whyz keeps. Times are epoch milliseconds. */
-
-import type { RolloutFact } from './rollout';
-
-/** `Pod` is a static pod, or one with no owner. */
-export type WorkloadKind = 'Deployment' | 'DaemonSet' | 'StatefulSet' | 'Pod';
-
-/** `NAMESPACE/KIND/NAME`. */
-export type ControllerKey = string;
-
-export function controllerKey(workload: { namespace: string; kind: string; name: string }): ControllerKey {
-  return `${workload.namespace}/${workload.kind}/${workload.name}`;
-}
+/** The few fields of Kubernetes objects that whyz keeps. */
+import * as z from 'zod';
+import { maybeNumber, maybeText, maybeTime, texts } from './common';
+import { rollout } from './rollout';
 
 /** A port and path on the pod itself. It has no host, so nothing can point whyz elsewhere. */
-export interface Endpoint {
-  scheme: 'http' | 'https';
-  port: number;
-  path: string;
-}
+const endpoint = z.object({ scheme: z.enum(['http', 'https']), port: z.number(), path: z.string() });
 
 /** The `whyz/*` annotations, parsed. */
-export interface Settings {
-  watch?: boolean;
-  readyz?: Endpoint;
-  metrics?: Endpoint;
-  pprof?: Endpoint;
-  /** `queue` is null for a limit on every queue. */
-  queueLimits?: { queue: string | null; limit: number }[];
-  queueGauges?: { depth: string; capacity: string | null }[];
-  syncTimeoutMs?: number;
-  firstWork?: string;
-  /** Findings that the team has accepted. `subject` is null for any. */
-  ignore?: { id: string; subject: string | null }[];
-}
+const settings = z
+  .object({
+    watch: z.boolean(),
+    readyz: endpoint,
+    metrics: endpoint,
+    pprof: endpoint,
+    /** `queue` is null for a limit on every queue. */
+    queueLimits: z.array(z.object({ queue: maybeText, limit: z.number() })),
+    queueGauges: z.array(z.object({ depth: z.string(), capacity: maybeText })),
+    syncTimeoutMs: z.number(),
+    firstWork: z.string(),
+    /** Findings that the team has accepted. `subject` is null for any. */
+    ignore: z.array(z.object({ id: z.string(), subject: maybeText })),
+  })
+  .partial();
 
-export interface ConditionFact {
-  type: string;
-  status: 'True' | 'False' | 'Unknown';
-  reason: string | null;
-  message: string | null;
-  changedAt: number | null;
-}
+const condition = z.object({
+  type: z.string(),
+  status: z.enum(['True', 'False', 'Unknown']),
+  reason: maybeText,
+  message: maybeText,
+  changedAt: maybeTime,
+});
 
-export interface WorkloadFact {
-  uid: string;
-  namespace: string;
-  kind: WorkloadKind;
-  name: string;
-  createdAt: number | null;
+export const workload = z.object({
+  uid: z.string(),
+  namespace: z.string(),
+  /** One of `lib/kube/kinds`, or `Pod` for a static pod or one with no owner. */
+  kind: z.string(),
+  name: z.string(),
+  createdAt: maybeTime,
   /** Why whyz takes it for a controller, as short sentences. */
-  pickedBecause: string[];
-  desired: number;
-  ready: number;
-  updated: number;
-  conditions: ConditionFact[];
-  progressDeadlineMs: number | null;
-  /** A lone pod has none. */
-  rollout?: RolloutFact;
+  pickedBecause: texts,
+  desired: z.number(),
+  ready: z.number(),
+  updated: z.number(),
+  conditions: z.array(condition),
+  progressDeadlineMs: maybeNumber,
+  rollout: rollout.optional(),
   /** The names in its pod template, in order. A pod may have more, injected at admission. */
-  template?: { containers: string[]; initContainers: string[] };
-  settings: Settings;
+  template: z.object({ containers: texts, initContainers: texts }).optional(),
+  settings,
   /** One message for each annotation that could not be read. */
-  settingErrors: string[];
-}
+  settingErrors: texts,
+});
 
-export interface ProbeFact {
+const probe = z.object({
   /** Null for exec, TCP and gRPC probes. */
-  http: Endpoint | null;
-  initialDelayMs: number;
-  periodMs: number;
-  timeoutMs: number;
-  failureThreshold: number;
-}
+  http: endpoint.nullable(),
+  initialDelayMs: z.number(),
+  periodMs: z.number(),
+  timeoutMs: z.number(),
+  failureThreshold: z.number(),
+});
 
-export interface WaitingState {
-  kind: 'waiting';
-  reason: string | null;
-  message: string | null;
-}
+const waiting = z.object({ kind: z.literal('waiting'), reason: maybeText, message: maybeText });
+const running = z.object({ kind: z.literal('running'), runId: z.string(), startedAt: maybeTime });
+const terminated = running.extend({
+  kind: z.literal('terminated'),
+  finishedAt: maybeTime,
+  exitCode: z.number(),
+  reason: maybeText,
+  message: maybeText,
+});
 
-export interface RunningState {
-  kind: 'running';
-  runId: string;
-  startedAt: number | null;
-}
-
-export interface TerminatedState {
-  kind: 'terminated';
-  runId: string;
-  startedAt: number | null;
-  finishedAt: number | null;
-  exitCode: number;
-  reason: string | null;
-  message: string | null;
-}
-
-export type ContainerState = WaitingState | RunningState | TerminatedState;
-
-export interface ContainerFact {
-  name: string;
+const container = z.object({
+  name: z.string(),
   /** `sidecar` is an init container with `restartPolicy: Always`. */
-  role: 'main' | 'init' | 'sidecar';
-  image: string;
+  role: z.enum(['main', 'init', 'sidecar']),
+  image: z.string(),
   /** Command and arguments. */
-  args: string[];
-  ports: { name: string | null; port: number }[];
-  probes: { startup: ProbeFact | null; liveness: ProbeFact | null; readiness: ProbeFact | null };
-  memoryLimitBytes: number | null;
-  /** The host paths that it mounts. */
-  hostPaths: string[];
+  args: texts,
+  ports: z.array(z.object({ name: maybeText, port: z.number() })),
+  probes: z.object({ startup: probe.nullable(), liveness: probe.nullable(), readiness: probe.nullable() }),
+  memoryLimitBytes: maybeNumber,
+  hostPaths: texts,
   /** From its security context or its pod's. `user` is null where the image decides. */
-  runAs?: { user: number | null; nonRoot: boolean };
-  ready: boolean;
-  restartCount: number;
-  state: ContainerState;
-  lastState: TerminatedState | null;
-}
+  runAs: z.object({ user: maybeNumber, nonRoot: z.boolean() }).optional(),
+  ready: z.boolean(),
+  restartCount: z.number(),
+  state: z.discriminatedUnion('kind', [waiting, running, terminated]),
+  lastState: terminated.nullable(),
+});
 
-export interface PodFact {
-  uid: string;
-  namespace: string;
-  name: string;
-  node: string | null;
-  ip: string | null;
-  hostNetwork: boolean;
+export const pod = z.object({
+  uid: z.string(),
+  namespace: z.string(),
+  name: z.string(),
+  node: maybeText,
+  ip: maybeText,
+  hostNetwork: z.boolean(),
   /** Whose process 1 its containers see. */
-  pidNamespace?: 'container' | 'pod' | 'node';
+  pidNamespace: z.enum(['container', 'pod', 'node']).optional(),
   /** It mirrors a static pod, which only a file on its node can change. */
-  isStatic?: boolean;
-  serviceAccount: string;
+  isStatic: z.boolean().optional(),
+  serviceAccount: z.string(),
   /** The `pod-template-hash` or `controller-revision-hash` label. */
-  revision: string | null;
-  createdAt: number | null;
-  /** Set once deletion was asked for: the time of the request. */
-  deletingSince: number | null;
-  phase: string;
-  reason: string | null;
-  message: string | null;
-  conditions: ConditionFact[];
+  revision: maybeText,
+  createdAt: maybeTime,
+  /** The time at which deletion was asked for. */
+  deletingSince: maybeTime,
+  phase: z.string(),
+  reason: maybeText,
+  message: maybeText,
+  conditions: z.array(condition),
   /** Init containers first, in order. */
-  containers: ContainerFact[];
+  containers: z.array(container),
   /** The container that the pod is there for, as far as its manifest tells. */
-  primaryContainer?: string;
-  settings: Settings;
-  settingErrors: string[];
-}
+  primaryContainer: z.string().optional(),
+  settings,
+  settingErrors: texts,
+});
 
-export interface EventFact {
-  uid: string;
+export const event = z.object({
+  uid: z.string(),
   /** `container` comes from the field path. */
-  about: { kind: string; name: string; uid: string | null; container: string | null };
-  type: 'Normal' | 'Warning';
-  reason: string;
-  message: string;
-  count: number;
-  firstAt: number | null;
-  lastAt: number | null;
-}
+  about: z.object({ kind: z.string(), name: z.string(), uid: maybeText, container: maybeText }),
+  type: z.enum(['Normal', 'Warning']),
+  reason: z.string(),
+  message: z.string(),
+  count: z.number(),
+  firstAt: maybeTime,
+  lastAt: maybeTime,
+});
 
-export interface LeaseFact {
-  namespace: string;
-  name: string;
-  holder: string | null;
-  acquiredAt: number | null;
-  renewedAt: number | null;
-  durationMs: number | null;
-}
+export const lease = z.object({
+  namespace: z.string(),
+  name: z.string(),
+  holder: maybeText,
+  acquiredAt: maybeTime,
+  renewedAt: maybeTime,
+  durationMs: maybeNumber,
+});
 
-export interface NodeFact {
-  name: string;
-  ready: ConditionFact | null;
-  zone: string | null;
-  architecture: string | null;
-  kernel: string | null;
-  kubeletVersion: string | null;
+export const node = z.object({
+  name: z.string(),
+  ready: condition.nullable(),
+  zone: maybeText,
+  architecture: maybeText,
+  kernel: maybeText,
+  kubeletVersion: maybeText,
   /** How far its clock is ahead of the API server's. Absent when it is right, as far as can be told. */
-  clockOffsetMs?: number;
-}
+  clockOffsetMs: z.number().optional(),
+});
 
 /** One run of one container. `id` is its container ID. */
-export interface RunRef {
-  podUid: string;
-  container: string;
-  id: string;
-}
+export const runRef = z.object({ podUid: z.string(), container: z.string(), id: z.string() });
+
+export type Endpoint = z.infer<typeof endpoint>;
+export type Settings = z.infer<typeof settings>;
+export type ConditionFact = z.infer<typeof condition>;
+export type WorkloadFact = z.infer<typeof workload>;
+export type ProbeFact = z.infer<typeof probe>;
+export type WaitingState = z.infer<typeof waiting>;
+export type RunningState = z.infer<typeof running>;
+export type TerminatedState = z.infer<typeof terminated>;
+export type ContainerFact = z.infer<typeof container>;
+export type PodFact = z.infer<typeof pod>;
+export type EventFact = z.infer<typeof event>;
+export type LeaseFact = z.infer<typeof lease>;
+export type NodeFact = z.infer<typeof node>;
+export type RunRef = z.infer<typeof runRef>;
+export type ContainerState = ContainerFact['state'];

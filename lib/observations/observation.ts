@@ -1,81 +1,84 @@
-import type { ControllerKey, EventFact, LeaseFact, NodeFact, PodFact, RunRef, WorkloadFact } from './facts';
-import type { Answer } from './questions';
-import type { LogLine, MetricsReading, ReadyzReading } from './readings';
-import type { RevisionFact, WebhookFact } from './rollout';
+/** Everything that whyz learns, in the form in which it is stored. Every text is already redacted. */
+import * as z from 'zod';
+import { maybeText, time } from './common';
+import { event, lease, node, pod, runRef, workload } from './facts';
+import { objectCount, permission, stacks, waitingPods } from './questions';
+import { logLine, metrics, readyz } from './readings';
+import { revision, webhook } from './rollout';
 
-/** Something that a person can do. whyz only suggests it. */
-export interface NextStep {
-  text: string;
-  command?: string;
-  /** Text to put in a file, such as YAML. */
-  snippet?: string;
-}
-
-export type SignalName = 'readyz' | 'metrics' | 'log' | 'pprof';
-
-export type Route = 'pod-ip' | 'proxy' | 'port-forward';
+/** Something that a person can do. whyz only suggests it. `snippet` is text to put in a file. */
+const nextStep = z.object({ text: z.string(), command: z.string().optional(), snippet: z.string().optional() });
+const signal = z.enum(['readyz', 'metrics', 'log', 'pprof']);
+const route = z.enum(['pod-ip', 'proxy', 'port-forward']);
 
 /** A part of the cluster that whyz may not or cannot read. */
-export interface BlindSpot {
-  id: string;
+const spot = z.object({
+  id: z.string(),
   /** Null when it is cluster-wide. */
-  namespace: string | null;
-  /** The resource, such as `events` or `pods/log`. */
-  resource: string;
+  namespace: maybeText,
+  /** Such as `events` or `pods/log`. */
+  resource: z.string(),
   /** For example "whyz may not list events in db". */
-  problem: string;
+  problem: z.string(),
   /** What is missing from the screen because of it. */
-  hides: string;
-  remedy: NextStep | null;
+  hides: z.string(),
+  remedy: nextStep.nullable(),
   /** whyz was limited to some namespaces, and this is refused outside them: a choice, not a fault. */
-  outOfScope?: boolean;
+  outOfScope: z.boolean().optional(),
   /** It could be read until then, and the screen still shows what was read. */
-  staleSince?: number;
-}
+  staleSince: time.optional(),
+});
 
-interface AboutController {
-  controller: ControllerKey;
-}
+/** `at` is when whyz learned it. */
+const aboutCluster = z.object({ at: time });
+const aboutController = aboutCluster.extend({ controller: z.string() });
+const aboutRun = aboutController.extend({ run: runRef });
 
-interface AboutRun extends AboutController {
-  run: RunRef;
-}
-
-type Fact =
-  | { type: 'connected'; cluster: string }
+export const observationSchema = z.discriminatedUnion('type', [
+  aboutCluster.extend({ type: z.literal('connected'), cluster: z.string() }),
   /** `since` is the last moment at which the data is known to have been current. */
-  | { type: 'disconnected'; cluster: string; reason: string; since?: number }
+  aboutCluster.extend({ type: z.literal('disconnected'), cluster: z.string(), reason: z.string(), since: time.optional() }),
   /** The first lists are in, and every pod found was examined once. */
-  | { type: 'surveyed'; workloadsSeen: number }
-  | { type: 'blind-spot'; spot: BlindSpot }
-  | { type: 'blind-spot-cleared'; id: string }
-  | { type: 'workload'; workload: WorkloadFact }
-  | ({ type: 'workload-gone' } & AboutController)
-  | ({ type: 'pod'; pod: PodFact } & AboutController)
-  | ({ type: 'pod-gone'; podUid: string } & AboutController)
-  | ({ type: 'event'; event: EventFact } & AboutController)
-  /** Sent for a lease that one of the controller's pods holds, has held, or is named in its log. */
-  | ({ type: 'lease'; lease: LeaseFact } & AboutController)
-  | { type: 'node'; node: NodeFact }
-  | ({
-      type: 'log';
-      lines: LogLine[];
-      /** Lines were skipped just before these, because the log was too long to read whole. */
-      afterGap: boolean;
-      /** Whyz has now read up to the end of the log as it stands. */
-      caughtUp: boolean;
-    } & AboutRun)
-  | ({ type: 'readyz'; reading: ReadyzReading; route: Route } & AboutRun)
-  | ({ type: 'metrics'; reading: MetricsReading; route: Route } & AboutRun)
+  aboutCluster.extend({ type: z.literal('surveyed'), workloadsSeen: z.number() }),
+  /** All else is of this one moment: nothing more will arrive, and no time will pass. */
+  aboutCluster.extend({ type: z.literal('snapshot') }),
+  aboutCluster.extend({ type: z.literal('blind-spot'), spot }),
+  aboutCluster.extend({ type: z.literal('blind-spot-cleared'), id: z.string() }),
+  aboutCluster.extend({ type: z.literal('workload'), workload }),
+  aboutCluster.extend({ type: z.literal('node'), node }),
+  aboutController.extend({ type: z.literal('workload-gone') }),
+  aboutController.extend({ type: z.literal('pod'), pod }),
+  aboutController.extend({ type: z.literal('pod-gone'), podUid: z.string() }),
+  aboutController.extend({ type: z.literal('event'), event }),
+  /** One that a pod of the controller holds, has held, or names in its log. */
+  aboutController.extend({ type: z.literal('lease'), lease }),
   /** All that the cluster still keeps, the newest 10 at most. */
-  | ({ type: 'revisions'; revisions: RevisionFact[] } & AboutController)
-  | ({ type: 'webhooks'; webhooks: WebhookFact[] } & AboutController)
-  | (Answer & AboutController)
-  | ({ type: 'signal-lost'; signal: SignalName; why: string; remedy: NextStep | null } & AboutRun);
+  aboutController.extend({ type: z.literal('revisions'), revisions: z.array(revision) }),
+  aboutController.extend({ type: z.literal('webhooks'), webhooks: z.array(webhook) }),
+  aboutController.extend(stacks.shape),
+  aboutController.extend(objectCount.shape),
+  aboutController.extend(permission.shape),
+  aboutController.extend(waitingPods.shape),
+  aboutRun.extend({
+    type: z.literal('log'),
+    lines: z.array(logLine),
+    /** Lines were skipped just before these, because the log was too long to read whole. */
+    afterGap: z.boolean(),
+    /** whyz has now read up to the end of the log as it stands. */
+    caughtUp: z.boolean(),
+    /** No status is as new as this log, so only the log can tell whether the run has ended. */
+    withoutStatus: z.boolean().optional(),
+  }),
+  aboutRun.extend({ type: z.literal('readyz'), reading: readyz, route }),
+  aboutRun.extend({ type: z.literal('metrics'), reading: metrics, route }),
+  aboutRun.extend({ type: z.literal('signal-lost'), signal, why: z.string(), remedy: nextStep.nullable() }),
+]);
 
-/** Everything that whyz learns. `at` is when it learned it; every text is already redacted. */
-export type Observation = Fact & { at: number };
-
+export type NextStep = z.infer<typeof nextStep>;
+export type SignalName = z.infer<typeof signal>;
+export type Route = z.infer<typeof route>;
+export type BlindSpot = z.infer<typeof spot>;
+export type Observation = z.infer<typeof observationSchema>;
 export type ObservationOf<Type extends Observation['type']> = Extract<Observation, { type: Type }>;
 
 /** How closely a pod is worth watching now. */

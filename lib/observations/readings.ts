@@ -1,61 +1,71 @@
-/** What a controller's own endpoints said. Null always means "not exposed", never zero. */
+/** What a controller's own endpoints and log said. Null always means "not exposed", never zero. */
+import * as z from 'zod';
+import { maybeNumber, maybeText, maybeTime } from './common';
 
-export interface CheckReading {
-  name: string;
-  ok: boolean;
-  /** From `/readyz/NAME`; null when the check passes or keeps its reason to itself. */
-  reason: string | null;
-}
+/** `reason` is from `/readyz/NAME`, and null when the check passes or keeps its reason to itself. */
+const check = z.object({ name: z.string(), ok: z.boolean(), reason: maybeText });
 
-export interface ReadyzReading {
-  path: string;
-  status: number;
-  ok: boolean;
-  /** Empty for an endpoint that lists no checks. */
-  checks: CheckReading[];
+export const readyz = z.object({
+  path: z.string(),
+  status: z.number(),
+  ok: z.boolean(),
+  checks: z.array(check),
   /** The start of a failing answer that lists no checks. */
-  body: string | null;
-}
+  body: maybeText,
+});
 
-export interface QueueReading {
-  name: string;
+const queue = z.object({
+  name: z.string(),
   /** The control loop that it feeds. */
-  loop: string | null;
+  loop: maybeText,
   /** Summed over priorities. */
-  depth: number | null;
+  depth: maybeNumber,
   /** From a capacity gauge named in `whyz/queue-gauges`. */
-  capacity: number | null;
-  adds: number | null;
-  retries: number | null;
+  capacity: maybeNumber,
+  adds: maybeNumber,
+  retries: maybeNumber,
   /** Items finished, and the time that they took in all. */
-  workCount: number | null;
-  workSeconds: number | null;
-  longestRunningSeconds: number | null;
-}
+  workCount: maybeNumber,
+  workSeconds: maybeNumber,
+  longestRunningSeconds: maybeNumber,
+});
 
-export interface LoopReading {
-  name: string;
-  activeWorkers: number | null;
-  maxWorkers: number | null;
-  reconciles: number | null;
-  errors: number | null;
+const loop = z.object({
+  name: z.string(),
+  activeWorkers: maybeNumber,
+  maxWorkers: maybeNumber,
+  reconciles: maybeNumber,
+  errors: maybeNumber,
   /** From a readiness gauge: 1 once its caches have synced. */
-  synced?: number | null;
-}
+  synced: maybeNumber.optional(),
+});
 
-export interface MetricsReading {
-  queues: QueueReading[];
+export const metrics = z.object({
+  queues: z.array(queue),
   /** Of very many, only the fullest are kept. */
-  queuesLeftOut?: number;
-  loops: LoopReading[];
-  leader: boolean | null;
-  residentBytes: number | null;
-}
+  queuesLeftOut: z.number().optional(),
+  loops: z.array(loop),
+  leader: z.boolean().nullable(),
+  residentBytes: maybeNumber,
+});
 
-export interface LogLine {
+/** One error about one object, as it keeps coming. `spanMs` runs from its first line to its latest. */
+const streak = z.object({ count: z.number(), spanMs: z.number(), longestGapMs: z.number() });
+
+export const logLine = z.object({
   /** One-based, counted over the lines that were read of this run. */
-  number: number;
+  number: z.number(),
   /** The container runtime's timestamp. */
-  at: number | null;
-  text: string;
-}
+  at: maybeTime,
+  text: z.string(),
+  /** For an error in an excerpt of a log: how often it had come, counting the lines that are left out. */
+  tally: z.object({ repeats: z.number(), firstAt: maybeTime, streak: streak.nullable() }).optional(),
+});
+
+export type CheckReading = z.infer<typeof check>;
+export type ReadyzReading = z.infer<typeof readyz>;
+export type QueueReading = z.infer<typeof queue>;
+export type LoopReading = z.infer<typeof loop>;
+export type MetricsReading = z.infer<typeof metrics>;
+export type Streak = z.infer<typeof streak>;
+export type LogLine = z.infer<typeof logLine>;

@@ -1,53 +1,63 @@
-/** What manages a workload, and would undo a change made behind its back. */
-export type Manager =
-  | { tool: 'helm'; release: string; namespace: string }
-  | { tool: 'argocd'; application: string }
-  | { tool: 'flux'; kind: 'Kustomization' | 'HelmRelease'; name: string; namespace: string }
-  | { tool: 'olm'; clusterServiceVersion: string };
+import * as z from 'zod';
+import { maybeText, maybeTime, texts } from './common';
 
-export interface RolloutFact {
-  generation: number;
-  observedGeneration: number;
+/** What manages a workload, and would undo a change made behind its back. */
+const manager = z.discriminatedUnion('tool', [
+  z.object({ tool: z.literal('helm'), release: z.string(), namespace: z.string() }),
+  z.object({ tool: z.literal('argocd'), application: z.string() }),
+  z.object({ tool: z.literal('flux'), kind: z.enum(['Kustomization', 'HelmRelease']), name: z.string(), namespace: z.string() }),
+  z.object({ tool: z.literal('olm'), clusterServiceVersion: z.string() }),
+]);
+
+export const rollout = z.object({
+  generation: z.number(),
+  observedGeneration: z.number(),
   /** Its pods of every revision, and those of them that are available. */
-  total: number;
-  available: number;
-  paused: boolean;
-  strategy: 'RollingUpdate' | 'Recreate' | 'OnDelete';
+  total: z.number(),
+  available: z.number(),
+  paused: z.boolean(),
+  strategy: z.enum(['RollingUpdate', 'Recreate', 'OnDelete']),
   /** A StatefulSet updates only the pods from this ordinal on. */
-  partition: number;
+  partition: z.number(),
   /** When a Deployment's Progressing condition was last updated: its deadline runs from there. */
-  progressedAt: number | null;
-  manager: Manager | null;
-}
+  progressedAt: maybeTime,
+  manager: manager.nullable(),
+});
 
 /** One setting of a pod template, in words. It never holds a secret value. */
-export interface TemplateField {
+const templateField = z.object({
   /** Null for a setting of the whole pod. */
-  container: string | null;
+  container: maybeText,
   /** `image`, `arguments`, `env NAME`, `memory limit`, `liveness probe`, `service account`… */
-  what: string;
-  value: string;
+  what: z.string(),
+  value: z.string(),
   /** For a value that is not shown: a digest, which differs when the value does. */
-  digest?: string;
-}
+  digest: z.string().optional(),
+});
 
 /** A ReplicaSet or a ControllerRevision. */
-export interface RevisionFact {
+export const revision = z.object({
   /** Equal to its pods' `revision`. */
-  hash: string;
+  hash: z.string(),
   /** What `kubectl rollout undo --to-revision` takes. The highest is the one wanted now. */
-  number: number;
-  createdAt: number | null;
-  fields: TemplateField[];
-}
+  number: z.number(),
+  createdAt: maybeTime,
+  fields: z.array(templateField),
+});
 
 /** An admission webhook that the controller's pods serve, and that refuses writes when it does not answer. */
-export interface WebhookFact {
-  kind: 'ValidatingWebhookConfiguration' | 'MutatingWebhookConfiguration';
-  configuration: string;
-  name: string;
+export const webhook = z.object({
+  kind: z.enum(['ValidatingWebhookConfiguration', 'MutatingWebhookConfiguration']),
+  configuration: z.string(),
+  name: z.string(),
   /** `create and update of pods`, one for each rule. */
-  writes: string[];
+  writes: texts,
   /** Selectors or conditions narrow it. */
-  narrowed: boolean;
-}
+  narrowed: z.boolean(),
+});
+
+export type Manager = z.infer<typeof manager>;
+export type RolloutFact = z.infer<typeof rollout>;
+export type TemplateField = z.infer<typeof templateField>;
+export type RevisionFact = z.infer<typeof revision>;
+export type WebhookFact = z.infer<typeof webhook>;

@@ -1,5 +1,6 @@
 import { truncate } from '../text/format';
-import { isGoroutineHeader, parseGoroutines, type Goroutine } from './go-stack';
+import { isGoroutineHeader, parseGoroutines } from './go-stack';
+import type { Goroutine } from '../observations/questions';
 import { parseLogLine } from './log/line';
 
 export interface GoPanic {

@@ -1,25 +1,6 @@
 /** Goroutine stacks, as a crash, SIGQUIT or `/debug/pprof/goroutine` prints them. */
 
-export interface Frame {
-  function: string;
-  file: string | null;
-  line: number | null;
-  /** Of the line that names the function. */
-  index: number;
-}
-
-export interface Goroutine {
-  /** Of its header. */
-  index: number;
-  /** Null in a `debug=1` profile, which counts equal stacks and gives no states. */
-  id: number | null;
-  count: number;
-  state: string | null;
-  waitMinutes: number | null;
-  /** Innermost first. */
-  frames: Frame[];
-  createdBy: Frame | null;
-}
+import type { Frame, Goroutine } from '../observations/questions';
 
 const DUMP_HEADER = /^goroutine (\d{1,15}) [^[]{0,100}\[(.{1,1000})\]:$/;
 const PROFILE_HEADER = /^(\d{1,15}) @(?: 0x[\da-f]|$)/;

@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../observations/facts';
+import type { ControllerKey } from '../observations/key';
 import type { ControllerDetail, LogEntry } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
 import type { SourceStatus } from '../view/source';

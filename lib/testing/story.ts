@@ -1,11 +1,6 @@
 import { Board } from '../board/board';
-import {
-  controllerKey,
-  type ContainerFact,
-  type LeaseFact,
-  type PodFact,
-  type WorkloadFact,
-} from '../observations/facts';
+import type { ContainerFact, LeaseFact, PodFact, WorkloadFact } from '../observations/facts';
+import { controllerKey } from '../observations/key';
 import type { Observation } from '../observations/observation';
 import type { ControllerDetail } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';

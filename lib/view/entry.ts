@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../observations/facts';
+import type { ControllerKey } from '../observations/key';
 import type { Based } from './basis';
 import type { CauseId, PlacedFinding, WarningId } from './finding';
 import type { BlockedWrites, RolloutSummary } from './rollout';

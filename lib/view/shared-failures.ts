@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../observations/facts';
+import type { ControllerKey } from '../observations/key';
 import type { ControllerEntry } from './entry';
 import type { CauseId, PlacedFinding } from './finding';
 

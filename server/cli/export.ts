@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import { reportOf } from '../feed/report';
 import { HistoryFeed } from '../history/history-feed';
 import type { Past } from '../history/open';

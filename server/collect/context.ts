@@ -1,6 +1,6 @@
 import type { PodSummary } from '../../lib/kube/pod';
 import type { WorkloadSummary } from '../../lib/kube/workload';
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { Attention, Observation } from '../../lib/observations/observation';
 import type { Question } from '../../lib/observations/questions';
 import type { ClusterClient, PodReacher } from '../cluster/contracts';

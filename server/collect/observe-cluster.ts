@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { Attention, Observation } from '../../lib/observations/observation';
 import type { Question } from '../../lib/observations/questions';
 import type { ClusterClient, PodReacher } from '../cluster/contracts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { WorkloadSummary } from '../../lib/kube/workload';
-import { controllerKey } from '../../lib/observations/facts';
+import { controllerKey } from '../../lib/observations/key';
 import { ObjectCounts } from './answers/object-count';
 import { Permissions } from './answers/permission';
 import type { Context, Controller } from './context';

@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { Board } from '../../lib/board/board';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { SourceStatus } from '../../lib/view/source';

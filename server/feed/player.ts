@@ -1,5 +1,5 @@
 import { Board } from '../../lib/board/board';
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { Recording } from '../recording/format';
 import { narrowToControllers } from '../recording/narrow';

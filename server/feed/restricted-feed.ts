@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import { accessTo, type Rights } from '../../lib/view/rights';
 import { restrictRecording } from '../recording/restrict';
 import type { Feed, Moment } from './feed';

@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { BlindSpot, Observation } from '../../lib/observations/observation';
 import { LiveFeed } from '../feed/live-feed';
 import type { Recording } from '../recording/format';

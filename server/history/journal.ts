@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { Observation } from '../../lib/observations/observation';
 import { controllerOf } from '../recording/narrow';
 import { Ledger, type Entry, type Row, type Shelf } from './ledger';

@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { Observation } from '../../lib/observations/observation';
 import { Journal, type ControllerFile } from './journal';
 import type { RunFile } from './pod-file';

@@ -1,4 +1,4 @@
-import { controllerKey, type ControllerKey } from '../../lib/observations/facts';
+import { controllerKey, type ControllerKey } from '../../lib/observations/key';
 import type { BlindSpot, Observation } from '../../lib/observations/observation';
 import type { Journal } from './journal';
 import { LogResume } from './log-resume';

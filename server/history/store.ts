@@ -1,6 +1,6 @@
 import Database from 'libsql';
 import type { Observation } from '../../lib/observations/observation';
-import { observationSchema } from '../recording/observation-schema';
+import { observationSchema } from '../../lib/observations/observation';
 import { checkHeader, createPrivately } from './files';
 import type { Row, Shelf } from './ledger';
 import {

@@ -1,4 +1,4 @@
-import { controllerKey, type ControllerKey } from '../../lib/observations/facts';
+import { controllerKey, type ControllerKey } from '../../lib/observations/key';
 import type { Observation } from '../../lib/observations/observation';
 import type { Recording } from './format';
 

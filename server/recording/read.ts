@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import type { Observation } from '../../lib/observations/observation';
-import { time } from './fact-schemas';
+import { observationSchema, type Observation } from '../../lib/observations/observation';
+import { time } from '../../lib/observations/common';
 import { formatName, formatVersion, RecordingError, type Recording, type RecordingHeader } from './format';
-import { observationSchema } from './observation-schema';
 import { notARecording, unpack } from './unpack';
 import { redactStored } from '../../lib/observations/redact';
 

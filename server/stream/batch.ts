@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { Moment } from '../feed/feed';
 import type { Row } from './change-tracker';
 import type { SharedDetail } from './shared-detail';

@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { Version } from './version';
 

@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { Feed, Moment } from '../feed/feed';
 import { reportOf } from '../feed/report';
 import type { Batch } from './batch';

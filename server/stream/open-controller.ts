@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { Batch } from './batch';
 import type { Pace } from './pace';
 import type { SharedDetail } from './shared-detail';

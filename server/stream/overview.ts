@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { SourceStatus } from '../../lib/view/source';
 import type { Batch } from './batch';
 import type { Row } from './change-tracker';

@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import type { LogEntry } from '../../lib/view/detail';
 import type { Moment } from '../feed/feed';
 import { Version } from './version';

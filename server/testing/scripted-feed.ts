@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../lib/observations/facts';
+import type { ControllerKey } from '../../lib/observations/key';
 import { sourceOf } from '../../lib/testing/views';
 import type { AttemptDetail, ControllerDetail, LogEntry } from '../../lib/view/detail';
 import type { ControllerEntry } from '../../lib/view/entry';

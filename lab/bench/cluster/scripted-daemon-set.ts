@@ -1,6 +1,6 @@
 import type { ApiClient } from '../../cluster/api';
 import { BULK_LABEL } from '../../cluster/layout';
-import type { ControllerKey } from '../../../lib/observations/facts';
+import type { ControllerKey } from '../../../lib/observations/key';
 import type { Identity } from '../../scenarios/builders/scenario';
 import { storeCopies } from './copies';
 import { writeApart } from './etcd';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
-import type { ControllerKey } from '../../../lib/observations/facts';
+import type { ControllerKey } from '../../../lib/observations/key';
 import type { ClientMessage } from '../../../lib/stream/messages';
 
 export interface CountingViewer {

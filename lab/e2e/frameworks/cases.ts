@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect as matchers, test, vi } from 'vitest';
-import { controllerKey } from '../../../lib/observations/facts';
+import { controllerKey } from '../../../lib/observations/key';
 import type { WaitReport } from '../../../server/cli/wait/wait-text';
 import { connectLab } from '../../cluster/lab';
 import type { State } from '../../scenarios/frameworks/state';

@@ -1,6 +1,6 @@
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { controllerKey } from '../../../lib/observations/facts';
+import { controllerKey } from '../../../lib/observations/key';
 import { call } from '../../../server/testing/http-client';
 import { launchBrowser } from '../../browser/chromium';
 import { attributes, openPage } from '../../browser/watched-page';

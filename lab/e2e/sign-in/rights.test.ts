@@ -3,7 +3,7 @@ import type { RequestOptions } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { controllerKey } from '../../../lib/observations/facts';
+import { controllerKey } from '../../../lib/observations/key';
 import { closeCodes } from '../../../lib/stream/messages';
 import type { ControllerDetail } from '../../../lib/view/detail';
 import { bearer, call, listenTo, type Listener } from '../../../server/testing/http-client';

@@ -7,13 +7,11 @@ import type { Assessment } from '../assessment';
 import { censusOf } from '../census';
 import { hasProvenItself } from './record';
 import { wantedRevision } from './revisions';
+import { workloadKind } from '../../kube/kinds/registry';
 
-/** By the tests that `kubectl rollout status` applies to each kind. */
-function isComplete({ kind, desired, ready, updated }: WorkloadFact, rollout: RolloutFact): boolean {
-  if (rollout.observedGeneration < rollout.generation) return false;
-  if (kind === 'StatefulSet') return ready >= desired && updated >= desired - rollout.partition;
-  if (kind === 'DaemonSet') return updated >= desired && rollout.available >= desired;
-  return updated >= desired && rollout.total <= updated && rollout.available >= updated;
+function isComplete(workload: WorkloadFact, rollout: RolloutFact): boolean {
+  const isObserved = rollout.observedGeneration >= rollout.generation;
+  return isObserved && (workloadKind(workload.kind)?.isComplete(workload, rollout) ?? false);
 }
 
 /** What holds the rollout back by its own settings, whether or not a pod fails. */

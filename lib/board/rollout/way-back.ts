@@ -3,6 +3,7 @@ import type { NextStep } from '../../observations/observation';
 import { listOf } from '../../text/format';
 import { shellCommand } from '../../text/shell';
 import type { RevisionView } from '../../view/rollout';
+import { workloadKind } from '../../kube/kinds/registry';
 
 function undoSteps({ namespace, kind, name, rollout }: WorkloadFact, target: RevisionView): NextStep[] {
   const rolloutCommand = (verb: string, ...flags: string[]): string =>
@@ -77,9 +78,8 @@ export function wayBack(workload: WorkloadFact, target: RevisionView, isPrevious
   }
 }
 
-/** A StatefulSet waits for a broken pod to be Ready before it replaces it, even to undo. */
 export function replaceStuck({ namespace, kind, rollout }: WorkloadFact, stuck: PodFact[]): NextStep[] {
-  if (stuck.length === 0 || (kind !== 'StatefulSet' && rollout?.strategy !== 'OnDelete')) return [];
+  if (stuck.length === 0 || (!workloadKind(kind)?.keepsBrokenPods && rollout?.strategy !== 'OnDelete')) return [];
   const names = stuck.slice(0, 20).map((pod) => pod.name);
   const text = 'It does not replace broken pods by itself. Once the right revision is wanted, delete them:';
   return [{ text, command: shellCommand('kubectl', '-n', namespace, 'delete', 'pod', ...names) }];

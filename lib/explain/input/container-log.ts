@@ -1,4 +1,4 @@
-import { KeptLog } from '../../model/kept-log';
+import { LogExcerpt } from '../../model/log-excerpt';
 import type { LogLine } from '../../observations/readings';
 import { truncate } from '../../text/format';
 import { limits } from './limits';
@@ -16,7 +16,7 @@ function copyOf(text: string): string {
 
 /** One container's lines, without prefixes, on their way into its log. */
 export class ContainerLog {
-  readonly log = new KeptLog(redactAlone);
+  readonly excerpt = new LogExcerpt(redactAlone);
   isEmpty = true;
   cutLines = 0;
   private readonly redactInContext = createContextRedactor();
@@ -60,10 +60,10 @@ export class ContainerLog {
       return;
     }
     if (this.blanks.length > 0) {
-      for (const blank of this.blanks) this.log.append(blank);
+      for (const blank of this.blanks) this.excerpt.log.append(blank);
       this.blanks = [];
     }
     this.isEmpty = false;
-    this.log.append(line);
+    this.excerpt.log.append(line);
   }
 }

@@ -9,7 +9,7 @@ import { noPrompt, type Origin } from './prompt';
 
 /** Takes the prefixes off a file's log lines, and sorts the lines by container. */
 export class Logs {
-  private readonly containers = new Map<string, Omit<SavedLog, 'log'> & { lines: ContainerLog }>();
+  private readonly containers = new Map<string, Omit<SavedLog, 'log' | 'lines'> & { lines: ContainerLog }>();
   private stretch: Stretch = { prompt: noPrompt };
   private sample: PastedLine[] = [];
   private sampled = 0;
@@ -38,7 +38,7 @@ export class Logs {
     for (const { lines, ...names } of this.containers.values()) {
       lines.end();
       cut += lines.cutLines;
-      if (!lines.isEmpty) logs.push({ ...names, log: lines.log });
+      if (!lines.isEmpty) logs.push({ ...names, log: lines.excerpt.log, lines: lines.excerpt.lines() });
     }
     const notes = [
       cut > 0 &&

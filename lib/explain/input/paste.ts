@@ -2,6 +2,7 @@ import type { NumberedLine } from '../saved';
 import { limits } from './limits';
 import { learnMargin } from './margin';
 import { noPrompt, readPrompt, type Prompt } from './prompt';
+import stripAnsi from 'strip-ansi';
 
 /** Lines that were pasted in one go, and so share their margin and prefixes. */
 export interface Stretch {
@@ -12,10 +13,8 @@ export interface PastedLine extends NumberedLine {
   stretch: Stretch;
 }
 
-/* eslint-disable no-control-regex -- these find and remove control characters */
+// eslint-disable-next-line no-control-regex -- it finds control characters
 const unusual = /[\x00-\x08\x0b-\x1f\x7f-\xa0\u200b\u202a-\u202e\u2066-\u2069\ufeff]/;
-const escapeSequence = /\x1b(?:\[[\d;:?]{0,60}[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\([A-Z])/g;
-/* eslint-enable no-control-regex */
 /** Matching a whole line is faster than searching it. */
 const onlyAscii = /^[ -~]*$/;
 const everyUnusual = new RegExp(unusual.source, 'g');
@@ -27,8 +26,7 @@ const fence = /^[\s>]{0,40}(?:`{3,8}|~~~)[ \w-]{0,20}$/;
 export function plainText(text: string): string {
   const uncoloured = text.includes('[') ? text.replace(visibleColour, '') : text;
   if (onlyAscii.test(uncoloured) || !unusual.test(uncoloured)) return uncoloured;
-  return uncoloured
-    .replace(escapeSequence, '')
+  return stripAnsi(uncoloured)
     .replace(everyUnusual, (found) => (found === '\xa0' ? ' ' : ''));
 }
 

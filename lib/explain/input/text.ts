@@ -1,3 +1,4 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { formatBytes } from '../../text/format';
 import { UnreadableInput } from '../saved';
 import { gunzip, inPieces, isGzip, peek, type Chunks } from './bytes';
@@ -20,21 +21,13 @@ export function unreadable(name: string, cause: string): UnreadableInput {
   return new UnreadableInput(`Cannot read ${name}: ${cause}.`);
 }
 
-/** Without a byte order mark, UTF-16 shows in the zero halves of its ASCII characters. */
-function encodingOf(head: Uint8Array): string {
-  if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
-  if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be';
-  const zeros = (parity: number): number => head.filter((byte, at) => byte === 0 && at % 2 === parity).length;
-  const [even, odd] = [zeros(0), zeros(1)];
-  if (Math.abs(even - odd) <= head.length / 4) return 'utf-8';
-  return odd > even ? 'utf-16le' : 'utf-16be';
-}
+
 
 function refuseBinary(name: string, head: Uint8Array, encoding: string): void {
   const known = signatures.find(([bytes]) => bytes.every((byte, at) => head[at] === byte));
   if (known) throw unreadable(name, `it is ${known[1]}`);
   const text = new TextDecoder(encoding).decode(head, { stream: true });
-  if ((text.match(notText)?.length ?? 0) > text.length / 8) throw unreadable(name, 'it is binary, not text');
+  if ((text.match(notText)?.length ?? 0) > text.length / 8) throw unreadable(name, 'it is binary, or UTF-16 with no byte order mark');
 }
 
 async function* decoded(name: string, chunks: Chunks, notes: string[]): AsyncIterable<string> {
@@ -53,7 +46,7 @@ async function* decoded(name: string, chunks: Chunks, notes: string[]): AsyncIte
   }
   if (head.length === 0) throw unreadable(name, damaged ? 'its gzip data is damaged' : 'it is empty');
 
-  const encoding = encodingOf(head);
+  const encoding = getBOMEncoding(head) ?? 'utf-8';
   refuseBinary(name, head, encoding);
   const decoder = new TextDecoder(encoding);
   // Decoding is several times faster when no character can be cut in two, as between ASCII bytes.

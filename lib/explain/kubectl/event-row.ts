@@ -1,5 +1,6 @@
 import { textOf, timeOf } from '../../kube/raw';
 import type { EventDraft } from './reading';
+import { workloadKinds } from '../../kube/kinds/registry';
 
 /** How the messages of each reason begin. A line with few columns is an event only if it fits. */
 const openings: Record<string, RegExp> = {
@@ -30,16 +31,7 @@ const otherReasons =
   /^(?:ErrImageNeverPull|FailedMapVolume|FailedSync|FailedPostStartHook|UnexpectedAdmissionError|OutOf[a-z]{3,20})$/;
 const normalReasons = /^(?:Scheduled|Pulling|Pulled|Created|Started|Killing|SandboxChanged|Successful\w+)$/;
 
-const kinds = [
-  'Pod',
-  'ReplicaSet',
-  'Deployment',
-  'DaemonSet',
-  'StatefulSet',
-  'ReplicationController',
-  'Node',
-  'Job',
-];
+const kinds = ['Pod', 'ReplicaSet', 'ReplicationController', 'Node', 'Job', ...workloadKinds.map(({ kind }) => kind)];
 const unitMs: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, y: 31_536_000_000 };
 
 const age = /^(?:\d{1,4}[smhdy]){1,3}$/;

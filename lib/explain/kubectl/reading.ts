@@ -5,6 +5,7 @@ import type {
   TerminatedState,
   WorkloadFact,
 } from '../../observations/facts';
+import { workloadKind } from '../../kube/kinds/registry';
 
 export type Owner = Pick<WorkloadFact, 'kind' | 'name'>;
 
@@ -78,7 +79,7 @@ const podSuffix = /-(?:[bcdfghj-np-tv-z2-9]{5})?$/;
 export function ownerOf(kind: string, name: string): Owner | null {
   if (kind === 'ReplicaSet' || kind === 'ReplicationController')
     return { kind: 'Deployment', name: name.replace(/-[a-z0-9]{1,10}$/, '') };
-  return kind === 'Deployment' || kind === 'DaemonSet' || kind === 'StatefulSet' ? { kind, name } : null;
+  return workloadKind(kind) ? { kind, name } : null;
 }
 
 /** Only a Deployment's pods have names that give their owner away. */

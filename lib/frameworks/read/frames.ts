@@ -1,4 +1,5 @@
-import { isLibraryFunction, unvendored, type Frame } from '../../parse/go-stack';
+import { isLibraryFunction, unvendored } from '../../parse/go-stack';
+import type { Frame } from '../../observations/questions';
 import type { CallSite } from '../../parse/log/frames';
 import { phrase } from './registry';
 

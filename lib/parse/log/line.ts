@@ -1,3 +1,4 @@
+import stripAnsi from 'strip-ansi';
 import { parseDotnetLine } from './dotnet';
 import { toRecord } from './fields';
 import { parseGoLogLine } from './go-log';
@@ -27,8 +28,6 @@ const PARSERS: LineParser[] = [
   parseDatedLine,
 ];
 
-// eslint-disable-next-line no-control-regex -- colour codes open with the escape character
-const COLOUR = /\x1b\[[\d;]{0,20}m/g;
 
 /** A program that points klog at its own logger gets klog's line as the message. */
 function unwrapKlog(outer: LogRecord, referenceTime: number | null): LogRecord {
@@ -54,7 +53,7 @@ function unwrapKlog(outer: LogRecord, referenceTime: number | null): LogRecord {
  * any time near the line's, and supplies the year that klog leaves out.
  */
 export function parseLogLine(text: string, referenceTime: number | null): LogRecord {
-  const uncoloured = text.replace(COLOUR, '');
+  const uncoloured = stripAnsi(text);
   const line = uncoloured.trim();
   for (const parse of PARSERS) {
     const record = parse(line, referenceTime);

@@ -2,7 +2,7 @@ import type { Attempt } from '../../attempt/attempt';
 import type { Crash } from '../../attempt/crash';
 import { describeFrame } from '../../attempt/stacks';
 import { isApplicationFrame } from '../../frameworks/read/frames';
-import type { Frame, Goroutine } from '../../parse/go-stack';
+import type { Frame, Goroutine } from '../../observations/questions';
 import { abridge, truncate } from '../../text/format';
 import type { Evidence, StackView } from '../../view/finding';
 import { readLog, rollBack } from '../kit/commands';

@@ -21,7 +21,7 @@ test.each([
   ['JSON with tabs', Buffer.from(JSON.stringify(json, null, '\t'))],
   ['a BOM and CRLF', Buffer.from(`\uFEFF${yaml.replaceAll('\n', '\r\n')}`)],
   ['UTF-16LE', Buffer.from(`\uFEFF${yaml}`, 'utf16le')],
-  ['UTF-16BE without a BOM', Buffer.from(yaml, 'utf16le').swap16()],
+  ['UTF-16BE', Buffer.from(`\uFEFF${yaml}`, 'utf16le').swap16()],
   ['a merge key', Buffer.from(yaml.replace('whyz/watch: true', '<<: { whyz/watch: true }'))],
 ])('reads %s', (_, bytes) => {
   expect(parseConfig(decode(bytes))).toEqual(expected);
@@ -37,6 +37,10 @@ test.each([
     { id: 'degraded', subject: 'Ingress' },
   ];
   expect(parseConfig(`${yaml}      whyz/ignore: ${list}\n`)[0]?.settings.ignore).toEqual(ignore);
+});
+
+test('names UTF-16 with no byte order mark', () => {
+  expect(() => decode(Buffer.from(yaml, 'utf16le'))).toThrow('UTF-16 with no byte order mark');
 });
 
 test.each([

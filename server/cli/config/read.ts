@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { readFile, stat } from 'node:fs/promises';
 import type { ConfiguredWorkload } from '../../../lib/kube/configured';
 import { reasonOf } from '../../system/errors';
@@ -18,11 +19,8 @@ export async function readConfig(path: string): Promise<ConfiguredWorkload[]> {
   }
 }
 
-/** Without a byte order mark, UTF-16 shows in the zero half of its first character. */
 export function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  const littleEndian = (first === 0xff && second === 0xfe) || second === 0;
-  const bigEndian = (first === 0xfe && second === 0xff) || first === 0;
-  const encoding = littleEndian ? 'utf-16le' : bigEndian ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  const text = legacyHookDecode(bytes).replace(/\r\n?/g, '\n');
+  if (text.includes('\0')) throw new Error('it is binary, or UTF-16 with no byte order mark');
+  return text;
 }

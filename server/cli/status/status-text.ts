@@ -1,4 +1,4 @@
-import type { ControllerKey } from '../../../lib/observations/facts';
+import type { ControllerKey } from '../../../lib/observations/key';
 import type { BlindSpot } from '../../../lib/observations/observation';
 import { listOf, plural } from '../../../lib/text/format';
 import { shellCommand } from '../../../lib/text/shell';

@@ -1,6 +1,6 @@
 import { decide, isFinal, openGate, type Decision, type GateLimits } from '../../../lib/gate/gate';
 import type { Sight } from '../../../lib/gate/sight';
-import type { ControllerKey } from '../../../lib/observations/facts';
+import type { ControllerKey } from '../../../lib/observations/key';
 import { formatDuration, listOf } from '../../../lib/text/format';
 import { pause } from '../../system/deadline';
 import { reportOf } from '../../feed/report';

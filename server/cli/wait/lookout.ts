@@ -1,5 +1,6 @@
 import type { Sight } from '../../../lib/gate/sight';
-import { controllerKey, type ControllerKey, type WorkloadFact } from '../../../lib/observations/facts';
+import type { WorkloadFact } from '../../../lib/observations/facts';
+import { controllerKey, type ControllerKey } from '../../../lib/observations/key';
 import { createClient } from '../../cluster/client';
 import type { Moment } from '../../feed/feed';
 import { LiveFeed } from '../../feed/live-feed';

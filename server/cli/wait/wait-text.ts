@@ -1,6 +1,6 @@
 import type { Decision } from '../../../lib/gate/gate';
 import type { Sight } from '../../../lib/gate/sight';
-import type { ControllerKey } from '../../../lib/observations/facts';
+import type { ControllerKey } from '../../../lib/observations/key';
 import type { BlindSpot } from '../../../lib/observations/observation';
 import { oneLine } from '../../../lib/text/clean';
 import { formatDuration } from '../../../lib/text/format';

@@ -1,5 +1,5 @@
 import { isApplicationFrame } from '../../../lib/frameworks/read/frames';
-import type { Frame, Goroutine } from '../../../lib/parse/go-stack';
+import type { Frame, Goroutine } from '../../../lib/observations/questions';
 import { redact } from '../../../lib/parse/redact';
 import { ANSWERS } from '../limits';
 

@@ -1,6 +1,7 @@
 import { pprofCandidate, type Candidate } from '../../../lib/kube/endpoints';
 import type { NextStep } from '../../../lib/observations/observation';
-import { parseGoroutines, type Goroutine } from '../../../lib/parse/go-stack';
+import { parseGoroutines } from '../../../lib/parse/go-stack';
+import type { Goroutine } from '../../../lib/observations/questions';
 import type { Context } from '../context';
 import { reasonOf } from '../failure';
 import { ANSWERS } from '../limits';

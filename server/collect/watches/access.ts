@@ -5,7 +5,7 @@ import { leaseFact } from '../../../lib/kube/lease';
 import { holderHost, possibleOwners } from '../../../lib/kube/ownership';
 import type { Raw } from '../../../lib/kube/raw';
 import type { WorkloadSummary } from '../../../lib/kube/workload';
-import { controllerKey, type ControllerKey } from '../../../lib/observations/facts';
+import { controllerKey, type ControllerKey } from '../../../lib/observations/key';
 import type { Context } from '../context';
 import { watchResource } from './watch';
 
