@@ -13,10 +13,10 @@ import {
 } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { reasonOf } from '../server/system/errors';
-import { writeLabels } from './labels';
 import { packagesHolding, packagesImportedBy, writeNotices } from './notices';
 import { filesUnder, inProject, runNode } from './project';
 import { installedPackages, writeSbom } from './sbom';
+import { writeFilesFromRules } from './rules';
 
 interface Part {
   name: string;
@@ -118,7 +118,7 @@ try {
   const { values } = parseArgs({
     options: { 'if-stale': { type: 'boolean' }, 'server-only': { type: 'boolean' } },
   });
-  writeLabels();
+  writeFilesFromRules();
   for (const part of values['server-only'] ? [server] : [server, ui])
     await buildPart(part, values['if-stale'] ?? false);
 } catch (error) {

@@ -1,12 +1,7 @@
 import { podOfAttempt } from '../attempt/gather';
 import { fold } from '../model/fold';
 import { sampleOf } from '../model/sample';
-import {
-  emptyCluster,
-  isLive,
-  type ControllerState,
-  type PodReport,
-} from '../model/state';
+import { emptyCluster, isLive, type ControllerState, type PodReport } from '../model/state';
 import type { ControllerKey } from '../observations/key';
 import type { Attention, Observation } from '../observations/observation';
 import type { Question } from '../observations/questions';
@@ -25,8 +20,8 @@ import { fewPods, Judgements } from './judgements';
 import { clockOffsetAt, onOneClock } from './node-clocks';
 import { outlineOf, type Outline } from './outline';
 import { questionsOf } from './questions';
-import { concealmentOf } from './restricted/conceal';
-import { restrict } from './restricted/restrict';
+import { concealmentOf } from '../access/conceal';
+import { restrict } from '../access/restrict';
 import { rankStandings } from './standing';
 
 interface View {

@@ -24,6 +24,7 @@ import { podsStaleSince } from './staleness';
 import { isUnderWay, lastFailure, tellingOf, type Standing } from './standing';
 import { syncProgress } from './sync-view';
 import { currentWarnings } from './warnings';
+import { traitsOf } from '../view/finding';
 
 const hourMs = 3_600_000;
 const limits = { queues: 10, checks: 20, errors: 10 };
@@ -136,11 +137,10 @@ export function entryOf(
   const blamed = standings[0]?.blamed;
   const telling = standings[0] && tellingOf(standings[0]);
   const cause = blamed ? withWayBack(placeCause(blamed, all), assessment) : null;
-  // A full queue is near its limit too, and need not say so.
   const warnings = current
     .filter(({ ignored }) => !ignored)
     .map((warning) => withWayBack(warning, assessment))
-    .filter(({ subject }) => cause?.id !== 'queue-full' || subject !== cause.subject);
+    .filter(({ subject }) => !traitsOf(cause).saysItsWarnings || subject !== cause?.subject);
   const asides = {
     ignored: [...ignoredCauses(standings, all), ...current.filter(({ ignored }) => ignored)],
     repeatingErrors: repeatingErrorsOf(standings),

@@ -3,16 +3,16 @@ import { unsyncedWindow } from '../rules/warnings/ready-before-synced';
 import { measured, unknown } from '../view/basis';
 import type { AttemptDetail } from '../view/detail';
 import type { Judged } from './judge';
+import { traitsOf } from '../view/finding';
 
 type Highlights = Pick<AttemptDetail, 'gaps' | 'marks' | 'stack' | 'waiters'>;
 
 function gapsOf({ attempt, cause }: Judged): Highlights['gaps'] {
   const { idle, silence, endedAt } = attempt;
   const unsynced = unsyncedWindow(attempt);
-  const isHung = cause?.id === 'startup-hang' || cause?.id === 'queue-full';
   return [
     ...(idle ? [{ label: 'Idle', from: idle.from, to: idle.to }] : []),
-    ...(silence && isHung ? [{ label: 'Silent', from: silence.since, to: endedAt }] : []),
+    ...(silence && traitsOf(cause).isHang ? [{ label: 'Silent', from: silence.since, to: endedAt }] : []),
     ...(unsynced ? [{ label: 'Ready but not synced', ...unsynced }] : []),
   ];
 }

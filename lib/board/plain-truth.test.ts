@@ -6,7 +6,7 @@ import { verdictOn } from '../testing/last-error';
 import { electionStarted, goPanic, leaseAcquired, sourceStarted, workersStarted } from '../testing/lines';
 import { Story } from '../testing/story';
 import { summarise } from '../view/summary';
-import { visibleWaiters } from './restricted/conceal';
+import { visibleWaiters } from '../access/allow-list';
 import { changesBetween } from './rollout/changes';
 
 const summaryOf = (story: Story) =>

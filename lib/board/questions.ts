@@ -7,6 +7,7 @@ import { statementOf } from '../rules/kit/statement';
 import type { Judged } from './judge';
 import type { Standing } from './standing';
 import { skippedSources } from '../rules/work/informer-outages';
+import { traitsOf } from '../view/finding';
 
 const slowSyncMs = 3000;
 const longSilenceMs = 15_000;
@@ -15,7 +16,7 @@ const mostQuestions = 30;
 /** The one dump is best taken late, when a hang is plain, but before a deadline ends the run. */
 function seemsHung({ attempt, cause }: Judged): boolean {
   const { silence, stuckWorkers, deadlines, until } = attempt;
-  if (cause) return cause.id === 'queue-full' || cause.id === 'startup-hang';
+  if (cause) return traitsOf(cause).isHang ?? false;
   if (stuckWorkers) return true;
   if (!silence) return false;
   const running = deadlines.filter(({ stoppedAt }) => stoppedAt === null);

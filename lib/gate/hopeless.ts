@@ -3,6 +3,7 @@ import { formatDuration } from '../text/format';
 import type { AttemptSummary, ControllerDetail } from '../view/detail';
 import type { CauseId, Finding, PlacedFinding } from '../view/finding';
 import { newPodCount, type NewPod, type Subject } from './sight';
+import { traitsOf } from '../view/finding';
 
 export interface DeadEnd {
   reason: string;
@@ -14,25 +15,6 @@ export type CausesSince = Partial<Record<CauseId, number>>;
 
 /** How long a cause may last before it is taken to be for good. */
 const usualPatienceMs = 90_000;
-
-/** Causes that something else may end at any moment. Crashing over them again says nothing new. */
-const outsidePatienceMs: Partial<Record<CauseId, number>> = {
-  'image-pull': 60_000,
-  'rbac-denied': usualPatienceMs,
-  'crd-missing': usualPatienceMs,
-  'config-missing': usualPatienceMs,
-  'mount-failed': usualPatienceMs,
-  'tls-cert': usualPatienceMs,
-  'credentials-rejected': usualPatienceMs,
-  'port-in-use': usualPatienceMs,
-  'apiserver-unreachable': usualPatienceMs,
-  'api-discovery-failed': usualPatienceMs,
-  'leader-election-lost': usualPatienceMs,
-  'dependency-unreachable': usualPatienceMs,
-  // A new node takes minutes.
-  unschedulable: Infinity,
-  'network-not-ready': Infinity,
-};
 
 const unpullable = /InvalidImageName|invalid reference|must be lowercase|NeverPull|policy of Never/i;
 
@@ -74,7 +56,7 @@ export function newCauses({ detail }: Subject, pods: NewPod[]): PlacedFinding<Ca
 }
 
 function isOutside({ id }: Finding<CauseId>): boolean {
-  return id in outsidePatienceMs;
+  return traitsOf({ id }).mayClearWithinMs !== undefined;
 }
 
 function judge(
@@ -85,7 +67,7 @@ function judge(
 ): string | null {
   if (cause.id === 'image-pull' && cause.evidence.some(({ text }) => unpullable.test(text)))
     return 'The new revision’s image can never be pulled.';
-  const patienceMs = outsidePatienceMs[cause.id] ?? usualPatienceMs;
+  const patienceMs = traitsOf(cause).mayClearWithinMs ?? usualPatienceMs;
   const lasted = `The new revision has failed in the same way for over ${formatDuration(patienceMs)}.`;
   const blamed = runs.find(({ id }) => id === cause.attempt);
   if (blamed?.state !== 'crashed') return now - since >= patienceMs ? lasted : null;

@@ -1,6 +1,6 @@
 import type { Endpoint, Settings } from '../observations/facts';
 import { truncate } from '../text/format';
-import { causeLabels, warningLabels } from '../view/labels.generated';
+import { causeLabels, warningLabels } from '../view/rules.generated';
 import { parseGoDuration } from './duration';
 import { redact } from './redact';
 

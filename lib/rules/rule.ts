@@ -2,18 +2,27 @@ import type { Attempt } from '../attempt/attempt';
 import type { CauseId, Finding, WarningId } from '../view/finding';
 import type { Statement } from './kit/statement';
 import type { Outage } from './work/work';
+import type { Traits } from '../view/traits';
 
 export type Diagnosis = Omit<Finding, 'id' | 'ignored'>;
 
 /** Whether a reconcile failed for a reason of the controller's own, or because of the object at hand. */
 export type Fault = 'controller' | 'object';
 
-/** A rule fills in the hooks that fit its cause. They are tried in this order, across all rules. */
-export interface CauseRule {
-  /** A new one joins the type at the next build, which copies it to `view/labels.generated.ts`. */
-  id: CauseId;
+/** `npm run build` copies all this to `view/rules.generated.ts` and `docs/causes.md`. */
+export interface Rule<Id> {
+  id: Id;
   /** The short name that charts, filters and alerts show. */
   label: string;
+  /** Its section of the manual, in Markdown. */
+  meaning: string;
+  signs: string;
+  fix: string;
+  traits?: Traits;
+}
+
+/** A rule fills in the hooks that fit its cause. They are tried in this order, across all rules. */
+export interface CauseRule extends Rule<CauseId> {
   /** What the kubelet knows for certain, whatever the log says. */
   fromStatus?(attempt: Attempt): Diagnosis | null;
   /** A root cause named in one error. It is only offered errors that may be to blame. */
@@ -47,9 +56,7 @@ export interface ControllerWarning extends Warning {
   alike?: Attempt[];
 }
 
-export interface WarningRule {
-  id: WarningId;
-  label: string;
+export interface WarningRule extends Rule<WarningId> {
   forAttempt?(attempt: Attempt): Warning | null;
   forOutage?(outage: Outage, attempt: Attempt): Warning | null;
   forController?(history: History): ControllerWarning | null;

@@ -1,10 +1,15 @@
 import type { NextStep } from '../observations/observation';
-import { causeLabels, warningLabels } from './labels.generated';
+import { causeLabels, traits, warningLabels } from './rules.generated';
+import type { Traits } from './traits';
 
 export { causeLabels, warningLabels };
 
 export type CauseId = keyof typeof causeLabels;
 export type WarningId = keyof typeof warningLabels;
+
+export function traitsOf(finding: { id: string } | null): Traits {
+  return traits[finding?.id ?? ''] ?? {};
+}
 
 export interface Evidence {
   /** `inferred` is whyz's own reading of the others, and quotes nothing. */

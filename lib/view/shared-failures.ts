@@ -1,6 +1,6 @@
 import type { ControllerKey } from '../observations/key';
 import type { ControllerEntry } from './entry';
-import type { CauseId, PlacedFinding } from './finding';
+import { traitsOf, type CauseId, type PlacedFinding } from './finding';
 
 /** Controllers that fail together for one reason. */
 export interface SharedFailure {
@@ -10,25 +10,11 @@ export interface SharedFailure {
 }
 
 /** The thing outside the controllers that a cause points at, in words that are equal when the thing is. */
-function outsideFault({ id, subject }: PlacedFinding<CauseId>): string | null {
-  switch (id) {
-    case 'apiserver-unreachable':
-    case 'leader-election-lost':
-      return 'lost the API server or their leases: check the control plane first';
-    case 'network-not-ready':
-      return 'get no pod network: check the network plugin first';
-    case 'api-discovery-failed':
-    case 'dependency-unreachable':
-      return subject && `cannot reach ${subject}`;
-    case 'crd-missing':
-      return subject && `need ${subject}, which the cluster does not serve`;
-    case 'image-pull': {
-      const registry = /^([\w-]{1,63}(?:\.[\w-]{1,63}){1,10}(?::\d{1,5})?)\//.exec(subject ?? '')?.[1];
-      return registry ? `cannot pull their images from ${registry}` : null;
-    }
-    default:
-      return null;
-  }
+function outsideFault(cause: PlacedFinding<CauseId>): string | null {
+  const { shared = '' } = traitsOf(cause);
+  const host = /^([\w-]{1,63}(?:\.[\w-]{1,63}){1,10}(?::\d{1,5})?)\//.exec(cause.subject ?? '')?.[1];
+  const thing = shared.includes('HOST') ? host : shared.includes('SUBJECT') ? cause.subject : shared;
+  return thing ? shared.replace(/HOST|SUBJECT/, () => thing) : null;
 }
 
 export function sharedFailures(entries: ControllerEntry[]): SharedFailure[] {

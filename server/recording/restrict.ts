@@ -1,4 +1,4 @@
-import { visibleGrant, visibleWaiters } from '../../lib/board/restricted/conceal';
+import { visiblePart } from '../../lib/access/allow-list';
 import type { Observation } from '../../lib/observations/observation';
 import { accessTo, type Rights } from '../../lib/view/rights';
 import type { Recording } from './format';
@@ -6,47 +6,13 @@ import { namespaceOf, narrowToControllers } from './narrow';
 
 const exportAgain = { text: 'Ask someone who may get pods/log there to export it again.' };
 
-/** Every type is named, so that a new one cannot pass unconsidered. */
 function permittedPart(observation: Observation, rights: Rights): Observation | null {
   const namespace = namespaceOf(observation);
-  const access = accessTo(rights, namespace);
-  if (namespace !== null && access === 'nothing') return null;
-  switch (observation.type) {
-    case 'log': {
-      if (access === 'logs') return observation;
-      const { at, controller, run } = observation;
-      const why = `Whoever exported this could not read the logs in ${namespace}.`;
-      return { type: 'signal-lost', at, controller, run, signal: 'log', why, remedy: exportAgain };
-    }
-    case 'signal-lost':
-      return observation.signal !== 'log' || access === 'logs' ? observation : null;
-    case 'stacks':
-    case 'object-count':
-      return access === 'logs' ? observation : null;
-    case 'permission':
-      return access === 'logs' ? visibleGrant(observation, rights) : null;
-    case 'waiting-pods':
-      return visibleWaiters(observation, rights);
-    case 'lease':
-      return accessTo(rights, observation.lease.namespace) === 'nothing' ? null : observation;
-    case 'surveyed':
-      return access === 'nothing' ? { ...observation, workloadsSeen: 0 } : observation;
-    case 'blind-spot':
-    case 'blind-spot-cleared':
-    case 'connected':
-    case 'disconnected':
-    case 'workload':
-    case 'workload-gone':
-    case 'pod':
-    case 'pod-gone':
-    case 'event':
-    case 'node':
-    case 'readyz':
-    case 'metrics':
-    case 'revisions':
-    case 'webhooks':
-      return observation;
-  }
+  if (observation.type !== 'log' || accessTo(rights, namespace) !== 'pods')
+    return visiblePart(observation, namespace, rights);
+  const { at, controller, run } = observation;
+  const why = `Whoever exported this could not read the logs in ${namespace}.`;
+  return { type: 'signal-lost', at, controller, run, signal: 'log', why, remedy: exportAgain };
 }
 
 /** A replay judges afresh, so whoever opens it must be told that the evidence was taken out. */

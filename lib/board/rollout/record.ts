@@ -1,18 +1,10 @@
 import { startedWell } from '../../attempt/start-time';
-import type { CauseId } from '../../view/finding';
+import { traitsOf } from '../../view/finding';
 import type { Judged } from '../judge';
 import type { Assessment } from '../assessment';
 import { lifetimeOf, stableRunMs } from '../standing';
 import { isInCharge } from '../../attempt/election';
 import { isInherited, outagesOf } from './outages';
-
-/** These would have stopped any revision. */
-const outsideCauses: CauseId[] = [
-  'apiserver-unreachable',
-  'leader-election-lost',
-  'api-discovery-failed',
-  'network-not-ready',
-];
 
 const fairSyncMs = 10_000;
 
@@ -79,7 +71,7 @@ export function recordOf(assessment: Assessment, hash: string): 'good' | 'degrad
   const failed = all.filter((judged) => {
     const { cause } = judged;
     return (
-      cause && !cause.ignored && !outsideCauses.includes(cause.id) && (isBroken(judged) || !wasStable(judged))
+      cause && !cause.ignored && !traitsOf(cause).hitsAnyRevision && (isBroken(judged) || !wasStable(judged))
     );
   });
   // Only the same container, by lasting clearly longer, lives a failure down.

@@ -25,6 +25,12 @@ function aggregatedGroup(text: string): string | null {
 export const apiDiscoveryFailed: CauseRule = {
   id: 'api-discovery-failed',
   label: 'API discovery failed',
+  meaning:
+    'The API server answers, but one of its aggregated APIs does not, and the controller insists on the full list.',
+  signs:
+    '`unable to retrieve the complete list of server APIs` and its relatives, or a 503 for an aggregated group such as `metrics.k8s.io`.',
+  fix: 'Find the unavailable one with `kubectl get apiservice`. Bring back its pods, or delete an APIService that a removed add-on left behind.',
+  traits: { mayClearWithinMs: 90_000, hitsAnyRevision: true, shared: 'cannot reach SUBJECT' },
   faultOf: () => 'controller',
   fromError(error): Diagnosis | null {
     const { text } = error;

@@ -10,6 +10,15 @@ const clientWords =
 export const apiserverUnreachable: CauseRule = {
   id: 'apiserver-unreachable',
   label: 'API server unreachable',
+  meaning: 'It gets no usable answer from the Kubernetes API server.',
+  signs:
+    'A failed connection, lookup or request whose address or wording is the API server’s. Any other server is [dependency-unreachable](#dependency-unreachable).',
+  fix: 'Check the API server, network policies, DNS, and kube-proxy and the network plugin on the node. A client that dials `localhost:8080` has no token or kubeconfig.',
+  traits: {
+    mayClearWithinMs: 90_000,
+    hitsAnyRevision: true,
+    shared: 'lost the API server or their leases: check the control plane first',
+  },
   stopsAll: true,
   fromError(error, attempt): Diagnosis | null {
     const failure = unreachableIn(error);

@@ -104,6 +104,10 @@ function diagnosis(error: Statement, found: Found, attempt: Attempt): Diagnosis 
 export const badConfig: CauseRule = {
   id: 'bad-config',
   label: 'Bad configuration',
+  meaning: 'It rejects a flag, an environment variable, a JVM option or a configuration file.',
+  signs:
+    'A flag parser’s, file parser’s or validator’s complaint, or a required value that is missing. Vaguer wordings count only in a fatal error. A fatal error that no rule explains is a likely match if it names a flag, variable, setting or configuration file.',
+  fix: 'Correct the setting that the finding names. Flags change between releases, so check that the chart and the image belong together.',
   // A process that has started has read its own settings, though it may look up a variable late.
   faultOf: ({ text }) =>
     configWordings.some(({ kind, pattern }) => kind === 'variable' && pattern.test(text))

@@ -32,6 +32,11 @@ function remedies({ kind, stage }: SyncBlame): NextStep[] {
 export const cacheSyncTimeout: CauseRule = {
   id: 'cache-sync-timeout',
   label: 'Cache sync timeout',
+  meaning:
+    'An informer did not finish its first sync within the library’s timeout, and no error names a deeper root.',
+  signs:
+    'The library’s timeout message. The list is blamed when that kind’s informer reports it. The handler is blamed when the other kinds that the same control loop watches did not time out, items were still arriving, or a dump shows a busy handler.',
+  fix: 'Raise the timeout, or narrow the watch by namespace or label. Make a slow handler cheap with a field index. For a slow list, check the API server and the kind’s conversion webhook.',
   fromOutcome(attempt): Diagnosis | null {
     const { sync, crashed, lines, run } = attempt;
     const timeout = sync.timeout ?? (crashed && !wasKilled(attempt) ? ownSyncTimeout(lines) : null);

@@ -51,6 +51,10 @@ function withoutAnswer(attempt: Attempt): Diagnosis | null {
 export const checkFailing: CauseRule = {
   id: 'check-failing',
   label: 'Check failing',
+  meaning: 'The process runs, and a readiness check keeps it unready.',
+  signs:
+    '`/readyz` fails for 20 s (120 s while it syncs, or longer if the pod’s probes allow it) with no deadline running. When whyz cannot ask `/readyz`, it waits for at least 120 s of being unready.',
+  fix: 'Fix what the check names; the pod then turns Ready by itself. If the reason is withheld, read the log.',
   fromOutcome(attempt): Diagnosis | null {
     const { run, deadlines, until } = attempt;
     if (!run || run.untold || attempt.endedAt !== null || attempt.progress === 'standby') return null;

@@ -10,6 +10,11 @@ const missingObject = /(?<kind>secret|configmap)s? "(?<name>[^"]{1,253})" not fo
 export const configMissing: CauseRule = {
   id: 'config-missing',
   label: 'Config missing',
+  meaning:
+    'A container’s environment refers to a ConfigMap, a Secret or a key that does not exist. For a volume, that is [mount-failed](#mount-failed).',
+  signs: 'The kubelet names the missing object or key, as in `CreateContainerConfigError`.',
+  fix: 'Create it in the pod’s namespace, correct the reference, or mark it `optional`.',
+  traits: { mayClearWithinMs: 90_000 },
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'config-missing', /failed to sync \w{1,9} cache/);
     if (!blocker) return null;

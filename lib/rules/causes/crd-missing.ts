@@ -106,6 +106,11 @@ function missingKind(
 export const crdMissing: CauseRule = {
   id: 'crd-missing',
   label: 'Kind not served',
+  meaning: 'The cluster does not serve a kind, or a version of it, that the controller needs.',
+  signs:
+    '`no matches for kind`, `could not find the requested resource`, a 404 for a whole collection, or the controller’s own check for its CRDs.',
+  fix: 'Install the CRDs of the controller’s release; `helm upgrade` skips a chart’s `crds` folder. A built-in API has no CRD: run a release that fits the cluster’s version.',
+  traits: { mayClearWithinMs: 90_000, shared: 'need SUBJECT, which the cluster does not serve' },
   fromError(error, attempt): Diagnosis | null {
     const found = wordsOf(error);
     if (!found) return null;

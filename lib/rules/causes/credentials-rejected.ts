@@ -85,6 +85,11 @@ function sentNone(error: Statement, attempt: Attempt): Diagnosis {
 export const credentialsRejected: CauseRule = {
   id: 'credentials-rejected',
   label: 'Credentials rejected',
+  meaning: 'A server does not accept its identity, or it found no credentials to present.',
+  signs:
+    'A 401, a failed login, an expired token, a cloud’s error code, or a 403 from anything but the API server.',
+  fix: 'Replace the credential and restart the pod, or bind its service account to the right cloud identity or Vault role.',
+  traits: { mayClearWithinMs: 90_000 },
   fromError(error, attempt): Diagnosis | null {
     const { text } = error;
     if (isAnonymous(text)) return sentNone(error, attempt);

@@ -29,6 +29,10 @@ function whereToLook(attempt: Attempt, endpoint: string): NextStep {
 export const dependencyUnreachable: CauseRule = {
   id: 'dependency-unreachable',
   label: 'Dependency unreachable',
+  meaning: 'It cannot connect to a service that it needs, such as a database, a broker or a local socket.',
+  signs: 'A failed connection or lookup for anything but the API server, with no progress afterwards.',
+  fix: 'Check the address, that the Service has ready endpoints, and that no network policy blocks the way.',
+  traits: { mayClearWithinMs: 90_000, shared: 'cannot reach SUBJECT' },
   fromError(error, attempt): Diagnosis | null {
     const failure = unreachableIn(error);
     if (!failure || failure.apiServer) return null;

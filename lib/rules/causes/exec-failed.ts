@@ -110,6 +110,10 @@ function fromLastLines(attempt: Attempt): Diagnosis | null {
 export const execFailed: CauseRule = {
   id: 'exec-failed',
   label: 'Cannot execute',
+  meaning: 'The container’s program could not be launched.',
+  signs:
+    'The runtime, a shell or a loader reports a missing or unrunnable executable, a wrong architecture, or a missing library, class or module. Exit code 126 or 127 alone makes it likely.',
+  fix: 'Check `command` against the image, and the image’s architecture against the node’s. Rebuild an image that lacks a library.',
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'exec-failed');
     return (

@@ -7,6 +7,10 @@ import type { CauseRule, Diagnosis } from '../rule';
 export const exitedCleanly: CauseRule = {
   id: 'exited-cleanly',
   label: 'Exited cleanly',
+  meaning: 'A container that should keep running ends with code 0, so the kubelet starts it again and again.',
+  signs:
+    'Exit code 0 from a container that is meant to stay up, unless a probe ended it. A log of nothing but usage text counts when no exit code is known.',
+  fix: 'Check that its command starts the server, and keeps it in the foreground. Run one-off work as a Job or an init container.',
   fromOutcome(attempt): Diagnosis | null {
     const { crashed, probeKill, run, lines, container } = attempt;
     const usage = usageOnly(lines);

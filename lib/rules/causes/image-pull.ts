@@ -62,6 +62,10 @@ function stepsFor(attempt: Attempt, said: string): NextStep[] {
 export const imagePull: CauseRule = {
   id: 'image-pull',
   label: 'Image not pulled',
+  meaning: 'The node cannot get the container’s image.',
+  signs: '`ErrImagePull`, `ImagePullBackOff` or a related reason in the status or the events.',
+  fix: 'Check the name and tag, the `imagePullSecrets`, and that the node can reach the registry.',
+  traits: { mayClearWithinMs: 60_000, shared: 'cannot pull their images from HOST' },
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'image-pull', vague);
     if (!blocker) return null;

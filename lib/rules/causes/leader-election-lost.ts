@@ -18,6 +18,15 @@ function showLease(attempt: Attempt, lease: string | null): string {
 export const leaderElectionLost: CauseRule = {
   id: 'leader-election-lost',
   label: 'Lease lost',
+  meaning:
+    'The leader could not renew its lease in time, and stopped so that two replicas never act at once.',
+  signs: '`leader election lost` or a failed renewal at the end of the run.',
+  fix: 'Look for a slow API server or etcd, and for CPU throttling. Lengthen the lease’s duration and renew deadline if such pauses are normal.',
+  traits: {
+    mayClearWithinMs: 90_000,
+    hitsAnyRevision: true,
+    shared: 'lost the API server or their leases: check the control plane first',
+  },
   fromOutcome(attempt): Diagnosis | null {
     const loss = attempt.crashed && !wasKilled(attempt) ? readLeaseLoss(attempt.lines) : null;
     if (!loss) return null;

@@ -48,6 +48,10 @@ function stepFor(attempt: Attempt, said: string): NextStep {
 export const mountFailed: CauseRule = {
   id: 'mount-failed',
   label: 'Mount failed',
+  meaning: 'A volume cannot be attached or mounted.',
+  signs: '`FailedMount` or `FailedAttachVolume` events for a pod that has not started.',
+  fix: 'Create the Secret or ConfigMap that it names. Otherwise check the claim, the CSI driver on that node, and whether another node still holds the volume. A `hostPath` must exist with the stated type.',
+  traits: { mayClearWithinMs: 90_000 },
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'mount-failed', vague);
     if (!blocker) return null;

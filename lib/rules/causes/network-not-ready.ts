@@ -15,6 +15,15 @@ const preamble =
 export const networkNotReady: CauseRule = {
   id: 'network-not-ready',
   label: 'Pod network not ready',
+  meaning: 'The node cannot give the pod a network.',
+  signs:
+    '`NetworkNotReady`, or a sandbox that cannot be set up. It is only likely when the message does not mention the network.',
+  fix: 'Check the network plugin’s pod on that node, and that it has addresses left.',
+  traits: {
+    mayClearWithinMs: Infinity,
+    hitsAnyRevision: true,
+    shared: 'get no pod network: check the network plugin first',
+  },
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'network-not-ready', vague);
     if (!blocker) return null;

@@ -78,6 +78,10 @@ const otherRoot =
 export const nodeUnsupported: CauseRule = {
   id: 'node-unsupported',
   label: 'Node unsupported',
+  meaning: 'The node’s kernel or hardware lacks something that it needs.',
+  signs:
+    'An error about a kernel module, eBPF or BTF, the iptables mode, cgroups, a CPU feature or a device. One that also says `permission denied` does not count, because it would fail on any node.',
+  fix: 'Install or enable the feature on the node, or keep the pod off such nodes with a `nodeSelector`.',
   fromError(error, attempt): Diagnosis | null {
     const { text, context } = error;
     const bare = /operation not supported/i.exec(text)?.[0];

@@ -99,6 +99,10 @@ function fromRuntime({ line, text }: Statement, attempt: Attempt): Diagnosis | n
 export const oomKilled: CauseRule = {
   id: 'oom-killed',
   label: 'Out of memory',
+  meaning: 'It ran out of memory: the kernel killed it, or its runtime gave up.',
+  signs:
+    'The status says `OOMKilled`, or the runtime reports it, as in a JVM’s `OutOfMemoryError`. Exit code 137 alone is any SIGKILL, and does not count.',
+  fix: 'Raise the memory limit, and the runtime’s heap limit with it. Caches grow with the cluster, so narrow its watches if it keeps needing more.',
   fromStatus(attempt): Diagnosis | null {
     // Exit code 137 alone is any SIGKILL.
     if (attempt.run?.end?.reason === 'OOMKilled') {

@@ -46,6 +46,11 @@ function inThread({ sites, kind }: Crash): Origin {
 export const panic: CauseRule = {
   id: 'panic',
   label: 'Panic',
+  meaning: 'The program crashed on a bug of its own.',
+  signs:
+    'A panic, an uncaught exception or a runtime’s fatal error whose message names no other root. One that wraps a bind error is [port-in-use](#port-in-use).',
+  fix: 'Roll back if it came with a new version, and send the whole stack to its maintainers.',
+  traits: { panel: 'stack' },
   fromOutcome(attempt): Diagnosis | null {
     const crash = panicOf(attempt);
     if (!crash) return null;

@@ -32,6 +32,10 @@ const remote =
 export const permissionDenied: CauseRule = {
   id: 'permission-denied',
   label: 'Denied by the OS',
+  meaning: 'The operating system refused it a file, a port or a system call.',
+  signs:
+    '`permission denied`, `operation not permitted`, `read-only file system` or a missing capability. A server’s refusal in the same words is [credentials-rejected](#credentials-rejected).',
+  fix: 'Set `fsGroup` or `runAsUser`, mount an `emptyDir` where it writes, add the capability, or listen on a port above 1023.',
   fromError(error, attempt): Diagnosis | null {
     const { text } = error;
     const found = firstWording(text, wordings);

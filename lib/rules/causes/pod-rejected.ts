@@ -70,6 +70,10 @@ function remedyFor(attempt: Attempt, said: string): { subject: string | null; ne
 export const podRejected: CauseRule = {
   id: 'pod-rejected',
   label: 'Pod rejected',
+  meaning: 'Kubernetes refuses to create or admit the pod.',
+  signs:
+    'A `FailedCreate` event on the workload, or the kubelet’s refusal in the pod’s status, including a broken `runAsNonRoot`.',
+  fix: 'Change the pod’s template, or the policy, quota or webhook that the message names.',
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'pod-rejected');
     if (!blocker) return null;

@@ -24,6 +24,10 @@ function addressIn(text: string): string | null {
 export const portInUse: CauseRule = {
   id: 'port-in-use',
   label: 'Port in use',
+  meaning: 'Another listener holds its address.',
+  signs: '`address already in use`, `EADDRINUSE` and their relatives, for a port or a Unix socket.',
+  fix: 'Give it another port. A pod’s containers share their ports, and with `hostNetwork` the holder may be any process on the node. Remove a socket file that an earlier run left.',
+  traits: { mayClearWithinMs: 90_000 },
   fromError(error, attempt): Diagnosis | null {
     const words = taken.exec(error.text)?.[0];
     if (!words) return null;

@@ -25,6 +25,10 @@ function allowanceOf(spec: ProbeFact): string {
 export const probeKilled: CauseRule = {
   id: 'probe-killed',
   label: 'Killed by probe',
+  meaning: 'The kubelet killed it because its startup or liveness probe failed.',
+  signs:
+    'The kubelet’s probe and kill events, with no error that names a root. A run that had gone silent is [startup-hang](#startup-hang).',
+  fix: 'Add a startup probe whose budget covers the start. Check the probe’s port and path, and that its timeout allows for CPU throttling.',
   fromOutcome(attempt): Diagnosis | null {
     const { probeKill, container, run } = attempt;
     if (!probeKill) return null;

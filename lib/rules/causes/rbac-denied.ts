@@ -10,6 +10,11 @@ import type { CauseRule, Diagnosis, Fault } from '../rule';
 export const rbacDenied: CauseRule = {
   id: 'rbac-denied',
   label: 'Permission missing',
+  meaning: 'The API server knows who the controller is, and RBAC does not allow what it asked for.',
+  signs:
+    'A refusal such as `secrets is forbidden: User … cannot list resource`, also when the run ends later in a sync timeout. A refused write of an event is not a cause, because the recorder carries on.',
+  fix: 'Add the rule that the finding prints to a role bound to its service account. whyz gives a command for that only if the account is the pod’s own. Confirm with `kubectl auth can-i`.',
+  traits: { mayClearWithinMs: 90_000 },
   faultOf({ text }, { pod }): Fault | null {
     const denied = parseDenial(text);
     const namespace = denied && serviceAccountOf(denied)?.namespace;

@@ -61,6 +61,11 @@ const watching = /inotify|fsnotify|watch|notif/i;
 export const resourceExhausted: CauseRule = {
   id: 'resource-exhausted',
   label: 'Resource exhausted',
+  meaning:
+    'It ran out of something other than its memory limit: files, inotify watches, disk, threads, buffers, a quota or connections.',
+  signs:
+    '`too many open files`, `no space left on device`, a thread that cannot start, and the like. From a file watcher, the first two mean the node’s inotify limits.',
+  fix: 'Raise the limit that the finding names, or free some of what it counts.',
   fromError(error, attempt): Diagnosis | null {
     const found = firstWording(error.text, wordings);
     if (!found) return null;

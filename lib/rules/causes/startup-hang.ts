@@ -94,6 +94,11 @@ function howToGetTheStack(attempt: Attempt): NextStep[] {
 export const startupHang: CauseRule = {
   id: 'startup-hang',
   label: 'Hung',
+  meaning: 'The process is alive, and its start has stopped moving.',
+  signs:
+    'Silence for half of a run that a probe ended; or for 60 s with no deadline running (150 s while it syncs); or, with a silent log, workers that have not returned in 10 minutes (60 s if items wait and none was ever finished). whyz asks a starting process for one goroutine dump when it has been silent for 15 s (45 s while a deadline runs), or for 4 s with 75% of a deadline used, or when all workers of a queue have been in one item for 10 s. It reads the same from the log after SIGQUIT, and a dump there that shows an unfinished start is enough.',
+  fix: 'Find what the blocked function waits for. Without a stack, serve pprof early in the start, or send SIGQUIT to a Go process and read its log. whyz gives a command for that only where process 1 is surely the container’s own.',
+  traits: { isHang: true },
   fromOutcome(attempt): Diagnosis | null {
     const { stacks, container, probeKill } = attempt;
     const isStarting =

@@ -92,6 +92,11 @@ function onItsNode(advice: string, file: string | null): NextStep[] {
 export const tlsCert: CauseRule = {
   id: 'tls-cert',
   label: 'Certificate problem',
+  meaning: 'A certificate or key is missing, unusable, out of date, untrusted or for another name.',
+  signs:
+    'An `x509`, PKIX, OpenSSL or handshake error, or a certificate file that cannot be found or parsed. A failed handshake from a client that calls the process counts only if the process has no certificate.',
+  fix: 'Mount the Secret where the process looks, and check that its issuer has filled it. Otherwise renew the certificate, add the name to it, or give the client the right CA.',
+  traits: { mayClearWithinMs: 90_000 },
   fromError(error, attempt): Diagnosis | null {
     const { text } = error;
     const found = firstWording(text, wordings);

@@ -49,6 +49,9 @@ function fromRepeats(attempt: Attempt): Diagnosis | null {
 export const unknownCause: CauseRule = {
   id: 'unknown',
   label: 'Cause unknown',
+  meaning: 'It failed, and no rule recognises why. whyz shows the most telling lines rather than guess.',
+  signs: 'A crash, or an obstacle to starting, that no other cause explains.',
+  fix: 'Read the whole log and `kubectl describe pod`. For saved text, give whyz both together.',
   fromOutcome(attempt): Diagnosis | null {
     if (attempt.crashed) return fromCrash(attempt);
     if (attempt.run?.untold) return fromRepeats(attempt);

@@ -50,6 +50,10 @@ function stepsFor(attempt: Attempt, said: string): NextStep[] {
 export const unschedulable: CauseRule = {
   id: 'unschedulable',
   label: 'Unschedulable',
+  meaning: 'No node fits the pod.',
+  signs: 'The scheduler’s `FailedScheduling` event, or the pod’s `PodScheduled` condition.',
+  fix: 'Follow the scheduler’s reasons: lower the requests, add a toleration, relax the affinity, bind the claim, or add nodes.',
+  traits: { mayClearWithinMs: Infinity },
   fromStatus(attempt): Diagnosis | null {
     const blocker = blockerOf(attempt, 'unschedulable', /^skip schedule deleting pod/);
     if (!blocker) return null;

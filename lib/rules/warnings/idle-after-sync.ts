@@ -38,6 +38,12 @@ function whatWaited(
 export const idleAfterSync: WarningRule = {
   id: 'idle-after-sync',
   label: 'Idle while work waited',
+  meaning:
+    'It had synced, and did nothing while work waited. Often its first pass ran on an empty cache, and it then slept a full period.',
+  signs:
+    '5 s of doing nothing after sync, with proof that work waited: a queue, a `whyz/first-work` line, or a Node waiting for the network while this pod mounts the CNI configuration.',
+  fix: 'Wait for the cache before the first pass, or run a pass on each event as well as on the timer.',
+  traits: { isAboutStart: true },
   forAttempt(attempt): Warning | null {
     const { idle } = attempt;
     if (!idle) return null;

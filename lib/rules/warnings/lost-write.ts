@@ -65,6 +65,11 @@ function byDenial(
 export const lostWrite: WarningRule = {
   id: 'lost-write',
   label: 'Write lost',
+  meaning: 'It reported something to the API server, and the report was dropped.',
+  signs:
+    'An event that client-go’s recorder dropped, outside a namespace that is being deleted: for a missing permission, or for any reason in the first 10 minutes. It stays while the permission is missing.',
+  fix: 'Have it wait until the API server answers, and its permissions exist, before it reports.',
+  traits: { isAboutStart: true },
   forAttempt(attempt): Warning | null {
     if (!attempt.lostWrite) return null;
     const { dropped, retried } = attempt.lostWrite;

@@ -56,6 +56,11 @@ function describe(attempt: Attempt, deadline: Deadline): Warning {
 export const nearDeadline: WarningRule = {
   id: 'near-deadline',
   label: 'Near a deadline',
+  meaning:
+    'A start uses most of the time that it is allowed, so a larger cluster or a slower node will break it.',
+  signs: '70% of the cache-sync timeout or a probe’s budget, in a start that is running or that succeeded.',
+  fix: 'Raise the timeout or the budget now. Then narrow its watches, or make its event handlers cheaper.',
+  traits: { isAboutStart: true },
   forAttempt(attempt): Warning | null {
     if (attempt.crashed || attempt.sync.timeout || syncWasRepaired(attempt)) return null;
     const near = attempt.deadlines.find(

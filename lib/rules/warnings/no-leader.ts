@@ -39,6 +39,10 @@ function idleSince(
 export const noLeader: WarningRule = {
   id: 'no-leader',
   label: 'No working leader',
+  meaning: 'No replica is reconciling.',
+  signs:
+    'No leader with workers for twice the lease’s duration. Holding the lease while syncing does not count as leading.',
+  fix: 'See who holds the lease, and what keeps that pod from starting its workers.',
   forController({ attempts: judged, foremost, now }): ControllerWarning | null {
     const attempts = judged.map(({ attempt }) => attempt).filter(({ election }) => election !== null);
     const lease = attempts.findLast(({ election }) => election?.lease)?.election?.lease;

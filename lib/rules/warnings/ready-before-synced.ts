@@ -37,6 +37,10 @@ export function unsyncedWindow({
 export const readyBeforeSynced: WarningRule = {
   id: 'ready-before-synced',
   label: 'Ready before synced',
+  meaning: 'It reports Ready before it can work, so a rollout removes the old pods too soon.',
+  signs: '5 s of being Ready, and in charge, without synced caches.',
+  fix: 'Make a readiness check wait for cache sync, on standbys too.',
+  traits: { isAboutStart: true },
   forAttempt(attempt): Warning | null {
     const window = unsyncedWindow(attempt);
     if (!window || syncWasRepaired(attempt)) return null;

@@ -9,6 +9,10 @@ const regression = { ratio: 2, ms: 5000 };
 export const slowerThanBefore: WarningRule = {
   id: 'slower-than-before',
   label: 'Slower than before',
+  meaning: 'This revision takes much longer to start than the one before.',
+  signs:
+    'The median time from process start to workers, less any wait for the lease, is at least twice the earlier revision’s, and even its fastest start is 5 s above that one’s slowest. whyz must have read a start of each.',
+  fix: 'Compare the two starts on the timeline, and see what changed. Raise its timeouts before it outgrows them.',
   forController({ attempts, revision }): ControllerWarning | null {
     const all = attempts.flatMap(({ attempt, cause }) => (cause ? [] : attempt));
     const latest = startsByRevision(all)

@@ -5,6 +5,7 @@ import { redact } from '../../../lib/parse/redact';
 import { parseSettings } from '../../../lib/parse/settings';
 import { truncate } from '../../../lib/text/format';
 import { parseTarget } from '../status/target';
+import { workloadKinds } from '../../../lib/kube/kinds/registry';
 
 type Path = (string | number)[];
 
@@ -73,7 +74,7 @@ function kindAt(path: Path, value: unknown): string | null {
   try {
     return parseTarget(`${String(value).trim()}/name`).kind;
   } catch {
-    throw unexpected(path, value, 'Deployment, DaemonSet, StatefulSet or Pod');
+    throw unexpected(path, value, `${workloadKinds.map(({ kind }) => kind).join(', ')} or Pod`);
   }
 }
 

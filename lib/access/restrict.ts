@@ -1,16 +1,16 @@
-import type { Attempt } from '../../attempt/attempt';
+import type { Attempt } from '../attempt/attempt';
 import {
   causeLabels,
   warningLabels,
   type Finding,
   type PlacedFinding,
   type WarningId,
-} from '../../view/finding';
-import { accessTo, type Rights } from '../../view/rights';
-import { assess } from '../assess';
-import type { Assessment } from '../assessment';
-import type { Judge, Judged } from '../judge';
-import { currentWarnings } from '../warnings';
+} from '../view/finding';
+import { accessTo, type Rights } from '../view/rights';
+import { assess } from '../board/assess';
+import type { Assessment } from '../board/assessment';
+import type { Judge, Judged } from '../board/judge';
+import { currentWarnings } from '../board/warnings';
 import { conceal, logsForbidden } from './conceal';
 
 export interface Restricted {
