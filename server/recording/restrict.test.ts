@@ -3,7 +3,7 @@ import type { Observation } from '../../lib/observations/observation';
 import type { Rights } from '../../lib/view/rights';
 import { Player } from '../feed/player';
 import { demoPath } from './demo';
-import { observationSchema } from './observation-schema';
+import { observationSchema } from '../../lib/observations/observation';
 import { readRecording } from './read';
 import { restrictRecording } from './restrict';
 
