@@ -41,24 +41,35 @@ export class Import {
 
   constructor(files: SavedFile[]) {
     const ofObjects = files.flatMap(({ objects }) => (objects ? latestTime(objects) : []));
-    const ofLogs = files.flatMap(({ logs }) => logs.map(({ log }) => log.lines().findLast(({ at }) => at !== null)?.at ?? 0));
+    const ofLogs = files.flatMap(({ logs }) =>
+      logs.map(({ log }) => log.lines().findLast(({ at }) => at !== null)?.at ?? 0),
+    );
     this.now = Math.max(0, ...(ofObjects.length > 0 ? ofObjects : ofLogs));
-    for (const file of files) for (const workload of file.objects?.workloads ?? []) this.keyFor(workload, file, workload);
+    for (const file of files)
+      for (const workload of file.objects?.workloads ?? []) this.keyFor(workload, file, workload);
     const uids = this.addPods(files);
-    for (const file of files) for (const event of file.objects?.events ?? []) this.addEvent(event, uids, file);
+    for (const file of files)
+      for (const event of file.objects?.events ?? []) this.addEvent(event, uids, file);
     const described = [...this.owners.keys()];
     for (const file of files) for (const log of file.logs) this.addLog(log, described, file);
     for (const { message, ...place } of described.flatMap(runsWithMessages)) {
       if (this.logFileOf.has(place.state.runId) || this.messageRuns.has(place.state.runId)) continue;
       this.messageRuns.add(place.state.runId);
       const lines = message.trimEnd().split('\n');
-      this.addLines(place, lines.map((text, index) => ({ number: index + 1, at: null, text })), false);
+      this.addLines(
+        place,
+        lines.map((text, index) => ({ number: index + 1, at: null, text })),
+        false,
+      );
     }
   }
 
   observations(settings: Settings): Observation[] {
     const at = this.now;
-    const workloads = [...this.workloads.values()].map((each) => ({ ...each, settings: { ...each.settings, ...settings } }));
+    const workloads = [...this.workloads.values()].map((each) => ({
+      ...each,
+      settings: { ...each.settings, ...settings },
+    }));
     return [
       { type: 'snapshot', at },
       ...workloads.map((workload): Observation => ({ type: 'workload', at, workload })),
@@ -86,22 +97,38 @@ export class Import {
       uids.set(pod.uid, sameName ?? pod.uid);
       if (sameName !== undefined) continue;
       uidByName.set(pod.name, pod.uid);
-      this.owners.set(pod, this.keyFor({ namespace: pod.namespace, ...(owner ?? { kind: 'Pod', name: pod.name }) }, file));
+      this.owners.set(
+        pod,
+        this.keyFor({ namespace: pod.namespace, ...(owner ?? { kind: 'Pod', name: pod.name }) }, file),
+      );
     }
     return uids;
   }
 
   private ownerOfEvent({ about, namespace }: SavedObjects['events'][number]): Identity {
     if (about.kind === 'Pod') {
-      const [, key = ''] = [...this.owners].find(([{ uid, name }]) => uid === about.uid || (name !== '' && name === about.name)) ?? [];
+      const [, key = ''] =
+        [...this.owners].find(
+          ([{ uid, name }]) => uid === about.uid || (name !== '' && name === about.name),
+        ) ?? [];
       return this.workloads.get(key) ?? { namespace, kind: 'Pod', name: about.name };
     }
     const name = about.kind === 'ReplicaSet' ? about.name.replace(/-[^-]+$/, '') : about.name;
     const kind = workloadKind(about.kind)?.kind ?? 'Deployment';
-    return [...this.workloads.values()].find((each) => each.name === name && each.kind === kind) ?? { namespace, kind, name };
+    return (
+      [...this.workloads.values()].find((each) => each.name === name && each.kind === kind) ?? {
+        namespace,
+        kind,
+        name,
+      }
+    );
   }
 
-  private addEvent(saved: SavedObjects['events'][number], uids: Map<string | null, string>, file: SavedFile): void {
+  private addEvent(
+    saved: SavedObjects['events'][number],
+    uids: Map<string | null, string>,
+    file: SavedFile,
+  ): void {
     const event = { ...saved, about: { ...saved.about, uid: uids.get(saved.about.uid) ?? saved.about.uid } };
     const controller = this.keyFor(this.ownerOfEvent(event), file);
     const workload = this.workloads.get(controller);
@@ -118,7 +145,9 @@ export class Import {
     const isFree = found !== null && !this.logFileOf.has(found.state.runId);
     const bare = { namespace: saved.namespace ?? '', kind: 'Pod', name: saved.pod ?? '' };
     const key = this.keyFor((isFree && this.workloads.get(this.owners.get(found.pod) ?? '')) || bare, file);
-    const place = isFree ? found : bareRun(saved, `${key}#${[...this.owners.values()].filter((each) => each === key).length}`);
+    const place = isFree
+      ? found
+      : bareRun(saved, `${key}#${[...this.owners.values()].filter((each) => each === key).length}`);
     this.owners.set(place.pod, key);
     this.logFileOf.set(place.state.runId, file.name);
     this.addLines(place, saved.lines, !isFree || hasEndedSince(place, saved.log.lines(), this.now));

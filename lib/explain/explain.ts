@@ -114,13 +114,11 @@ function compareExplained(a: Explained, b: Explained): number {
 
 /** Diagnoses saved logs and kubectl output by the same model and rules as a live cluster. */
 export function explain(files: SavedFile[], options: { firstWork?: string } = {}): ExplanationWithLogs {
-    const imported = new Import(files);
+  const imported = new Import(files);
   const board = new Board();
   for (const observation of imported.observations(options.firstWork ? { firstWork: options.firstWork } : {}))
     board.apply(observation);
-  const all = [...imported.filesOf.keys()].flatMap(
-    (key) => explainOne(board, imported, key) ?? [],
-  );
+  const all = [...imported.filesOf.keys()].flatMap((key) => explainOne(board, imported, key) ?? []);
   // Stray lines around kubectl's output are not a controller of their own.
   const telling = all.filter(({ entry }) => entry.name !== null || entry.verdict !== 'unknown');
   const results = telling.length > 0 ? telling : all.slice(0, 1);

@@ -5,7 +5,6 @@ import type { PodSummary } from './pod';
 import { selects } from './selector';
 import type { WorkloadSummary } from './workload';
 
-
 const REPLICA_SET_NAME = new RegExp(`^(.+)-${generated}{1,10}$`);
 
 export interface WorkloadName {

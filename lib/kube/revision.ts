@@ -20,7 +20,7 @@ export function summarizeRevision(object: RawRevision, digest: Digest): OwnedRev
   const { annotations = {}, ownerReferences, creationTimestamp } = object.metadata ?? {};
   const owner = ownerReferences?.find(({ controller }) => controller);
   if (!owner) return null;
-    const hash = workloadKind(owner.kind)?.revisionHash(object.metadata ?? {});
+  const hash = workloadKind(owner.kind)?.revisionHash(object.metadata ?? {});
   const number = object.revision ?? Number(annotations['deployment.kubernetes.io/revision']);
   if (typeof hash !== 'string' || !Number.isSafeInteger(number)) return null;
   const template = (object.spec ?? object.data?.spec)?.template;

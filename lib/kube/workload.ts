@@ -9,7 +9,6 @@ import { managerOf } from './manager';
 import type { Selector } from './selector';
 import { traitClues, type Clue } from './traits';
 
-
 /** What is kept of every workload, so that it can be judged again without asking the cluster. */
 export interface WorkloadSummary {
   fact: Omit<WorkloadFact, 'pickedBecause'>;

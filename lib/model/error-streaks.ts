@@ -3,8 +3,6 @@ import { fingerprint } from '../parse/log/complaint';
 import type { LogRecord } from '../parse/log/record';
 import type { Streak } from '../observations/readings';
 
-
-
 export interface StreakLine {
   at: number | null;
   record: LogRecord;

@@ -1,4 +1,11 @@
-import type { EventFact, LeaseFact, NodeFact, PodFact, TerminatedState, WorkloadFact } from '../observations/facts';
+import type {
+  EventFact,
+  LeaseFact,
+  NodeFact,
+  PodFact,
+  TerminatedState,
+  WorkloadFact,
+} from '../observations/facts';
 import type { ControllerKey } from '../observations/key';
 import type { BlindSpot, NextStep, Route, SignalName } from '../observations/observation';
 import type { AnswerOf } from '../observations/questions';

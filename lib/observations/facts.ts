@@ -160,7 +160,6 @@ export type Settings = z.infer<typeof settings>;
 export type ConditionFact = z.infer<typeof condition>;
 export type WorkloadFact = z.infer<typeof workload>;
 export type ProbeFact = z.infer<typeof probe>;
-export type WaitingState = z.infer<typeof waiting>;
 export type RunningState = z.infer<typeof running>;
 export type TerminatedState = z.infer<typeof terminated>;
 export type ContainerFact = z.infer<typeof container>;

@@ -7,7 +7,11 @@ import { logLine, metrics, readyz } from './readings';
 import { revision, webhook } from './rollout';
 
 /** Something that a person can do. whyz only suggests it. `snippet` is text to put in a file. */
-const nextStep = z.object({ text: z.string(), command: z.string().optional(), snippet: z.string().optional() });
+const nextStep = z.object({
+  text: z.string(),
+  command: z.string().optional(),
+  snippet: z.string().optional(),
+});
 const signal = z.enum(['readyz', 'metrics', 'log', 'pprof']);
 const route = z.enum(['pod-ip', 'proxy', 'port-forward']);
 
@@ -37,7 +41,12 @@ const aboutRun = aboutController.extend({ run: runRef });
 export const observationSchema = z.discriminatedUnion('type', [
   aboutCluster.extend({ type: z.literal('connected'), cluster: z.string() }),
   /** `since` is the last moment at which the data is known to have been current. */
-  aboutCluster.extend({ type: z.literal('disconnected'), cluster: z.string(), reason: z.string(), since: time.optional() }),
+  aboutCluster.extend({
+    type: z.literal('disconnected'),
+    cluster: z.string(),
+    reason: z.string(),
+    since: time.optional(),
+  }),
   /** The first lists are in, and every pod found was examined once. */
   aboutCluster.extend({ type: z.literal('surveyed'), workloadsSeen: z.number() }),
   /** All else is of this one moment: nothing more will arrive, and no time will pass. */

@@ -3,7 +3,13 @@ import { maybeNumber, maybeText, maybeTime, time } from './common';
 import { runRef, type RunRef } from './facts';
 
 /** A refusal by the API server's authorizer. `resource` may carry a subresource, and `namespace` is null at the cluster scope. */
-const denial = z.object({ user: z.string(), verb: z.string(), resource: z.string(), group: z.string(), namespace: maybeText });
+const denial = z.object({
+  user: z.string(),
+  verb: z.string(),
+  resource: z.string(),
+  group: z.string(),
+  namespace: maybeText,
+});
 
 /** Something too costly to collect for every pod, which the model asks for when it would help. */
 export type Question =
@@ -42,7 +48,12 @@ const waitingPod = z.object({
   warning: z.object({ reason: z.string(), message: z.string(), count: z.number() }).nullable(),
 });
 
-export const stacks = z.object({ type: z.literal('stacks'), run: runRef, goroutines: z.array(goroutine), total: z.number() });
+export const stacks = z.object({
+  type: z.literal('stacks'),
+  run: runRef,
+  goroutines: z.array(goroutine),
+  total: z.number(),
+});
 
 /** `unavailable` says why there is no answer. */
 const answer = z.object({ unavailable: maybeText });
@@ -65,7 +76,12 @@ export const permission = answer.extend({
 });
 
 /** The 20 that waited longest, out of `total`. */
-export const waitingPods = answer.extend({ type: z.literal('waiting-pods'), node: z.string(), pods: z.array(waitingPod), total: z.number() });
+export const waitingPods = answer.extend({
+  type: z.literal('waiting-pods'),
+  node: z.string(),
+  pods: z.array(waitingPod),
+  total: z.number(),
+});
 
 export type Denial = z.infer<typeof denial>;
 export type Frame = z.infer<typeof frame>;

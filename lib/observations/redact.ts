@@ -14,6 +14,6 @@ function redactWithin(holder: Record<string, unknown>): void {
 
 /** Stored text was redacted by the release that stored it, which may have known fewer forms. Changes its argument. */
 export function redactStored(observation: Observation): Observation {
-  redactWithin(observation as unknown as Record<string, unknown>);
+  redactWithin(observation);
   return observation;
 }

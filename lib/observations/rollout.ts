@@ -5,7 +5,12 @@ import { maybeText, maybeTime, texts } from './common';
 const manager = z.discriminatedUnion('tool', [
   z.object({ tool: z.literal('helm'), release: z.string(), namespace: z.string() }),
   z.object({ tool: z.literal('argocd'), application: z.string() }),
-  z.object({ tool: z.literal('flux'), kind: z.enum(['Kustomization', 'HelmRelease']), name: z.string(), namespace: z.string() }),
+  z.object({
+    tool: z.literal('flux'),
+    kind: z.enum(['Kustomization', 'HelmRelease']),
+    name: z.string(),
+    namespace: z.string(),
+  }),
   z.object({ tool: z.literal('olm'), clusterServiceVersion: z.string() }),
 ]);
 

@@ -17,7 +17,10 @@ export function causeOfLog(...lines: string[]): Finding<CauseId> | null {
     container: null,
     previous: false,
     log: keptLog(lines.join('\n')),
-    lines: lines.join('\n').split('\n').map((text, index) => ({ number: index + 1, at: null, text })),
+    lines: lines
+      .join('\n')
+      .split('\n')
+      .map((text, index) => ({ number: index + 1, at: null, text })),
   };
   const { explanation } = explain([{ name: 'saved.log', logs: [saved], objects: null, notes: [] }]);
   return explanation.controllers[0]?.cause ?? null;

@@ -79,7 +79,8 @@ export function wayBack(workload: WorkloadFact, target: RevisionView, isPrevious
 }
 
 export function replaceStuck({ namespace, kind, rollout }: WorkloadFact, stuck: PodFact[]): NextStep[] {
-  if (stuck.length === 0 || (!workloadKind(kind)?.keepsBrokenPods && rollout?.strategy !== 'OnDelete')) return [];
+  if (stuck.length === 0 || (!workloadKind(kind)?.keepsBrokenPods && rollout?.strategy !== 'OnDelete'))
+    return [];
   const names = stuck.slice(0, 20).map((pod) => pod.name);
   const text = 'It does not replace broken pods by itself. Once the right revision is wanted, delete them:';
   return [{ text, command: shellCommand('kubectl', '-n', namespace, 'delete', 'pod', ...names) }];

@@ -26,8 +26,7 @@ const fence = /^[\s>]{0,40}(?:`{3,8}|~~~)[ \w-]{0,20}$/;
 export function plainText(text: string): string {
   const uncoloured = text.includes('[') ? text.replace(visibleColour, '') : text;
   if (onlyAscii.test(uncoloured) || !unusual.test(uncoloured)) return uncoloured;
-  return stripAnsi(uncoloured)
-    .replace(everyUnusual, (found) => (found === '\xa0' ? ' ' : ''));
+  return stripAnsi(uncoloured).replace(everyUnusual, (found) => (found === '\xa0' ? ' ' : ''));
 }
 
 /** Numbers a file's lines, and removes what a terminal, a chat or an issue put around them. */

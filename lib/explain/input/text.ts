@@ -21,13 +21,12 @@ export function unreadable(name: string, cause: string): UnreadableInput {
   return new UnreadableInput(`Cannot read ${name}: ${cause}.`);
 }
 
-
-
 function refuseBinary(name: string, head: Uint8Array, encoding: string): void {
   const known = signatures.find(([bytes]) => bytes.every((byte, at) => head[at] === byte));
   if (known) throw unreadable(name, `it is ${known[1]}`);
   const text = new TextDecoder(encoding).decode(head, { stream: true });
-  if ((text.match(notText)?.length ?? 0) > text.length / 8) throw unreadable(name, 'it is binary, or UTF-16 with no byte order mark');
+  if ((text.match(notText)?.length ?? 0) > text.length / 8)
+    throw unreadable(name, 'it is binary, or UTF-16 with no byte order mark');
 }
 
 async function* decoded(name: string, chunks: Chunks, notes: string[]): AsyncIterable<string> {

@@ -31,7 +31,14 @@ const otherReasons =
   /^(?:ErrImageNeverPull|FailedMapVolume|FailedSync|FailedPostStartHook|UnexpectedAdmissionError|OutOf[a-z]{3,20})$/;
 const normalReasons = /^(?:Scheduled|Pulling|Pulled|Created|Started|Killing|SandboxChanged|Successful\w+)$/;
 
-const kinds = ['Pod', 'ReplicaSet', 'ReplicationController', 'Node', 'Job', ...workloadKinds.map(({ kind }) => kind)];
+const kinds = [
+  'Pod',
+  'ReplicaSet',
+  'ReplicationController',
+  'Node',
+  'Job',
+  ...workloadKinds.map(({ kind }) => kind),
+];
 const unitMs: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, y: 31_536_000_000 };
 
 const age = /^(?:\d{1,4}[smhdy]){1,3}$/;

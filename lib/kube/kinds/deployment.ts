@@ -23,5 +23,6 @@ export const deployment: WorkloadKind = {
       progressedAt: timeOf(status?.conditions?.find(({ type }) => type === 'Progressing')?.lastUpdateTime),
     },
   }),
-  isComplete: ({ desired, updated }, { total, available }) => updated >= desired && total <= updated && available >= updated,
+  isComplete: ({ desired, updated }, { total, available }) =>
+    updated >= desired && total <= updated && available >= updated,
 };

@@ -19,6 +19,7 @@ export const statefulSet: WorkloadKind = {
     strategy: spec?.updateStrategy?.type,
     rollout: { partition: spec?.updateStrategy?.rollingUpdate?.partition ?? 0 },
   }),
-  isComplete: ({ desired, ready, updated }, { partition }) => ready >= desired && updated >= desired - partition,
+  isComplete: ({ desired, ready, updated }, { partition }) =>
+    ready >= desired && updated >= desired - partition,
   keepsBrokenPods: true,
 };

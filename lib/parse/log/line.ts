@@ -28,7 +28,6 @@ const PARSERS: LineParser[] = [
   parseDatedLine,
 ];
 
-
 /** A program that points klog at its own logger gets klog's line as the message. */
 function unwrapKlog(outer: LogRecord, referenceTime: number | null): LogRecord {
   if (outer.encoding === 'klog') return outer;

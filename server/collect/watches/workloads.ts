@@ -1,7 +1,12 @@
 import type { V1Pod } from '@kubernetes/client-node';
 import type { ConfiguredWorkload } from '../../../lib/kube/configured';
 import type { Raw } from '../../../lib/kube/raw';
-import { isLonePod, summarizeLonePod, summarizeWorkload, type WorkloadSummary } from '../../../lib/kube/workload';
+import {
+  isLonePod,
+  summarizeLonePod,
+  summarizeWorkload,
+  type WorkloadSummary,
+} from '../../../lib/kube/workload';
 import type { RawWorkload } from '../../../lib/kube/kinds/kind';
 import type { Context } from '../context';
 import { watchResource } from './watch';
