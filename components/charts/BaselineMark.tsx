@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatDuration } from '../../lib/text/format';
 import type { Span } from '../../lib/view/detail';
-import { phaseLabels, type Phase } from '../../lib/view/entry';
+import { phaseLabels, type Phase } from '../../lib/view/phases';
 import type { Baseline } from '../../lib/view/rollout';
 import { revisionName } from '../../lib/view/summary-rollout';
 import { overlaps, percentOf } from './scale';

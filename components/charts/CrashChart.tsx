@@ -16,7 +16,7 @@ import { causeLabels, type CauseId } from '../../lib/view/finding';
 import { causeColour, countCauses } from '../shared/causes';
 import { Panel, PanelNote } from '../shared/Panel';
 import { formatTime } from '../shared/time';
-import { describeRestarts } from '../shared/verdict';
+import { describeRestarts } from '../../lib/view/summary-rollout';
 import { Time, useZone } from '../shared/zone';
 import { useStream } from '../stream/hooks';
 import { CauseLegend } from './CauseLegend';

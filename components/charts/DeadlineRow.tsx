@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Deadline } from '../../lib/view/entry';
+import type { Deadline } from '../../lib/view/phases';
 import { describeDeadline, isNear } from '../shared/time';
 import { SpanMark } from './Lane';
 import { percentOf } from './scale';

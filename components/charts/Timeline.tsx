@@ -1,7 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { formatDuration, plural } from '../../lib/text/format';
 import type { AttemptDetail } from '../../lib/view/detail';
-import { phaseLabels, type Phase, type Verdict } from '../../lib/view/entry';
+import type { Verdict } from '../../lib/view/entry';
+import { phaseLabels, type Phase } from '../../lib/view/phases';
 import { MoreButton } from '../shared/MoreButton';
 import { Panel, PanelNote } from '../shared/Panel';
 import { Unavailable } from '../shared/Unavailable';

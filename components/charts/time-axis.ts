@@ -1,5 +1,5 @@
 import type { AttemptDetail, Span } from '../../lib/view/detail';
-import type { PhaseId } from '../../lib/view/entry';
+import type { PhaseId } from '../../lib/view/phases';
 import { durationTicks } from './scale';
 
 const maxTickSteps = 8;

@@ -2,11 +2,12 @@ import type { ReactNode } from 'react';
 import { listOf, plural } from '../../lib/text/format';
 import type { ControllerDetail } from '../../lib/view/detail';
 import type { PlacedFinding } from '../../lib/view/finding';
-import { describeSample } from '../../lib/view/summary-rollout';
+import { describeReady, describeSample } from '../../lib/view/summary-rollout';
 import { Countdown } from '../shared/Countdown';
 import { findingLabels, leadFinding } from '../shared/findings';
 import { ReadinessTag } from '../shared/Tag';
-import { describeRestarts, VerdictIcon, verdictLabels } from '../shared/verdict';
+import { VerdictIcon, verdictLabels } from '../shared/verdict';
+import { describeRestarts } from '../../lib/view/summary-rollout';
 import styles from './Answer.module.css';
 import { FindingBody } from './FindingBody';
 import { Confidence, FoldedFinding } from './FoldedFinding';
@@ -27,11 +28,7 @@ function Counts({
     : describeRestarts(detail);
   const sync = detail.sync.value;
   const { deadline } = detail;
-  // Otherwise "2/2 pods ready" would seem to contradict "failing".
-  const onlyOldAreReady =
-    detail.ready > 0 &&
-    detail.rollout?.revisions.some(({ wanted, ready }) => wanted && ready === 0) &&
-    detail.rollout.revisions.some(({ ready }) => ready > 0);
+
   const group = detail.groups.find(({ cause }) => cause === finding?.id);
   // The rollout panel already shows which revision fails.
   const traits = (group?.inCommon ?? []).flatMap(({ trait, value }) =>
@@ -39,11 +36,7 @@ function Counts({
   );
   return (
     <ul className={styles.counts}>
-      {!saved && (
-        <li>
-          {detail.ready}/{detail.desired} pods ready{onlyOldAreReady && ', none of the new revision'}
-        </li>
-      )}
+      {!saved && <li>{describeReady(detail)}</li>}
       {sync && sync.synced < sync.started && (
         <li>
           {sync.synced}/{sync.started} informers synced{whichRun(detail, detail.syncAttempt)}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { phaseLabels, type Phase, type PhaseId, type QueueSummary } from '../../lib/view/entry';
+import type { QueueSummary } from '../../lib/view/entry';
+import { phaseLabels, type Phase, type PhaseId } from '../../lib/view/phases';
 import { isAtWork } from '../shared/verdict';
 import styles from './miniatures.module.css';
 

@@ -1,8 +1,9 @@
-import { phaseLabels, type ControllerEntry, type QueueSummary } from '../../lib/view/entry';
+import type { ControllerEntry, QueueSummary } from '../../lib/view/entry';
+import { phaseLabels } from '../../lib/view/phases';
 import { describeSample } from '../../lib/view/summary-rollout';
 import { formatCount } from '../charts/scale';
 import { findingLabels, leadFinding } from '../shared/findings';
-import { describeRestarts } from '../shared/verdict';
+import { describeRestarts } from '../../lib/view/summary-rollout';
 
 function describeQueue(queue: QueueSummary | undefined): string | null {
   const depth = queue?.depth.value ?? null;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Deadline } from '../../lib/view/entry';
+import type { Deadline } from '../../lib/view/phases';
 import { useStream } from '../stream/hooks';
 import { describeDeadline, isNear } from './time';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { Deadline } from '../../lib/view/entry';
+import type { Deadline } from '../../lib/view/phases';
 import { describeDeadline, formatTime, isNear } from './time';
 
 const sync: Deadline = {

@@ -1,6 +1,6 @@
 import { isUndated } from '../../lib/parse/undated';
 import { formatDuration } from '../../lib/text/format';
-import type { Deadline } from '../../lib/view/entry';
+import type { Deadline } from '../../lib/view/phases';
 
 export type Zone = 'local' | 'utc';
 export type Precision = 'day' | 'minute' | 'second' | 'millisecond' | 'full';

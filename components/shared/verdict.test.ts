@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { entryOf } from '../../lib/testing/views';
-import { describeRestarts } from './verdict';
+import { describeRestarts } from '../../lib/view/summary-rollout';
 
 it.each([
   [0, 0, null],

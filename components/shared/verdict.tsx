@@ -7,7 +7,8 @@ import {
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { plural } from '../../lib/text/format';
-import type { ControllerEntry, Phase, Verdict } from '../../lib/view/entry';
+import type { ControllerEntry, Verdict } from '../../lib/view/entry';
+import type { Phase } from '../../lib/view/phases';
 
 export const verdictLabels: Record<Verdict, string> = {
   failing: 'failing',
@@ -43,10 +44,4 @@ export function VerdictIcon({
 /** These phases are where a good start ends up, so staying in one is not waiting. */
 export function isAtWork({ id }: Phase): boolean {
   return id === 'workers' || id === 'working';
-}
-
-/** Says so when whyz read only some of the restarts. Null when nothing has failed. */
-export function describeRestarts({ restarts, examined }: ControllerEntry): string | null {
-  if (restarts === 0) return examined === 0 ? null : plural(examined, 'failed run');
-  return plural(restarts, 'restart') + (examined < restarts ? `, ${examined} examined` : '');
 }

@@ -1,6 +1,5 @@
 import { isNotFound, type ApiClient } from '../cluster/api';
 import { messageOf } from '../sandbox/programs';
-import type { BoundPod } from './pod';
 
 type EventType = 'Normal' | 'Warning';
 
@@ -24,7 +23,10 @@ export class EventRecorder {
 
   constructor(
     private readonly api: ApiClient,
-    private readonly pod: BoundPod,
+    private readonly pod: {
+      metadata: { name: string; namespace: string; uid: string };
+      spec: { nodeName: string };
+    },
     private readonly clockOffsetMs: number,
   ) {}
 

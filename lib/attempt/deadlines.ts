@@ -1,8 +1,8 @@
 import { parseGoDuration } from '../parse/duration';
 import { flagValue } from '../parse/flags';
 import { inferred, measured, type Known } from '../view/basis';
-import type { Deadline } from '../view/entry';
-import type { AttemptFacts } from './attempt';
+import type { Deadline } from '../view/phases';
+import type { AttemptFacts } from './facts';
 import { isInCharge, type Election } from './election';
 import { frameworksOf } from './frameworks';
 import { earliestKillMs, probeFailure, type ProbeKill } from './probe-kill';

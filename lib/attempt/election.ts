@@ -1,7 +1,7 @@
 import { holderIsNodeOf, holderIsPod } from '../kube/ownership';
 import type { KeptLine } from '../model/kept-log';
 import type { LeaseFact, PodFact } from '../observations/facts';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 import { electionTraitsOf } from './frameworks';
 
 export interface Election {

@@ -1,6 +1,6 @@
 import { burstMs, longestBackOffMs } from '../model/error-streaks';
 import type { KeptLine } from '../model/kept-log';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 import { isComplaint, isSurvivable, isTolerated, textOf } from './remarks';
 import { errorLifetimeMs } from './sync';
 

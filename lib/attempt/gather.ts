@@ -6,7 +6,7 @@ import {
   type SeenEvent,
 } from '../model/state';
 import type { ContainerFact } from '../observations/facts';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 import { lastTimeIn, spanBesideLog } from './saved-span';
 
 /** Events are rate-limited to one in five minutes, so one that old may still describe a run. */

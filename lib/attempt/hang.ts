@@ -1,6 +1,6 @@
 import type { KeptLine } from '../model/kept-log';
-import type { Deadline } from '../view/entry';
-import type { AttemptFacts } from './attempt';
+import type { Deadline } from '../view/phases';
+import type { AttemptFacts } from './facts';
 import { isInCharge, type Election } from './election';
 import type { Sync } from './sync';
 

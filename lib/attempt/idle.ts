@@ -1,6 +1,6 @@
 import type { KeptLine } from '../model/kept-log';
 import type { NodeState } from '../model/state';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 import { isInCharge, type Election } from './election';
 import type { Sync } from './sync';
 

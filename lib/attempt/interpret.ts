@@ -1,5 +1,6 @@
 import type { Answers, NodeState } from '../model/state';
-import type { Attempt, AttemptFacts, Progress } from './attempt';
+import type { Attempt, Progress } from './attempt';
+import type { AttemptFacts } from './facts';
 import { readDeadlines } from './deadlines';
 import { readElection, type LeaseContext } from './election';
 import { endedBadly } from './ending';

@@ -1,6 +1,6 @@
 import type { LoopKind } from '../frameworks/read/framework';
 import type { LoopResults } from '../model/metrics-history';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 
 /** A control loop, as its log and its metrics together show it. */
 export interface Loop {

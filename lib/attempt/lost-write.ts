@@ -1,6 +1,6 @@
 import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 
 /** An event that its recorder gave up on. */
 export interface LostWrite {

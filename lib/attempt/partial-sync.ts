@@ -1,5 +1,5 @@
-import type { Deadline } from '../view/entry';
-import type { AttemptFacts } from './attempt';
+import type { Deadline } from '../view/phases';
+import type { AttemptFacts } from './facts';
 import { unnamedSources, type Lane } from './lanes';
 import type { Sync } from './sync';
 

@@ -1,6 +1,6 @@
 import type { PodFact } from '../observations/facts';
-import type { Phase, PhaseId } from '../view/entry';
-import type { AttemptFacts } from './attempt';
+import type { Phase, PhaseId } from '../view/phases';
+import type { AttemptFacts } from './facts';
 import { isInCharge, type Election } from './election';
 import type { Idle } from './idle';
 import type { Sync } from './sync';

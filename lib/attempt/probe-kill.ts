@@ -1,6 +1,6 @@
 import type { SeenEvent } from '../model/state';
 import type { EventFact, ProbeFact } from '../observations/facts';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 import { eventReachMs } from './gather';
 import { spanBesideEvents } from './saved-span';
 

@@ -6,7 +6,7 @@ import { formatDuration, plural } from '../text/format';
 import { inferred, measured, unknown, type Based } from '../view/basis';
 import type { QueueDetail } from '../view/detail';
 import type { QueueLimit } from '../view/entry';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 import { isInCharge, type Election } from './election';
 
 const trendWindowMs = 20_000;

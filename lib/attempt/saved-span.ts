@@ -1,6 +1,6 @@
 /** A status and a log are saved at different moments, and their times may be in different zones. */
 import type { KeptLine } from '../model/kept-log';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 
 export interface Span {
   startedAt: number | null;

@@ -1,4 +1,4 @@
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 import type { Election } from './election';
 
 /** True for a container that only helps the controller in its pod. A pod may hold several controllers. */

@@ -1,5 +1,5 @@
 import type { KeptLine } from '../model/kept-log';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 import type { Sync } from './sync';
 
 const arrivalWindowMs = 5000;

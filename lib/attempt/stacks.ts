@@ -3,7 +3,7 @@ import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
 import { parseGoroutines, shortFunction } from '../parse/go-stack';
 import type { Frame, Goroutine } from '../observations/questions';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 
 /** Every goroutine of a process at one moment. */
 export interface Stacks {

@@ -2,7 +2,7 @@ import { phrase } from '../frameworks/read/registry';
 import type { KeptLine } from '../model/kept-log';
 import type { Run } from '../model/state';
 import { parsePendingInformers } from '../parse/readyz';
-import type { AttemptFacts } from './attempt';
+import type { AttemptFacts } from './facts';
 import { lanesFromLog, markSynced, newLane, unnamedSources, type Lane } from './lanes';
 import { isSameLoop } from './loops';
 

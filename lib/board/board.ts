@@ -23,6 +23,7 @@ import { questionsOf } from './questions';
 import { concealmentOf } from '../access/conceal';
 import { restrict } from '../access/restrict';
 import { rankStandings } from './standing';
+import { inContext } from '../text/in-context';
 
 interface View {
   assessment: Assessment;
@@ -78,6 +79,9 @@ export class Board {
   private clusterVersion = 0;
   private nodesVersion = 0;
 
+  /** Null while kubectl's current context is the cluster's. */
+  kubeContext: string | null = null;
+
   apply(observation: Observation): void {
     fold(this.cluster, observation);
     if (observation.type === 'node') this.nodesVersion++;
@@ -99,7 +103,7 @@ export class Board {
   ): ControllerDetail | null {
     const controller = this.cluster.controllers.get(key);
     const view = controller && this.view(controller, now, rights);
-    return view ? detailOf(view.assessment, view.entry, attemptId) : null;
+    return view ? inContext(detailOf(view.assessment, view.entry, attemptId), this.kubeContext) : null;
   }
 
   outline(key: ControllerKey, now: number, rights: Rights = allRights): Outline | null {
@@ -163,7 +167,7 @@ export class Board {
     if (reading.version !== this.versionOf(controller)) reading = this.readAfresh(controller, now);
     const judgements = earlier?.judgements ?? new Judgements();
     const { assessment, warnings } = restrict(reading.assessment, rights, judgements.judgeFor(controller));
-    const view = viewOf(assessment, entryOf(assessment, warnings), earlier);
+    const view = viewOf(assessment, inContext(entryOf(assessment, warnings), this.kubeContext), earlier);
     if (!earlier && reading.restricted.size >= maxRestrictedViews) reading.restricted.clear();
     reading.restricted.set(concealment, { ...view, of: reading.assessment, judgements });
     return view;
@@ -209,7 +213,7 @@ export class Board {
     const earlier = this.readings.get(controller);
     const assessment = this.assess(controller, now);
     const reading: Reading = {
-      ...viewOf(assessment, entryOf(assessment), earlier),
+      ...viewOf(assessment, inContext(entryOf(assessment), this.kubeContext), earlier),
       restricted: earlier?.restricted ?? new Map<string, RestrictedView>(),
       attention: attentionByPod(assessment.standings),
       clusterVersion: this.clusterVersion,

@@ -2,14 +2,8 @@ import type { Attempt } from '../attempt/attempt';
 import { isRollBack } from '../rules/kit/commands';
 import { gist } from '../rules/kit/shorten';
 import { unknown } from '../view/basis';
-import type {
-  ControllerEntry,
-  Deadline,
-  FailingCheck,
-  QueueSummary,
-  RepeatingError,
-  Verdict,
-} from '../view/entry';
+import type { ControllerEntry, FailingCheck, QueueSummary, RepeatingError, Verdict } from '../view/entry';
+import type { Deadline } from '../view/phases';
 import type { Finding, PlacedFinding } from '../view/finding';
 import type { Judged } from './judge';
 import type { Assessment } from './assessment';

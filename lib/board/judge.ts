@@ -1,4 +1,5 @@
-import type { Attempt, AttemptFacts } from '../attempt/attempt';
+import type { Attempt } from '../attempt/attempt';
+import type { AttemptFacts } from '../attempt/facts';
 import { interpret, type AttemptContext } from '../attempt/interpret';
 import { diagnose, warn } from '../rules/diagnose';
 import type { CauseId, Finding, WarningId } from '../view/finding';

@@ -1,4 +1,4 @@
-import type { AttemptFacts } from '../attempt/attempt';
+import type { AttemptFacts } from '../attempt/facts';
 import type { AttemptContext } from '../attempt/interpret';
 import type { ControllerState } from '../model/state';
 import type { PodFact } from '../observations/facts';

@@ -1,4 +1,5 @@
-import type { ControllerEntry, Deadline, Phase } from '../view/entry';
+import type { ControllerEntry } from '../view/entry';
+import type { Deadline, Phase } from '../view/phases';
 import type { Assessment } from './assessment';
 import { stateOf } from './attempt-view';
 import { foremostOf } from './detail-view';

@@ -5,7 +5,7 @@ export interface ListenAddress {
 }
 
 export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d+){3}|::1|\[::1\])$/.test(host);
+  return /^(localhost|127(\.(25[0-5]|(2[0-4]|1\d|[1-9])?\d)){3}|::1|\[::1\])$/i.test(host);
 }
 
 /** Reads `8080`, `:8080`, `127.0.0.1:8080`, `[::]:8080` or `http://host:8080`. Port 0 is not an address. */

@@ -92,3 +92,6 @@ export type ObservationOf<Type extends Observation['type']> = Extract<Observatio
 
 /** How closely a pod is worth watching now. */
 export type Attention = 'urgent' | 'active' | 'steady';
+
+/** An observation before it is stamped with the time. */
+export type Undated<Each = Observation> = Each extends unknown ? Omit<Each, 'at'> : never;

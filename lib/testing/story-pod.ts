@@ -1,8 +1,7 @@
 import type { ContainerFact, EventFact, PodFact, RunRef } from '../observations/facts';
-
+import type { Undated } from '../observations/observation';
 import type { LoopReading, QueueReading } from '../observations/readings';
 import { containerFact, podFact } from './facts';
-import type { Story } from './story';
 
 /** A pod of one container, whose status changes as the kubelet would change it. */
 export class StoryPod {
@@ -13,7 +12,7 @@ export class StoryPod {
   private readonly events = new Map<string, EventFact>();
 
   constructor(
-    private readonly story: Story,
+    private readonly story: { key: string; now: number; observe(observation: Undated): unknown },
     /** The pod's name, unless `pod` gives one that an earlier pod had too. */
     private readonly label: string,
     container: Partial<ContainerFact>,

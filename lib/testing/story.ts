@@ -1,13 +1,11 @@
 import { Board } from '../board/board';
 import type { ContainerFact, LeaseFact, PodFact, WorkloadFact } from '../observations/facts';
 import { controllerKey } from '../observations/key';
-import type { Observation } from '../observations/observation';
+import type { Observation, Undated } from '../observations/observation';
 import type { ControllerDetail } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
 import { epoch, workloadFact } from './facts';
 import { StoryPod } from './story-pod';
-
-type Undated<Each = Observation> = Each extends unknown ? Omit<Each, 'at'> : never;
 
 /** Tells a Board what happens to one controller, step by step, on a clock of its own. */
 export class Story {

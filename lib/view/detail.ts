@@ -3,7 +3,8 @@ import type { NextStep, Route, SignalName } from '../observations/observation';
 import type { WaitingPod } from '../observations/questions';
 import type { LogLevel } from '../parse/log/record';
 import type { Based } from './basis';
-import type { ControllerEntry, Deadline, Phase, QueueSummary } from './entry';
+import type { ControllerEntry, QueueSummary } from './entry';
+import type { Deadline, Phase } from './phases';
 import type { CauseId, Finding, StackView, WarningId } from './finding';
 import type { Baseline, PodGroup, RolloutView, TrendPoint } from './rollout';
 

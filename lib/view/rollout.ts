@@ -1,6 +1,6 @@
 import type { NextStep } from '../observations/observation';
 import type { Based } from './basis';
-import type { Deadline, PhaseId } from './entry';
+import type { Deadline, PhaseId } from './phases';
 import type { CauseId } from './finding';
 
 export interface RolloutSummary {

@@ -1,14 +1,15 @@
+import type { LRUCache } from 'lru-cache';
 import { TokenBucket, type Rate } from '../system/token-bucket';
-import { ExpiringMap } from './expiring-map';
+import { expiringCache } from '../system/cache';
 
 const maxClients = 10_000;
 
 /** A token bucket for each client. */
 export class Allowances {
-  private readonly clients: ExpiringMap<TokenBucket>;
+  private readonly clients: LRUCache<string, TokenBucket>;
 
   constructor(private readonly rate: Rate) {
-    this.clients = new ExpiringMap((rate.burst / rate.perSecond) * 1000, maxClients);
+    this.clients = expiringCache((rate.burst / rate.perSecond) * 1000, maxClients);
   }
 
   of(client: string): TokenBucket {

@@ -1,8 +1,8 @@
 import { allRights, type Access, type Rights } from '../../lib/view/rights';
-import { ExpiringMap, remembered } from './expiring-map';
+import { expiringCache, remembered } from '../system/cache';
 import { digestOf, type Identity } from './identity';
-import { Lane } from './lane';
-import { NAMESPACES_AT_ONCE, REMEMBERED, REVIEW_LANES, TRUST_MS } from './limits';
+import { reviewLimit } from './review-limit';
+import { NAMESPACES_AT_ONCE, REMEMBERED, REVIEWS, TRUST_MS } from './limits';
 import type { Permission, Reviews } from './reviews';
 
 /** With no namespace, they ask about all of them. */
@@ -15,8 +15,8 @@ const readLogs = (namespace?: string): Permission => ({
 
 /** Asks the cluster's own authorizer what someone may see. */
 export class Authorizer {
-  private readonly answers = new ExpiringMap<Promise<boolean>>(TRUST_MS.right, REMEMBERED.rights);
-  private readonly lane = new Lane(REVIEW_LANES.rights);
+  private readonly answers = expiringCache<Promise<boolean>>(TRUST_MS.right, REMEMBERED.rights);
+  private readonly limited = reviewLimit(REVIEWS.rights);
 
   constructor(private readonly reviews: Reviews) {}
 
@@ -46,7 +46,7 @@ export class Authorizer {
     const who = digestOf(identity);
     return (permission) =>
       remembered(this.answers, who + JSON.stringify(permission), () =>
-        this.lane.run(() => this.reviews.may(identity, permission)),
+        this.limited(() => this.reviews.may(identity, permission)),
       );
   }
 }

@@ -7,8 +7,8 @@ export const RECHECK = { everyMs: 5000, timeoutMs: 20_000 };
 export const PROXIED_SOCKET_MS = 15 * 60_000;
 
 export const REVIEW_TIMEOUT_MS = 5000;
-/** Tokens that were never good have a lane of their own, so that a flood of them delays nobody else. */
-export const REVIEW_LANES = {
+/** Tokens that were never good have a limited of their own, so that a flood of them delays nobody else. */
+export const REVIEWS = {
   newTokens: { atOnce: 4, waiting: 64 },
   knownTokens: { atOnce: 4, waiting: 1000 },
   rights: { atOnce: 16, waiting: 2000 },

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { ExpiringMap, remembered } from './expiring-map';
+import { expiringCache, remembered } from '../system/cache';
 import { digestOf, type Identity } from './identity';
 import { TRUST_MS } from './limits';
 import type { Reviews } from './reviews';
@@ -10,7 +10,7 @@ import type { Reviews } from './reviews';
  */
 export class MetricsAccount {
   private readonly users = new Set<string>();
-  private readonly owner = new ExpiringMap<Promise<Identity | null>>(TRUST_MS.token, 1);
+  private readonly owner = expiringCache<Promise<Identity | null>>(TRUST_MS.token, 1);
   private token = '';
 
   constructor(

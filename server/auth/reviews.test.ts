@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { expect, it, vi } from 'vitest';
 import { NEVER_ABORTED, sendStatus, startApi } from '../cluster/testing/servers';
 import { Authorizer } from './authorizer';
-import { Lane } from './lane';
+import { reviewLimit } from './review-limit';
 import { createReviews } from './reviews';
 
 const user = { username: 'ann', uid: '7', groups: ['staff'], extra: { scopes: ['view'] } };
@@ -57,12 +57,16 @@ it.each<[string, (response: ServerResponse) => void]>([
 });
 
 it('runs a bounded number at once, and refuses when the line is full', async () => {
-  const lane = new Lane({ atOnce: 1, waiting: 1 });
-  const task = vi.fn(async () => 'done');
-  const results = Promise.allSettled([lane.run(task), lane.run(task), lane.run(task)]);
+  const limited = reviewLimit({ atOnce: 1, waiting: 1 });
+  const gate = { open: () => {} };
+  const opened = new Promise<void>((resolve) => (gate.open = resolve));
+  const task = vi.fn(() => opened.then(() => 'done'));
+  const results = Promise.allSettled([limited(task), limited(task), limited(task)]);
+  await new Promise(setImmediate);
   expect(task).toHaveBeenCalledOnce();
+  gate.open();
   expect(await results).toMatchObject([{ value: 'done' }, { value: 'done' }, { reason: { status: 429 } }]);
-  expect(await lane.run(task)).toBe('done');
+  expect(await limited(task)).toBe('done');
 });
 
 it.each([

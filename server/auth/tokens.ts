@@ -1,19 +1,19 @@
 import { Allowances } from './allowances';
-import { ExpiringMap, remembered } from './expiring-map';
+import { expiringCache, remembered } from '../system/cache';
 import { digestOf, type Identity } from './identity';
-import { Lane } from './lane';
-import { FAILED_SIGN_INS, REMEMBERED, REVIEW_LANES, SESSIONS, TRUST_MS } from './limits';
+import { reviewLimit } from './review-limit';
+import { FAILED_SIGN_INS, REMEMBERED, REVIEWS, SESSIONS, TRUST_MS } from './limits';
 import { Refusal } from './refusal';
 import type { Reviews } from './reviews';
 
 /** Says whose a bearer token is. Only a token that was never good counts against its client. */
 export class Tokens {
-  private readonly answers = new ExpiringMap<Promise<Identity>>(TRUST_MS.token, REMEMBERED.tokens);
-  private readonly owners = new ExpiringMap<string>(SESSIONS.lifeMs, REMEMBERED.tokens);
-  private readonly vouched = new ExpiringMap<true>(SESSIONS.lifeMs, REMEMBERED.tokens);
+  private readonly answers = expiringCache<Promise<Identity>>(TRUST_MS.token, REMEMBERED.tokens);
+  private readonly owners = expiringCache<string>(SESSIONS.lifeMs, REMEMBERED.tokens);
+  private readonly vouched = expiringCache<true>(SESSIONS.lifeMs, REMEMBERED.tokens);
   private readonly failures = new Allowances(FAILED_SIGN_INS);
-  private readonly newTokens = new Lane(REVIEW_LANES.newTokens);
-  private readonly knownTokens = new Lane(REVIEW_LANES.knownTokens);
+  private readonly newTokens = reviewLimit(REVIEWS.newTokens);
+  private readonly knownTokens = reviewLimit(REVIEWS.knownTokens);
 
   constructor(private readonly reviews: Reviews) {}
 
@@ -36,7 +36,7 @@ export class Tokens {
     return remembered(this.answers, key, async () => {
       const isKnown = this.owners.get(key) !== undefined;
       const identity = await (isKnown
-        ? this.knownTokens.run(() => this.reviews.whoIs(token))
+        ? this.knownTokens(() => this.reviews.whoIs(token))
         : this.reviewNew(token, address));
       if (!identity) {
         this.owners.delete(key);
@@ -53,7 +53,7 @@ export class Tokens {
     if (!allowance.take()) throw new Refusal(429, 'Too many failed sign-ins. Try again shortly.');
     let isBad = false;
     try {
-      const identity = await this.newTokens.run(() => this.reviews.whoIs(token));
+      const identity = await this.newTokens(() => this.reviews.whoIs(token));
       isBad = identity === null;
       return identity;
     } finally {

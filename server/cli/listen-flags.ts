@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import { InvalidArgumentError, Option } from 'commander';
 import { authModes, type AuthMode } from '../../lib/view/session';
 import { parseCidr } from '../auth/trusted-proxies';
-import { isLoopback } from '../http/guards';
+import { isLoopback } from '../../lib/kube/address';
 import { CommandError } from './invocation';
 
 export interface ListenFlags {

@@ -2,7 +2,6 @@ import { Command, CommanderError } from 'commander';
 import { listOf } from '../../lib/text/format';
 import manifest from '../../package.json' with { type: 'json' };
 import { reasonOf } from '../system/errors';
-import { keepHeapSmall } from '../system/heap';
 import { examplesOf } from './examples';
 import {
   dataDirOption,
@@ -53,7 +52,6 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
     .allowExcessArguments()
     .action(async (flags: ServeFlags & LogFlags, command: Command) => {
       refuseStrayWord(command.args[0], program);
-      keepHeapSmall();
       finish(
         await withLog(flags, invocation, async (logged) => (await import('./serve')).serve(flags, logged)),
       );

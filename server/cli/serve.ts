@@ -9,7 +9,6 @@ import { Keeper } from '../history/keeper';
 import { Assets } from '../http/assets';
 import { startServer, type RunningServer, type ServerOptions } from '../http/server';
 import { codeOf, reasonOf } from '../system/errors';
-import { growHeapWhileBusy } from '../system/heap';
 import type { LogLevel } from '../system/log';
 import type { ServeFlags } from './flags';
 import { announce, CommandError, exitCodes, notify, type Invocation } from './invocation';
@@ -69,11 +68,7 @@ async function serveFeed(
     announce(invocation, activityOf(source), server.url);
     if (source.kind === 'cluster' && feed instanceof LiveFeed) {
       const { watchCluster } = await import('../feed/watch-cluster');
-      const reportOutage = outageReporter(notifyOnce);
-      const onObservation = (observation: Observation): void => {
-        if (observation.type === 'surveyed') growHeapWhileBusy(signal);
-        reportOutage(observation);
-      };
+      const onObservation = outageReporter(notifyOnce);
       await watchCluster(feed, { ...source.scope, signal, onObservation });
     }
     if (!signal.aborted) await once(signal, 'abort');

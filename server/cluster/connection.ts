@@ -6,7 +6,7 @@ import { CredentialCache, type Credential } from './credential-cache';
 import { credentialLoader, dataOrFile } from './credentials';
 import { ApiError, ConfigError } from './errors';
 import type { PluginHost } from './exec-plugin';
-import { messageOf, oneLine } from './failures';
+import { reasonOf, quotable } from '../system/errors';
 import type { ClusterEntry, UserEntry } from './kubeconfig-files';
 import { proxyFor } from './proxy';
 
@@ -70,7 +70,7 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
         reject: () => credentials.reject(credential),
       };
     } catch (error) {
-      const cause = oneLine(messageOf(error));
+      const cause = reasonOf(error);
       throw new ApiError('unauthorized', `Cannot sign in to the API server at ${address}: ${cause}.`);
     }
   }

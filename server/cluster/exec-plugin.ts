@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import * as z from 'zod';
 import type { Credential } from './credential-cache';
 import { redact } from '../../lib/parse/redact';
-import { codeOf, oneLine } from './failures';
+import { codeOf, quotable } from '../system/errors';
 import type { ClusterEntry, ExecEntry } from './kubeconfig-files';
 
 /** Long enough for a login in the browser. */
@@ -136,7 +136,7 @@ function describeFailure(exec: ExecEntry, code: string, stderr: string): string 
 }
 
 function aside(text: string): string {
-  const line = oneLine(redact(text));
+  const line = quotable(redact(text));
   return line ? ` (${line})` : '';
 }
 

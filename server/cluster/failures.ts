@@ -1,4 +1,5 @@
 import { ApiError, type ApiErrorKind } from './errors';
+import { codeOf, quotable, reasonOf } from '../system/errors';
 
 /** The API server's form of an error, as a body or inside a watch. */
 export interface Status {
@@ -7,7 +8,6 @@ export interface Status {
   details?: { name?: string; kind?: string; retryAfterSeconds?: number } | null;
 }
 
-const MAX_DETAIL_LENGTH = 400;
 const MAX_RETRY_AFTER_SECONDS = 300;
 
 const KIND_BY_STATUS: Record<number, ApiErrorKind> = {
@@ -57,7 +57,7 @@ function describeAnswer(status: number, text: string): string {
   if (status >= 300 && status < 400)
     return `answered with a redirect (${status}), which whyz does not follow`;
   const isGatewayPage = text.trimStart().startsWith('<');
-  const detail = isGatewayPage ? '' : oneLine(text);
+  const detail = isGatewayPage ? '' : quotable(text);
   return detail ? `answered ${status}: ${detail}` : `answered ${status}`;
 }
 
@@ -70,19 +70,5 @@ export function networkError(address: string, error: unknown): ApiError {
 }
 
 function plainCause(error: unknown): string {
-  return oneLine(messageOf(error)).replace(/^Bad response: (\d+)$/, 'the proxy answered $1');
-}
-
-export function codeOf(error: unknown): string {
-  return error instanceof Error && 'code' in error ? String(error.code) : '';
-}
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-/** Makes foreign text fit inside a sentence of ours, and harmless to a terminal. */
-export function oneLine(text: string): string {
-  const flat = text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  return flat.length > MAX_DETAIL_LENGTH ? `${flat.slice(0, MAX_DETAIL_LENGTH)}…` : flat.replace(/\.$/, '');
+  return reasonOf(error).replace(/^Bad response: (\d+)$/, 'the proxy answered $1');
 }

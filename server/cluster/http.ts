@@ -3,7 +3,8 @@ import { request as httpsRequest } from 'node:https';
 import type { Readable } from 'node:stream';
 import type { Access, ClusterConnection } from './connection';
 import { onAbort, unlessAborted } from '../system/deadline';
-import { answerError, codeOf } from './failures';
+import { answerError } from './failures';
+import { codeOf } from '../system/errors';
 import type { ApiError } from './errors';
 import { tallyRequest } from './request-tally';
 

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
 import { ConfigError } from './errors';
-import { codeOf } from './failures';
+import { codeOf } from '../system/errors';
 
 const text = z.string().nullish();
 

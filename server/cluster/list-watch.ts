@@ -2,7 +2,7 @@ import type { V1ObjectMeta } from '@kubernetes/client-node';
 import type { ClusterClient } from './contracts';
 import { onAbort, pause } from '../system/deadline';
 import { ApiError, type ApiErrorKind } from './errors';
-import { messageOf, oneLine } from './failures';
+import { reasonOf, quotable } from '../system/errors';
 import { KnownObjects, type ChangeHandlers } from './known-objects';
 import { listOnce, restartingOnExpiry, type ListOptions } from './list';
 import { WatchAbandoned, watchOnce, WatchSilent, type WatchRequest } from './watch';
@@ -186,5 +186,5 @@ function delayAfter(error: ApiError | null, shortRounds: number): number {
 
 /** An object that a handler chokes on is already marked as known, so the next round gets past it. */
 function unexpected(path: string, thrown: unknown): ApiError {
-  return new ApiError('server', `whyz could not process ${path}: ${oneLine(messageOf(thrown))}.`);
+  return new ApiError('server', `whyz could not process ${path}: ${quotable(reasonOf(thrown))}.`);
 }

@@ -2,7 +2,7 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { unlessAborted } from '../system/deadline';
 import type { ClusterConnection } from './connection';
-import { codeOf } from './failures';
+import { codeOf } from '../system/errors';
 import { readFailure, responseTo } from './http';
 
 export interface Account {

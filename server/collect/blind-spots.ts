@@ -2,16 +2,17 @@ import type { BlindSpot, NextStep } from '../../lib/observations/observation';
 import { shellCommand } from '../../lib/text/shell';
 import type { ClusterClient } from '../cluster/contracts';
 import { onAbort } from '../system/deadline';
-import type { Report } from './context';
+import type { Report } from './report';
 import { OUT_OF_SCOPE_RETRY_MS } from './limits';
+import { workloadKinds, workloadResources } from '../../lib/kube/kinds/registry';
 
 const BY_GRANTS = 'Controllers that only their permissions give away are not found.';
 const BY_WEBHOOKS = 'The writes that a failing controller blocks through its webhooks are not shown.';
 
-const HIDDEN = {
-  deployments: 'Controllers that run as Deployments are not shown.',
-  daemonsets: 'Controllers that run as DaemonSets are not shown.',
-  statefulsets: 'Controllers that run as StatefulSets are not shown.',
+const HIDDEN: Record<string, string> = {
+  ...Object.fromEntries(
+    workloadKinds.map(({ kind, resource }) => [resource, `Controllers that run as ${kind}s are not shown.`]),
+  ),
   replicasets: 'What changed between the revisions of a Deployment is not shown, nor their numbers.',
   controllerrevisions:
     'What changed between the revisions of a DaemonSet or StatefulSet is not shown, nor their numbers.',
@@ -31,12 +32,11 @@ const HIDDEN = {
   'pods/portforward': 'Endpoints that listen on loopback or need a token are not read.',
 };
 
-export type Resource = keyof typeof HIDDEN;
-
 type Caller = Pick<ClusterClient, 'kubectlFlags' | 'serviceAccount'>;
 
 export interface Access {
-  resource: Resource;
+  /** A plural, with its subresource if any. */
+  resource: string;
   /** Null for the whole cluster. */
   namespace: string | null;
 }
@@ -105,7 +105,7 @@ export class BlindSpots {
     const known = this.open.get(id);
     const users = known?.users ?? new Map<AbortSignal, () => void>();
     const oldest = Math.min(staleSince ?? Infinity, known?.spot.staleSince ?? Infinity);
-    const spot: BlindSpot = { id, ...access, ...account, hides: HIDDEN[access.resource] };
+    const spot: BlindSpot = { id, ...access, ...account, hides: HIDDEN[access.resource] ?? '' };
     if (oldest < Infinity) spot.staleSince = oldest;
     this.open.set(id, { spot, users });
     if (!users.has(user)) {
@@ -147,8 +147,7 @@ function remedyFor(access: Access, { kubectlFlags = [], serviceAccount }: Caller
     );
   const command = verbs.map(canI).join('\n');
   const grant = `${verbs.join(' and ')} on ${described(access)}`;
-  const narrowingHelps =
-    access.namespace === null && /^(deployments|daemonsets|statefulsets)$/.test(resource);
+  const narrowingHelps = access.namespace === null && workloadResources.includes(resource);
   const text = narrowingHelps
     ? `Pass -n NAMESPACE for each namespace that you may read, or grant ${grant}.`
     : `Grant ${grant} to ${serviceAccount ?? 'the user that whyz runs as'}.`;

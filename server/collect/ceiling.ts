@@ -1,6 +1,7 @@
 import type { ApiRequest, ClusterClient } from '../cluster/contracts';
 import { Budget, type BudgetLimits, type Priority } from './budget';
 import { CEILING, MAX_CONCURRENT_LISTS, STARTS_PER_TURN } from './limits';
+import { workloadResources } from '../../lib/kube/kinds/registry';
 
 const BELOW_A_POD = /^\/api\/v1\/namespaces\/[^/]+\/pods\/./;
 
@@ -60,9 +61,8 @@ export class Ceiling {
 function priorityOf({ path, query = {} }: ApiRequest): Priority {
   const checksOnePod = path.endsWith('/pods') && !query.limit && !query.watch;
   if (checksOnePod || path === '/version') return 'urgent';
-  return /\/(pods|deployments|daemonsets|statefulsets|(cluster)?role(binding)?s)$/.test(path)
-    ? 'active'
-    : 'steady';
+  const findsControllers = ['pods', ...workloadResources].some((each) => path.endsWith(`/${each}`));
+  return findsControllers || /\/(cluster)?role(binding)?s$/.test(path) ? 'active' : 'steady';
 }
 
 async function inTurn<Result>(

@@ -2,7 +2,7 @@ import { formatDuration } from '../../lib/text/format';
 import { pause } from '../system/deadline';
 import { ApiError } from '../cluster/errors';
 import type { Context } from './context';
-import { reasonOf } from './failure';
+import { reasonOf } from '../system/errors';
 import { HEARTBEAT, TICK_MS } from './limits';
 import { childScope } from './scope';
 import type { SleepDetector } from './sleep';

@@ -1,19 +1,15 @@
 import type { PodSummary } from '../../lib/kube/pod';
 import type { WorkloadSummary } from '../../lib/kube/workload';
 import type { ControllerKey } from '../../lib/observations/key';
-import type { Attention, Observation } from '../../lib/observations/observation';
+import type { Attention } from '../../lib/observations/observation';
 import type { Question } from '../../lib/observations/questions';
 import type { ClusterClient, PodReacher } from '../cluster/contracts';
 import type { BlindSpots } from './blind-spots';
 import type { Budget } from './budget';
 import type { Link } from './link';
 import type { MetricsToken } from './probes/metrics-token';
+import type { Report } from './report';
 import type { Survey } from './survey';
-
-type WithoutTime<Each> = Each extends unknown ? Omit<Each, 'at'> : never;
-
-/** Stamps an observation with the time, and hands it on. */
-export type Report = (fact: WithoutTime<Observation>) => void;
 
 /** What the collectors of one cluster share. */
 export interface Context {

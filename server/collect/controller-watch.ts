@@ -15,6 +15,7 @@ import type { NodeWatch } from './watches/nodes';
 import { PodWatch, type PodQuery } from './watches/pods';
 import { RevisionWatch, type RevisionQuery } from './watches/revisions';
 import { WebhookWatch } from './watches/webhooks';
+import { workloadKind } from '../../lib/kube/kinds/registry';
 
 export interface SharedWatches {
   /** When every workload is taken, one pod watch for a namespace is cheaper than one for each. */
@@ -88,9 +89,8 @@ export class ControllerWatch {
   /** Revisions carry the labels of their pods, so the same selector finds them. */
   private watchRevisions({ namespace, labelSelector }: PodQuery): void {
     const { context, controller } = this;
-    const { kind } = controller.workload.fact;
-    if (kind === 'Pod') return;
-    const resource = kind === 'Deployment' ? 'replicasets' : 'controllerrevisions';
+    const resource = workloadKind(controller.workload.fact.kind)?.revisions;
+    if (!resource) return;
     const query: RevisionQuery = { resource, namespace, labelSelector };
     this.shared.revisions
       .use(JSON.stringify(query), controller.signal, (signal) => new RevisionWatch(context, query, signal))

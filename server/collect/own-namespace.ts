@@ -2,13 +2,12 @@ import type { BlindSpot } from '../../lib/observations/observation';
 import type { ClusterClient } from '../cluster/contracts';
 import { ApiError } from '../cluster/errors';
 import { resourcePath } from './watches/watch';
-
-const WORKLOADS = ['deployments', 'daemonsets', 'statefulsets'] as const;
+import { workloadResources } from '../../lib/kube/kinds/registry';
 
 /** True when no kind of workload may be listed across the cluster, and some may be in the namespace. */
 export async function isLimitedTo(client: ClusterClient, own: string, signal: AbortSignal): Promise<boolean> {
   const isRefusedAll = async (namespace: string | null): Promise<boolean> => {
-    for (const resource of WORKLOADS) {
+    for (const resource of workloadResources) {
       const refused = await client
         .json({ path: resourcePath({ resource, namespace }), query: { limit: '1' }, signal })
         .then(

@@ -2,7 +2,7 @@ import { onAbort } from '../system/deadline';
 import type { ApiError } from '../cluster/errors';
 import type { Access } from './blind-spots';
 import type { Context } from './context';
-import { reasonOf } from './failure';
+import { reasonOf } from '../system/errors';
 import { FRESHNESS } from './limits';
 
 /** Errors that retrying may cure keep the first list waiting only this many times. */

@@ -12,6 +12,10 @@ export class LiveFeed implements Feed {
   private readonly board = new Board();
   private readonly holds = new Set<{ key: ControllerKey; attempt: string | null }>();
 
+  nameContext(name: string): void {
+    this.board.kubeContext = name;
+  }
+
   apply(observation: Observation): void {
     this.board.apply(observation);
   }

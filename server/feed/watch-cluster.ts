@@ -33,6 +33,7 @@ export interface ClusterWatch {
 /** Fills the feed from a cluster until the signal aborts. An outage is an observation, not an error. */
 export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void> {
   const { connection, routes, metricsToken, onObservation, ...scope } = watch;
+  if (connection.kubectlFlags?.length) feed.nameContext(connection.name);
   const ceiling = new Ceiling();
   let clockCheck: Promise<void> | undefined;
   const emit = (observation: Observation): void => {

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { isIP, isIPv4 } from 'node:net';
+import { isIP } from 'node:net';
+import { isLoopback } from '../../lib/kube/address';
 import { Refusal } from '../auth/refusal';
 import type { TrustedProxies } from '../auth/trusted-proxies';
 import { MAX_URL_BYTES } from './limits';
@@ -10,12 +11,6 @@ export interface Exposure {
   /** In lower case. */
   allowedHosts: string[];
   proxies: TrustedProxies;
-}
-
-export function isLoopback(host: string): boolean {
-  return (
-    ['localhost', '::1', '[::1]'].includes(host.toLowerCase()) || (isIPv4(host) && host.startsWith('127.'))
-  );
 }
 
 /** Keeps web pages out: Host stops one whose own name resolves to whyz, and Origin one that calls across. */

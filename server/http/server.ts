@@ -9,7 +9,7 @@ import { createMetrics } from '../metrics/registry';
 import { StreamServer } from '../stream/stream-server';
 import { Admission } from './admission';
 import type { Assets } from './assets';
-import { isLoopback } from './guards';
+import { isLoopback } from '../../lib/kube/address';
 import {
   EXPORTS,
   HEADERS_TIMEOUT_MS,

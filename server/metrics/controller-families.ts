@@ -1,5 +1,5 @@
 import { shareUsed } from '../../lib/attempt/hang';
-import type { Phase } from '../../lib/view/entry';
+import type { Phase } from '../../lib/view/phases';
 import { causeLabels, warningLabels } from '../../lib/view/finding';
 import type { Family, Sample } from './family';
 import type { ControllerSnapshot, Present } from './snapshot';

@@ -1,5 +1,6 @@
 import type { Outline } from '../../lib/board/outline';
-import type { ControllerEntry, Deadline, Phase, QueueSummary } from '../../lib/view/entry';
+import type { ControllerEntry, QueueSummary } from '../../lib/view/entry';
+import type { Deadline, Phase } from '../../lib/view/phases';
 import { compareEntries } from '../../lib/view/order';
 import type { SourceStatus } from '../../lib/view/source';
 import type { Moment } from '../feed/feed';

@@ -3,7 +3,7 @@ import { isIPv6 } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { connect as connectTls } from 'node:tls';
 import type { PodRequest } from '../cluster/contracts';
-import { codeOf } from '../cluster/failures';
+import { codeOf } from '../system/errors';
 import { readUpTo, responseTo } from '../cluster/http';
 import { RouteFailure, type PodAnswer } from './route';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { BlockList, connect, isIP, type Socket } from 'node:net';
 import type { PodRequest } from '../cluster/contracts';
 import { startDeadline } from '../system/deadline';
-import { codeOf } from '../cluster/failures';
+import { codeOf } from '../system/errors';
 import { exchange } from './exchange';
 import { RouteFailure, type PodAnswer } from './route';
 

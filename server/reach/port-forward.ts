@@ -4,7 +4,8 @@ import type { Access, ClusterConnection } from '../cluster/connection';
 import type { PodRequest } from '../cluster/contracts';
 import { unlessAborted } from '../system/deadline';
 import { ApiError } from '../cluster/errors';
-import { networkError, oneLine } from '../cluster/failures';
+import { networkError } from '../cluster/failures';
+import { quotable } from '../system/errors';
 import { readFailure } from '../cluster/http';
 import { exchange } from './exchange';
 import { podApiPath } from './request';
@@ -101,5 +102,5 @@ function forwardFailure(message: string): RouteFailure {
   if (/connection refused/i.test(message)) return new RouteFailure('refused');
   if (/connection reset|broken pipe/i.test(message))
     return new RouteFailure('garbage', 'the connection closed early');
-  return new RouteFailure('unavailable', oneLine(message));
+  return new RouteFailure('unavailable', quotable(message));
 }

@@ -2,7 +2,8 @@ import { createClient } from '../cluster/client';
 import type { ClusterConnection } from '../cluster/connection';
 import type { PodRequest } from '../cluster/contracts';
 import { ApiError } from '../cluster/errors';
-import { networkError, oneLine, parseStatus } from '../cluster/failures';
+import { networkError, parseStatus } from '../cluster/failures';
+import { quotable } from '../system/errors';
 import { MAX_ERROR_BODY_BYTES, readUpTo, sendGet } from '../cluster/http';
 import { podApiPath } from './request';
 import { RouteFailure, type PodAnswer } from './route';
@@ -80,7 +81,7 @@ function apiServerFailure(code: number, body: string): RouteFailure | null {
     return new RouteFailure('unavailable', 'the pod has no address that the API server may dial');
   }
   // Any other Status could be either's. Another route can tell; blaming the pod could be a lie.
-  return new RouteFailure('unavailable', oneLine(message));
+  return new RouteFailure('unavailable', quotable(message));
 }
 
 function dialFailure(cause: string): RouteFailure {
@@ -93,5 +94,5 @@ function dialFailure(cause: string): RouteFailure {
   if (/EOF|connection reset|server closed/.test(cause)) {
     return new RouteFailure('garbage', 'the connection closed early');
   }
-  return new RouteFailure('dead', oneLine(cause));
+  return new RouteFailure('dead', quotable(cause));
 }

@@ -2,7 +2,7 @@ import type { Route } from '../../lib/observations/observation';
 import type { ClusterConnection } from '../cluster/connection';
 import type { PodReacher, PodRequest, PodResponse } from '../cluster/contracts';
 import { startDeadline } from '../system/deadline';
-import { messageOf, oneLine } from '../cluster/failures';
+import { reasonOf, quotable } from '../system/errors';
 import { explainFailures } from './explain';
 import { getByPodIp } from './pod-ip';
 import { getByPortForward } from './port-forward';
@@ -94,7 +94,7 @@ async function withinTimeout(get: RouteGet, request: PodRequest): Promise<PodAns
   } catch (error) {
     request.signal.throwIfAborted();
     if (deadline.signal.aborted) return new RouteFailure('timeout');
-    return error instanceof RouteFailure ? error : new RouteFailure('unavailable', oneLine(messageOf(error)));
+    return error instanceof RouteFailure ? error : new RouteFailure('unavailable', reasonOf(error));
   } finally {
     deadline.release();
   }

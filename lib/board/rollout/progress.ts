@@ -1,7 +1,7 @@
 import type { WorkloadFact } from '../../observations/facts';
 import type { RolloutFact } from '../../observations/rollout';
 import { formatDuration, plural } from '../../text/format';
-import type { Deadline } from '../../view/entry';
+import type { Deadline } from '../../view/phases';
 import type { RolloutSummary } from '../../view/rollout';
 import type { Assessment } from '../assessment';
 import { censusOf } from '../census';

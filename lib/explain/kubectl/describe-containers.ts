@@ -1,8 +1,16 @@
 import { textOf, timeOf } from '../../kube/raw';
 import type { ContainerFact, ContainerState, ProbeFact } from '../../observations/facts';
 import { parseQuantity } from '../../parse/quantity';
-import type { Field } from './describe-object';
 import { blankContainer, endedRun } from './reading';
+
+/** A line of `kubectl describe`. Its label is empty if it has none. */
+export interface Field {
+  line: number;
+  indent: number;
+  label: string;
+  value: string;
+  text: string;
+}
 
 const endReasons =
   /^(?:OOMKilled|Error|Completed|StartError|ContainerCannotRun|Unknown|ContainerStatusUnknown)$/;

@@ -1,16 +1,7 @@
 import { conditionFact, textOf, timeOf } from '../../kube/raw';
 import type { ConditionFact } from '../../observations/facts';
-import { describedContainers } from './describe-containers';
+import { describedContainers, type Field } from './describe-containers';
 import { blankPod, blankWorkload, ownerOf, type Reading } from './reading';
-
-/** A line of `kubectl describe`. Its label is empty if it has none. */
-export interface Field {
-  line: number;
-  indent: number;
-  label: string;
-  value: string;
-  text: string;
-}
 
 function conditionsOf(fields: Field[]): ConditionFact[] {
   return fields.flatMap(({ text }) => {

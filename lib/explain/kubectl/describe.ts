@@ -1,5 +1,6 @@
 import type { NumberedLine } from '../saved';
-import { readDescribedObject, type Field } from './describe-object';
+import { readDescribedObject } from './describe-object';
+import type { Field } from './describe-containers';
 import { parseEventRow } from './event-row';
 import { indentOf, startsSomethingElse, type Reading } from './reading';
 

@@ -9,3 +9,5 @@ export const workloadKinds: WorkloadKind[] = [deployment, daemonSet, statefulSet
 export function workloadKind(name: string): WorkloadKind | undefined {
   return workloadKinds.find(({ kind }) => kind === name);
 }
+
+export const workloadResources: string[] = workloadKinds.map(({ resource }) => resource);

@@ -2,7 +2,7 @@ import type { Attempt } from '../../attempt/attempt';
 import { shareUsed } from '../../attempt/hang';
 import { unnamedSources } from '../../attempt/lanes';
 import { formatDuration, listOf } from '../../text/format';
-import type { Deadline } from '../../view/entry';
+import type { Deadline } from '../../view/phases';
 import { evidence } from '../kit/evidence';
 import { allowLongerStart } from '../kit/longer-start';
 import { syncWasRepaired } from '../kit/repaired';

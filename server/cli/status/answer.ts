@@ -3,8 +3,7 @@ import { listOf } from '../../../lib/text/format';
 import type { Report } from '../../feed/report';
 import { CommandError } from '../invocation';
 import { isTarget, type Target } from './target';
-
-const workloadResources = ['deployments', 'daemonsets', 'statefulsets'];
+import { workloadResources } from '../../../lib/kube/kinds/registry';
 
 /** Narrows the report to what was asked. Throws where an empty answer would pass for good news. */
 export function answerTo(report: Report, target: Target | null, namespaces: string[]): Report {

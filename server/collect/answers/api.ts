@@ -2,7 +2,7 @@ import type { ApiRequest } from '../../cluster/contracts';
 import { ApiError } from '../../cluster/errors';
 import { listAll, type ListOptions } from '../../cluster/list';
 import type { Context } from '../context';
-import { reasonOf } from '../failure';
+import { reasonOf } from '../../system/errors';
 
 /** Questions share the budget of log requests, which are the other load on the API server. */
 export function getJson<Body>(context: Context, request: ApiRequest): Promise<Body> {

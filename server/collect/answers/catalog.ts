@@ -2,7 +2,7 @@ import type { V1APIGroup, V1APIResourceList } from '@kubernetes/client-node';
 import type { Context } from '../context';
 import { ANSWERS } from '../limits';
 import { getJson } from './api';
-import { Cache } from './cache';
+import { expiringCache, shared } from '../../system/cache';
 
 export interface ApiResource {
   group: string;
@@ -38,7 +38,7 @@ export function groupPath({ group, version }: Pick<ApiResource, 'group' | 'versi
 
 /** What the API server serves that can be watched. */
 export class Catalog {
-  private readonly cache = new Cache<ApiResource[]>(ANSWERS.objectCount.refreshMs);
+  private readonly cache = expiringCache<Promise<ApiResource[]>>(ANSWERS.objectCount.refreshMs, 1);
   private known: { resources: ApiResource[]; at: number } | null = null;
 
   constructor(
@@ -51,7 +51,7 @@ export class Catalog {
     const fresh = this.known && Date.now() - this.known.at < ANSWERS.objectCount.discoveryMs;
     const found = fresh ? named(name, this.known?.resources ?? []) : [];
     // A definition may have been installed since.
-    return found.length > 0 ? found : named(name, await this.cache.get('', () => this.load()));
+    return found.length > 0 ? found : named(name, await shared(this.cache, '', () => this.load()));
   }
 
   private async load(): Promise<ApiResource[]> {

@@ -6,7 +6,7 @@ import { ANSWERS } from '../limits';
 import { childScope } from '../scope';
 import type { Answerer } from './answerer';
 import { getJson, whyUnavailable } from './api';
-import { Cache } from './cache';
+import { expiringCache, shared } from '../../system/cache';
 import { Catalog, groupPath, type ApiResource } from './catalog';
 import type { Permissions } from './permission';
 
@@ -22,7 +22,7 @@ const { refreshMs } = ANSWERS.objectCount;
 /** Counts the objects of a kind across the cluster, at the cost of one object's metadata. */
 export class ObjectCounts {
   private readonly catalog: Catalog;
-  private readonly counts = new Cache<Count>(refreshMs);
+  private readonly counts = expiringCache<Promise<Count>>(refreshMs, 1000);
 
   constructor(
     private readonly context: Context,
@@ -53,7 +53,7 @@ export class ObjectCounts {
     }
     // Even a secret's metadata can hold its values, in the annotation that kubectl apply leaves.
     if (fullName(target) === 'secrets') return unavailable('whyz never lists Secrets.');
-    return this.counts.get(fullName(target), () => this.list(target));
+    return shared(this.counts, fullName(target), () => this.list(target));
   }
 
   private async watchedBy({ workload, signal }: Controller, served: ApiResource[]): Promise<ApiResource[]> {

@@ -3,7 +3,7 @@ import type { NextStep } from '../../../lib/observations/observation';
 import { parseGoroutines } from '../../../lib/parse/go-stack';
 import type { Goroutine } from '../../../lib/observations/questions';
 import type { Context } from '../context';
-import { reasonOf } from '../failure';
+import { reasonOf } from '../../system/errors';
 import { ANSWERS } from '../limits';
 import { Caller, describeEndpoint, endpointSearch } from '../probes/caller';
 import { pprofRemedy } from '../probes/remedies';

@@ -3,7 +3,7 @@ import { pause } from '../../system/deadline';
 import { ApiError } from '../../cluster/errors';
 import type { Priority } from '../budget';
 import type { Context } from '../context';
-import { reasonOf } from '../failure';
+import { reasonOf } from '../../system/errors';
 import { FRESHNESS, LOGS, TICK_MS } from '../limits';
 import type { Run } from '../run';
 import { childScope } from '../scope';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { PodSummary } from '../../../lib/kube/pod';
 import { serviceAccountUser } from '../../../lib/kube/rbac';
-import { ExpiringMap, remembered } from '../../auth/expiring-map';
+import { expiringCache, remembered } from '../../system/cache';
 import type { Account } from '../../cluster/post';
 import type { Subject, TokenApi } from '../../cluster/token-api';
 import { METRICS_TOKEN } from '../limits';
@@ -10,11 +10,11 @@ export type TokenSource = { account: Account } | { file: string };
 
 /** The only credential that is ever sent to a pod. */
 export class MetricsToken {
-  private readonly reviewers = new ExpiringMap<Promise<boolean>>(
+  private readonly reviewers = expiringCache<Promise<boolean>>(
     METRICS_TOKEN.trustMs,
     METRICS_TOKEN.maxAccounts,
   );
-  private readonly issued = new ExpiringMap<Promise<string>>(METRICS_TOKEN.renewMs, 1);
+  private readonly issued = expiringCache<Promise<string>>(METRICS_TOKEN.renewMs, 1);
 
   constructor(
     readonly source: TokenSource,

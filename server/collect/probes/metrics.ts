@@ -6,7 +6,7 @@ import { redact } from '../../../lib/parse/redact';
 import { ApiError } from '../../cluster/errors';
 import { PodUnreachable } from '../../reach/errors';
 import type { Context } from '../context';
-import { reasonOf } from '../failure';
+import { reasonOf } from '../../system/errors';
 import { PROBES } from '../limits';
 import type { Run } from '../run';
 import { Caller, describeEndpoint, endpointSearch, type Answer } from './caller';

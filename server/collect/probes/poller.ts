@@ -2,7 +2,7 @@ import type { NextStep, Route } from '../../../lib/observations/observation';
 import type { MetricsReading, ReadyzReading } from '../../../lib/observations/readings';
 import { PodUnreachable } from '../../reach/errors';
 import type { Context } from '../context';
-import { reasonOf } from '../failure';
+import { reasonOf } from '../../system/errors';
 import { PROBES, TICK_MS } from '../limits';
 import type { Run } from '../run';
 import type { Release } from '../survey';

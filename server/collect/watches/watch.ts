@@ -1,9 +1,10 @@
 import { listAndWatch, type WatchHandle } from '../../cluster/list-watch';
 import { WatchSilent } from '../../cluster/watch';
-import type { Access, Resource } from '../blind-spots';
+import type { Access } from '../blind-spots';
 import type { Context } from '../context';
 import { FRESHNESS } from '../limits';
 import { WatchHealth } from '../watch-health';
+import { workloadKinds, workloadResources } from '../../../lib/kube/kinds/registry';
 
 export interface Deleted {
   uid: string;
@@ -29,7 +30,7 @@ export interface WatchOptions<Item> extends Access {
   onSettled?(outcome: 'listed' | 'refused'): void;
 }
 
-const VERDICTS_REST_ON: Resource[] = ['pods', 'deployments', 'daemonsets', 'statefulsets'];
+const VERDICTS_REST_ON: string[] = ['pods', ...workloadResources];
 
 export function resourcePath({ resource, namespace }: Access): string {
   const scope = namespace === null ? '' : `/namespaces/${encodeURIComponent(namespace)}`;
@@ -96,9 +97,10 @@ export function watchResource<Item>(context: Context, options: WatchOptions<Item
   });
 }
 
-function apiOf(resource: Resource): string {
-  if (/^(deployments|daemonsets|statefulsets|replicasets|controllerrevisions)$/.test(resource))
-    return '/apis/apps/v1';
+function apiOf(resource: string): string {
+  const kind = workloadKinds.find((each) => each.resource === resource);
+  if (kind) return kind.api;
+  if (/^(replicasets|controllerrevisions)$/.test(resource)) return '/apis/apps/v1';
   if (resource.includes('webhook')) return '/apis/admissionregistration.k8s.io/v1';
   if (resource.includes('role')) return '/apis/rbac.authorization.k8s.io/v1';
   return resource === 'leases' ? '/apis/coordination.k8s.io/v1' : '/api/v1';

@@ -10,6 +10,7 @@ import {
 import type { RawWorkload } from '../../../lib/kube/kinds/kind';
 import type { Context } from '../context';
 import { watchResource } from './watch';
+import { workloadKinds } from '../../../lib/kube/kinds/registry';
 
 export interface Selection {
   /** Empty for all. */
@@ -26,12 +27,6 @@ export interface WorkloadListener {
   upsert(workload: WorkloadSummary): void;
   remove(uid: string): void;
 }
-
-const KINDS = [
-  ['Deployment', 'deployments'],
-  ['DaemonSet', 'daemonsets'],
-  ['StatefulSet', 'statefulsets'],
-] as const;
 
 /** Static pods have no label of their own, but the server can leave out the pods of workloads and jobs. */
 const NO_WORKLOAD_LABELS = '!pod-template-hash,!controller-revision-hash,!job-name';
@@ -56,7 +51,7 @@ export function watchWorkloads(
     onDelete: ({ uid }: { uid: string }): void => listener.remove(uid),
   };
 
-  for (const [kind, resource] of KINDS.filter(([kind]) => wanted(kind))) {
+  for (const { kind, resource } of workloadKinds.filter(({ kind }) => wanted(kind))) {
     for (const namespace of scopesOf(selection)) {
       const onUpsert = (object: RawWorkload): void => listener.upsert(summarizeWorkload(kind, object));
       watchResource(context, { ...common, resource, namespace, onUpsert });
