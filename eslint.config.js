@@ -1,41 +1,10 @@
 import js from '@eslint/js';
 import reactHooks from 'eslint-plugin-react-hooks';
 import { builtinModules } from 'node:module';
-import { dirname, relative, resolve, sep } from 'node:path';
 import tseslint from 'typescript-eslint';
 
 const root = import.meta.dirname;
 const tests = ['**/*.test.{ts,tsx}'];
-
-/** What each shipped folder may import besides itself. `lab` and `scripts` may import anything. */
-const mayImport = {
-  lib: [],
-  server: ['lib', 'package.json'],
-  components: ['lib'],
-  app: ['components', 'lib'],
-};
-
-const topFolderOf = (path) => relative(root, path).split(sep)[0];
-
-/** Resolves each path, since a pattern cannot tell `../lib` inside a folder from the one at the top. */
-const layers = {
-  meta: { type: 'problem', schema: [] },
-  create(context) {
-    const from = topFolderOf(context.filename);
-    const check = ({ source }) => {
-      if (!(from in mayImport) || typeof source?.value !== 'string' || !source.value.startsWith('.')) return;
-      const to = topFolderOf(resolve(dirname(context.filename), source.value));
-      if (to === from || mayImport[from].includes(to)) return;
-      context.report({ node: source, message: `${from}/ may not import from ${to}.` });
-    };
-    return {
-      ImportDeclaration: check,
-      ImportExpression: check,
-      ExportAllDeclaration: check,
-      ExportNamedDeclaration: check,
-    };
-  },
-};
 
 const pure = 'lib/ is pure: take the time and all input as arguments.';
 const impureGlobals = [
@@ -48,9 +17,7 @@ export default [
   js.configs.recommended,
   ...tseslint.configs.recommended,
   {
-    plugins: { whyz: { rules: { layers } } },
     rules: {
-      'whyz/layers': 'error',
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
     },

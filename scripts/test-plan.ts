@@ -1,13 +1,13 @@
 import type { Requirement } from '../lab/sandbox/requirements';
 
-export interface Run {
+export interface TestRun {
   project: 'unit' | 'browser' | 'lab' | 'package';
   /** Empty for all of the project's files. */
   files: string[];
 }
 
 export interface TestPlan {
-  runs: Run[];
+  runs: TestRun[];
   leftOut: { tests: string; needs: Requirement[] }[];
 }
 
@@ -30,10 +30,10 @@ const chromium: Requirement = {
  */
 const labGroups = [/incident-full-queue/, /frameworks\//, /incident-|diagnosis|wait\.test/];
 
-function labRuns(files: string[]): Run[] {
+function labRuns(files: string[]): TestRun[] {
   const groupOf = (file: string): number => labGroups.findIndex((group) => group.test(file));
   return [...labGroups.keys(), -1]
-    .map((group): Run => ({ project: 'lab', files: files.filter((file) => groupOf(file) === group) }))
+    .map((group): TestRun => ({ project: 'lab', files: files.filter((file) => groupOf(file) === group) }))
     .filter((run) => run.files.length > 0);
 }
 

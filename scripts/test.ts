@@ -9,7 +9,7 @@ import { missingLabRequirements } from '../lab/sandbox/requirements';
 import { oneLine } from '../lib/text/clean';
 import { truncate } from '../lib/text/format';
 import { filesUnder, inProject, runNode } from './project';
-import { planTests, type Run } from './test-plan';
+import { planTests, type TestRun } from './test-plan';
 
 interface Tally {
   passed: number;
@@ -17,7 +17,7 @@ interface Tally {
   failures: string[];
 }
 
-async function runTests({ project, files }: Run): Promise<Tally> {
+async function runTests({ project, files }: TestRun): Promise<Tally> {
   const resultsFile = inProject('.cache', `test-results-${project}-${process.pid}.json`);
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${resultsFile}`];
   const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--project', project, ...reporters, ...files];

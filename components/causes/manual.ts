@@ -9,7 +9,7 @@ export interface Manual {
   sections: Section[];
 }
 
-export type Span = { kind: 'text' | 'code'; text: string } | { kind: 'link'; text: string; href: string };
+export type Inline = { kind: 'text' | 'code'; text: string } | { kind: 'link'; text: string; href: string };
 
 /** Reads the shape of docs/causes.md, and throws on any other so that the build fails and loses no text. */
 export function parseManual(markdown: string): Manual {
@@ -27,8 +27,8 @@ export function parseManual(markdown: string): Manual {
 }
 
 /** Splits a paragraph at its code and its links within the page. */
-export function spansOf(paragraph: string): Span[] {
-  return paragraph.split(/(`[^`]+`|\[[^[\]]+\]\(#[\w-]+\))/).map((piece, index): Span => {
+export function spansOf(paragraph: string): Inline[] {
+  return paragraph.split(/(`[^`]+`|\[[^[\]]+\]\(#[\w-]+\))/).map((piece, index): Inline => {
     if (index % 2 === 0) return { kind: 'text', text: piece };
     if (piece.startsWith('`')) return { kind: 'code', text: piece.slice(1, -1) };
     const [text = '', href = ''] = piece.slice(1, -1).split('](');

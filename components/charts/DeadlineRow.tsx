@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Deadline } from '../../lib/view/phases';
 import { describeDeadline, isNear } from '../shared/time';
-import { SpanMark } from './Lane';
+import { SpanMark } from './Track';
 import { percentOf } from './scale';
 import type { TimeAxis } from './time-axis';
 import styles from './Timeline.module.css';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { WaitingPod } from '../../lib/observations/questions';
 import { formatDuration } from '../../lib/text/format';
 import type { AttemptDetail, Span } from '../../lib/view/detail';
-import { SpanMark } from './Lane';
+import { SpanMark } from './Track';
 import { overlaps, percentOf } from './scale';
 import type { TimeAxis } from './time-axis';
 import styles from './Timeline.module.css';

@@ -6,7 +6,7 @@ import { MoreButton } from '../shared/MoreButton';
 import { Panel, PanelNote } from '../shared/Panel';
 import { Unavailable } from '../shared/Unavailable';
 import { VerdictIcon } from '../shared/verdict';
-import { Lane, LaneGroup, SpanMark } from './Lane';
+import { Track, LoopInformers, SpanMark } from './Track';
 import type { TooltipRow } from './parts';
 import type { TimeAxis } from './time-axis';
 import { TimeFrame } from './TimeFrame';
@@ -26,7 +26,7 @@ function Strip({ strip, axis }: { strip: CheckStrip; axis: TimeAxis }): ReactNod
       ? null
       : (strip.spans.findLast((span) => span.state === 'failing')?.reason ?? last?.reason ?? null);
   return (
-    <Lane
+    <Track
       name={strip.name}
       icon={<VerdictIcon verdict={last ? tones[last.state] : 'unknown'} size={14} />}
       status={last ? words[last.state] : 'not observed'}
@@ -47,7 +47,7 @@ function Strip({ strip, axis }: { strip: CheckStrip; axis: TimeAxis }): ReactNod
           data-state={span.state}
         />
       ))}
-    </Lane>
+    </Track>
   );
 }
 
@@ -75,11 +75,11 @@ export function ReadyzStrips({ checks, axis }: { checks: Based<CheckStrip[]>; ax
       {checks.value?.length === 0 && <PanelNote>The endpoint lists no checks.</PanelNote>}
       {strips.length > 0 && (
         <TimeFrame axis={axis} label="Each readiness check over time" describe={describe}>
-          <LaneGroup>
+          <LoopInformers>
             {(all ? strips : strips.slice(0, stripsAtFirst)).map((strip) => (
               <Strip key={strip.name} strip={strip} axis={axis} />
             ))}
-          </LaneGroup>
+          </LoopInformers>
         </TimeFrame>
       )}
       {strips.length > stripsAtFirst && (

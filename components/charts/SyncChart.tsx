@@ -2,33 +2,33 @@ import { useState, type ReactNode } from 'react';
 import { Area, ComposedChart, Line } from 'recharts';
 import { formatDuration, plural } from '../../lib/text/format';
 import type { Based, Known } from '../../lib/view/basis';
-import type { SourceLane, SyncDetail } from '../../lib/view/detail';
+import type { InformerSync, SyncDetail } from '../../lib/view/detail';
 import type { Verdict } from '../../lib/view/entry';
 import { MoreButton } from '../shared/MoreButton';
 import { Panel, PanelNote } from '../shared/Panel';
 import { Unavailable } from '../shared/Unavailable';
 import { VerdictIcon } from '../shared/verdict';
 import { CountAxes } from './CountAxes';
-import { Lane, LaneGroup, SpanMark } from './Lane';
-import { groupLanes, laneHistory } from './lanes';
+import { Track, LoopInformers, SpanMark } from './Track';
+import { groupByLoop, informerHistory } from './informers';
 import { Caption, type TooltipRow } from './parts';
 import { countTicks, formatCount } from './scale';
 import type { TimeAxis } from './time-axis';
 import { TimeFrame } from './TimeFrame';
 
-const lanesAtFirst = 7;
-const tones: Record<SourceLane['state'], Verdict> = {
+const informersAtFirst = 7;
+const tones: Record<InformerSync['state'], Verdict> = {
   pending: 'starting',
   failing: 'failing',
   listed: 'starting',
   synced: 'healthy',
 };
 
-function laneStatus(lane: SourceLane, end: number): string {
-  const length = formatDuration(Math.max(0, (lane.syncedAt ?? end) - lane.startedAt));
-  if (lane.state === 'synced') return lane.syncedAt === null ? 'synced' : `synced in ${length}`;
-  if (lane.state === 'failing') return 'failing';
-  return lane.state === 'listed' ? 'listed, not yet synced' : `pending for ${length}`;
+function informerStatus(informer: InformerSync, end: number): string {
+  const length = formatDuration(Math.max(0, (informer.syncedAt ?? end) - informer.startedAt));
+  if (informer.state === 'synced') return informer.syncedAt === null ? 'synced' : `synced in ${length}`;
+  if (informer.state === 'failing') return 'failing';
+  return informer.state === 'listed' ? 'listed, not yet synced' : `pending for ${length}`;
 }
 
 function ObjectCount({ objects }: { objects: Based<number> }): ReactNode {
@@ -42,39 +42,39 @@ function ObjectCount({ objects }: { objects: Based<number> }): ReactNode {
 }
 
 function SourceRow({
-  lane,
+  informer,
   axis,
   end,
 }: {
-  lane: SyncDetail['lanes'][number];
+  informer: SyncDetail['lanes'][number];
   axis: TimeAxis;
   end: number;
 }): ReactNode {
   return (
-    <Lane
-      name={lane.source}
-      aside={lane.objects && <ObjectCount objects={lane.objects} />}
-      icon={<VerdictIcon verdict={tones[lane.state]} size={14} />}
-      status={laneStatus(lane, end)}
-      error={lane.state === 'failing' ? lane.error : null}
-      data-mark="lane"
-      data-source={lane.source}
-      data-loop={lane.loop ?? undefined}
-      data-state={lane.state}
+    <Track
+      name={informer.source}
+      aside={informer.objects && <ObjectCount objects={informer.objects} />}
+      icon={<VerdictIcon verdict={tones[informer.state]} size={14} />}
+      status={informerStatus(informer, end)}
+      error={informer.state === 'failing' ? informer.error : null}
+      data-mark="informer"
+      data-source={informer.source}
+      data-loop={informer.loop ?? undefined}
+      data-state={informer.state}
     >
-      {laneHistory(lane, end).map((span) => (
+      {informerHistory(informer, end).map((span) => (
         <SpanMark
           key={span.state}
           span={span}
           axis={axis}
           tone={tones[span.state]}
           look={span.state === 'listed' ? 'outline' : 'solid'}
-          data-mark="lane-span"
-          data-source={lane.source}
+          data-mark="informer-span"
+          data-source={informer.source}
           data-state={span.state}
         />
       ))}
-    </Lane>
+    </Track>
   );
 }
 
@@ -120,8 +120,8 @@ function Steps({ steps, axis, end }: { steps: SyncDetail['steps']; axis: TimeAxi
 
 function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis; end: number }): ReactNode {
   const [all, setAll] = useState(false);
-  const { lanes, steps, arrivingPerSecond } = sync.value;
-  if (lanes.length === 0) return <PanelNote>This run has started no informer.</PanelNote>;
+  const { lanes: informers, steps, arrivingPerSecond } = sync.value;
+  if (informers.length === 0) return <PanelNote>This run has started no informer.</PanelNote>;
 
   function describe(at: number): TooltipRow[] {
     const step = steps.findLast((candidate) => candidate.at <= at);
@@ -136,20 +136,20 @@ function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis
     <>
       <TimeFrame axis={axis} label="Informers synced out of those started, over time" describe={describe}>
         <Steps steps={steps} axis={axis} end={end} />
-        {groupLanes(lanes, all ? lanes.length : lanesAtFirst).map((group) => (
-          <LaneGroup
+        {groupByLoop(informers, all ? informers.length : informersAtFirst).map((group) => (
+          <LoopInformers
             key={group.loop}
             title={`${group.loop === null ? 'No controller named' : `Controller ${group.loop}`} · ${group.synced}/${group.started} synced`}
           >
-            {group.lanes.map((lane, index) => (
-              <SourceRow key={`${lane.source} ${index}`} lane={lane} axis={axis} end={end} />
+            {group.informers.map((informer, index) => (
+              <SourceRow key={`${informer.source} ${index}`} informer={informer} axis={axis} end={end} />
             ))}
-          </LaneGroup>
+          </LoopInformers>
         ))}
       </TimeFrame>
-      {lanes.length > lanesAtFirst && (
+      {informers.length > informersAtFirst && (
         <MoreButton expanded={all} onToggle={() => setAll(!all)}>
-          Show all {lanes.length} informers
+          Show all {informers.length} informers
         </MoreButton>
       )}
       {arrivingPerSecond !== null && arrivingPerSecond > 0 && (
@@ -172,7 +172,7 @@ function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis
   );
 }
 
-/** `endedAt` stops the lanes where the process stopped. */
+/** `endedAt` stops the informers where the process stopped. */
 export function SyncChart({
   sync,
   axis,
@@ -182,13 +182,13 @@ export function SyncChart({
   axis: TimeAxis;
   endedAt: number | null;
 }): ReactNode {
-  const lanes = sync.value?.lanes ?? [];
-  const synced = lanes.filter((lane) => lane.state === 'synced').length;
+  const informers = sync.value?.lanes ?? [];
+  const synced = informers.filter((informer) => informer.state === 'synced').length;
   return (
     <Panel
       title="Informer sync progress"
       testId="sync-chart"
-      summary={lanes.length > 0 && `${synced} of ${plural(lanes.length, 'informer')} synced`}
+      summary={informers.length > 0 && `${synced} of ${plural(informers.length, 'informer')} synced`}
     >
       {sync.basis === 'unknown' ? (
         <Unavailable value={sync} />

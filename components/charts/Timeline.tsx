@@ -10,7 +10,7 @@ import { isAtWork, VerdictIcon } from '../shared/verdict';
 import { BaselineKey, baselineLength, BaselineMark } from './BaselineMark';
 import { DeadlineRow } from './DeadlineRow';
 import { GapRow, MomentRow, WaiterRow } from './FindingRows';
-import { SpanMark } from './Lane';
+import { SpanMark } from './Track';
 import { Caption, type TooltipRow } from './parts';
 import { percentOf } from './scale';
 import { startupBegin, type TimeAxis } from './time-axis';

@@ -62,7 +62,13 @@ function Counts({
 }
 
 /** What is wrong, how sure that is, and what to do. `saved` text has no running clock, and may give no counts. */
-export function Answer({ detail, saved = false }: { detail: ControllerDetail; saved?: boolean }): ReactNode {
+export function AnswerPanel({
+  detail,
+  saved = false,
+}: {
+  detail: ControllerDetail;
+  saved?: boolean;
+}): ReactNode {
   const { cause, warnings, ignored, verdict } = detail;
   const lead = leadFinding(detail);
   const focusId = detail.focus?.id ?? null;

@@ -17,7 +17,7 @@ import { useNow } from '../stream/hooks';
 import { attemptLooks, describeOutcome } from './attempt-state';
 import styles from './AttemptCharts.module.css';
 import { chooseAttempt } from './navigation';
-import { proofOf, startMatters, type Proof } from './proof';
+import { proofOf, startMatters, type LeadingPanel } from './proof';
 import { roleOfRun } from './run-names';
 import { StackPanel } from './StackPanel';
 
@@ -25,7 +25,7 @@ import { StackPanel } from './StackPanel';
 const zoomBelowShare = 0.5;
 
 /** A finding that comes and goes, as in a crash loop, leaves its proof in place. */
-function useProof(detail: ControllerDetail): Proof {
+function useProof(detail: ControllerDetail): LeadingPanel {
   const lead = leadFinding(detail);
   const wanted = lead && proofOf(lead);
   const [proof, setProof] = useState(wanted ?? 'timeline');

@@ -12,7 +12,7 @@ import { useTextParam } from '../shared/use-text-param';
 import { Connecting, NoSuchController, NoSuchPage } from '../shell/screens';
 import { isStale } from '../stream/clock';
 import { useOpenController, useStream } from '../stream/hooks';
-import { Answer } from './Answer';
+import { AnswerPanel } from './Answer';
 import { AttemptCharts } from './AttemptCharts';
 import { AttemptFindings } from './AttemptFindings';
 import { Attempts } from './Attempts';
@@ -77,7 +77,7 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
     <>
       <Title detail={detail} />
       <BlockedWritesNotice blocked={detail.blockedWrites} />
-      <Answer detail={detail} />
+      <AnswerPanel detail={detail} />
       {rolloutMatters(detail) && <RolloutPanel detail={detail} />}
       <RepeatingErrors detail={detail} />
       <SettingErrors errors={detail.settingErrors} />

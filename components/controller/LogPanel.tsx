@@ -16,7 +16,7 @@ import { SearchInput } from '../shared/SearchInput';
 import type { TextState } from '../shared/use-text-param';
 import { describeSearch, matchesSearch, mergeLog, type LogRow } from './log-rows';
 import styles from './LogPanel.module.css';
-import { EventRow, GapRow, LineRow } from './LogRows';
+import { EventRow, MissingLinesRow, LineRow } from './LogRows';
 import { revealLine } from './navigation';
 
 const nearEndPixels = 24;
@@ -145,7 +145,7 @@ export function LogPanel({
       >
         <ol>
           {rows.map((row) => {
-            if (row.kind === 'gap') return <GapRow key={row.key} missing={row.missing} />;
+            if (row.kind === 'gap') return <MissingLinesRow key={row.key} missing={row.missing} />;
             if (row.kind === 'event') return <EventRow key={row.key} event={row.event} at={row.at} />;
             return (
               <LineRow

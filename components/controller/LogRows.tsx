@@ -66,7 +66,7 @@ export function EventRow({ event, at }: { event: EventFact; at: number | null })
   );
 }
 
-export function GapRow({ missing }: { missing: number }): ReactNode {
+export function MissingLinesRow({ missing }: { missing: number }): ReactNode {
   return (
     <li className={styles.gap} data-gap={missing}>
       {plural(missing, 'line')} not kept

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import type { Evidence, Finding } from '../../lib/view/finding';
-import { proofOf, type Proof } from './proof';
+import { proofOf, type LeadingPanel } from './proof';
 
-it.each<[Finding['id'], Evidence['source'][], Proof]>([
+it.each<[Finding['id'], Evidence['source'][], LeadingPanel]>([
   ['queue-full', ['metrics', 'stack'], 'queue'],
   ['queue-full', ['stack'], 'stack'],
   ['startup-race', ['log'], 'stack'],

@@ -6,7 +6,7 @@ import type { Evidence } from '../../lib/view/finding';
 import { CursorProvider } from '../charts/cursor';
 import { SyncChart } from '../charts/SyncChart';
 import { attemptAxis } from '../charts/time-axis';
-import { Answer } from '../controller/Answer';
+import { AnswerPanel } from '../controller/Answer';
 import { EvidencePlace } from '../controller/FindingBody';
 import { LogPanel } from '../controller/LogPanel';
 import { revealLine } from '../controller/navigation';
@@ -48,7 +48,7 @@ export function Entry({
   return (
     <>
       <EvidencePlace value={placeOf}>
-        <Answer detail={entry} saved />
+        <AnswerPanel detail={entry} saved />
       </EvidencePlace>
       {focus?.stack && <StackPanel stack={focus.stack} />}
       {timeline.length > 1 && <Moments entry={entry} onChoose={goTo} />}

@@ -1,12 +1,12 @@
 'use client';
 
-import { Progress as ProgressBar } from '@mantine/core';
+import { Progress } from '@mantine/core';
 import { useMounted } from '@mantine/hooks';
 import { IconFileAlert, IconLock } from '@tabler/icons-react';
 import { useEffect, type ReactNode } from 'react';
 import { Notice } from '../shared/Notice';
 import { Step } from '../shared/Step';
-import type { Progress } from './analyse';
+import type { ReadProgress } from './analyse';
 import styles from './Explain.module.css';
 import { InputForm } from './InputForm';
 import { useKept } from './kept';
@@ -21,12 +21,12 @@ const worthBringing = [
   { text: 'Its exit code, probes and events', command: 'kubectl describe pod -n NAMESPACE POD' },
 ];
 
-function Reading({ progress }: { progress: Progress | null }): ReactNode {
+function Reading({ progress }: { progress: ReadProgress | null }): ReactNode {
   const percent = Math.floor((progress?.share ?? 0) * 100);
   return (
     <div className={styles.reading} data-testid="reading">
       <p>{progress ? `Reading ${progress.file}: ${percent}%` : 'Reading'}</p>
-      <ProgressBar value={percent} size="sm" transitionDuration={0} aria-label="Share read" />
+      <Progress value={percent} size="sm" transitionDuration={0} aria-label="Share read" />
     </div>
   );
 }

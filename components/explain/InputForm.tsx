@@ -1,7 +1,7 @@
 import { Button, CloseButton, TextInput } from '@mantine/core';
 import { IconFileText, IconPaperclip } from '@tabler/icons-react';
 import { useRef, type ClipboardEvent, type ReactNode } from 'react';
-import type { Question } from './analyse';
+import type { ExplainRequest } from './analyse';
 import styles from './InputForm.module.css';
 import { keep, useKept } from './kept';
 import { useFileDrop } from './use-file-drop';
@@ -18,7 +18,7 @@ function formatSize(bytes: number): string {
   return bytes < 1e6 ? `${Math.round(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-export function InputForm({ onAsk }: { onAsk: (question: Question) => void }): ReactNode {
+export function InputForm({ onAsk }: { onAsk: (question: ExplainRequest) => void }): ReactNode {
   const files = useKept('files');
   const text = useKept('text');
   const firstWork = useKept('firstWork');

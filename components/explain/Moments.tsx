@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { Explained, Moment } from '../../lib/explain/explanation';
+import type { Explained, LogMoment } from '../../lib/explain/explanation';
 import { formatDuration } from '../../lib/text/format';
 import { Panel } from '../shared/Panel';
 import { Time } from '../shared/zone';
@@ -14,7 +14,7 @@ export function Moments({
   onChoose: (line: number) => void;
 }): ReactNode {
   const gap = longestGap && longestGap.ms > 0 ? longestGap : null;
-  const byLine = new Map<number, Moment>(
+  const byLine = new Map<number, LogMoment>(
     [...(gap ? [gap.from, gap.to] : []), ...timeline].map((moment) => [moment.line, moment]),
   );
   const moments = [...byLine.values()].sort((a, b) => a.line - b.line);

@@ -1,10 +1,10 @@
 import { explain } from '../../lib/explain/explain';
 import type { ExplanationWithLogs } from '../../lib/explain/explanation';
-import { readSavedFile } from '../../lib/explain/input/read-file';
-import { UnreadableInput, type SavedFile } from '../../lib/explain/saved';
+import { readSavedFile } from '../../lib/import/text/read-file';
+import { UnreadableInput, type SavedFile } from '../../lib/import/saved';
 import { chunksOf } from './chunks';
 
-export interface Question {
+export interface ExplainRequest {
   files: File[];
   firstWork: string;
 }
@@ -16,16 +16,16 @@ export interface Analysis {
   refusals: string[];
 }
 
-export interface Progress {
+export interface ReadProgress {
   file: string;
   /** Of all the files' bytes, from 0 to 1. */
   share: number;
 }
 
 export async function analyse(
-  { files, firstWork }: Question,
+  { files, firstWork }: ExplainRequest,
   signal: AbortSignal,
-  onProgress: (progress: Progress) => void,
+  onProgress: (progress: ReadProgress) => void,
 ): Promise<Analysis> {
   const total = files.reduce((sum, { size }) => sum + size, 0);
   const saved: SavedFile[] = [];

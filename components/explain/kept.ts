@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import type { Analysis, Progress } from './analyse';
+import type { Analysis, ReadProgress } from './analyse';
 
 /** All that the screen holds. It is in the tab's memory alone, and outlives a visit to another page. */
 export interface Kept {
@@ -7,7 +7,7 @@ export interface Kept {
   text: string;
   firstWork: string;
   analysis:
-    { stage: 'idle' } | { stage: 'reading'; progress: Progress | null } | ({ stage: 'done' } & Analysis);
+    { stage: 'idle' } | { stage: 'reading'; progress: ReadProgress | null } | ({ stage: 'done' } & Analysis);
   chosenKey: string | null;
 }
 

@@ -1,4 +1,4 @@
-import type { Question } from './analyse';
+import type { ExplainRequest } from './analyse';
 import { keep, nothingKept, type Kept } from './kept';
 
 let running: AbortController | null = null;
@@ -7,7 +7,7 @@ let running: AbortController | null = null;
 export const loadAnalyser = (): Promise<typeof import('./analyse')> => import('./analyse');
 
 /** Runs one analysis at a time. A question without files stops it and clears the answer. */
-export function runAnalysis(question: Question): void {
+export function runAnalysis(question: ExplainRequest): void {
   running?.abort();
   keep({ chosenKey: null });
   if (question.files.length === 0) return keep({ analysis: { stage: 'idle' } });

@@ -5,7 +5,7 @@ import { playbackSpeeds } from '../../lib/stream/messages';
 import type { Playback } from '../../lib/view/source';
 import { Time } from '../shared/zone';
 import { steer, useStream } from '../stream/hooks';
-import { pause, play } from './moment';
+import { pauseAt, play } from './moment';
 import styles from './PlaybackBar.module.css';
 import { TimeSlider } from './TimeSlider';
 
@@ -41,7 +41,7 @@ export function PlaybackBar({ recording }: { recording: Playback }): ReactNode {
   const Icon = playing ? IconPlayerPauseFilled : IconPlayerPlayFilled;
 
   function toggle(): void {
-    if (playing) pause(at);
+    if (playing) pauseAt(at);
     else play(at >= recording.endsAt ? recording.startsAt : at, chosenSpeed);
   }
 

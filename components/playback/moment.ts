@@ -4,7 +4,7 @@ import { readStream, steer } from '../stream/hooks';
 
 // The URL names a moment exactly while a recording is paused, so Back and a pasted link both lead there.
 
-export function pause(at: number): void {
+export function pauseAt(at: number): void {
   steer({ at, speed: 0 });
   replaceParams(momentParam(at));
 }

@@ -20,7 +20,7 @@ import { ZoneProvider } from '../shared/zone';
 import { isStale } from '../stream/clock';
 import { useConnection, useStream } from '../stream/hooks';
 import { Header } from './Header';
-import { BlindSpots, SkewedClocks, StaleNotice, StaleWatches } from './notices';
+import { BlindSpotsNotice, SkewedClocks, StaleNotice, StaleWatches } from './notices';
 import { ClusterUnreachable, Connecting, ServerUnreachable } from './screens';
 import styles from './Shell.module.css';
 import { useStandalonePage } from './standalone';
@@ -49,7 +49,7 @@ function Content({ children }: { children: ReactNode }): ReactNode {
       {!stale && <StaleWatches spots={source.blindSpots} />}
       <RestrictedNote />
       <SkewedClocks />
-      <BlindSpots spots={source.blindSpots} />
+      <BlindSpotsNotice spots={source.blindSpots} />
       <div className={styles.page} data-stale={stale || openIsStale}>
         <Suspense>{children}</Suspense>
       </div>

@@ -77,7 +77,7 @@ export function SkewedClocks(): ReactNode {
   );
 }
 
-export function BlindSpots({ spots }: { spots: BlindSpot[] }): ReactNode {
+export function BlindSpotsNotice({ spots }: { spots: BlindSpot[] }): ReactNode {
   const faults = spots.filter((spot) => !spot.outOfScope && spot.staleSince === undefined);
   const outOfScope = spots.filter((spot) => spot.outOfScope);
   const [first] = faults;

@@ -107,18 +107,18 @@ export class Instance {
 
   /** Standard output is the container's log; standard error belongs to the set-up script. */
   private watch(child: ChildProcess): void {
-    const complaints: string[] = [];
+    const problems: string[] = [];
     child.stdout?.setEncoding('utf8').on('data', (chunk: string) => this.log.append(chunk));
     if (child.stderr) {
       createInterface({ input: child.stderr }).on('line', (line) => {
-        if (!line.startsWith('started ')) return void complaints.push(line);
+        if (!line.startsWith('started ')) return void problems.push(line);
         this.pid = Number(line.slice('started '.length));
         this.settleStart(true);
       });
     }
-    child.once('error', (error) => complaints.push(error.message));
+    child.once('error', (error) => problems.push(error.message));
     child.once('close', (code, signal) => {
-      if (this.pid === undefined) this.failToStart(complaints.join(' '));
+      if (this.pid === undefined) this.failToStart(problems.join(' '));
       else this.finish(code ?? 128 + constants.signals[signal ?? 'SIGKILL']);
     });
   }

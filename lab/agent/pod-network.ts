@@ -42,7 +42,7 @@ export async function createPodNetwork(context: PodContext): Promise<() => void>
     await new Promise((resolve, reject) => {
       holder.stdout.once('data', resolve);
       holder.once('error', reject);
-      text(holder.stderr).then((complaint) => reject(new Error(complaint.trim())), reject);
+      text(holder.stderr).then((problem) => reject(new Error(problem.trim())), reject);
     });
     await run('ip', ['link', 'set', link, 'master', BRIDGE, 'up']);
   } catch (error) {

@@ -1,8 +1,8 @@
 import { epoch, probeFact, rolloutFact } from '../../lib/testing/facts';
 import * as lines from '../../lib/testing/lines';
-import type { Story } from '../../lib/testing/story';
+import type { FakeCluster } from '../../lib/testing/fake-cluster';
 import type { Recording } from '../../server/recording/format';
-import { recordStories, type Begin } from './story-recording';
+import { recordFakes, type Begin } from './fake-recording';
 
 /** As long as Kubernetes allows, with nowhere to break a line. */
 const long = (start: string): string => start.padEnd(63, 'ofanunreasonablylongname');
@@ -19,7 +19,7 @@ const deaths = [
   { line: lines.info('loading'), code: 137, reason: 'OOMKilled' },
 ];
 
-function changeEverything(story: Story): void {
+function changeEverything(fake: FakeCluster): void {
   const revisions = [2, 1].map((number) => ({
     hash: `r${number}`,
     number,
@@ -30,32 +30,32 @@ function changeEverything(story: Story): void {
       value: `${long('registry')}/${long('image')}:${number}`,
     })),
   }));
-  story.observe({ type: 'revisions', controller: story.key, revisions });
+  fake.observe({ type: 'revisions', controller: fake.key, revisions });
 }
 
 /** It has too many runs, sources, checks, queues and log lines, each with a long name. */
 function overgrown(begin: Begin): void {
-  const story = begin({ namespace, name: long('operator'), rollout: rolloutFact({ available: 0 }) });
-  story
+  const fake = begin({ namespace, name: long('operator'), rollout: rolloutFact({ available: 0 }) });
+  fake
     .wait(1)
     .observe({ type: 'connected', cluster: `arn:aws:eks:eu-west-1:1:cluster/${long('production')}` });
-  changeEverything(story);
-  const pod = story.pod(
+  changeEverything(fake);
+  const pod = fake.pod(
     long('operatorpod'),
     { name: long('manager'), probes: { startup: null, liveness: null, readiness: probeFact() } },
     { namespace, node: long('node'), revision: 'r2' },
   );
   for (const { line, code, reason } of times(3).flatMap(() => deaths)) {
     pod.start();
-    story.wait(8);
+    fake.wait(8);
     pod.log(line).exit(code, reason);
-    story.wait(40);
+    fake.wait(40);
   }
   pod
     .start()
     .log(...times(30).map((index) => lines.sourceStarted(long(`Kind${index}`), long(`loop${index % 4}`))));
   for (const step of times(12)) {
-    story.wait(10);
+    fake.wait(10);
     pod.log(...times(3).map((index) => lines.info(long('message'), { [long('field')]: index })));
     pod.readyz(Object.fromEntries(times(9).map((i) => [long(`check${i}`), i < 2 ? long('reason') : null])));
     pod.metrics({ name: long('queue'), depth: step * 110_000, capacity: 2_000_000 });
@@ -66,12 +66,12 @@ function overgrown(begin: Begin): void {
 
 /** A cluster of long names and far too much of everything, with `others` controllers beside `crowdedKey`. */
 export function crowdedRecording(others: number): Recording {
-  return recordStories(850, (begin) => {
+  return recordFakes(850, (begin) => {
     for (const index of times(others)) {
       const name = long(`other${index}`);
       const death = deaths[index % (deaths.length + 2)];
-      const story = begin({ uid: name, namespace, name, ready: death ? 0 : 1 }).wait((index * 37) % 800);
-      const pod = story.pod(name, {}, { namespace }).start();
+      const fake = begin({ uid: name, namespace, name, ready: death ? 0 : 1 }).wait((index * 37) % 800);
+      const pod = fake.pod(name, {}, { namespace }).start();
       if (death) pod.log(death.line).exit(death.code, death.reason);
       else pod.log(lines.sourceStarted('Pod'), lines.workersStarted()).ready();
     }

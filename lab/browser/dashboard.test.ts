@@ -13,7 +13,7 @@ import { attributes, openPage, param, type WatchedPage } from './watched-page';
 
 const patiently = { timeout: 20_000 };
 const rows = '[data-testid=controller-row]';
-const atOpening = new Player(demo, false, () => 0).current().board.entries(demo.header.opensAt);
+const atOpening = new Player(demo, false, () => 0).current().model.entries(demo.header.opensAt);
 
 let browser: Browser;
 let whyz: RunningWhyz;
@@ -271,16 +271,16 @@ describe('a controller’s page', () => {
     await expect.poll(() => focus.getAttribute('data-attempt'), patiently).toBe(detail.cause?.attempt);
   });
 
-  it('draws phases, sync steps and a lane for a failing source', async () => {
+  it('draws phases, sync steps and an informer for a failing source', async () => {
     const detail = findController(({ focus }) =>
-      focus?.sync.value?.lanes.some((lane) => lane.state === 'failing'),
+      focus?.sync.value?.lanes.some((informer) => informer.state === 'failing'),
     );
-    const failing = detail.focus?.sync.value?.lanes.find((lane) => lane.state === 'failing');
+    const failing = detail.focus?.sync.value?.lanes.find((informer) => informer.state === 'failing');
     const page = await visit(pageOf(detail), detail.at);
     await page.locator('path[data-series=started]').first().waitFor({ state: 'attached' });
-    expect(await attributes(page, 'rect[data-mark=lane-span][data-state=failing]', 'data-source')).toContain(
-      failing?.source,
-    );
+    expect(
+      await attributes(page, 'rect[data-mark=informer-span][data-state=failing]', 'data-source'),
+    ).toContain(failing?.source);
     expect(await attributes(page, 'rect[data-mark=phase]', 'data-phase')).toContain('sync');
   });
 

@@ -12,9 +12,9 @@ export function findController(
   const player = new Player(demo, false);
   for (let at = demo.header.opensAt; at < demo.header.endsAt; at += 1000) {
     player.seek(at, 0);
-    const { board } = player.current();
-    for (const { key } of board.entries(at)) {
-      const detail = board.detail(key, null, at);
+    const { model } = player.current();
+    for (const { key } of model.entries(at)) {
+      const detail = model.detail(key, null, at);
       if (detail && wanted(detail)) return { ...detail, at };
     }
   }

@@ -1,10 +1,10 @@
 import { loopStarted, reconcileFailed, retry, scrape } from '../../lib/rules/work/testing/operator';
 import { forbidden, watchFailed } from '../../lib/testing/lines';
 import type { Recording } from '../../server/recording/format';
-import { recordStories } from './story-recording';
+import { recordFakes } from './fake-recording';
 
 /** Two controllers that are Ready: one reconciles nothing, and one has a bad object and a finding that was accepted. */
-export const workRecording: Recording = recordStories(32, (begin) => {
+export const workRecording: Recording = recordFakes(32, (begin) => {
   const denied = forbidden('secrets', 'create', 'in the namespace "shop"');
   const broken = begin({ name: 'db-operator', ready: 1 });
   const failing = broken

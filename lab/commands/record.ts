@@ -87,8 +87,8 @@ async function play(lab: Lab, feed: LiveFeed): Promise<number> {
   await installIncidents(lab);
 
   const showsAllFive = (): boolean => {
-    const { board, now } = feed.current();
-    const shown: string[] = board
+    const { model, now } = feed.current();
+    const shown: string[] = model
       .entries(now)
       .flatMap(({ cause, warnings }) => (cause ?? warnings[0])?.id ?? []);
     return incidentFindings.every((id) => shown.includes(id));

@@ -277,6 +277,6 @@ test.each([
   [{ serviceMonitor: { enabled: true, tokenSecret: 'whyz-metrics' } }, /must not be the metrics token/],
   [{ serviceMonitor: { enabled: true }, serviceAccount: { name: 'whyz-scrape' } }, /scrape account/],
 ])('%j is refused by name', async (values, message) => {
-  const complaint = await withChart(['template'], release, values).catch((error: Error) => error.message);
-  expect(complaint.split('Error:')[1]).toMatch(message);
+  const problem = await withChart(['template'], release, values).catch((error: Error) => error.message);
+  expect(problem.split('Error:')[1]).toMatch(message);
 });

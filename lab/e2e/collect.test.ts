@@ -6,7 +6,7 @@ import type { Report } from '../../server/feed/report';
 import { loadCluster } from '../../server/cluster/kubeconfig';
 import { NEVER_ABORTED } from '../../server/cluster/testing/servers';
 import { createTokenApi } from '../../server/cluster/token-api';
-import { MetricsToken } from '../../server/collect/probes/metrics-token';
+import { MetricsToken } from '../../server/examine/probes/metrics-token';
 import { connectLab } from '../cluster/lab';
 import { toolPath } from '../cluster/tools';
 import { panicking, securedMetrics, webApplication, type Scenario } from '../scenarios';
@@ -89,7 +89,7 @@ test('a controller is found and read through every signal, and a web application
   expect(seen.of('blind-spot')).toEqual([]);
 });
 
-test('joining after a crash, the survey already holds the log of the run that crashed', async () => {
+test('joining after a crash, the initial list already holds the log of the run that crashed', async () => {
   const live = observe(lab.kubeconfig, [crashing]);
   await vi.waitFor(() => {
     expect(live.of('pod').at(-1)?.pod.containers[0]).toMatchObject({

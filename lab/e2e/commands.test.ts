@@ -4,8 +4,8 @@ import { beforeAll, expect, test } from 'vitest';
 import { summarizePod } from '../../lib/kube/pod';
 import { summarizeWorkload } from '../../lib/kube/workload';
 import { error, forbidden, info, watchFailed, workersStarted } from '../../lib/testing/lines';
-import { Story } from '../../lib/testing/story';
-import type { StoryPod } from '../../lib/testing/story-pod';
+import { FakeCluster } from '../../lib/testing/fake-cluster';
+import type { FakePod } from '../../lib/testing/fake-pod';
 import { connectLab } from '../cluster/lab';
 import { toolPath } from '../cluster/tools';
 import { until } from '../cluster/wait';
@@ -65,15 +65,15 @@ beforeAll(async () => {
 });
 
 /** Runs every command that whyz gives when `happens` befalls the real workload, and returns them. */
-async function follow(happens: (pod: StoryPod, story: Story) => unknown) {
-  const story = new Story({
+async function follow(happens: (pod: FakePod, fake: FakeCluster) => unknown) {
+  const fake = new FakeCluster({
     ...summarizeWorkload('Deployment', await get('deployment', 'operator')).fact,
     rollout: undefined,
   });
   const { fact } = summarizePod((await get('pods')).items[0]);
   const waiting = { state: { kind: 'waiting', reason: null, message: null }, ready: false } as const;
-  happens(story.pod(fact.name, { ...fact.containers[0], ...waiting }, { ...fact, conditions: [] }), story);
-  const { cause, warnings } = story.entry();
+  happens(fake.pod(fact.name, { ...fact.containers[0], ...waiting }, { ...fact, conditions: [] }), fake);
+  const { cause, warnings } = fake.entry();
   const commands = (cause ?? warnings[0])?.nextSteps.flatMap(({ command }) => command ?? []) ?? [];
   const env = `export KUBECONFIG=${lab.kubeconfig} HOME=${lab.dir} PATH=${dirname(toolPath('kubectl'))}:$PATH`;
   for (const command of commands) await run('sh', ['-ec', `${env}\n${command}`]);
@@ -84,7 +84,7 @@ const dies = (text: string) => follow((pod) => pod.start().log(error('Fatal', te
 const template = async () => (await get('deployment', 'operator')).spec.template.spec.containers[0];
 
 test('a debugger that may signal the process is admitted under the restricted standard', async () => {
-  await follow((pod, story) => [pod.start().log(info('Loading')), story.wait(100)]);
+  await follow((pod, fake) => [pod.start().log(info('Loading')), fake.wait(100)]);
   expect((await get('pods')).items[0].spec.ephemeralContainers).toMatchObject([
     {
       targetContainerName: 'manager',
@@ -120,9 +120,9 @@ test('an annotation accepts a part that is out', async () => {
 });
 
 test('the startup probe keeps the host and the headers, and the memory limit is raised', async () => {
-  await follow((pod, story) => {
+  await follow((pod, fake) => {
     pod.start();
-    story.wait(30);
+    fake.wait(30);
     pod.log(info('Still loading')).event('Unhealthy', 'Liveness probe failed: connection refused');
     pod.event('Killing', 'Container manager failed liveness probe, will be restarted', 'Normal').exit(137);
   });

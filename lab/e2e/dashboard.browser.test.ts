@@ -43,12 +43,13 @@ test('a broken controller appears, is explained, and turns healthy once repaired
   const answer = page.getByTestId('answer');
   await expect.poll(() => answer.innerText(), patiently).toContain('may not list secrets');
 
-  const lanes = (state: string) => attributes(page, `[data-mark=lane][data-state=${state}]`, 'data-source');
+  const lanes = (state: string) =>
+    attributes(page, `[data-mark=informer][data-state=${state}]`, 'data-source');
   await expect.poll(() => lanes('failing'), patiently).toEqual(['Secret']);
   await expect
     .poll(async () => (await lanes('pending')).sort(), patiently)
     .toEqual(['ConfigMap', 'Invoice', 'Job', 'Refund']);
-  const failingSpan = await page.locator('[data-mark=lane-span][data-state=failing]').boundingBox();
+  const failingSpan = await page.locator('[data-mark=informer-span][data-state=failing]').boundingBox();
   expect(failingSpan?.width).toBeGreaterThan(0);
 
   // Its 24 invoices wait for workers that never start: the curve stands at 24% of the way to the limit line.

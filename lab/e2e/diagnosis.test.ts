@@ -155,7 +155,7 @@ describe('joining after the crashes', () => {
       const entry = entryOf(scenario);
       expect(entry?.cause).toMatchObject({ id, subject: expect.stringContaining(subject) });
       expect(entry?.restarts).toBeGreaterThanOrEqual(3);
-      // The kubelet keeps one earlier run, and more may end during the survey.
+      // The kubelet keeps one earlier run, and more may end during the initial list.
       expect(entry?.examined).toBeGreaterThanOrEqual(1);
       expect(entry?.examined).toBeLessThan(entry?.restarts ?? 0);
     }

@@ -107,8 +107,8 @@ test.concurrent.each(broken)('a slow $watched handler is named, with the counts'
   const { focus } = await detailWhen(scenario, ({ handovers }) =>
     handovers.some(({ outcome }) => outcome === 'crashed'),
   );
-  const lane = focus?.sync.value?.lanes.find(({ source }) => source.includes(kind));
-  expect(lane?.objects?.value).toBeGreaterThanOrEqual(least);
+  const informer = focus?.sync.value?.lanes.find(({ source }) => source.includes(kind));
+  expect(informer?.objects?.value).toBeGreaterThanOrEqual(least);
 });
 
 test.concurrent.each(broken)(

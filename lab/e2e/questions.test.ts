@@ -34,7 +34,7 @@ afterAll(async () => {
   await operator.remove(lab);
 });
 
-test('the survey ends with a dump, the counts and the pods that waited', async () => {
+test('the initial list ends with a dump, the counts and the pods that waited', async () => {
   const seen = ask((soFar) => [
     ...['Parcel', 'Namespace', 'Secret'].map((source): Question => ({ type: 'object-count', source })),
     ...soFar.of('readyz').map(({ run }): Question => ({ type: 'stacks', run })),

@@ -21,7 +21,7 @@ function isExecutableFile(path: string): boolean {
   }
 }
 
-/** Runs a program to its end and returns its output. A failure carries the program's own complaint. */
+/** Runs a program to its end and returns its output. A failure carries the program's own problem. */
 export function run(
   program: string,
   args: string[],
@@ -35,8 +35,8 @@ export function run(
       (error, stdout, stderr) => {
         if (!error) return resolve(stdout);
         // Maven complains on its standard output.
-        const complaint = stripVTControlCharacters(stderr).trim() || error.message + stdout.slice(-2000);
-        reject(new Error(`${basename(program)} ${args.join(' ')}: ${complaint}`));
+        const problem = stripVTControlCharacters(stderr).trim() || error.message + stdout.slice(-2000);
+        reject(new Error(`${basename(program)} ${args.join(' ')}: ${problem}`));
       },
     );
     // A program that exits without reading its input is reported through its exit status.

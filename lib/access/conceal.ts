@@ -29,7 +29,7 @@ const ofRun: Sources<Run> = {
     backOffMs: 'pod',
     logReadAt: 'pod',
     logHasGap: 'pod',
-    untold: 'pod',
+    withoutStatus: 'pod',
     version: 'pod',
     polledSince: 'readyz',
   },

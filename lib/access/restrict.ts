@@ -7,10 +7,10 @@ import {
   type WarningId,
 } from '../view/finding';
 import { accessTo, type Rights } from '../view/rights';
-import { assess } from '../board/assess';
-import type { Assessment } from '../board/assessment';
-import type { Judge, Judged } from '../board/judge';
-import { currentWarnings } from '../board/warnings';
+import { assess } from '../verdict/assess';
+import type { Assessment } from '../verdict/assessment';
+import type { Judge, Judged } from '../verdict/judge';
+import { currentWarnings } from '../verdict/warnings';
 import { conceal, logsForbidden } from './conceal';
 
 export interface Restricted {
@@ -74,9 +74,9 @@ function withShapeOf(full: Attempt, seen: Attempt): Attempt {
 export function restrict(full: Assessment, rights: Rights, judge: Judge): Restricted {
   const controller = conceal(full.controller, rights);
   const withhold = withholder(controller.workload.namespace, rights);
-  const seenLineages = assess(full.cluster, controller, full.sample, full.now, judge);
+  const seenHistories = assess(full.cluster, controller, full.sample, full.now, judge);
   const seenById = new Map(
-    seenLineages.flatMap(({ attempts }) => attempts).map((judged) => [judged.attempt.id, judged]),
+    seenHistories.flatMap(({ attempts }) => attempts).map((judged) => [judged.attempt.id, judged]),
   );
   const counterparts = new Map<Judged, Judged>();
 
@@ -100,16 +100,16 @@ export function restrict(full: Assessment, rights: Rights, judge: Judge): Restri
   const assessment: Assessment = {
     ...full,
     controller,
-    lineages: full.lineages.map((lineage) => ({
-      ...lineage,
-      pod: controller.pods.get(lineage.pod?.fact.uid ?? '') ?? null,
-      attempts: lineage.attempts.map(counterpartOf),
+    histories: full.histories.map((containerHistory) => ({
+      ...containerHistory,
+      pod: controller.pods.get(containerHistory.pod?.fact.uid ?? '') ?? null,
+      attempts: containerHistory.attempts.map(counterpartOf),
     })),
-    standings: full.standings.map((standing) => ({
-      ...standing,
-      current: counterpartOf(standing.current),
-      blamed: standing.blamed && counterpartOf(standing.blamed),
-      ignored: standing.ignored && counterpartOf(standing.ignored),
+    liveContainers: full.liveContainers.map((liveContainer) => ({
+      ...liveContainer,
+      current: counterpartOf(liveContainer.current),
+      blamed: liveContainer.blamed && counterpartOf(liveContainer.blamed),
+      ignored: liveContainer.ignored && counterpartOf(liveContainer.ignored),
     })),
   };
   const seenWarnings = currentWarnings(assessment);

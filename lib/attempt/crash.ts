@@ -6,7 +6,15 @@ import { findGoPanic } from '../parse/go-panic';
 import { parseGoroutines } from '../parse/go-stack';
 import type { Goroutine } from '../observations/questions';
 import type { CallSite } from '../parse/log/frames';
-import { after, isBreakthrough, isGrave, isProgress, isSurvivable, remarksOf, textOf } from './remarks';
+import {
+  after,
+  provesStart,
+  isGrave,
+  isProgress,
+  isSurvivable,
+  statementsOf,
+  statementText,
+} from './statements';
 
 export interface Crash {
   line: KeptLine;
@@ -31,7 +39,7 @@ const mostLinesAfter = 5;
 function goCrash(lines: KeptLine[]): Crash | null {
   const panic = findGoPanic(lines.map((line) => line.text));
   const line = panic && lines[panic.index];
-  if (!line || after(lines, line).some(isBreakthrough)) return null;
+  if (!line || after(lines, line).some(provesStart)) return null;
   // The runtime gives its reason first, and then aborts with a word such as `newosproc`.
   const reasons = lines
     .slice(Math.max(0, panic.index - 3), panic.index)
@@ -43,7 +51,7 @@ function goCrash(lines: KeptLine[]): Crash | null {
 
 /** A framework may log a panic and then raise it again; one that was recovered has more lines after it. */
 function observedPanic(lines: KeptLine[]): Crash | null {
-  const line = remarksOf(lines).at(-1);
+  const line = statementsOf(lines).at(-1);
   if (!line || !loggedPanic.test(line.record.message)) return null;
   const stack = lines.map(({ text, position }) => (position > line.position ? text : ''));
   const [goroutine] = parseGoroutines(stack);
@@ -52,7 +60,7 @@ function observedPanic(lines: KeptLine[]): Crash | null {
 }
 
 function rustCrash(line: KeptLine): Crash {
-  const rest = textOf(line).replace(rustPanic, '');
+  const rest = statementText(line).replace(rustPanic, '');
   const [whole = '', path] = rustPlace.exec(rest) ?? [];
   const message = rest.replace(whole, '').replace(/^'/, '').trim();
   const sites = path ? [{ function: path, place: null, application: !/^\/rustc|\.cargo\//.test(path) }] : [];
@@ -68,13 +76,13 @@ function isThrown(line: KeptLine): boolean {
 }
 
 function thrownCrash(lines: KeptLine[]): Crash | null {
-  const remarks = remarksOf(lines);
-  let line = remarks.findLast(isThrown);
+  const statements = statementsOf(lines);
+  let line = statements.findLast(isThrown);
   if (!line) return null;
-  const later = after(remarks, line).filter((other) => !isSurvivable(other));
+  const later = after(statements, line).filter((other) => !isSurvivable(other));
   if (later.length > mostLinesAfter || later.some(isProgress)) return null;
   // One Rust thread's panic makes those that wait for it panic too.
-  for (const earlier of remarks.slice(0, remarks.indexOf(line)).reverse()) {
+  for (const earlier of statements.slice(0, statements.indexOf(line)).reverse()) {
     if (!rustPanic.test(earlier.record.message)) break;
     line = earlier;
   }
@@ -84,7 +92,7 @@ function thrownCrash(lines: KeptLine[]): Crash | null {
   return {
     line,
     kind: 'uncaught exception',
-    message: textOf(line).replace(uncaught, ''),
+    message: statementText(line).replace(uncaught, ''),
     goroutine: null,
     sites,
   };

@@ -9,9 +9,9 @@ import { earliestKillMs, probeFailure, type ProbeKill } from './probe-kill';
 import type { Sync } from './sync';
 
 /** How long a sync that timed out was allowed to take. */
-export function timedOutAfterMs({ timeout, lanes, startedAt }: Sync): number | null {
+export function timedOutAfterMs({ timeout, informers, startedAt }: Sync): number | null {
   const loop = timeout?.milestone?.kind === 'sync-timed-out' ? timeout.milestone.loop : null;
-  const since = lanes.find((lane) => loop !== null && lane.loop === loop)?.startedAt ?? startedAt;
+  const since = informers.find((informer) => loop !== null && informer.loop === loop)?.startedAt ?? startedAt;
   return timeout?.at == null || since === null ? null : Math.round((timeout.at - since) / 1000) * 1000;
 }
 

@@ -5,16 +5,16 @@ import { readCrash } from './crash';
 import { readLeaseLoss } from './lease-loss';
 import {
   after,
-  isBreakthrough,
-  isComplaint,
+  provesStart,
+  reportsProblem,
   isGrave,
   isProgress,
   isSignalled,
   isStopping,
   isTolerated,
-  remarksOf,
-  textOf,
-} from './remarks';
+  statementsOf,
+  statementText,
+} from './statements';
 
 const leaving =
   /\b(?:exit(?:ing|ed)|will exit|giving up|aborting|quitting|terminating|shutting down|stopping|fatal|gave up|not (?:starting|launching)|refusing to (?:start|run)|will be stopped)\b/i;
@@ -34,9 +34,9 @@ const timeoutWords =
 
 /** A wait for caches that the program gave up on, in words of its own. */
 export function ownSyncTimeout(lines: KeptLine[]): KeptLine | null {
-  const closing = remarksOf(lines).filter(isGrave).slice(-3);
+  const closing = statementsOf(lines).filter(isGrave).slice(-3);
   const line = closing.findLast((other) => {
-    const text = textOf(other);
+    const text = statementText(other);
     return syncWords.test(text) && timeoutWords.test(text) && !retrying.test(text);
   });
   return line && !after(lines, line).some(isProgress) ? line : null;
@@ -44,8 +44,8 @@ export function ownSyncTimeout(lines: KeptLine[]): KeptLine | null {
 
 /** The help text of a program that printed nothing else of note. */
 export function usageOnly(lines: KeptLine[]): KeptLine | null {
-  const remarks = remarksOf(lines);
-  const usage = remarks.find(({ block }) => block?.kind === 'usage');
+  const statements = statementsOf(lines);
+  const usage = statements.find(({ block }) => block?.kind === 'usage');
   if (!usage) return null;
   const isLogged = (line: KeptLine): boolean => line.record.encoding !== 'plain';
   // The prose of a help text may well mention errors, but it does not open with one.
@@ -54,20 +54,20 @@ export function usageOnly(lines: KeptLine[]): KeptLine | null {
     (isLogged(line) ||
       partingError.test(line.record.message) ||
       /flag|argument|option/i.test(line.record.message));
-  return remarks.some(isError) || after(remarks, usage).some(isLogged) ? null : usage;
+  return statements.some(isError) || after(statements, usage).some(isLogged) ? null : usage;
 }
 
-function endsOnError(remarks: KeptLine[]): boolean {
-  const last = remarks.findLast(isGrave);
+function endsOnError(statements: KeptLine[]): boolean {
+  const last = statements.findLast(isGrave);
   if (!last || last.reconcile || isTolerated(last)) return false;
-  const later = after(remarks, last);
+  const later = after(statements, last);
   const { message, level } = last.record;
   if (later.some(isProgress) || retrying.test(message)) return false;
   if (later.some(({ block }) => block?.kind === 'usage')) return true;
   // Whatever fails once a process has been told to stop is not why it stopped.
-  if (remarks.some(isSignalled)) return false;
-  if (later.length > 0 && later.every(isStopping) && last.repeats === 1) return !remarks.some(isBreakthrough);
-  if (later.some((line) => !isStopping(line) && !isComplaint(line))) return false;
+  if (statements.some(isSignalled)) return false;
+  if (later.length > 0 && later.every(isStopping) && last.repeats === 1) return !statements.some(provesStart);
+  if (later.some((line) => !isStopping(line) && !reportsProblem(line))) return false;
   return leaving.test(message) || (level === null && last.repeats === 1 && partingError.test(message));
 }
 
@@ -79,13 +79,14 @@ function isParting(line: KeptLine): boolean {
 /** It crashed or gave up in so many words. */
 export function announcesFailure(lines: KeptLine[]): boolean {
   if (readCrash(lines) ?? readLeaseLoss(lines) ?? ownSyncTimeout(lines) ?? usageOnly(lines)) return true;
-  const remarks = remarksOf(lines);
-  const gaveUp = remarks.findLast((line) => isParting(line) || line.milestone?.kind === 'sync-timed-out');
-  if (!gaveUp || remarks.some((line) => isSignalled(line) && line.position < gaveUp.position)) return false;
-  const later = after(remarks, gaveUp);
-  return !later.some(isBreakthrough) || later.some(isStopping);
+  const statements = statementsOf(lines);
+  const gaveUp = statements.findLast((line) => isParting(line) || line.milestone?.kind === 'sync-timed-out');
+  if (!gaveUp || statements.some((line) => isSignalled(line) && line.position < gaveUp.position))
+    return false;
+  const later = after(statements, gaveUp);
+  return !later.some(provesStart) || later.some(isStopping);
 }
 
 export function endedBadly(lines: KeptLine[]): boolean {
-  return announcesFailure(lines) || endsOnError(remarksOf(lines));
+  return announcesFailure(lines) || endsOnError(statementsOf(lines));
 }

@@ -26,5 +26,5 @@ export interface AttemptFacts {
   /** No later run of its container is known. */
   isLatest: boolean;
   /** It is known from one moment only, so it is no use waiting for more. */
-  saved: boolean;
+  isSnapshot: boolean;
 }

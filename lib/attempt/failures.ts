@@ -1,7 +1,7 @@
 import { burstMs, longestBackOffMs } from '../model/error-streaks';
 import type { KeptLine } from '../model/kept-log';
 import type { AttemptFacts } from './facts';
-import { isComplaint, isSurvivable, isTolerated, textOf } from './remarks';
+import { reportsProblem, isSurvivable, isTolerated, statementText } from './statements';
 import { errorLifetimeMs } from './sync';
 
 /** An error that a running process has logged, and that no success is known to have ended. */
@@ -41,7 +41,7 @@ function counts(line: KeptLine, text: string): boolean {
   if (passing.test(text)) return false;
   if (line.reconcile) return true;
   if (line.milestone) return line.milestone.kind === 'source-failing' && !isSurvivable(line);
-  return isComplaint(line) && !isSurvivable(line) && !isTolerated(line) && !refusedEvent.test(text);
+  return reportsProblem(line) && !isSurvivable(line) && !isTolerated(line) && !refusedEvent.test(text);
 }
 
 export function readFailures({ lines, until }: AttemptFacts): Failure[] {
@@ -58,7 +58,8 @@ export function readFailures({ lines, until }: AttemptFacts): Failure[] {
     const since = lastAt - spanMs;
     const overdueMs =
       now - lastAt - patienceMs(line, longestGapMs, line.number > (lastOrdinary?.number ?? 0));
-    const text = overdueMs > (reconcile ? longestBackOffMs : unreadMs) || since > now ? '' : textOf(line);
+    const text =
+      overdueMs > (reconcile ? longestBackOffMs : unreadMs) || since > now ? '' : statementText(line);
     if (text === '' || !counts(line, text)) return [];
     const repeats =
       count >= persistence.count &&

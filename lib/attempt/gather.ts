@@ -7,7 +7,7 @@ import {
 } from '../model/state';
 import type { ContainerFact } from '../observations/facts';
 import type { AttemptFacts } from './facts';
-import { lastTimeIn, spanBesideLog } from './saved-span';
+import { lastTimeIn, spanBesideLog } from './snapshot-span';
 
 /** Events are rate-limited to one in five minutes, so one that old may still describe a run. */
 export const eventReachMs = 300_000;
@@ -20,7 +20,7 @@ const nodeRestarted = ['Unknown', 'ContainerStatusUnknown'];
 
 export interface Clock {
   now: number;
-  saved: boolean;
+  isSnapshot: boolean;
 }
 
 function eventsOf(controller: ControllerState, owner: string): SeenEvent[] {
@@ -88,7 +88,7 @@ export function gatherContainer(
   controller: ControllerState,
   pod: PodState,
   container: ContainerFact,
-  { now, saved }: Clock,
+  { now, isSnapshot }: Clock,
 ): AttemptFacts[] {
   const { workload } = controller;
   const events = eventsOf(controller, pod.fact.uid);
@@ -105,7 +105,7 @@ export function gatherContainer(
     const next = runs[index + 1];
     const lines = run.log.lines();
     const told = { startedAt: run.startedAt, endedAt: endOf(pod, run, next) };
-    const { startedAt, endedAt } = saved ? spanBesideLog(lines, told) : told;
+    const { startedAt, endedAt } = isSnapshot ? spanBesideLog(lines, told) : told;
     return {
       id: run.id,
       run,
@@ -114,8 +114,8 @@ export function gatherContainer(
       startedAt,
       endedAt,
       // A clock that is ahead, by too little to be corrected or unknown to whyz, starts a run in the future.
-      until: endedAt ?? (run.untold ? lastTimeIn(lines) : null) ?? Math.max(now, run.startedAt ?? now),
-      saved,
+      until: endedAt ?? (run.withoutStatus ? lastTimeIn(lines) : null) ?? Math.max(now, run.startedAt ?? now),
+      isSnapshot,
       crashed: isCrash(pod, container, run),
       ready: endedAt === null && container.ready,
       isLatest: !next && !waits && pod.goneAt === null,
@@ -128,7 +128,7 @@ export function gatherContainer(
   return [
     ...attempts,
     {
-      ...noProcess(id, { now, saved }),
+      ...noProcess(id, { now, isSnapshot }),
       ...shared,
       events: eventsAround(events, container.name, null, Infinity),
     },
@@ -142,7 +142,7 @@ export function gatherMissingPods(controller: ControllerState, clock: Clock): At
   return { ...noProcess(workload.uid, clock), workload, settings: workload.settings, events };
 }
 
-function noProcess(id: string, { now, saved }: Clock): AttemptFacts {
+function noProcess(id: string, { now, isSnapshot }: Clock): AttemptFacts {
   const nothing = { workload: null, pod: null, container: null, run: null, startedAt: null, endedAt: null };
   return {
     ...nothing,
@@ -151,7 +151,7 @@ function noProcess(id: string, { now, saved }: Clock): AttemptFacts {
     lines: [],
     events: [],
     until: now,
-    saved,
+    isSnapshot,
     crashed: false,
     ready: false,
     isLatest: true,

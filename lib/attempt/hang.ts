@@ -24,7 +24,8 @@ const shortestStuckMs = 10_000;
 
 export function readSilence(facts: AttemptFacts, election: Election | null, sync: Sync): Silence | null {
   const { run, lines, startedAt, until } = facts;
-  if (!run || run.untold || run.logReadAt === null || run.signals.log?.available === false) return null;
+  if (!run || run.withoutStatus || run.logReadAt === null || run.signals.log?.available === false)
+    return null;
   if (sync.state === 'synced' && run.readyAt !== null) return null;
   if ((sync.state === 'unseen' && run.readyAt !== null) || !isInCharge(election)) return null;
 

@@ -55,7 +55,7 @@ function progressOf(
 }
 
 export function interpret(given: AttemptFacts, context: AttemptContext): Attempt {
-  const facts = given.run?.untold ? { ...given, crashed: endedBadly(given.lines) } : given;
+  const facts = given.run?.withoutStatus ? { ...given, crashed: endedBadly(given.lines) } : given;
   const election = readElection(facts, context);
   const sync = readSync(facts);
   const probeKill = readProbeKill(facts);

@@ -1,6 +1,14 @@
 import type { KeptLine } from '../model/kept-log';
 import { electionTraitsOf } from './frameworks';
-import { after, isBreakthrough, isComplaint, isProgress, isSignalled, remarksOf, textOf } from './remarks';
+import {
+  after,
+  provesStart,
+  reportsProblem,
+  isProgress,
+  isSignalled,
+  statementsOf,
+  statementText,
+} from './statements';
 
 export interface LeaseLoss {
   /** The first line that tells of it. */
@@ -19,7 +27,7 @@ const leaseName =
 
 function tellsOfLoss(line: KeptLine): boolean {
   if (line.milestone?.kind === 'shutdown' || line.record.level === 'debug') return false;
-  const text = textOf(line);
+  const text = statementText(line);
   return (line.milestone?.kind === 'lease-lost' || lost.test(text)) && !/context cancell?ed/.test(text);
 }
 
@@ -27,33 +35,42 @@ function nameIn(line: KeptLine): string | null {
   const { milestone, record } = line;
   if (milestone && 'lease' in milestone && milestone.lease) return milestone.lease;
   return (
-    record.fields.lease ?? record.fields.lock ?? leaseName.exec(textOf(line))?.slice(1).find(Boolean) ?? null
+    record.fields.lease ??
+    record.fields.lock ??
+    leaseName.exec(statementText(line))?.slice(1).find(Boolean) ??
+    null
   );
 }
 
 /** The loss of a lease that the process held, where that is how its log ends. */
 export function readLeaseLoss(lines: KeptLine[]): LeaseLoss | null {
-  const remarks = remarksOf(lines);
-  const lastGain = remarks.findLast(isBreakthrough);
-  const since = lastGain ? after(remarks, lastGain) : remarks;
+  const statements = statementsOf(lines);
+  const lastGain = statements.findLast(provesStart);
+  const since = lastGain ? after(statements, lastGain) : statements;
   const line = since.find(tellsOfLoss);
   if (!line || electionTraitsOf({ lines }).standsAgain) return null;
   const before = since.filter(({ position }) => position < line.position);
   const later = after(since, line);
-  const kinds = remarks.map(({ milestone }) => milestone?.kind);
+  const kinds = statements.map(({ milestone }) => milestone?.kind);
 
   // The library reports a loss whenever it is stopped, even to a candidate that never led.
-  const hasLed = lastGain !== undefined || /renew/i.test(textOf(line)) || !kinds.includes('election-started');
+  const hasLed =
+    lastGain !== undefined || /renew/i.test(statementText(line)) || !kinds.includes('election-started');
   const wasStopped = before.some((other) => isSignalled(other) || other.milestone?.kind === 'sync-timed-out');
-  const isReported = [line, ...later].some((other) => isComplaint(other) && tellsOfLoss(other));
+  const isReported = [line, ...later].some((other) => reportsProblem(other) && tellsOfLoss(other));
   const wasStopping = before.some(({ milestone }) => milestone?.kind === 'shutdown');
   const standsAgain = later.some(({ milestone }) => milestone?.kind === 'election-started');
   const standsBy =
-    (standsAgain || (later.some(isProgress) && !later.some(isComplaint))) && line.record.level !== 'fatal';
+    (standsAgain || (later.some(isProgress) && !later.some(reportsProblem))) && line.record.level !== 'fatal';
   if (!hasLed || wasStopped || (wasStopping && !isReported) || standsBy) return null;
 
-  const renewal = before.findLast((other) => isComplaint(other) && renewing.test(textOf(other))) ?? null;
-  const naming = [line, ...remarks.filter((other) => other.milestone?.kind === 'lease-acquired'), ...later];
+  const renewal =
+    before.findLast((other) => reportsProblem(other) && renewing.test(statementText(other))) ?? null;
+  const naming = [
+    line,
+    ...statements.filter((other) => other.milestone?.kind === 'lease-acquired'),
+    ...later,
+  ];
   const lease = [...naming, ...(renewal ? [renewal] : [])].map(nameIn).find(Boolean) ?? null;
   return { line, lease, renewal };
 }

@@ -1,6 +1,6 @@
 import type { Deadline } from '../view/phases';
 import type { AttemptFacts } from './facts';
-import { unnamedSources, type Lane } from './lanes';
+import { unnamedSources, type Informer } from './informers';
 import type { Sync } from './sync';
 
 /** Under a shorter timeout, one loop's wait soon ends the whole process. */
@@ -9,7 +9,7 @@ const lenientTimeoutMs = 300_000;
 const slowLoopMs = 120_000;
 
 /** Waits without names are of different loops only if they ran side by side. */
-function isApart(done: Lane, open: Lane): boolean {
+function isApart(done: Informer, open: Informer): boolean {
   if (done.loop !== null) return done.loop !== open.loop;
   return done.source === unnamedSources && open.startedAt < (done.syncedAt ?? 0);
 }
@@ -17,7 +17,7 @@ function isApart(done: Lane, open: Lane): boolean {
 /** Whether some loops have synced while others are held up, in a process that can go on like that. */
 export function isPartlySynced(facts: AttemptFacts, sync: Sync, deadlines: Deadline[]): boolean {
   const { run, lines, until } = facts;
-  const wasUp = facts.ready || run?.untold || (facts.endedAt !== null && run?.readyAt != null);
+  const wasUp = facts.ready || run?.withoutStatus || (facts.endedAt !== null && run?.readyAt != null);
   if (sync.state !== 'pending' || !wasUp || facts.crashed) return false;
   // A timeout that it gave itself, and outlived, ends nothing.
   const outlived =
@@ -27,13 +27,14 @@ export function isPartlySynced(facts: AttemptFacts, sync: Sync, deadlines: Deadl
     ({ id, startedAt, dueAt }) => id === 'cache-sync' && dueAt - startedAt <= lenientTimeoutMs,
   );
   if (isDoomed && !outlived) return false;
-  const awaited = sync.lanes.filter((lane) => !lane.incidental);
-  const open = awaited.filter((lane) => lane.state !== 'synced');
+  const awaited = sync.informers.filter((informer) => !informer.incidental);
+  const open = awaited.filter((informer) => informer.state !== 'synced');
   const isHeldUp =
     outlived ||
-    sync.lanes.some(({ failure }) => failure) ||
-    open.some((lane) => until - lane.startedAt >= slowLoopMs);
+    sync.informers.some(({ failure }) => failure) ||
+    open.some((informer) => until - informer.startedAt >= slowLoopMs);
   return (
-    isHeldUp && awaited.some((done) => done.state === 'synced' && open.every((lane) => isApart(done, lane)))
+    isHeldUp &&
+    awaited.some((done) => done.state === 'synced' && open.every((informer) => isApart(done, informer)))
   );
 }

@@ -2,7 +2,7 @@ import type { SeenEvent } from '../model/state';
 import type { EventFact, ProbeFact } from '../observations/facts';
 import type { AttemptFacts } from './facts';
 import { eventReachMs } from './gather';
-import { spanBesideEvents } from './saved-span';
+import { spanBesideEvents } from './snapshot-span';
 
 export type KillingProbe = 'liveness' | 'startup';
 
@@ -71,7 +71,7 @@ export function readProbeKill(facts: AttemptFacts): ProbeKill | null {
     const livedLongEnough =
       spec != null && startedAt !== null
         ? livedMs + slackMs >= earliestKillMs(spec)
-        : facts.saved && (killing !== null || probe === 'liveness');
+        : facts.isSnapshot && (killing !== null || probe === 'liveness');
     const lately =
       endedAt - (failure?.lastAt ?? killing?.lastAt ?? -Infinity) <=
       eventReachMs + (spec ? probeBudgetMs(spec) : 0);

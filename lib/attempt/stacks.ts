@@ -25,7 +25,7 @@ function profileStart(lines: KeptLine[]): number {
 export function readStacks({ run, lines, crashed }: AttemptFacts): Stacks | null {
   if (run?.stacks) return { ...run.stacks, lines: null };
   const quit = lines.findLastIndex((line) => line.text.startsWith('SIGQUIT: '));
-  const start = quit < 0 && run?.untold && !crashed ? profileStart(lines) : quit;
+  const start = quit < 0 && run?.withoutStatus && !crashed ? profileStart(lines) : quit;
   if (start < 0) return null;
   const dump = lines.slice(start);
   return { at: dump[0]?.at ?? null, goroutines: parseGoroutines(dump.map((line) => line.text)), lines: dump };

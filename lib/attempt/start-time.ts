@@ -12,7 +12,7 @@ export function startedWell({ crashed, run, sync, election }: Attempt): boolean 
 function startTimeMs(attempt: Attempt): number | null {
   if (!startedWell(attempt) || attempt.sync.finishedAt === null || attempt.sync.inferredFrom) return null;
   // A sync that waited on an error measures the wait for its repair.
-  if (attempt.sync.lanes.some(({ failingSince }) => failingSince !== null)) return null;
+  if (attempt.sync.informers.some(({ failingSince }) => failingSince !== null)) return null;
   const own = attempt.phases.filter(({ id }) => id === 'process' || id === 'sync');
   return own.reduce((sum, { startedAt, endedAt }) => sum + (endedAt ?? startedAt) - startedAt, 0);
 }

@@ -3,11 +3,11 @@ import type { KeptLine } from '../model/kept-log';
 import type { Run } from '../model/state';
 import { parsePendingInformers } from '../parse/readyz';
 import type { AttemptFacts } from './facts';
-import { lanesFromLog, markSynced, newLane, unnamedSources, type Lane } from './lanes';
+import { informersFromLog, markSynced, newInformer, unnamedSources, type Informer } from './informers';
 import { isSameLoop } from './loops';
 
 export interface Sync {
-  lanes: Lane[];
+  informers: Informer[];
   /** `unseen`: there is no evidence either way. */
   state: 'unseen' | 'pending' | 'synced';
   startedAt: number | null;
@@ -29,54 +29,57 @@ function isFresh(line: KeptLine | null, { until }: AttemptFacts): boolean {
 }
 
 /** A readiness check may name the informers that it still waits for. */
-function addLanesFromReadyz(lanes: Lane[], run: Run): void {
-  const own: Lane[] = [];
+function addInformersFromReadyz(informers: Informer[], run: Run): void {
+  const own: Informer[] = [];
   const [, spans = []] = [...run.readyz.checks].find(([name]) => informerCheck.test(name)) ?? [];
   for (const span of spans) {
     const pending = span.state === 'failing' ? parsePendingInformers(span.reason ?? '') : [];
     if (span.state !== 'passing' && pending.length === 0) continue;
-    for (const lane of own) if (!pending.includes(lane.source)) markSynced(lane, span.from);
+    for (const informer of own) if (!pending.includes(informer.source)) markSynced(informer, span.from);
     for (const source of pending) {
-      if (own.some((lane) => lane.source === source)) continue;
-      const lane = lanes.find((known) => known.source === source) ?? newLane(null, source, span.from, false);
-      lane.incidental = false;
-      own.push(lane);
-      if (!lanes.includes(lane)) lanes.push(lane);
+      if (own.some((informer) => informer.source === source)) continue;
+      const informer =
+        informers.find((known) => known.source === source) ?? newInformer(null, source, span.from, false);
+      informer.incidental = false;
+      own.push(informer);
+      if (!informers.includes(informer)) informers.push(informer);
     }
   }
 }
 
 /** A loop's readiness gauge stands in for a log that is unread, or no longer holds the start. */
-function addLanesFromGauges(lanes: Lane[], { run, startedAt }: AttemptFacts): void {
+function addInformersFromGauges(informers: Informer[], { run, startedAt }: AttemptFacts): void {
   for (const { name, synced } of run?.metrics.latest?.loops ?? []) {
-    if (synced == null || lanes.some(({ loop }) => isSameLoop(loop, name))) continue;
-    lanes.push(newLane(name, unnamedSources, startedAt ?? 0, false));
+    if (synced == null || informers.some(({ loop }) => isSameLoop(loop, name))) continue;
+    informers.push(newInformer(name, unnamedSources, startedAt ?? 0, false));
   }
 }
 
 /** Ends a wait that the log left open, if something else shows that it ended, and says what. */
-function settle(lane: Lane, facts: AttemptFacts): string | null {
+function settle(informer: Informer, facts: AttemptFacts): string | null {
   const gauges = [...(facts.run?.metrics.syncSeenAt ?? [])];
-  const syncedAt = gauges.find(([name, at]) => isSameLoop(lane.loop, name) && at >= lane.startedAt)?.[1];
+  const syncedAt = gauges.find(
+    ([name, at]) => isSameLoop(informer.loop, name) && at >= informer.startedAt,
+  )?.[1];
   if (syncedAt !== undefined) {
-    markSynced(lane, syncedAt);
+    markSynced(informer, syncedAt);
     return 'its readiness gauge';
   }
-  const workedAt = lane.loop === null ? undefined : facts.run?.metrics.workSeenAt.get(lane.loop);
+  const workedAt = informer.loop === null ? undefined : facts.run?.metrics.workSeenAt.get(informer.loop);
   if (workedAt !== undefined) {
-    markSynced(lane, workedAt);
+    markSynced(informer, workedAt);
     return 'reconciles in its metrics';
   }
   if (
-    lane.incidental &&
-    lane.listedAt !== null &&
-    lane.state === 'listed' &&
+    informer.incidental &&
+    informer.listedAt !== null &&
+    informer.state === 'listed' &&
     facts.run?.metrics.workSeenAt.size
   ) {
-    markSynced(lane, lane.listedAt);
+    markSynced(informer, informer.listedAt);
     return 'reconciles in its metrics';
   }
-  const wait = lane.openEndedWait;
+  const wait = informer.openEndedWait;
   if (
     !wait ||
     !facts.ready ||
@@ -85,21 +88,22 @@ function settle(lane: Lane, facts: AttemptFacts): string | null {
     return null;
   const next = facts.lines.find((line) => line.number > wait.number && line.milestone === null);
   if (next?.at == null || next.record.level === 'error') return null;
-  markSynced(lane, next.at);
+  markSynced(informer, next.at);
   return 'its log moving on, and its being Ready';
 }
 
-/** True for an open lane of a Ready process that says nothing about the present. */
-function isOutdated(lane: Lane, facts: AttemptFacts, survivedTimeout: boolean): boolean {
-  if (lane.state === 'synced' || isFresh(lane.failure, facts)) return false;
+/** True for an open informer of a Ready process that says nothing about the present. */
+function isOutdated(informer: Informer, facts: AttemptFacts, survivedTimeout: boolean): boolean {
+  if (informer.state === 'synced' || isFresh(informer.failure, facts)) return false;
   // People cut the repeats out of a log that they save, so there an old error has not stopped.
-  if (lane.incidental) return lane.failure !== null && !facts.saved;
+  if (informer.incidental) return informer.failure !== null && !facts.isSnapshot;
   const isGauged = facts.run?.metrics.latest?.loops.some(
-    ({ name, synced }) => synced === 0 && isSameLoop(lane.loop, name),
+    ({ name, synced }) => synced === 0 && isSameLoop(informer.loop, name),
   );
   if (!facts.ready || isGauged) return false;
   const endMayBeUnread = facts.run?.logHasGap === true || facts.run?.signals.log?.available === false;
-  const endMayBeUnlogged = lane.openEndedWait !== null && facts.until - lane.startedAt > openEndedWaitMs;
+  const endMayBeUnlogged =
+    informer.openEndedWait !== null && facts.until - informer.startedAt > openEndedWaitMs;
   return endMayBeUnread || endMayBeUnlogged || survivedTimeout;
 }
 
@@ -107,7 +111,7 @@ function isOutdated(lane: Lane, facts: AttemptFacts, survivedTimeout: boolean): 
  * Where each source of a loop reports its own timeout, all do so before the manager stops.
  * One that reported none had synced, at a time that was not logged.
  */
-function settleByNotTimingOut(lanes: Lane[], lines: KeptLine[]): void {
+function settleByNotTimingOut(informers: Informer[], lines: KeptLine[]): void {
   const reports = lines.flatMap(({ milestone }) =>
     milestone?.kind === 'sync-timed-out' && milestone.perSource ? milestone : [],
   );
@@ -118,20 +122,26 @@ function settleByNotTimingOut(lanes: Lane[], lines: KeptLine[]): void {
     return;
   // The first loop to give up cancels the others, so only its reports are complete.
   const loop = reports[0]?.loop;
-  for (const lane of lanes) {
-    const reported = reports.some(({ source }) => source === lane.source);
-    if (loop && lane.loop === loop && lane.state === 'pending' && !reported && /^[A-Z]/.test(lane.source))
-      lane.state = 'synced';
+  for (const informer of informers) {
+    const reported = reports.some(({ source }) => source === informer.source);
+    if (
+      loop &&
+      informer.loop === loop &&
+      informer.state === 'pending' &&
+      !reported &&
+      /^[A-Z]/.test(informer.source)
+    )
+      informer.state = 'synced';
   }
 }
 
 /** Loops that start well after all the earlier ones have synced are later additions, not part of the start. */
-function lanesOfTheStart(awaited: Lane[]): Lane[] {
+function informersOfTheStart(awaited: Informer[]): Informer[] {
   const inOrder = awaited.toSorted((a, b) => a.startedAt - b.startedAt);
   let allSyncedAt = -Infinity;
-  const late = inOrder.findIndex((lane, index) => {
-    if (index > 0 && lane.startedAt - allSyncedAt > lateLoopMs) return true;
-    allSyncedAt = Math.max(allSyncedAt, lane.syncedAt ?? Infinity);
+  const late = inOrder.findIndex((informer, index) => {
+    if (index > 0 && informer.startedAt - allSyncedAt > lateLoopMs) return true;
+    allSyncedAt = Math.max(allSyncedAt, informer.syncedAt ?? Infinity);
     return false;
   });
   return late < 0 ? inOrder : inOrder.slice(0, late);
@@ -144,37 +154,38 @@ export function readSync(facts: AttemptFacts): Sync {
     gaveUp !== null && !isFresh(gaveUp, facts) && (facts.ready || facts.endedAt !== null);
   const timeout = survivedTimeout ? null : gaveUp;
 
-  const logged = lanesFromLog(lines);
-  if (run) addLanesFromReadyz(logged, run);
-  addLanesFromGauges(logged, facts);
+  const logged = informersFromLog(lines);
+  if (run) addInformersFromReadyz(logged, run);
+  addInformersFromGauges(logged, facts);
   if (timeout) settleByNotTimingOut(logged, lines);
-  const inferences = logged.map((lane) => (lane.state === 'synced' ? null : settle(lane, facts)));
-  const outdated = logged.filter((lane) => isOutdated(lane, facts, survivedTimeout));
-  const lanes = logged.filter((lane) => !outdated.includes(lane));
+  const inferences = logged.map((informer) => (informer.state === 'synced' ? null : settle(informer, facts)));
+  const outdated = logged.filter((informer) => isOutdated(informer, facts, survivedTimeout));
+  const informers = logged.filter((informer) => !outdated.includes(informer));
 
-  const awaited = lanes.filter((lane) => !lane.incidental);
+  const awaited = informers.filter((informer) => !informer.incidental);
   const firstEnd = lines.find(
     ({ milestone }) => milestone?.kind === 'workers-started' || milestone?.kind === 'sync-finished',
   );
-  const startedAt = lanes.length > 0 ? Math.min(...lanes.map((lane) => lane.startedAt)) : null;
-  const unfinished = { lanes, startedAt, finishedAt: null, inferredFrom: null, timeout };
-  const ofStart = lanesOfTheStart(awaited);
-  const open = awaited.filter((lane) => lane.state !== 'synced');
+  const startedAt =
+    informers.length > 0 ? Math.min(...informers.map((informer) => informer.startedAt)) : null;
+  const unfinished = { informers, startedAt, finishedAt: null, inferredFrom: null, timeout };
+  const ofStart = informersOfTheStart(awaited);
+  const open = awaited.filter((informer) => informer.state !== 'synced');
   if (open.length > 0) {
     // A late loop's wait runs from its own start.
-    const isLate = !open.some((lane) => ofStart.includes(lane));
+    const isLate = !open.some((informer) => ofStart.includes(informer));
     return {
       ...unfinished,
       state: 'pending',
-      startedAt: isLate ? Math.min(...open.map((lane) => lane.startedAt)) : startedAt,
+      startedAt: isLate ? Math.min(...open.map((informer) => informer.startedAt)) : startedAt,
     };
   }
-  if (outdated.some((lane) => !lane.incidental) || (awaited.length === 0 && !firstEnd)) {
-    const failing = lanes.filter((lane) => lane.incidental);
-    return { ...unfinished, state: 'unseen', lanes: failing, startedAt: failing[0]?.startedAt ?? null };
+  if (outdated.some((informer) => !informer.incidental) || (awaited.length === 0 && !firstEnd)) {
+    const failing = informers.filter((informer) => informer.incidental);
+    return { ...unfinished, state: 'unseen', informers: failing, startedAt: failing[0]?.startedAt ?? null };
   }
   const finishedAt =
-    awaited.length > 0 ? Math.max(...ofStart.map((lane) => lane.syncedAt ?? 0)) : (firstEnd?.at ?? 0);
+    awaited.length > 0 ? Math.max(...ofStart.map((informer) => informer.syncedAt ?? 0)) : (firstEnd?.at ?? 0);
   return {
     ...unfinished,
     state: 'synced',

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { klog } from '../testing/saved-log';
 import { explain } from './explain';
-import { readSavedFile } from './input/read-file';
+import { readSavedFile } from '../import/text/read-file';
 
 async function entryOf(text: string, firstWork?: string) {
   const file = await readSavedFile('saved', Readable.from([Buffer.from(text)]));

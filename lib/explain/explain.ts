@@ -1,12 +1,12 @@
-import { Board } from '../board/board';
+import { ClusterModel } from '../present/cluster-model';
 import { undatedNow } from '../parse/undated';
 import { schemaVersion } from '../stream/messages';
 import type { ControllerDetail, LogEntry } from '../view/detail';
 import type { CauseId, Evidence, PlacedFinding } from '../view/finding';
 import { compareEntries } from '../view/order';
-import { Import } from './assemble';
+import { Import } from '../import/assemble';
 import type { Explained, ExplanationWithLogs } from './explanation';
-import type { SavedFile } from './saved';
+import type { SavedFile } from '../import/saved';
 import { timelineOf } from './timeline';
 
 /** Text is saved at one instant, which may fall between two crashes. */
@@ -74,20 +74,20 @@ function conclusion(
 }
 
 function explainOne(
-  board: Board,
+  model: ClusterModel,
   imported: Import,
   key: string,
 ): { entry: Explained; lines: LogEntry[] } | null {
   const { now } = imported;
-  const present = board.detail(key, null, now);
+  const present = model.detail(key, null, now);
   const found = present && (present.cause ?? recentCrash(present, now));
-  const detail = found ? board.detail(key, found.attempt, now) : present;
+  const detail = found ? model.detail(key, found.attempt, now) : present;
   if (!detail) return null;
 
   const files = [...(imported.filesOf.get(key) ?? [])];
   const cause = found && located(found, files, imported);
   const lines =
-    detail.focus && !imported.messageRuns.has(detail.focus.id) ? board.log(key, detail.focus.id) : [];
+    detail.focus && !imported.messageRuns.has(detail.focus.id) ? model.log(key, detail.focus.id) : [];
   const quoted = new Set(
     cause?.evidence.flatMap(({ source, line }) => (source === 'log' ? (line ?? []) : [])),
   );
@@ -115,10 +115,10 @@ function compareExplained(a: Explained, b: Explained): number {
 /** Diagnoses saved logs and kubectl output by the same model and rules as a live cluster. */
 export function explain(files: SavedFile[], options: { firstWork?: string } = {}): ExplanationWithLogs {
   const imported = new Import(files);
-  const board = new Board();
+  const model = new ClusterModel();
   for (const observation of imported.observations(options.firstWork ? { firstWork: options.firstWork } : {}))
-    board.apply(observation);
-  const all = [...imported.filesOf.keys()].flatMap((key) => explainOne(board, imported, key) ?? []);
+    model.apply(observation);
+  const all = [...imported.filesOf.keys()].flatMap((key) => explainOne(model, imported, key) ?? []);
   // Stray lines around kubectl's output are not a controller of their own.
   const telling = all.filter(({ entry }) => entry.name !== null || entry.verdict !== 'unknown');
   const results = telling.length > 0 ? telling : all.slice(0, 1);

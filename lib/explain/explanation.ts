@@ -1,7 +1,7 @@
 import type { ControllerDetail, LogEntry } from '../view/detail';
 
 /** A notable moment of a log. */
-export interface Moment {
+export interface LogMoment {
   at: number;
   line: number;
   text: string;
@@ -11,9 +11,9 @@ export interface Explained extends ControllerDetail {
   /** The files that tell of it. */
   files: string[];
   /** The first and last lines, milestones and evidence of the attempt in focus, if its lines have times. */
-  timeline: Moment[];
+  timeline: LogMoment[];
   /** The longest pause between two lines that follow each other. */
-  longestGap: { from: Moment; to: Moment; ms: number } | null;
+  longestGap: { from: LogMoment; to: LogMoment; ms: number } | null;
 }
 
 export interface Explanation {

@@ -1,18 +1,18 @@
 import { truncate } from '../text/format';
 import type { LogEntry } from '../view/detail';
-import type { Explained, Moment } from './explanation';
+import type { Explained, LogMoment } from './explanation';
 
 const mostMoments = 14;
 const shortestGapMs = 1000;
 
-function momentOf({ at, number, readable }: LogEntry): Moment[] {
+function momentOf({ at, number, readable }: LogEntry): LogMoment[] {
   return at === null ? [] : [{ at, line: number, text: truncate(readable, 160) }];
 }
 
 /** A pause between lines that were not kept side by side may hide others, and does not count. */
 function longestGapIn(lines: LogEntry[], isComplete: boolean): Explained['longestGap'] {
   let longest: Explained['longestGap'] = null;
-  let from: Moment | undefined;
+  let from: LogMoment | undefined;
   lines.forEach((line, index) => {
     if (!isComplete && line.number !== (lines[index - 1]?.number ?? 0) + 1) from = undefined;
     const [to] = momentOf(line);

@@ -1,7 +1,7 @@
-import { isInherited } from '../board/rollout/outages';
+import { isInherited } from '../rollout/outages';
 import type { AttemptSummary } from '../view/detail';
 import type { Finding } from '../view/finding';
-import type { NewPod, Subject } from './sight';
+import type { NewPod, Subject } from './input';
 
 /** The parts of the new revision that are out. */
 export interface Degradations {

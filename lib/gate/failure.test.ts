@@ -1,17 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { error, forbidden, goPanic, sourceStarted, workersStarted } from '../testing/lines';
-import type { StoryPod } from '../testing/story-pod';
+import type { FakePod } from '../testing/fake-pod';
 import { TestRollout } from './testing/test-rollout';
 
 const panic = goPanic('index out of range');
 const denied = error('unable to start manager', forbidden('pods'));
 
 const underWay = () => new TestRollout().status({ available: 0 }, { ready: 0 });
-const crash = (pod: StoryPod, line: string) => pod.start().log(line).exit(2);
-const blocked = (pod: StoryPod, reason: string, message: string) =>
+const crash = (pod: FakePod, line: string) => pod.start().log(line).exit(2);
+const blocked = (pod: FakePod, reason: string, message: string) =>
   pod.change({ state: { kind: 'waiting', reason, message } }, { phase: 'Pending' });
 
-function recover(rollout: TestRollout, pod: StoryPod) {
+function recover(rollout: TestRollout, pod: FakePod) {
   pod.start().ready().log(sourceStarted('Pod'), workersStarted());
   return rollout.status().watch(60).state;
 }

@@ -2,8 +2,8 @@ import { formatDuration, listOf } from '../text/format';
 import { describeSample } from '../view/summary-rollout';
 import type { CauseId, PlacedFinding } from '../view/finding';
 import { degradationsOf, partsOf } from './degraded';
-import { haltOf, lastingCause, newCauses, type CausesSince } from './hopeless';
-import { isObserved, newPodsOf, type Sight } from './sight';
+import { haltOf, lastingCause, newCauses, type CausesSince } from './fail-early';
+import { isObserved, newPodsOf, type GateInput } from './input';
 import { readinessOf, type Proof } from './working';
 
 export interface GateLimits {
@@ -63,8 +63,8 @@ function proofText({ basis, leader }: Proof, isPartly: boolean): string {
     : `The new pods are Ready${lease}. whyz cannot see their sync, so it judged by readiness alone.`;
 }
 
-function look(earlier: GateMemory, sight: Sight, holdMs: number): [Decision, GateMemory] {
-  const { now, subject, stale } = sight;
+function look(earlier: GateMemory, input: GateInput, holdMs: number): [Decision, GateMemory] {
+  const { now, subject, stale } = input;
   const blank = { ...openGate(now), startedAt: earlier.startedAt };
   if (stale) return [decision('waiting', `Waiting for current data: ${stale}`), blank];
   const watched = now - earlier.lookedAt > longestGapMs ? blank : earlier;
@@ -80,7 +80,7 @@ function look(earlier: GateMemory, sight: Sight, holdMs: number): [Decision, Gat
   if (!subject) return [decision(isSettled ? 'failed' : 'waiting', 'It was deleted.'), { ...blank, spec }];
 
   const pods = newPodsOf(subject);
-  const readiness = readinessOf(subject, pods, sight);
+  const readiness = readinessOf(subject, pods, input);
   const { brought, inherited } = degradationsOf(subject, pods);
   if (brought[0] && isObserved(subject.workload) && !pods.some(({ state }) => state === 'failing')) {
     const degradedSince = kept.degradedSince ?? now;
@@ -125,9 +125,9 @@ function look(earlier: GateMemory, sight: Sight, holdMs: number): [Decision, Gat
 }
 
 /** One step of `whyz wait`: what to say now, and what to remember for the next. */
-export function decide(memory: GateMemory, sight: Sight, limits: GateLimits): [Decision, GateMemory] {
-  const [found, next] = look(memory, sight, limits.holdMs);
-  if (isFinal(found) || sight.now - memory.startedAt < limits.timeoutMs) return [found, next];
+export function decide(memory: GateMemory, input: GateInput, limits: GateLimits): [Decision, GateMemory] {
+  const [found, next] = look(memory, input, limits.holdMs);
+  if (isFinal(found) || input.now - memory.startedAt < limits.timeoutMs) return [found, next];
   const detail =
     found.state === 'holding'
       ? `It was working, but not yet for the hold of ${formatDuration(limits.holdMs)}.`

@@ -2,7 +2,7 @@ import { hasLapsed } from '../attempt/election';
 import { holderIsNode, holderIsPod } from '../kube/ownership';
 import type { LeaseFact } from '../observations/facts';
 import type { ControllerDetail, PodSummary } from '../view/detail';
-import type { NewPod } from './sight';
+import type { NewPod } from './input';
 
 export type Leadership = { leader: string | null } | { waitingFor: string };
 

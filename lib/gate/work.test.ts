@@ -2,19 +2,19 @@ import { describe, expect, test } from 'vitest';
 import { loopStarted, reconcileFailed, retry } from '../rules/work/testing/operator';
 import { probeFact } from '../testing/facts';
 import { electionStarted, error, forbidden, leaseAcquired, watchFailed } from '../testing/lines';
-import type { StoryPod } from '../testing/story-pod';
+import type { FakePod } from '../testing/fake-pod';
 import { TestRollout } from './testing/test-rollout';
 
 const denied = ['orders', 'carts'].map((name) => reconcileFailed(name, forbidden('secrets', 'create')));
 const noBackups = watchFailed('Backup', 'the server could not find the requested resource');
-const up = (pod: StoryPod) =>
+const up = (pod: FakePod) =>
   pod
     .start()
     .ready()
     .log(...loopStarted());
 const wayBack = (rollout: TestRollout) => rollout.detail().rollout?.wayBack.map(({ command }) => command);
 
-function logging(rollout: TestRollout, pod: StoryPod, lines: string[]) {
+function logging(rollout: TestRollout, pod: FakePod, lines: string[]) {
   let second = 0;
   return rollout.watch(200, () => second++ % 4 === 0 && pod.log(...lines));
 }

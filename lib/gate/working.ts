@@ -2,7 +2,7 @@ import { listOf } from '../text/format';
 import { causeLabels } from '../view/finding';
 import { presentAttempts } from './degraded';
 import { leadershipOf } from './leadership';
-import { isObserved, newPodCount, type NewPod, type Sight, type Subject } from './sight';
+import { isObserved, newPodCount, type NewPod, type GateInput, type Subject } from './input';
 import { workloadKind } from '../kube/kinds/registry';
 
 /** Why the new revision counts as working. */
@@ -52,7 +52,7 @@ function lacksOnlyStandbys({ workload: { desired, updated, rollout } }: Subject,
 }
 
 /** Whether the rollout is complete and the new revision works, at this moment. */
-export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden }: Sight): Readiness {
+export function readinessOf(subject: Subject, pods: NewPod[], { now, podsHidden }: GateInput): Readiness {
   const { workload, detail } = subject;
   if (!isObserved(workload)) return { waitingFor: 'Kubernetes to see the change' };
   const trouble = troubleOf(subject, pods);

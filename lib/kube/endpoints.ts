@@ -1,7 +1,7 @@
 import type { ContainerFact, Endpoint, Settings } from '../observations/facts';
 import { flagValue } from '../parse/flags';
 import { isLoopback, parseAddress, type ListenAddress } from './address';
-import type { PodSummary } from './pod';
+import type { WatchedPod } from './pod';
 
 export interface Candidate {
   endpoint: Endpoint;
@@ -11,7 +11,7 @@ export interface Candidate {
 }
 
 export interface EndpointSearch {
-  pod: PodSummary;
+  pod: WatchedPod;
   container: ContainerFact;
   workloadSettings: Settings;
   /** Where the run's log says that it serves metrics. */

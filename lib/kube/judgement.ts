@@ -2,7 +2,7 @@ import type { Grants } from './grants';
 import { DECISIVE, STRONG, WEAK, type Clue } from './traits';
 import type { WorkloadSummary } from './workload';
 
-export interface Evidence {
+export interface ControllerSigns {
   /** Null when the workload has no service account. */
   grants: Grants | null;
   /** The name of a Lease that one of its pods was seen to hold. */
@@ -18,7 +18,7 @@ const RESOURCES_NAMED = 3;
 /** Why the workload is a controller, strongest reason first; null when it does not look like one. */
 export function judgeWorkload(
   workload: WorkloadSummary,
-  { grants, heldLease, grantsHidden }: Evidence,
+  { grants, heldLease, grantsHidden }: ControllerSigns,
 ): string[] | null {
   const clues = [
     ...(grants ? grantClues(grants, workload.serviceAccount === 'default') : []),

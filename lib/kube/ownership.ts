@@ -1,7 +1,7 @@
 import type { EventFact, PodFact } from '../observations/facts';
 import { generated } from './kinds/kind';
 import { workloadKind, workloadKinds } from './kinds/registry';
-import type { PodSummary } from './pod';
+import type { WatchedPod } from './pod';
 import { selects } from './selector';
 import type { WorkloadSummary } from './workload';
 
@@ -13,7 +13,7 @@ export interface WorkloadName {
 }
 
 /** Selectors may overlap, so the owner decides. A ReplicaSet is named after its Deployment. */
-export function ownsPod({ fact, selector }: WorkloadSummary, pod: PodSummary): boolean {
+export function ownsPod({ fact, selector }: WorkloadSummary, pod: WatchedPod): boolean {
   if (fact.kind === 'Pod') return pod.fact.uid === fact.uid;
   const { owner, labels } = pod;
   if (owner === null || !selects(selector, labels)) return false;

@@ -8,7 +8,7 @@ import { conditionFact, textOf, timeOf, type Raw } from './raw';
 import { flagClues } from './traits';
 
 /** A pod's fact, and what else the collector needs in order to place and reach it. */
-export interface PodSummary {
+export interface WatchedPod {
   fact: PodFact;
   labels: Record<string, string>;
   owner: { kind: string; name: string; uid: string } | null;
@@ -20,7 +20,7 @@ export interface PodSummary {
   loopbackPorts: number[];
 }
 
-export function summarizePod(pod: Raw<V1Pod>): PodSummary {
+export function summarizePod(pod: Raw<V1Pod>): WatchedPod {
   const fact = podFact(pod);
   const annotations = pod.metadata?.annotations ?? {};
   const owner = pod.metadata?.ownerReferences?.find(({ controller }) => controller);

@@ -1,5 +1,5 @@
 import type { Milestone, Origin, Reconcile } from '../frameworks/read/framework';
-import { fingerprint } from '../parse/log/complaint';
+import { fingerprint } from '../parse/log/problem';
 import type { LogRecord } from '../parse/log/record';
 import type { Streak } from '../observations/readings';
 

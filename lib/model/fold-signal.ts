@@ -12,7 +12,7 @@ export function foldSignal(
   switch (observation.type) {
     case 'log':
       for (const line of observation.lines) run.log.append(line);
-      run.untold ||= observation.withoutStatus ?? false;
+      run.withoutStatus ||= observation.withoutStatus ?? false;
       run.logHasGap ||= observation.afterGap;
       if (observation.caughtUp) run.logReadAt = at;
       run.signals.log = { available: true, route: null };

@@ -14,7 +14,7 @@
  */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Board } from '../board/board';
+import { ClusterModel } from '../present/cluster-model';
 import type { EventFact } from '../observations/facts';
 import type { Observation } from '../observations/observation';
 import { disturb } from '../testing/disturb';
@@ -43,14 +43,14 @@ function comparable(value: unknown): unknown {
 
 function outcomeOf(observations: Observation[], now: number, looksEvery: number) {
   const cluster = emptyCluster();
-  const board = new Board(cluster);
+  const model = new ClusterModel(cluster);
   for (const [index, observation] of observations.entries()) {
-    board.apply(observation);
+    model.apply(observation);
     // Looking fills caches, which must not change the end.
-    if (index % looksEvery === looksEvery - 1) board.entries(observation.at);
+    if (index % looksEvery === looksEvery - 1) model.entries(observation.at);
   }
-  const entries = board.entries(now);
-  const details = entries.map(({ key }) => board.detail(key, null, now));
+  const entries = model.entries(now);
+  const details = entries.map(({ key }) => model.detail(key, null, now));
   return { model: comparable(cluster), entries, details: comparable(details) };
 }
 

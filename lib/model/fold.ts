@@ -38,7 +38,7 @@ export function fold(cluster: ClusterState, observation: Observation): void {
       cluster.workloadsSeen = observation.workloadsSeen;
       return;
     case 'snapshot':
-      cluster.saved = true;
+      cluster.isSnapshot = true;
       return;
     case 'blind-spot':
       cluster.blindSpots.set(observation.spot.id, observation.spot);

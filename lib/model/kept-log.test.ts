@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { error, info, workersStarted } from '../testing/lines';
 import { KeptLog } from './kept-log';
 
-test('a long log keeps its ends, its milestones, and the first and last three of each complaint', () => {
+test('a long log keeps its ends, its milestones, and the first and last three of each problem', () => {
   const log = new KeptLog();
   for (let number = 1; number <= 20_000; number++) {
-    const complaint = number > 5000 && number <= 6000 && error('retrying', `try ${number} failed`);
-    log.append({ number, at: number, text: number === 9000 ? workersStarted() : complaint || info('tick') });
+    const problem = number > 5000 && number <= 6000 && error('retrying', `try ${number} failed`);
+    log.append({ number, at: number, text: number === 9000 ? workersStarted() : problem || info('tick') });
   }
   const lines = log.lines();
   const middle = lines.filter(({ number }) => number > 1000 && number < 19_000);

@@ -6,7 +6,7 @@ import { StopSequence } from '../frameworks/read/stop-sequence';
 import { unskewed } from '../kube/clock';
 import type { LogLine } from '../observations/readings';
 import { BlockReader, type Block } from '../parse/log/block';
-import { fingerprint } from '../parse/log/complaint';
+import { fingerprint } from '../parse/log/problem';
 import { awaitsMessage } from '../parse/log/dotnet';
 import { isGoFrame } from '../parse/log/frames';
 import { parseLogLine } from '../parse/log/line';
@@ -24,12 +24,12 @@ export interface KeptLine extends CountedLine, StreakLine {
   block: Block | null;
   /** Part of the stack that a logger appends to each error. */
   trace: boolean;
-  /** How often a complaint like this one had been logged by this line, and when first. */
+  /** How often a problem like this one had been logged by this line, and when first. */
   repeats: number;
   firstAt: number | null;
 }
 
-const limits = { head: 150, tail: 150, milestones: 600, firstMilestones: 400, complaints: 100, dump: 1500 };
+const limits = { head: 150, tail: 150, milestones: 600, firstMilestones: 400, problems: 100, dump: 1500 };
 
 const startsDump = /^(?:panic: |fatal error: |SIG[A-Z]{3,4}: )/;
 const startsBareDump = /^goroutine (?:\d|profile: )/;
@@ -41,13 +41,13 @@ function joined(header: KeptLine, message: KeptLine): KeptLine {
   return header;
 }
 
-/** The bounded part of a run's log: its start, its milestones and complaints, and its end. */
+/** The bounded part of a run's log: its start, its milestones and problems, and its end. */
 export class KeptLog {
   private readonly head: KeptLine[] = [];
   /** A ring. Routine lines wait here unparsed, since nearly all of them are dropped again. */
   private readonly tail: (KeptLine | CountedLine)[] = [];
   private readonly milestones: KeptLine[] = [];
-  private readonly complaints = new Map<string, { first: KeptLine; last: KeptLine }>();
+  private readonly problems = new Map<string, { first: KeptLine; last: KeptLine }>();
   private readonly streaks = new ErrorStreaks<KeptLine>();
   private readonly blocks = new BlockReader();
   private readonly stopSequence = new StopSequence();
@@ -97,11 +97,11 @@ export class KeptLog {
     const tail = this.tail.map(
       (line, index) => (this.tail[index] = 'record' in line ? line : this.parse(line, new BlockReader())),
     );
-    const complaints = [...this.complaints.values()].flatMap(({ first, last }) => [first, last]);
+    const problems = [...this.problems.values()].flatMap(({ first, last }) => [first, last]);
     const all = new Set([
       ...this.head,
       ...this.milestones,
-      ...complaints,
+      ...problems,
       ...this.streaks.lines(),
       ...this.dump,
       ...tail,
@@ -157,7 +157,7 @@ export class KeptLog {
     line.origin = milestone ? null : readOrigin(record);
     if (line.reconcile?.failed === false) return this.streaks.succeeded(line);
     this.streaks.failed(line);
-    this.keepComplaint(line);
+    this.keepProblem(line);
     if (line.tally) Object.assign(line, line.tally);
   }
 
@@ -173,18 +173,18 @@ export class KeptLog {
     milestones.splice(later < 0 ? limits.firstMilestones : later, hasOwnEnd ? 2 : 1);
   }
 
-  private keepComplaint(line: KeptLine): void {
+  private keepProblem(line: KeptLine): void {
     const key = fingerprint(line.record);
-    const earlier = this.complaints.get(key);
+    const earlier = this.problems.get(key);
     if (earlier) {
       line.repeats = earlier.last.repeats + 1;
       line.firstAt = earlier.first.at;
     }
-    // Re-inserting keeps the map in order of last sighting, so the stalest complaint goes first.
-    this.complaints.delete(key);
-    this.complaints.set(key, { first: earlier?.first ?? line, last: line });
-    const [stalest] = this.complaints.keys();
-    if (this.complaints.size > limits.complaints && stalest !== undefined) this.complaints.delete(stalest);
+    // Re-inserting keeps the map in order of last sighting, so the stalest problem goes first.
+    this.problems.delete(key);
+    this.problems.set(key, { first: earlier?.first ?? line, last: line });
+    const [stalest] = this.problems.keys();
+    if (this.problems.size > limits.problems && stalest !== undefined) this.problems.delete(stalest);
   }
 
   private dumpTakes({ position }: CountedLine): boolean {

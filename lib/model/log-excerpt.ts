@@ -1,6 +1,6 @@
 import { isRoutine } from '../frameworks/read/routine';
 import type { LogLine } from '../observations/readings';
-import { fingerprint } from '../parse/log/complaint';
+import { fingerprint } from '../parse/log/problem';
 import { parseLogLine } from '../parse/log/line';
 import { KeptLog, type KeptLine } from './kept-log';
 

@@ -47,7 +47,7 @@ export interface Run {
   /** When whyz first asked its endpoints anything. */
   polledSince: number | null;
   /** No status is as new as its log, so only the log can tell whether it has ended. */
-  untold: boolean;
+  withoutStatus: boolean;
   stacks: { at: number; goroutines: Goroutine[] } | null;
   /** Grows with every reading. */
   version: number;
@@ -122,7 +122,7 @@ export const workloadEvents = '';
 
 export interface ClusterState {
   /** It is of one moment: nothing more will arrive, and no time will pass. */
-  saved: boolean;
+  isSnapshot: boolean;
   name: string | null;
   observedSince: number | null;
   outage: { since: number; reason: string } | null;
@@ -138,7 +138,7 @@ export interface ClusterState {
 
 export function emptyCluster(): ClusterState {
   return {
-    saved: false,
+    isSnapshot: false,
     name: null,
     observedSince: null,
     outage: null,
@@ -191,7 +191,7 @@ export function emptyRun(id: string, container: string, restart: number): Run {
     metrics: emptyMetricsHistory(),
     signals: {},
     polledSince: null,
-    untold: false,
+    withoutStatus: false,
     stacks: null,
     version: 0,
   };

@@ -101,7 +101,7 @@ const ANNOTATIONS = new Map<string, Annotation>([
   ],
 ]);
 
-function complaint(key: string, value: string, annotation: Annotation | undefined): string {
+function problem(key: string, value: string, annotation: Annotation | undefined): string {
   const found = `${truncate(key, 80)} is ${JSON.stringify(truncate(redact(value), 80))}`;
   return annotation
     ? `${found}; expected ${annotation.expected}.`
@@ -122,7 +122,7 @@ export function parseSettings(annotations: Record<string, string> | undefined): 
     const annotation = ANNOTATIONS.get(key);
     const setting = value.length <= MAX_VALUE_LENGTH ? annotation?.read(value) : null;
     if (setting) Object.assign(settings, setting);
-    else if (errors.length < MAX_ERRORS) errors.push(complaint(key, value, annotation));
+    else if (errors.length < MAX_ERRORS) errors.push(problem(key, value, annotation));
   }
   return { settings, errors };
 }

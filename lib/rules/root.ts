@@ -35,8 +35,8 @@ export interface Root {
 
 /** The cause that one error names. Given `only`, the rules see no other informer's failure. */
 export function rootOf(error: Statement, attempt: Attempt, only?: KeptLine): Root | null {
-  const lanes = attempt.sync.lanes.filter(({ failure }) => failure === only);
-  const seen = only ? { ...attempt, sync: { ...attempt.sync, lanes } } : attempt;
+  const informers = attempt.sync.informers.filter(({ failure }) => failure === only);
+  const seen = only ? { ...attempt, sync: { ...attempt.sync, informers } } : attempt;
   const finding = firstAnswer(attempt, (rule) => rule.fromError?.(error, seen));
   const rule = causeRules.find(({ id }) => id === finding?.id);
   return (

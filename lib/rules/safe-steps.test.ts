@@ -3,26 +3,26 @@ import { describe, expect, test } from 'vitest';
 import type { ContainerFact, PodFact } from '../observations/facts';
 import { probeFact } from '../testing/facts';
 import { error, forbidden, info } from '../testing/lines';
-import { Story } from '../testing/story';
+import { FakeCluster } from '../testing/fake-cluster';
 
-const stepsOf = (story: Story) => story.entry().cause?.nextSteps ?? [];
-const commandsOf = (story: Story) =>
-  stepsOf(story)
+const stepsOf = (fake: FakeCluster) => fake.entry().cause?.nextSteps ?? [];
+const commandsOf = (fake: FakeCluster) =>
+  stepsOf(fake)
     .flatMap(({ command }) => command ?? [])
     .join('\n');
 
 function dying(text: string, pod: Partial<PodFact> = {}) {
-  const story = new Story();
-  story.pod('a', {}, pod).start().log(error('Fatal', text)).exit(1);
-  return story;
+  const fake = new FakeCluster();
+  fake.pod('a', {}, pod).start().log(error('Fatal', text)).exit(1);
+  return fake;
 }
 
 describe('a hung process', () => {
   function hung(container: Partial<ContainerFact>, pod: Partial<PodFact> = {}) {
-    const story = new Story();
-    story.pod('a', container, pod).start().log(info('Loading'));
-    expect(story.wait(100).entry().cause?.id).toBe('startup-hang');
-    return commandsOf(story);
+    const fake = new FakeCluster();
+    fake.pod('a', container, pod).start().log(info('Loading'));
+    expect(fake.wait(100).entry().cause?.id).toBe('startup-hang');
+    return commandsOf(fake);
   }
 
   test.each<[string, Partial<ContainerFact>, Partial<PodFact>]>([
@@ -51,11 +51,11 @@ describe('a grant', () => {
 
   test('is never made from a line that was cut short', () => {
     for (let length = denial.indexOf('cannot list') + 12; length < denial.length; length++) {
-      const story = dying(denial.slice(0, length));
-      expect(
-        [story.entry().cause?.id, commandsOf(story).includes('create')],
-        denial.slice(0, length),
-      ).toEqual(['rbac-denied', false]);
+      const fake = dying(denial.slice(0, length));
+      expect([fake.entry().cause?.id, commandsOf(fake).includes('create')], denial.slice(0, length)).toEqual([
+        'rbac-denied',
+        false,
+      ]);
     }
   });
 
@@ -79,37 +79,37 @@ describe('a grant', () => {
 });
 
 test('--previous is given only for the run before the present one, and no command for an older one', () => {
-  const story = new Story();
-  const pod = story.pod().start().log(error('Fatal', 'the ledger is sealed')).exit(1);
-  expect(commandsOf(story)).toMatch(/logs db-operator-a -c manager --previous$/);
-  story.wait(10);
+  const fake = new FakeCluster();
+  const pod = fake.pod().start().log(error('Fatal', 'the ledger is sealed')).exit(1);
+  expect(commandsOf(fake)).toMatch(/logs db-operator-a -c manager --previous$/);
+  fake.wait(10);
   pod.start().log(error('Fatal', 'the ledger is sealed'));
   const end = {
     kind: 'terminated',
-    startedAt: story.now,
-    finishedAt: story.now,
+    startedAt: fake.now,
+    finishedAt: fake.now,
     exitCode: 1,
     reason: 'Error',
     message: null,
   } as const;
   pod.change({ state: { ...end, runId: pod.run.id } }).log();
-  expect(commandsOf(story)).toMatch(/logs db-operator-a -c manager$/);
+  expect(commandsOf(fake)).toMatch(/logs db-operator-a -c manager$/);
   pod.exit(1).start().exit(1);
-  expect(story.detail().attempts[0]?.cause?.nextSteps[0]).not.toHaveProperty('command');
+  expect(fake.detail().attempts[0]?.cause?.nextSteps[0]).not.toHaveProperty('command');
 });
 
 test('a static pod is told of no Secret', () => {
-  const story = dying('open /certs/tls.key: no such file or directory', { isStatic: true });
-  expect(story.entry().cause?.id).toBe('tls-cert');
-  expect(JSON.stringify(stepsOf(story))).not.toMatch(/secret/i);
+  const fake = dying('open /certs/tls.key: no such file or directory', { isStatic: true });
+  expect(fake.entry().cause?.id).toBe('tls-cert');
+  expect(JSON.stringify(stepsOf(fake))).not.toMatch(/secret/i);
 });
 
 test('an injected container is not patched into the workload', () => {
-  const story = new Story();
+  const fake = new FakeCluster();
   const probes = { startup: null, liveness: probeFact(), readiness: null };
-  story
+  fake
     .pod('a', { name: 'mesh', memoryLimitBytes: 2 ** 26, probes })
     .start()
     .exit(137, 'OOMKilled');
-  expect([story.entry().cause?.id, commandsOf(story)]).toEqual(['oom-killed', '']);
+  expect([fake.entry().cause?.id, commandsOf(fake)]).toEqual(['oom-killed', '']);
 });

@@ -1,16 +1,16 @@
 import type { Attempt } from '../attempt/attempt';
-import { isBreakthrough, isProgress, isSurvivable, isTolerated, remarksOf } from '../attempt/remarks';
+import { provesStart, isProgress, isSurvivable, isTolerated, statementsOf } from '../attempt/statements';
 import { fullStatement, type Statement } from './kit/statement';
 import { suspectsOfCrash } from './suspects/last-words';
-import { stuckOn } from './suspects/saved';
-import { holdsUp, standingErrors } from './suspects/standing';
+import { stuckOn } from './suspects/stuck';
+import { holdsUp, unresolvedErrors } from './suspects/unresolved';
 import { isFromTheStart } from './work/successes';
 import type { Work } from './work/work';
 import type { KeptLine } from '../model/kept-log';
 
 function suspectsOfSavedLog(attempt: Attempt): Statement[] {
   const { lines } = attempt;
-  const last = remarksOf(lines).at(-1);
+  const last = statementsOf(lines).at(-1);
   const stuck = stuckOn(attempt).map((line) =>
     fullStatement(line, lines, line === last && line.repeats === 1 && line.record.level === null),
   );
@@ -20,7 +20,7 @@ function suspectsOfSavedLog(attempt: Attempt): Statement[] {
     last.record.level === null &&
     !isProgress(last) &&
     !isTolerated(last) &&
-    !lines.some(isBreakthrough);
+    !lines.some(provesStart);
   return mayBeError ? [...stuck, fullStatement(last, lines, false)] : stuck;
 }
 
@@ -35,12 +35,12 @@ function isJudged(line: KeptLine, work: Work, attempt: Attempt): boolean {
 /** The errors that may be to blame, the likeliest first. */
 export function suspectsOf(attempt: Attempt, work: Work): Statement[] {
   if (attempt.crashed) return suspectsOfCrash(attempt);
-  if (attempt.run?.untold)
+  if (attempt.run?.withoutStatus)
     return suspectsOfSavedLog(attempt).filter(({ line }) => !isJudged(line, work, attempt));
   if (attempt.progress === 'working') return [];
   // A process that has given up on its sync is as good as dead, though its status may lag.
   if (attempt.sync.timeout !== null) return suspectsOfCrash(attempt);
-  return standingErrors(attempt)
+  return unresolvedErrors(attempt)
     .filter((line) => holdsUp(line, attempt) && !isSurvivable(line))
     .map((line) => fullStatement(line, attempt.lines, false));
 }

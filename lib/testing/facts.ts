@@ -1,7 +1,7 @@
 import type { ContainerFact, PodFact, ProbeFact, WorkloadFact } from '../observations/facts';
 import type { RolloutFact } from '../observations/rollout';
 
-/** When every story begins. */
+/** When every fake cluster begins. */
 export const epoch = Date.UTC(2026, 2, 14, 3, 0, 0);
 
 export function workloadFact(change: Partial<WorkloadFact> = {}): WorkloadFact {

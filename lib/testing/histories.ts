@@ -4,8 +4,8 @@ import type { TerminatedState } from '../observations/facts';
 import type { Observation } from '../observations/observation';
 import { epoch, probeFact } from './facts';
 import * as lines from './lines';
-import { Story } from './story';
-import type { StoryPod } from './story-pod';
+import { FakeCluster } from './fake-cluster';
+import type { FakePod } from './fake-pod';
 
 const exitCodes = { panic: 2, denied: 1, 'out-of-memory': 137, 'probe-kill': 143 };
 type Ending = keyof typeof exitCodes;
@@ -47,51 +47,51 @@ export const historyPlans = fc.array(fc.array(podPlan, { minLength: 1, maxLength
   maxLength: 3,
 });
 
-class RecordedStory extends Story {
+class RecordedCluster extends FakeCluster {
   // Without an initialiser, because the base class observes while it is constructed.
   declare told: Observation[] | undefined;
 
-  override observe(observation: Parameters<Story['observe']>[0]): void {
+  override observe(observation: Parameters<FakeCluster['observe']>[0]): void {
     (this.told ??= []).push({ ...observation, at: this.now });
   }
 }
 
-function work(story: Story, pod: StoryPod, plan: RunPlan, holder: string | null): void {
+function work(fake: FakeCluster, pod: FakePod, plan: RunPlan, holder: string | null): void {
   pod.log(lines.electionStarted);
-  const acquiredAt = story.wait(1).now;
+  const acquiredAt = fake.wait(1).now;
   if (holder) {
-    story.lease(holder);
+    fake.lease(holder);
     pod.log(lines.leaseAcquired, lines.sourceStarted('Secret'));
   }
   pod.readyz({ informers: 'not synced' });
-  story.wait(2);
+  fake.wait(2);
   if (plan.becomesReady) pod.log(...(holder ? [lines.workersStarted()] : [])).ready();
   for (let round = 1; round <= plan.rounds; round++) {
-    story.wait(3);
+    fake.wait(3);
     const chatter = Array.from({ length: plan.linesPerRound }, (_, item) => lines.info('Checked', { item }));
     pod.log(...chatter, lines.error('Reconciler error', `try ${round} met a conflict`));
     pod.readyz({ informers: plan.becomesReady ? null : 'not synced' }).metrics({ depth: round * 7 });
-    if (holder) story.lease(holder, { acquiredAt });
+    if (holder) fake.lease(holder, { acquiredAt });
   }
 }
 
-function lastWords(story: Story, pod: StoryPod, ending: Ending): void {
+function lastWords(fake: FakeCluster, pod: FakePod, ending: Ending): void {
   if (ending === 'panic') pod.log(lines.goPanic('assignment to entry in nil map'));
   if (ending === 'denied')
     pod.log(lines.watchFailed('Secret', lines.forbidden('secrets')), lines.syncTimedOut('Secret'));
   if (ending !== 'probe-kill') return;
   for (const failure of ['context deadline exceeded', 'HTTP probe failed with statuscode: 500']) {
-    story.wait(5);
+    fake.wait(5);
     pod.event('Unhealthy', `Liveness probe failed: ${failure}`);
   }
   pod.event('Killing', 'Container manager failed liveness probe, will be restarted', 'Normal');
 }
 
-function crash(story: Story, pod: StoryPod, { ending, backsOff }: RunPlan, startedAt: number): void {
-  lastWords(story, pod, ending);
+function crash(fake: FakeCluster, pod: FakePod, { ending, backsOff }: RunPlan, startedAt: number): void {
+  lastWords(fake, pod, ending);
   const reason = ending === 'out-of-memory' ? 'OOMKilled' : 'Error';
   const exitCode = exitCodes[ending];
-  const times = { startedAt, finishedAt: story.wait(1).now };
+  const times = { startedAt, finishedAt: fake.wait(1).now };
   const end: TerminatedState = {
     kind: 'terminated',
     runId: pod.run.id,
@@ -103,38 +103,38 @@ function crash(story: Story, pod: StoryPod, { ending, backsOff }: RunPlan, start
   pod.change({ ready: false, state: end }).log();
   if (backsOff) pod.die(exitCode, reason).event('BackOff', 'Back-off restarting failed container manager');
   else pod.change({ state: { kind: 'waiting', reason: 'ContainerCreating', message: null }, lastState: end });
-  story.wait(backsOff ? 40 : 1);
+  fake.wait(backsOff ? 40 : 1);
 }
 
-function live(story: Story, plan: PodPlan, replica: number, generation: number): StoryPod {
+function live(fake: FakeCluster, plan: PodPlan, replica: number, generation: number): FakePod {
   const name = `db-operator-${replica}`;
   const probes = { startup: null, liveness: probeFact(), readiness: null };
-  const pod = story.pod(`${name}.${generation}`, { probes }, { name, revision: `r${generation}` });
+  const pod = fake.pod(`${name}.${generation}`, { probes }, { name, revision: `r${generation}` });
   for (let volume = 1; volume <= plan.failedMounts; volume++) {
-    story.wait(1);
+    fake.wait(1);
     pod.event(
       'FailedMount',
       `MountVolume.SetUp failed for volume "v${volume}" : secret "s${volume}" not found`,
     );
   }
   for (const [index, run] of plan.runs.entries()) {
-    const startedAt = story.wait(1).now;
+    const startedAt = fake.wait(1).now;
     pod.start().event('Started', 'Started container manager', 'Normal');
-    work(story, pod, run, replica === 0 ? `${name}_${generation}-${index}` : null);
-    if (index < plan.runs.length - 1 || plan.lastRunEnds) crash(story, pod, run, startedAt);
+    work(fake, pod, run, replica === 0 ? `${name}_${generation}-${index}` : null);
+    if (index < plan.runs.length - 1 || plan.lastRunEnds) crash(fake, pod, run, startedAt);
   }
   return pod;
 }
 
 export function historyOf(replicas: PodPlan[][]): Observation[] {
-  const story = new RecordedStory({ kind: 'StatefulSet', desired: replicas.length });
+  const fake = new RecordedCluster({ kind: 'StatefulSet', desired: replicas.length });
   for (const [replica, pods] of replicas.entries()) {
-    story.now = epoch;
+    fake.now = epoch;
     for (const [generation, plan] of pods.entries()) {
-      const pod = live(story, plan, replica, generation);
-      story.wait(2);
+      const pod = live(fake, plan, replica, generation);
+      fake.wait(2);
       if (generation < pods.length - 1) pod.remove();
     }
   }
-  return (story.told ?? []).toSorted((a, b) => a.at - b.at);
+  return (fake.told ?? []).toSorted((a, b) => a.at - b.at);
 }

@@ -1,16 +1,16 @@
 import type { Finding } from '../view/finding';
 import { info } from './lines';
-import { Story } from './story';
+import { FakeCluster } from './fake-cluster';
 
 /** The cause given to a process that logs `before`, then this error, and exits with it. */
 export function causeOfError(text: string, ...before: string[]): Finding | null {
-  const story = new Story();
-  story
+  const fake = new FakeCluster();
+  fake
     .pod()
     .start()
     .log(...before.map((line) => info(line)), JSON.stringify({ level: 'fatal', msg: text }))
     .exit(1);
-  return story.entry().cause;
+  return fake.entry().cause;
 }
 
 /** What a reader is told: the id, and the summary with the subject. */

@@ -49,7 +49,7 @@ export interface OutageSummary {
   isLate: boolean;
 }
 
-export interface SourceLane {
+export interface InformerSync {
   loop: string | null;
   source: string;
   state: 'pending' | 'failing' | 'listed' | 'synced';
@@ -62,7 +62,7 @@ export interface SourceLane {
 
 export interface SyncDetail {
   /** `objects` is the kind's count in the whole cluster; null until a slow sync makes whyz ask. */
-  lanes: (SourceLane & { objects: Based<number> | null })[];
+  lanes: (InformerSync & { objects: Based<number> | null })[];
   /** Items that handlers were still adding to its queues, per second, at the end of a sync that is not over. */
   arrivingPerSecond: number | null;
   /** A step at each change. */

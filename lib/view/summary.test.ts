@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { epoch } from '../testing/facts';
 import { goPanic } from '../testing/lines';
-import { Story } from '../testing/story';
+import { FakeCluster } from '../testing/fake-cluster';
 import { measured } from './basis';
 import type { ControllerDetail } from './detail';
 import type { RolloutView } from './rollout';
@@ -35,9 +35,9 @@ const rollout: RolloutView = {
 };
 
 function panicked(message = 'no pool'): ControllerDetail {
-  const story = new Story();
-  story.pod().start().log(goPanic(message)).exit(2);
-  return { ...story.detail(), rollout };
+  const fake = new FakeCluster();
+  fake.pod().start().log(goPanic(message)).exit(2);
+  return { ...fake.detail(), rollout };
 }
 
 const outsideCode = (markdown: string) =>

@@ -8,7 +8,7 @@ function taken(path: string): CommandError {
   return new CommandError(`${path} exists. Choose another name, or pass --force to replace it.`);
 }
 
-/** Finds a wrong path before the survey, not after it. */
+/** Finds a wrong path before the initial list, not after it. */
 export async function checkDestination(path: string, force: boolean): Promise<void> {
   const folder = await stat(dirname(path)).catch(() => null);
   if (!folder?.isDirectory()) throw new CommandError(`Cannot write ${path}: there is no such folder.`);

@@ -4,8 +4,8 @@ import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, it } from 'vitest';
-import { Keeper } from '../history/keeper';
-import { databasePath } from '../history/place';
+import { HistoryWriter } from '../history/writer';
+import { databasePath } from '../history/data-dir';
 import { scratchFolder } from '../history/testing/harness';
 import { readRecording } from '../recording/read';
 import { writeRecording } from '../recording/write';
@@ -65,9 +65,9 @@ it('exports the stored history of a cluster that does not answer', async () => {
   const clusters = [{ name: 'c', cluster: { server } }];
   writeFileSync(kubeconfig, JSON.stringify({ 'current-context': 'renamed', contexts, clusters }));
   const path = databasePath(folder, { server });
-  const keeper = await Keeper.start({ path, cluster: 'first', namespaces: [], warn: expect.fail });
-  for (const each of sampleRecording().observations) keeper.feed.apply({ ...each, at: Date.now() });
-  keeper.close();
+  const writer = await HistoryWriter.start({ path, cluster: 'first', namespaces: [], warn: expect.fail });
+  for (const each of sampleRecording().observations) writer.feed.apply({ ...each, at: Date.now() });
+  writer.close();
 
   const outcome = await whyz('export', '--kubeconfig', kubeconfig, '--data-dir', folder, '-o', output);
   listener.close();

@@ -65,10 +65,10 @@ async function recordCluster(
   const { connection, namespaces } = scope;
   const past = await storedPast(historyPathOf(source, flags, invocation), invocation);
   const feed = new HistoryFeed({ cluster: connection.name, namespaces }, past);
-  const { survey } = await import('./status/survey');
+  const { listOnce } = await import('./status/list-once');
   const wanted = matcherOf(target);
   try {
-    const moment = await survey({ ...scope, only: target ?? undefined }, invocation.signal, feed);
+    const moment = await listOnce({ ...scope, only: target ?? undefined }, invocation.signal, feed);
     if (!moment) return null;
     const recording = feed.record(wanted);
     // Says why, where an empty file would pass for good news.

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Route } from '../../lib/observations/observation';
 import { parseGoDuration } from '../../lib/parse/duration';
-import type { Account } from '../cluster/post';
+import type { OwnAccount } from '../cluster/post';
 import type { ListenFlags } from './listen-flags';
 
 export interface SourceFlags {
@@ -9,7 +9,7 @@ export interface SourceFlags {
   context?: string;
   namespace?: string[];
   all?: boolean;
-  metricsAccount?: Account;
+  metricsAccount?: OwnAccount;
   metricsTokenFile?: string;
   config?: string;
   stacks?: boolean;
@@ -128,7 +128,7 @@ function addNamespace(name: string, earlier: string[] = []): string[] {
   return [...new Set([...earlier, name])];
 }
 
-function parseAccount(text: string): Account {
+function parseAccount(text: string): OwnAccount {
   const [, namespace, name] = /^([a-z0-9][-a-z0-9]*)\/([a-z0-9][-.a-z0-9]*)$/.exec(text) ?? [];
   if (!namespace || !name) throw new InvalidArgumentError('Give a service account as NAMESPACE/NAME.');
   return { namespace, name };

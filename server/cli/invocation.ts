@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { Log, LogLevel } from '../system/log';
+import type { Log, OwnLogLevel } from '../system/log';
 import { sentence } from './page';
 
 /** Everything that a command may touch of the process around it. */
@@ -37,7 +37,7 @@ export function wantsColour({ isTerminal, env }: Invocation): boolean {
 export class CommandError extends Error {}
 
 /** One message on standard error. It may quote the cluster, so it is cleaned. */
-export function notify(invocation: Invocation, message: string, level: LogLevel = 'warn'): void {
+export function notify(invocation: Invocation, message: string, level: OwnLogLevel = 'warn'): void {
   const { err, log, isErrorTerminal = false } = invocation;
   if (log) log.write(level, message);
   else err(sentence('whyz: ', message, isErrorTerminal));

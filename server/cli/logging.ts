@@ -1,16 +1,16 @@
 import { Option } from 'commander';
 import { reasonOf } from '../system/errors';
-import type { LogFormat, LogLevel } from '../system/log';
+import type { LogFormat, OwnLogLevel } from '../system/log';
 import { exitCodes, type Invocation } from './invocation';
 import { sentence } from './page';
 
 export interface LogFlags {
   logFormat?: LogFormat;
-  logLevel: LogLevel;
+  logLevel: OwnLogLevel;
 }
 
 const formats: LogFormat[] = ['text', 'json'];
-const levels: LogLevel[] = ['debug', 'info', 'warn', 'error'];
+const levels: OwnLogLevel[] = ['debug', 'info', 'warn', 'error'];
 
 export function logOptions(): Option[] {
   return [

@@ -5,11 +5,11 @@ import { oneLine } from '../../lib/text/clean';
 import type { Feed } from '../feed/feed';
 import { LiveFeed } from '../feed/live-feed';
 import { Player } from '../feed/player';
-import { Keeper } from '../history/keeper';
+import { HistoryWriter } from '../history/writer';
 import { Assets } from '../http/assets';
 import { startServer, type RunningServer, type ServerOptions } from '../http/server';
 import { codeOf, reasonOf } from '../system/errors';
-import type { LogLevel } from '../system/log';
+import type { OwnLogLevel } from '../system/log';
 import type { ServeFlags } from './flags';
 import { announce, CommandError, exitCodes, notify, type Invocation } from './invocation';
 import { checkListenFlags, defaultPort } from './listen-flags';
@@ -36,16 +36,16 @@ export async function serve(flags: ServeFlags, invocation: Invocation): Promise<
   if (source.kind === 'recording')
     return serveFeed(new Player(source.recording, source.demo), source, access, flags, invocation);
 
-  const keeper = await Keeper.start({
+  const writer = await HistoryWriter.start({
     path: historyPath,
     cluster: source.scope.connection.name,
     namespaces: source.scope.namespaces,
     warn: (message) => notify(invocation, message),
   });
   try {
-    return await serveFeed(keeper.feed, source, access, flags, invocation);
+    return await serveFeed(writer.feed, source, access, flags, invocation);
   } finally {
-    keeper.close();
+    writer.close();
   }
 }
 
@@ -109,7 +109,7 @@ async function listen(
 }
 
 function outageReporter(
-  report: (message: string, level?: LogLevel) => void,
+  report: (message: string, level?: OwnLogLevel) => void,
 ): (observation: Observation) => void {
   let isDown = false;
   return (observation) => {
@@ -123,7 +123,7 @@ function outageReporter(
   };
 }
 
-function withoutRepeats(invocation: Invocation): (message: string, level?: LogLevel) => void {
+function withoutRepeats(invocation: Invocation): (message: string, level?: OwnLogLevel) => void {
   let last = '';
   return (message, level) => {
     if (message !== last) notify(invocation, message, level);

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { ClusterWatch } from '../feed/watch-cluster';
-import { databasePath, defaultDataDir } from '../history/place';
+import { databasePath, defaultDataDir } from '../history/data-dir';
 import { demoPath } from '../recording/demo';
 import type { Recording } from '../recording/format';
 import { narrowTo } from '../recording/narrow';

@@ -3,7 +3,7 @@ import { PassThrough, pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { ClusterConnection } from './connection';
 import type { ApiRequest, ClusterClient } from './contracts';
-import { onAbort, startDeadline, type Deadline } from '../system/deadline';
+import { onAbort, startDeadline, type Timeout } from '../system/deadline';
 import { ApiError } from './errors';
 import { networkError } from './failures';
 import { readFailure, readUpTo, sendGet } from './http';
@@ -18,12 +18,12 @@ const TCP_KEEP_ALIVE_MS = 15_000;
 export function createClient(connection: ClusterConnection): ClusterClient {
   const who = `The API server at ${connection.address}`;
 
-  function deadlineFor({ signal, timeoutMs = DEFAULT_TIMEOUT_MS }: ApiRequest): Deadline {
+  function deadlineFor({ signal, timeoutMs = DEFAULT_TIMEOUT_MS }: ApiRequest): Timeout {
     const message = `${who} did not answer within ${timeoutMs / 1000} s.`;
     return startDeadline(signal, timeoutMs, () => new ApiError('timeout', message));
   }
 
-  function explain(error: unknown, { signal }: Deadline): Error {
+  function explain(error: unknown, { signal }: Timeout): Error {
     return signal.aborted ? (signal.reason as Error) : networkError(connection.address, error);
   }
 

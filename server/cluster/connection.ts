@@ -24,13 +24,13 @@ export interface ClusterConnection extends Origin {
   /** The server and any proxy before it, for messages. */
   address: string;
   /** Call it for each request, because credentials rotate. Throws `ApiError`. */
-  access(): Promise<Access>;
+  access(): Promise<ApiAccess>;
   dropIdleConnections?(): void;
   /** Does what only some kubeconfigs need, which would otherwise count against the first request's timeout. */
   prepare?(signal: AbortSignal): Promise<void>;
 }
 
-export interface Access {
+export interface ApiAccess {
   agent: Agent;
   headers: OutgoingHttpHeaders;
   /** Reports a 401. True when it is worth asking for access again. */
@@ -59,7 +59,7 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
   );
   let pool: { keyPair: string; agent: Promise<Agent> } | null = null;
 
-  async function access(): Promise<Access> {
+  async function access(): Promise<ApiAccess> {
     try {
       const credential = await credentials.get();
       const keyPair = `${credential.certData} ${credential.keyData}`;

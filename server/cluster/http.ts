@@ -1,7 +1,7 @@
 import { request as httpRequest, type ClientRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import type { Readable } from 'node:stream';
-import type { Access, ClusterConnection } from './connection';
+import type { ApiAccess, ClusterConnection } from './connection';
 import { onAbort, unlessAborted } from '../system/deadline';
 import { answerError } from './failures';
 import { codeOf } from '../system/errors';
@@ -12,7 +12,7 @@ export const MAX_ERROR_BODY_BYTES = 16 * 1024;
 
 export interface Sent {
   response: IncomingMessage;
-  access: Access;
+  access: ApiAccess;
 }
 
 /** One GET to the API server, whatever its status. The path is sent as it is, never normalised. */

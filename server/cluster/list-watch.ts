@@ -180,8 +180,8 @@ async function relist<T extends { metadata?: V1ObjectMeta }>(
 /** Even clean ends back off when they follow each other quickly, or a bad gateway would make us spin. */
 function delayAfter(error: ApiError | null, shortRounds: number): number {
   if (!error && shortRounds === 0) return 0;
-  const ceiling = Math.min(FIRST_BACK_OFF_MS * 2 ** (shortRounds + 1), LAST_BACK_OFF_MS);
-  return Math.max((ceiling * (1 + Math.random())) / 2, error?.retryAfterMs ?? 0);
+  const rateLimiter = Math.min(FIRST_BACK_OFF_MS * 2 ** (shortRounds + 1), LAST_BACK_OFF_MS);
+  return Math.max((rateLimiter * (1 + Math.random())) / 2, error?.retryAfterMs ?? 0);
 }
 
 /** An object that a handler chokes on is already marked as known, so the next round gets past it. */

@@ -5,7 +5,7 @@ import type { ClusterConnection } from './connection';
 import { codeOf } from '../system/errors';
 import { readFailure, responseTo } from './http';
 
-export interface Account {
+export interface OwnAccount {
   namespace: string;
   name: string;
 }
@@ -13,7 +13,7 @@ export interface Account {
 /** All that whyz can POST. The API server stores none of them. */
 export type Post =
   | { kind: 'TokenReview' | 'SubjectAccessReview'; spec: object }
-  | { kind: 'TokenRequest'; spec: object; account: Account };
+  | { kind: 'TokenRequest'; spec: object; account: OwnAccount };
 
 function addressOf(post: Post): { apiVersion: string; path: string } {
   const apiVersion = `${post.kind === 'SubjectAccessReview' ? 'authorization' : 'authentication'}.k8s.io/v1`;

@@ -5,18 +5,18 @@ import type { ClusterConnection } from './connection';
 import { ApiError } from './errors';
 import { networkError } from './failures';
 import { readUpTo } from './http';
-import { sendPost, type Account, type Post } from './post';
+import { sendPost, type OwnAccount, type Post } from './post';
 
-export interface Subject {
+export interface ReviewSubject {
   user: string;
   groups: string[];
 }
 
 /** What the metrics token needs of the API server. Failures are thrown as `ApiError`. */
 export interface TokenApi {
-  mayReviewTokens(subject: Subject): Promise<boolean>;
+  mayReviewTokens(subject: ReviewSubject): Promise<boolean>;
   /** A token of the account that pods take, and no whyz does. */
-  issue(account: Account, lifeSeconds: number): Promise<string>;
+  issue(account: OwnAccount, lifeSeconds: number): Promise<string>;
 }
 
 const TIMEOUT_MS = 5000;

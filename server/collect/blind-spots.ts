@@ -2,7 +2,7 @@ import type { BlindSpot, NextStep } from '../../lib/observations/observation';
 import { shellCommand } from '../../lib/text/shell';
 import type { ClusterClient } from '../cluster/contracts';
 import { onAbort } from '../system/deadline';
-import type { Report } from './report';
+import type { Emit } from './report';
 import { OUT_OF_SCOPE_RETRY_MS } from './limits';
 import { workloadKinds, workloadResources } from '../../lib/kube/kinds/registry';
 
@@ -34,7 +34,7 @@ const HIDDEN: Record<string, string> = {
 
 type Caller = Pick<ClusterClient, 'kubectlFlags' | 'serviceAccount'>;
 
-export interface Access {
+export interface ResourceAccess {
   /** A plural, with its subresource if any. */
   resource: string;
   /** Null for the whole cluster. */
@@ -46,13 +46,13 @@ export class BlindSpots {
   private readonly open = new Map<string, { spot: BlindSpot; users: Map<AbortSignal, () => void> }>();
 
   constructor(
-    private readonly report: Report,
+    private readonly report: Emit,
     /** The watched ones, or none for the whole cluster. */
     private readonly namespaces: string[],
     private readonly caller: Caller,
   ) {}
 
-  forbidden(access: Access, user: AbortSignal, staleSince?: number): void {
+  forbidden(access: ResourceAccess, user: AbortSignal, staleSince?: number): void {
     const action = access.resource.includes('/') ? 'use' : 'list and watch';
     this.raise(access, user, {
       problem: `whyz may not ${action} ${described(access)}`,
@@ -62,7 +62,7 @@ export class BlindSpots {
     });
   }
 
-  failing(access: Access, user: AbortSignal, reason: string, staleSince?: number): void {
+  failing(access: ResourceAccess, user: AbortSignal, reason: string, staleSince?: number): void {
     this.raise(access, user, {
       problem: `whyz cannot read ${described(access)}: ${reason}`,
       remedy: null,
@@ -71,18 +71,18 @@ export class BlindSpots {
   }
 
   /** Each refused request is an entry in the audit log, so one that is meant to be refused is rare. */
-  deniedRetryMs(access: Access): number | undefined {
+  deniedRetryMs(access: ResourceAccess): number | undefined {
     return this.isOutOfScope(access) ? OUT_OF_SCOPE_RETRY_MS : undefined;
   }
 
   /** It works again for this user. Others may still be behind. */
-  release(access: Access, user: AbortSignal): void {
+  release(access: ResourceAccess, user: AbortSignal): void {
     const users = this.open.get(idOf(access))?.users;
     users?.get(user)?.();
     if (users?.delete(user) && users.size === 0) this.clear(access);
   }
 
-  clear(access: Access): void {
+  clear(access: ResourceAccess): void {
     const id = idOf(access);
     const spot = this.open.get(id);
     if (!spot) return;
@@ -91,12 +91,12 @@ export class BlindSpots {
     this.report({ type: 'blind-spot-cleared', id });
   }
 
-  private isOutOfScope({ namespace }: Access): boolean {
+  private isOutOfScope({ namespace }: ResourceAccess): boolean {
     return this.namespaces.length > 0 && (namespace === null || !this.namespaces.includes(namespace));
   }
 
   private raise(
-    access: Access,
+    access: ResourceAccess,
     user: AbortSignal,
     { staleSince, ...account }: Pick<BlindSpot, 'problem' | 'remedy' | 'outOfScope' | 'staleSince'>,
   ): void {
@@ -120,15 +120,15 @@ export class BlindSpots {
   }
 }
 
-function idOf({ resource, namespace }: Access): string {
+function idOf({ resource, namespace }: ResourceAccess): string {
   return `${resource}@${namespace ?? '*'}`;
 }
 
-function described({ resource, namespace }: Access): string {
+function described({ resource, namespace }: ResourceAccess): string {
   return `${resource} ${namespace === null ? 'across the cluster' : `in ${namespace}`}`;
 }
 
-function remedyFor(access: Access, { kubectlFlags = [], serviceAccount }: Caller): NextStep {
+function remedyFor(access: ResourceAccess, { kubectlFlags = [], serviceAccount }: Caller): NextStep {
   const [resource = '', subresource] = access.resource.split('/');
   const verbs =
     subresource === undefined

@@ -12,7 +12,7 @@ import type { SleepDetector } from './sleep';
  * An outage runs from the last answer until the watches and logs have caught up again.
  */
 export async function watchConnection(
-  { client, report, link }: Pick<Context, 'client' | 'report' | 'link'>,
+  { client, report, apiHealth }: Pick<Context, 'client' | 'report' | 'apiHealth'>,
   sleep: SleepDetector,
   signal: AbortSignal,
   onFirstConnection: () => void,
@@ -23,7 +23,7 @@ export async function watchConnection(
   let round = childScope(signal);
 
   function goDown(reason: string, since: number | undefined): void {
-    link.markDown();
+    apiHealth.markDown();
     if (reason !== problem) report({ type: 'disconnected', cluster, reason, ...(since && { since }) });
     problem = reason;
   }
@@ -40,23 +40,23 @@ export async function watchConnection(
     }
     const isFirst = answeredAt === undefined;
     if (isFirst || problem !== null) {
-      if (!isFirst) await link.resync(scope);
+      if (!isFirst) await apiHealth.resync(scope);
       sleep.check();
       if (scope.aborted) return;
       problem = null;
-      link.markUp();
+      apiHealth.markUp();
       report({ type: 'connected', cluster });
     }
     answeredAt = Date.now();
     if (isFirst) onFirstConnection();
     // However many watches ask for a check, there is at most one a second.
-    await Promise.all([pause(TICK_MS, scope), link.rest(HEARTBEAT.intervalMs, scope)]);
+    await Promise.all([pause(TICK_MS, scope), apiHealth.rest(HEARTBEAT.intervalMs, scope)]);
   }
 
   sleep.start(signal, (since, wasBusy) => {
     round.abort();
     // The connections of a busy process are still good, and renewing them all would keep it busy.
-    if (!wasBusy) link.noteSleep();
+    if (!wasBusy) apiHealth.noteSleep();
     const state = wasBusy ? 'too busy to watch' : 'asleep or suspended';
     goDown(`whyz was ${state} for ${formatDuration(Date.now() - since)}.`, since);
   });

@@ -23,7 +23,7 @@ test('a few pods are first listed from the cache, and after an expiry from stora
   expect(lists.map(({ query }) => query?.resourceVersion)).toEqual(['0', undefined]);
 });
 
-describe('a one-off survey', () => {
+describe('a one-off initial list', () => {
   test('reads the log, and neither watches nor follows', async () => {
     const bench = withOperator();
     bench.cluster.write(-9, 'Starting workers');

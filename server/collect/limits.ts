@@ -28,13 +28,13 @@ export const FRESHNESS = {
 };
 
 /** How long after the lists the first look at the pods may take. */
-export const SURVEY_PATIENCE_MS = 10 * SECOND;
+export const INITIAL_LIST_PATIENCE_MS = 10 * SECOND;
 
-/** A one-off survey that ends within this time opens no stream that it would not live to use. */
+/** A one-off initial list that ends within this time opens no stream that it would not live to use. */
 export const SNAPSHOT_MS = 15 * SECOND;
 
-/** For all reads of the API server together. The burst covers the survey of about 50 controllers. */
-export const CEILING = { perSecond: 150, burst: 600 };
+/** For all reads of the API server together. The burst covers the initial list of about 50 controllers. */
+export const RATE_LIMIT = { perSecond: 150, burst: 600 };
 
 /**
  * Of logs and probes, in one turn of the event loop: a burst of their TLS handshakes holds up everything else.
@@ -77,7 +77,7 @@ export const MAX_REVISIONS = 10;
 export const PROBES = {
   budget: { perSecond: 50, burst: 200, concurrency: 32 },
   intervalMs: { urgent: SECOND, active: 3 * SECOND, steady: 30 * SECOND } satisfies Record<Attention, number>,
-  /** An answer that takes this long sends the endpoint's next request to the slow lane. */
+  /** An answer that takes this long sends the endpoint's next request to the slow informer. */
   slowMs: 2 * SECOND,
   /** For this long a process may have yet to open its ports. */
   justStartedMs: 3 * SECOND,

@@ -6,19 +6,19 @@ import { BlindSpots } from './blind-spots';
 import { Budget } from './budget';
 import { watchConnection } from './connection';
 import type { Context } from './context';
-import type { Report } from './report';
-import { Discovery } from './discovery';
+import type { Emit } from './report';
+import { Discovery } from '../discover/discovery';
 import { LOGS, PROBES, SNAPSHOT_MS } from './limits';
-import { Link } from './link';
-import { mergingLists } from './merged-lists';
-import { isLimitedTo, limitedSpot } from './own-namespace';
-import type { MetricsToken } from './probes/metrics-token';
-import { Roster } from './roster';
+import { ApiHealth } from './api-health';
+import { mergingLists } from '../watch/merged-lists';
+import { isLimitedTo, limitedSpot } from '../discover/own-namespace';
+import type { MetricsToken } from '../examine/probes/metrics-token';
+import { WatchedControllers } from '../discover/watched-controllers';
 import { childScope } from './scope';
 import { SleepDetector } from './sleep';
-import { Survey } from './survey';
-import { Tripwires } from './tripwires';
-import type { Selection } from './watches/workloads';
+import { InitialList } from './initial-list';
+import { MissedUpdates } from '../watch/missed-updates';
+import type { Selection } from '../watch/workloads';
 
 export interface ObserveOptions extends Selection {
   client: ClusterClient;
@@ -36,7 +36,7 @@ export interface ObserveOptions extends Selection {
   questions?(controller: ControllerKey): Question[];
   /** False forbids goroutine dumps. */
   stacks?: boolean;
-  /** The caller stops at the end of the first survey. */
+  /** The caller stops at the end of the initial list. */
   oneOff?: boolean;
   /** For a caller that checks it before reading what was observed. */
   sleep?: SleepDetector;
@@ -48,14 +48,15 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
   const { client } = options;
   const { signal } = childScope(options.signal);
   const sleep = options.sleep ?? new SleepDetector();
-  const link = new Link(() => client.dropIdleConnections?.());
-  const tripwires = new Tripwires(link, signal);
-  const report: Report = (fact) => {
+  const apiHealth = new ApiHealth(() => client.dropIdleConnections?.());
+  const missedUpdates = new MissedUpdates(apiHealth, signal);
+  const report: Emit = (fact) => {
     sleep.check();
     // A probe that fails during an outage says nothing about the pod.
-    if (signal.aborted || (!link.isUp && fact.type === 'signal-lost' && fact.signal === 'readyz')) return;
+    if (signal.aborted || (!apiHealth.isUp && fact.type === 'signal-lost' && fact.signal === 'readyz'))
+      return;
     const observation = { at: Date.now(), ...fact };
-    tripwires.note(observation);
+    missedUpdates.note(observation);
     options.emit(observation);
   };
   const snapshotEndsAt = options.oneOff ? Date.now() + SNAPSHOT_MS : 0;
@@ -75,14 +76,22 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
       questions: (controller) => options.questions?.(controller) ?? [],
       takesStacks: options.stacks ?? true,
       blindSpots: new BlindSpots(report, namespaces, client),
-      link,
-      survey: new Survey(() => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }), signal),
+      apiHealth,
+      initialList: new InitialList(
+        () => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }),
+        signal,
+      ),
       probeBudget: new Budget(PROBES.budget),
       logBudget: new Budget(LOGS.budget),
       followed: new Set(),
     };
-    const roster = new Roster(context, options.all && !options.only, signal);
-    const discovery: Discovery = new Discovery(context, { ...options, namespaces }, roster, signal);
+    const watchedControllers = new WatchedControllers(context, options.all && !options.only, signal);
+    const discovery: Discovery = new Discovery(
+      context,
+      { ...options, namespaces },
+      watchedControllers,
+      signal,
+    );
     discovery.start();
   }
 
@@ -97,5 +106,5 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
     discover([own]);
   }
 
-  await watchConnection({ client, report, link }, sleep, signal, () => void start());
+  await watchConnection({ client, report, apiHealth }, sleep, signal, () => void start());
 }

@@ -1,4 +1,4 @@
 import type { Undated } from '../../lib/observations/observation';
 
 /** Stamps an observation with the time, and hands it on. */
-export type Report = (fact: Undated) => void;
+export type Emit = (fact: Undated) => void;

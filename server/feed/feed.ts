@@ -1,18 +1,18 @@
 import type { ControllerKey } from '../../lib/observations/key';
-import type { Board } from '../../lib/board/board';
+import type { ClusterModel } from '../../lib/present/cluster-model';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { SourceStatus } from '../../lib/view/source';
 import type { Recording } from '../recording/format';
 
 /** What is known at one time. */
 export interface Moment {
-  /** A different board than before means that the feed has started over. */
-  board: Pick<Board, 'entries' | 'detail' | 'outline' | 'log'>;
+  /** A different model than before means that the feed has started over. */
+  model: Pick<ClusterModel, 'entries' | 'detail' | 'outline' | 'log'>;
   now: number;
   source: SourceStatus;
 }
 
-/** A board and its clock, filled by a live cluster or by a recording. */
+/** A model and its clock, filled by a live cluster or by a recording. */
 export interface Feed {
   current(): Moment;
   /** Says that someone is looking at the controller, until the returned function is called. */

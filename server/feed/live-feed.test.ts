@@ -1,11 +1,11 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { Board } from '../../lib/board/board';
+import { ClusterModel } from '../../lib/present/cluster-model';
 import { LiveFeed } from './live-feed';
 
 afterEach(() => vi.restoreAllMocks());
 
 it('raises a steady controller to active until its last viewer leaves, and never lowers one', () => {
-  const deserved = vi.spyOn(Board.prototype, 'attention').mockReturnValue('steady');
+  const deserved = vi.spyOn(ClusterModel.prototype, 'attention').mockReturnValue('steady');
   const feed = new LiveFeed();
   const [first, second] = [feed.holdOpen('a'), feed.holdOpen('a')];
   first();

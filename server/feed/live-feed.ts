@@ -1,45 +1,45 @@
 import type { ControllerKey } from '../../lib/observations/key';
 import type { Attention, Observation } from '../../lib/observations/observation';
 import type { Question } from '../../lib/observations/questions';
-import { Board } from '../../lib/board/board';
+import { ClusterModel } from '../../lib/present/cluster-model';
 import { SleepDetector } from '../collect/sleep';
 import type { Feed, Moment } from './feed';
 
-/** A board on the wall clock, which the collectors fill and ask where to look. */
+/** A model on the wall clock, which the collectors fill and ask where to look. */
 export class LiveFeed implements Feed {
   /** Checked before each reading, so that none takes the time asleep for time observed. */
   readonly sleep = new SleepDetector();
-  private readonly board = new Board();
+  private readonly model = new ClusterModel();
   private readonly holds = new Set<{ key: ControllerKey; attempt: string | null }>();
 
   nameContext(name: string): void {
-    this.board.kubeContext = name;
+    this.model.kubeContext = name;
   }
 
   apply(observation: Observation): void {
-    this.board.apply(observation);
+    this.model.apply(observation);
   }
 
   attention(key: ControllerKey, podUid: string): Attention {
     this.sleep.check();
-    const deserved = this.board.attention(key, podUid, Date.now());
+    const deserved = this.model.attention(key, podUid, Date.now());
     if (deserved !== 'steady') return deserved;
     return [...this.holds].some((hold) => hold.key === key) ? 'active' : 'steady';
   }
 
   sample(key: ControllerKey): Set<string> | null {
     const opened = [...this.holds].flatMap((hold) => (hold.key === key ? (hold.attempt ?? []) : []));
-    return this.board.sample(key, opened);
+    return this.model.sample(key, opened);
   }
 
   questions(key: ControllerKey): Question[] {
     this.sleep.check();
-    return this.board.questions(key, Date.now());
+    return this.model.questions(key, Date.now());
   }
 
   current(): Moment {
     this.sleep.check();
-    return { board: this.board, now: Date.now(), source: { ...this.board.status(), recording: null } };
+    return { model: this.model, now: Date.now(), source: { ...this.model.status(), recording: null } };
   }
 
   holdOpen(key: ControllerKey, attempt: string | null = null): () => void {

@@ -8,7 +8,7 @@ function play(demo: boolean) {
   const after = (ms: number) => {
     real += ms;
     const moment = player.current();
-    return { ...moment, cause: moment.board.entries(moment.now)[0]?.cause?.id };
+    return { ...moment, cause: moment.model.entries(moment.now)[0]?.cause?.id };
   };
   return { player, after };
 }
@@ -32,12 +32,12 @@ describe('the player', () => {
     expect(after(90_000)).toMatchObject(end);
   });
 
-  it('starts the demo again on a new board', () => {
+  it('starts the demo again on a new model', () => {
     const { after } = play(true);
     const late = after(45_000);
     const again = after(10_000);
     expect(again).toMatchObject({ now: startsAt + 10_000, cause: undefined });
-    expect(again.board).not.toBe(late.board);
+    expect(again.model).not.toBe(late.model);
   });
 
   it('seeks both ways, within the recording', () => {

@@ -1,4 +1,4 @@
-import { Board } from '../../lib/board/board';
+import { ClusterModel } from '../../lib/present/cluster-model';
 import type { ControllerKey } from '../../lib/observations/key';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { Recording } from '../recording/format';
@@ -10,10 +10,10 @@ import type { Feed, Moment } from './feed';
  * other recording stands still there. It catches up when it is read, so an unwatched one costs nothing.
  */
 export class Player implements Feed {
-  private board = new Board();
+  private model = new ClusterModel();
   private applied = 0;
-  /** The position at which the board was last read. */
-  private boardAt = -Infinity;
+  /** The position at which the model was last read. */
+  private modelAt = -Infinity;
   private position: number;
   private speed = 1;
   private lastRead: number;
@@ -54,9 +54,9 @@ export class Player implements Feed {
     const { startsAt, endsAt } = this.recording.header;
     const recording = { demo: this.demo, startsAt, endsAt, speed: this.speed };
     return {
-      board: this.board,
+      model: this.model,
       now: Math.floor(this.position),
-      source: { ...this.board.status(), recording },
+      source: { ...this.model.status(), recording },
     };
   }
 
@@ -76,17 +76,17 @@ export class Player implements Feed {
   }
 
   private applyDueObservations(): void {
-    // A board cannot forget, so going back takes a new one.
-    if (this.position < this.boardAt) {
-      this.board = new Board();
+    // A model cannot forget, so going back takes a new one.
+    if (this.position < this.modelAt) {
+      this.model = new ClusterModel();
       this.applied = 0;
     }
-    this.boardAt = this.position;
+    this.modelAt = this.position;
     const { observations } = this.recording;
     let next = observations[this.applied];
     while (next && next.at <= this.position) {
       this.applied += 1;
-      this.board.apply(next);
+      this.model.apply(next);
       next = observations[this.applied];
     }
   }

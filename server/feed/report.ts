@@ -11,8 +11,8 @@ export interface Report {
   controllers: ControllerEntry[];
 }
 
-export function reportOf({ board, now, source }: Moment): Report {
-  return { schemaVersion, now, source, controllers: board.entries(now) };
+export function reportOf({ model, now, source }: Moment): Report {
+  return { schemaVersion, now, source, controllers: model.entries(now) };
 }
 
 /** Every verdict, worst first, with the number of controllers that have it. */

@@ -27,17 +27,17 @@ function playerAt(time: number) {
 
 /** Every answer that a feed can give about these controllers, whether or not it lists them. */
 function everythingIn(feed: Feed, full: Feed): string {
-  const { board, now, source } = feed.current();
+  const { model, now, source } = feed.current();
   const details = full
     .current()
-    .board.entries(now)
+    .model.entries(now)
     .flatMap(({ key }) =>
-      (full.current().board.detail(key, null, now)?.attempts ?? []).map(({ id }) => [
-        board.detail(key, id, now),
-        board.log(key, id),
+      (full.current().model.detail(key, null, now)?.attempts ?? []).map(({ id }) => [
+        model.detail(key, id, now),
+        model.log(key, id),
       ]),
     );
-  return JSON.stringify([source, board.entries(now), details, feed.record?.(() => true)]);
+  return JSON.stringify([source, model.entries(now), details, feed.record?.(() => true)]);
 }
 
 const wordsIn = (text: string) =>
@@ -73,8 +73,8 @@ describe('a viewer who may list pods but not read logs', () => {
 
   test.each(moments)('gets the same verdicts, causes and warnings, at %d', (time) => {
     const judgements = (feed: Feed) => {
-      const { board, now } = feed.current();
-      return board
+      const { model, now } = feed.current();
+      return model
         .entries(now)
         .map(({ key, verdict, cause, warnings, crashes, judgedByReadiness, rollout }) => {
           return [key, verdict, cause?.id, warnings.map(({ id }) => id), crashes, judgedByReadiness, rollout];
@@ -85,8 +85,8 @@ describe('a viewer who may list pods but not read logs', () => {
   });
 
   test('is told what is withheld, and how to get it', () => {
-    const { board, now, source } = restrictFeed(playerAt(opensAt), podsOnly).current();
-    const entry = board.entries(now).find(({ cause }) => cause?.id === 'cache-sync-timeout');
+    const { model, now, source } = restrictFeed(playerAt(opensAt), podsOnly).current();
+    const entry = model.entries(now).find(({ cause }) => cause?.id === 'cache-sync-timeout');
     expect(source.restricted).toBe(true);
     expect(entry?.headline).toBe('Cache sync timeout. The evidence is in its log, which you may not read');
     expect(entry?.cause?.nextSteps[0]?.command).toContain('can-i get pods --subresource=log');
@@ -103,12 +103,12 @@ describe('a viewer of one namespace', () => {
 
   test.each(namespacesIn(full))('sees its controllers whole, and no pod of another: %s', (namespace) => {
     const feed = restrictFeed(full, only(namespace));
-    const { board, now } = feed.current();
+    const { model, now } = feed.current();
     const own = full
       .current()
-      .board.entries(now)
+      .model.entries(now)
       .filter((entry) => entry.namespace === namespace);
-    expect(board.entries(now).map(({ key, headline }) => [key, headline])).toEqual(
+    expect(model.entries(now).map(({ key, headline }) => [key, headline])).toEqual(
       own.map(({ key, headline }) => [key, headline]),
     );
     const text = everythingIn(feed, full);
@@ -145,8 +145,8 @@ describe('a viewer of one namespace', () => {
 test('unchanged entries keep their identity, so that the stream sends only changes', () => {
   const feed = restrictFeed(playerAt(opensAt), podsOnly);
   const [first, second] = [feed.current(), feed.current()];
-  expect(second.board).toBe(first.board);
-  expect(second.board.entries(opensAt + 600).at(-1)).toBe(first.board.entries(opensAt).at(-1));
+  expect(second.model).toBe(first.model);
+  expect(second.model.entries(opensAt + 600).at(-1)).toBe(first.model.entries(opensAt).at(-1));
 });
 
 test('a namespace adds to what holds everywhere, and never takes from it', () => {

@@ -3,13 +3,13 @@ import { accessTo, type Rights } from '../../lib/view/rights';
 import { restrictRecording } from '../recording/restrict';
 import type { Feed, Moment } from './feed';
 
-type BoardView = Moment['board'];
+type ModelView = Moment['model'];
 
 /** The namespaces that a viewer could be shown something of. */
 export function namespacesIn(feed: Feed): string[] {
-  const { board, now, source } = feed.current();
+  const { model, now, source } = feed.current();
   return [
-    ...new Set([...board.entries(now), ...source.blindSpots].flatMap(({ namespace }) => namespace ?? [])),
+    ...new Set([...model.entries(now), ...source.blindSpots].flatMap(({ namespace }) => namespace ?? [])),
   ];
 }
 
@@ -18,29 +18,29 @@ export function restrictFeed(feed: Feed, rights: Rights): Feed {
   if (rights.everywhere === 'logs') return feed;
   const mayList = (namespace: string | null): boolean => accessTo(rights, namespace) !== 'nothing';
   const maySee = (key: ControllerKey): boolean => mayList(key.split('/')[0] ?? null);
-  const boards = new WeakMap<BoardView, BoardView>();
+  const models = new WeakMap<ModelView, ModelView>();
 
-  function restricted(board: BoardView): BoardView {
-    const view = boards.get(board) ?? {
-      entries: (now) => board.entries(now, rights),
-      detail: (key, attempt, now) => board.detail(key, attempt, now, rights),
-      outline: (key, now) => board.outline(key, now, rights),
-      log: (key, attempt) => board.log(key, attempt, rights),
+  function restricted(model: ModelView): ModelView {
+    const view = models.get(model) ?? {
+      entries: (now) => model.entries(now, rights),
+      detail: (key, attempt, now) => model.detail(key, attempt, now, rights),
+      outline: (key, now) => model.outline(key, now, rights),
+      log: (key, attempt) => model.log(key, attempt, rights),
     };
-    boards.set(board, view);
+    models.set(model, view);
     return view;
   }
 
   const record = feed.record?.bind(feed);
   return {
     current(): Moment {
-      const { board, now, source } = feed.current();
-      const view = restricted(board);
+      const { model, now, source } = feed.current();
+      const view = restricted(model);
       const blindSpots = source.blindSpots.filter(
         ({ namespace }) => namespace === null || mayList(namespace),
       );
       const workloadsSeen = mayList(null) ? source.workloadsSeen : view.entries(now).length;
-      return { board: view, now, source: { ...source, blindSpots, workloadsSeen, restricted: true } };
+      return { model: view, now, source: { ...source, blindSpots, workloadsSeen, restricted: true } };
     },
     holdOpen: (key, attempt) => (maySee(key) ? feed.holdOpen(key, attempt) : (): void => undefined),
     ...(record && {

@@ -3,9 +3,9 @@ import type { Observation, Route } from '../../lib/observations/observation';
 import { createClient } from '../cluster/client';
 import type { ClusterConnection } from '../cluster/kubeconfig';
 import { createTokenApi } from '../cluster/token-api';
-import { Ceiling } from '../collect/ceiling';
+import { RateLimiter } from '../collect/rate-limiter';
 import { observeCluster } from '../collect/observe-cluster';
-import { MetricsToken, type TokenSource } from '../collect/probes/metrics-token';
+import { MetricsToken, type TokenSource } from '../examine/probes/metrics-token';
 import { createReacher } from '../reach/reacher';
 import { checkClock } from './clock-check';
 import type { LiveFeed } from './live-feed';
@@ -19,7 +19,7 @@ export interface ClusterWatch {
   config?: ConfiguredWorkload[];
   /** False forbids goroutine dumps. */
   stacks?: boolean;
-  /** The caller stops at the end of the first survey. */
+  /** The caller stops at the end of the initial list. */
   oneOff?: boolean;
   routes?: Route[];
   metricsToken?: TokenSource;
@@ -34,7 +34,7 @@ export interface ClusterWatch {
 export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void> {
   const { connection, routes, metricsToken, onObservation, ...scope } = watch;
   if (connection.kubectlFlags?.length) feed.nameContext(connection.name);
-  const ceiling = new Ceiling();
+  const rateLimiter = new RateLimiter();
   let clockCheck: Promise<void> | undefined;
   const emit = (observation: Observation): void => {
     feed.apply(observation);
@@ -48,8 +48,8 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
       : null,
     ownNamespace: connection.namespace,
     sleep: feed.sleep,
-    client: ceiling.around(createClient(connection)),
-    reacher: createReacher(connection, { routes, admit: (signal) => ceiling.admitToPod(signal) }),
+    client: rateLimiter.around(createClient(connection)),
+    reacher: createReacher(connection, { routes, admit: (signal) => rateLimiter.admitToPod(signal) }),
     attention: (key, podUid) => feed.attention(key, podUid),
     sample: (key) => feed.sample(key),
     questions: (key) => feed.questions(key),

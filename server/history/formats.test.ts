@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Sqlite from 'libsql';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Board } from '../../lib/board/board';
+import { ClusterModel } from '../../lib/present/cluster-model';
 import type { Observation } from '../../lib/observations/observation';
 import { readRecording } from '../recording/read';
 import { writeRecording } from '../recording/write';
@@ -13,9 +13,9 @@ import { scratchFolder } from './testing/harness';
 const fixture = (name: string) => fileURLToPath(new URL(`./fixtures/${name}`, import.meta.url));
 
 function summaryOf(observations: Observation[]) {
-  const board = new Board();
-  for (const observation of observations) board.apply(observation);
-  const entries = board.entries(observations.at(-1)?.at ?? 0);
+  const model = new ClusterModel();
+  for (const observation of observations) model.apply(observation);
+  const entries = model.entries(observations.at(-1)?.at ?? 0);
   return {
     types: [...new Set(observations.map(({ type }) => type))].sort().join(' '),
     count: observations.length,

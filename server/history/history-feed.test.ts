@@ -5,16 +5,16 @@ import { Player } from '../feed/player';
 import { HistoryFeed } from './history-feed';
 import { Journal } from './journal';
 import { condense, defaultRetention } from './retention';
-import { storyFor } from './testing/harness';
+import { fakeFor } from './testing/harness';
 
 /** One pod has crashed and runs again. Then whyz is away for an hour. */
 function restarted(namespaces: string[] = []) {
   const journal = new Journal();
-  const story = storyFor((observation) => journal.add(observation));
-  const pod = story.pod().start();
-  story.wait(5);
+  const fake = fakeFor((observation) => journal.add(observation));
+  const pod = fake.pod().start();
+  fake.wait(5);
   pod.exit(137, 'OOMKilled').start().log('one').readyz({ sync: null });
-  story.wait(1);
+  fake.wait(1);
   pod.log('two', 'two');
   const webhook = {
     configuration: 'guard',
@@ -22,18 +22,18 @@ function restarted(namespaces: string[] = []) {
     writes: ['create of pods'],
     narrowed: false,
   };
-  story.observe({
+  fake.observe({
     type: 'webhooks',
-    controller: story.key,
+    controller: fake.key,
     webhooks: [{ kind: 'ValidatingWebhookConfiguration', ...webhook }],
   });
   const [seenAt, status] = [
-    story.now,
+    fake.now,
     [...journal.ledger.observations()].findLast(({ type }) => type === 'pod'),
   ];
-  const at = story.wait(3600).now;
+  const at = fake.wait(3600).now;
   const feed = new HistoryFeed({ cluster: 'test', namespaces }, { journal, seenAt }, defaultRetention, at);
-  const { key } = story;
+  const { key } = fake;
   const say = {
     connected: { type: 'connected', at, cluster: 'test' },
     workload: { type: 'workload', at, workload: workloadFact() },
@@ -46,11 +46,11 @@ function restarted(namespaces: string[] = []) {
     spot: { id: resource, namespace: null, resource, problem: 'forbidden', hides: '', remedy: null },
   });
   const tell = (...observations: Observation[]) => observations.forEach((each) => feed.apply(each));
-  const detail = () => feed.current().board.detail(key, null, at);
+  const detail = () => feed.current().model.detail(key, null, at);
   const verdicts = () =>
     feed
       .current()
-      .board.entries(at)
+      .model.entries(at)
       .map(({ verdict }) => verdict);
   return { feed, journal, key, run: pod.run, seenAt, at, say, blind, tell, detail, verdicts };
 }
@@ -82,7 +82,7 @@ describe('after a restart', () => {
     }));
     tell(say.connected, say.workload, say.pod);
     tell({ type: 'log', at, controller: key, run, lines, afterGap: false, caughtUp: true });
-    const log = feed.current().board.log(key, run.id);
+    const log = feed.current().model.log(key, run.id);
     expect(log.map(({ text }) => text)).toEqual(['one', 'two', 'two', 'two', 'three']);
   });
 
@@ -129,11 +129,11 @@ describe('after a restart', () => {
   it('an export plays as the feed stands', () => {
     const { feed, at, say, tell } = restarted();
     tell(say.connected, say.workload, say.pod, say.surveyed);
-    const { board, now } = new Player(
+    const { model, now } = new Player(
       feed.record(() => true, at),
       false,
     ).current();
-    expect(board.entries(now)).toEqual(feed.current().board.entries(at));
+    expect(model.entries(now)).toEqual(feed.current().model.entries(at));
   });
 });
 
@@ -142,9 +142,9 @@ it.each([
   [undefined, false],
 ])('an export of a history held to %s bytes says that it lacks past runs: %s', (maxBytes, says) => {
   const observations: Observation[] = [];
-  const story = storyFor((observation) => observations.push(observation));
-  story.pod().start().exit(1).start();
-  const past = { journal: condense(observations, maxBytes), seenAt: story.now };
-  const feed = new HistoryFeed({ cluster: 'test', namespaces: [] }, past, defaultRetention, story.now);
-  expect(JSON.stringify(feed.record(() => true, story.now)).includes('too large for one export')).toBe(says);
+  const fake = fakeFor((observation) => observations.push(observation));
+  fake.pod().start().exit(1).start();
+  const past = { journal: condense(observations, maxBytes), seenAt: fake.now };
+  const feed = new HistoryFeed({ cluster: 'test', namespaces: [] }, past, defaultRetention, fake.now);
+  expect(JSON.stringify(feed.record(() => true, fake.now)).includes('too large for one export')).toBe(says);
 });

@@ -6,7 +6,7 @@ import { controllerOf, narrowToControllers } from '../recording/narrow';
 import { Journal } from './journal';
 import type { Past } from './open';
 import { condense, defaultRetention, memoryBytes, prune, type Retention } from './retention';
-import { Reunion } from './reunion';
+import { Resync } from './resync';
 
 export interface HistoryScope {
   /** The context's name. */
@@ -39,7 +39,7 @@ const listGraceMs = 10_000;
 /** A live feed that starts from what was stored, and keeps a journal of what it is told. */
 export class HistoryFeed extends LiveFeed {
   journal: Journal;
-  private readonly reunion: Reunion;
+  private readonly resync: Resync;
   /** Stored controllers that this whyz cannot see. They are kept, but not shown as if it could. */
   private readonly withheld = new Set<ControllerKey>();
   private readonly restored: boolean;
@@ -55,15 +55,15 @@ export class HistoryFeed extends LiveFeed {
     this.journal = past?.journal ?? new Journal();
     prune(this.journal, retention, now, () => false);
     const seenAt = Math.min(past?.seenAt ?? now, now);
-    this.reunion = new Reunion(this.journal, scope.namespaces, seenAt);
+    this.resync = new Resync(this.journal, scope.namespaces, seenAt);
     this.restored = this.journal.ledger.bytes > 0;
     if (this.restored) this.restore(seenAt, now);
   }
 
   override apply(observation: Observation): void {
     const key = observation.type === 'workload' ? controllerOf(observation) : null;
-    const returns = key !== null && this.reunion.unconfirmed.has(key);
-    const admitted = this.reunion.admit(observation);
+    const returns = key !== null && this.resync.unconfirmed.has(key);
+    const admitted = this.resync.admit(observation);
     if (!admitted) return;
     if (key !== null && this.withheld.delete(key)) {
       for (const stored of this.stored((each) => each === key)) if (controllerOf(stored)) super.apply(stored);
@@ -88,11 +88,11 @@ export class HistoryFeed extends LiveFeed {
   tidy(now: number, maxBytes: number = this.retention.maxBytes): void {
     if (now >= (this.settleAt ?? Infinity) && this.current().source.connection === 'connected')
       this.settle(now);
-    prune(this.journal, { ...this.retention, maxBytes }, now, (key) => !this.reunion.unconfirmed.has(key));
+    prune(this.journal, { ...this.retention, maxBytes }, now, (key) => !this.resync.unconfirmed.has(key));
   }
 
   record(wanted: (key: ControllerKey) => boolean, now: number = Date.now()): Recording {
-    const shown = this.stored((key) => this.reunion.inScope(key) && !this.withheld.has(key) && wanted(key));
+    const shown = this.stored((key) => this.resync.inScope(key) && !this.withheld.has(key) && wanted(key));
     const condensed = this.journal.ledger.bytes <= memoryBytes ? null : condense(shown);
     const observations = [...(condensed?.ledger.observations() ?? shown)];
     const startsAt = observations.reduce((first, { at }) => Math.min(first, at), now);
@@ -111,8 +111,8 @@ export class HistoryFeed extends LiveFeed {
   }
 
   private restore(seenAt: number, now: number): void {
-    for (const observation of this.stored((key) => this.reunion.inScope(key))) {
-      this.reunion.noteStored(observation);
+    for (const observation of this.stored((key) => this.resync.inScope(key))) {
+      this.resync.noteStored(observation);
       super.apply(observation);
     }
     const reason = 'whyz was not running, and has yet to reach the cluster.';
@@ -122,8 +122,8 @@ export class HistoryFeed extends LiveFeed {
 
   private settle(now: number): void {
     this.settleAt = null;
-    for (const observation of this.reunion.vanished(now)) this.take(observation);
-    for (const controller of this.reunion.unconfirmed) {
+    for (const observation of this.resync.vanished(now)) this.take(observation);
+    for (const controller of this.resync.unconfirmed) {
       this.withheld.add(controller);
       super.apply({ type: 'workload-gone', at: now, controller });
     }

@@ -1,7 +1,7 @@
 import type { ControllerKey } from '../../lib/observations/key';
 import type { Observation } from '../../lib/observations/observation';
 import { controllerOf } from '../recording/narrow';
-import { Ledger, type Entry, type Row, type Shelf } from './ledger';
+import { Ledger, type IndexEntry, type StoredRow, type RowStore } from './ledger';
 import { PodFile } from './pod-file';
 import { SeriesSet } from './series';
 
@@ -12,10 +12,10 @@ export interface ControllerFile {
   pods: Map<string, PodFile>;
   facts: SeriesSet;
   /** Its own events, and answers to questions. */
-  remarks: SeriesSet;
+  statements: SeriesSet;
 }
 
-const remarksKept = 400;
+const statementsKept = 400;
 
 function subjectOf(observation: Observation): string {
   switch (observation.type) {
@@ -53,8 +53,8 @@ export class Journal {
   /** It is a copy that gave up past runs to fit in memory. */
   isThinned = false;
 
-  constructor(shelf: Shelf | null = null) {
-    this.ledger = new Ledger(shelf);
+  constructor(rowStore: RowStore | null = null) {
+    this.ledger = new Ledger(rowStore);
     this.cluster = new SeriesSet(this.ledger);
   }
 
@@ -62,7 +62,7 @@ export class Journal {
     this.file(this.ledger.add(observation), observation);
   }
 
-  adopt(row: Row, observation: Observation): void {
+  adopt(row: StoredRow, observation: Observation): void {
     this.file(this.ledger.adopt(row), observation);
   }
 
@@ -74,12 +74,12 @@ export class Journal {
   dropController(file: ControllerFile): void {
     for (const uid of file.pods.keys()) this.dropPod(file, uid);
     file.facts.clear();
-    file.remarks.clear();
+    file.statements.clear();
     this.files.delete(file);
     if (this.present.get(file.key) === file) this.present.delete(file.key);
   }
 
-  private file(entry: Entry, observation: Observation): void {
+  private file(entry: IndexEntry, observation: Observation): void {
     const key = controllerOf(observation);
     if (key === null) return this.cluster.add(subjectOf(observation), entry, observation);
     const file = this.present.get(key) ?? (observation.type === 'workload' ? this.open(key) : null);
@@ -88,8 +88,8 @@ export class Journal {
     if (observation.type === 'workload-gone') this.present.delete(key);
   }
 
-  private fileUnder(file: ControllerFile, entry: Entry, observation: Observation): boolean {
-    const { pods, facts, remarks } = file;
+  private fileUnder(file: ControllerFile, entry: IndexEntry, observation: Observation): boolean {
+    const { pods, facts, statements } = file;
     if ('run' in observation) return pods.get(observation.run.podUid)?.addSignal(entry, observation) ?? false;
     switch (observation.type) {
       case 'pod': {
@@ -102,14 +102,14 @@ export class Journal {
         pods.get(observation.podUid)?.addStatus(entry, observation);
         return pods.has(observation.podUid);
       case 'event': {
-        const events = pods.get(observation.event.about.uid ?? '')?.events ?? remarks;
+        const events = pods.get(observation.event.about.uid ?? '')?.events ?? statements;
         events.add(subjectOf(observation), entry, observation);
         return true;
       }
       case 'object-count':
       case 'permission':
       case 'waiting-pods':
-        remarks.add(subjectOf(observation), entry, observation);
+        statements.add(subjectOf(observation), entry, observation);
         return true;
       case 'lease':
         for (const pod of pods.values())
@@ -125,7 +125,7 @@ export class Journal {
       lastAt: -Infinity,
       pods: new Map<string, PodFile>(),
       facts: new SeriesSet(this.ledger),
-      remarks: new SeriesSet(this.ledger, remarksKept),
+      statements: new SeriesSet(this.ledger, statementsKept),
     };
     this.files.add(file);
     this.present.set(key, file);

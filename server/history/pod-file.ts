@@ -1,6 +1,6 @@
 import type { ContainerFact, PodFact } from '../../lib/observations/facts';
 import type { Observation, ObservationOf } from '../../lib/observations/observation';
-import type { Entry, Ledger } from './ledger';
+import type { IndexEntry, Ledger } from './ledger';
 import { SeriesSet } from './series';
 import { StoredLog } from './stored-log';
 
@@ -16,7 +16,7 @@ export interface RunFile {
   log: StoredLog;
   signals: SeriesSet;
   /** The first pod status to tell of each stage of its life. */
-  statuses: Map<string, Entry>;
+  statuses: Map<string, IndexEntry>;
 }
 
 const eventsKept = 200;
@@ -35,14 +35,14 @@ export class PodFile {
   inStatus = new Set<string>();
   private readonly statuses: SeriesSet;
   /** How many stages of kept runs each status tells of. */
-  private readonly uses = new Map<Entry, number>();
+  private readonly uses = new Map<IndexEntry, number>();
 
   constructor(private readonly ledger: Ledger) {
     this.events = new SeriesSet(ledger, eventsKept);
     this.statuses = new SeriesSet(ledger);
   }
 
-  addStatus(entry: Entry, observation: ObservationOf<'pod' | 'pod-gone'>): void {
+  addStatus(entry: IndexEntry, observation: ObservationOf<'pod' | 'pod-gone'>): void {
     this.lastAt = Math.max(this.lastAt, entry.at);
     for (const id of this.inStatus) this.touch(id, entry.at);
     this.inStatus = new Set();
@@ -52,7 +52,7 @@ export class PodFile {
   }
 
   /** False for a run that no status has named, which the model would ignore too. */
-  addSignal(entry: Entry, observation: Extract<Observation, { run: unknown }>): boolean {
+  addSignal(entry: IndexEntry, observation: Extract<Observation, { run: unknown }>): boolean {
     const run = this.runs.get(observation.run.id);
     if (!run) return false;
     this.touch(run.id, entry.at);
@@ -89,7 +89,7 @@ export class PodFile {
     this.lastAt = Math.max(this.lastAt, at);
   }
 
-  private read(entry: Entry, { name, node, revision, containers }: PodFact): void {
+  private read(entry: IndexEntry, { name, node, revision, containers }: PodFact): void {
     Object.assign(this, { name, node, revision });
     for (const container of containers) {
       const { state, lastState, ready } = container;
@@ -104,7 +104,7 @@ export class PodFile {
     }
   }
 
-  private tell(run: RunFile, stage: string, entry: Entry): void {
+  private tell(run: RunFile, stage: string, entry: IndexEntry): void {
     if (run.statuses.has(stage)) return;
     run.statuses.set(stage, entry);
     this.uses.set(entry, (this.uses.get(entry) ?? 0) + 1);
@@ -120,7 +120,7 @@ export class PodFile {
       exitCode: null,
       log: new StoredLog(this.ledger),
       signals: new SeriesSet(this.ledger),
-      statuses: new Map<string, Entry>(),
+      statuses: new Map<string, IndexEntry>(),
     };
     this.runs.set(id, run);
     this.inStatus.add(id);

@@ -17,7 +17,7 @@ export const memoryBytes = 128 * 2 ** 20;
 const ranks = { ordinary: 0, precious: 1, controller: 2 };
 
 /** A long loop, or a large rollout, says the same thing over and over. Well above what the model keeps. */
-export const pastRunsKept = { ofContainer: 50, ofController: 250 };
+export const pastRunsStored = { ofContainer: 50, ofController: 250 };
 
 interface Candidate {
   rank: number;
@@ -83,7 +83,7 @@ function candidatesIn(journal: Journal, file: ControllerFile, watched: boolean):
       };
       // The first crash explains the loop for as long as the loop goes on.
       const precious = { rank: ranks.precious, lastAt: pod.lastAt, surplus: false, drop };
-      const surplus = after >= pastRunsKept.ofContainer;
+      const surplus = after >= pastRunsStored.ofContainer;
       const ordinary = { rank: ranks.ordinary, lastAt: run.lastAt, surplus, drop };
       if (landmarks.has(run)) kept.push(precious);
       else if (firstCrashes.has(run)) kinds[run.examined ? 'loops' : 'unexamined'].push(precious);
@@ -96,7 +96,7 @@ function candidatesIn(journal: Journal, file: ControllerFile, watched: boolean):
   }
   for (const kind of Object.values(kinds)) {
     const oldestFirst = kind.filter(({ surplus }) => !surplus).sort((a, b) => a.lastAt - b.lastAt);
-    for (const candidate of oldestFirst.slice(0, -pastRunsKept.ofController)) candidate.surplus = true;
+    for (const candidate of oldestFirst.slice(0, -pastRunsStored.ofController)) candidate.surplus = true;
   }
   if (!watched) {
     const drop = (): void => journal.dropController(file);
@@ -122,9 +122,9 @@ export function prune(
   for (const { drop } of candidates.filter(isDue)) drop();
 
   const nodes = new Set<string>();
-  for (const { pods, facts, remarks } of journal.files) {
+  for (const { pods, facts, statements } of journal.files) {
     facts.expire(before, () => true);
-    remarks.expire(before, () => false);
+    statements.expire(before, () => false);
     for (const pod of pods.values()) {
       pod.events.expire(before, () => false);
       nodes.add(`node ${pod.node}`);

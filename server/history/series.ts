@@ -1,8 +1,8 @@
 import type { Observation } from '../../lib/observations/observation';
-import type { Entry, Ledger } from './ledger';
+import type { IndexEntry, Ledger } from './ledger';
 
 interface Point {
-  entry: Entry;
+  entry: IndexEntry;
   /** The state changed just before or just after it. */
   edge: boolean;
   depth: number;
@@ -53,7 +53,7 @@ export class Series {
     return this.points.at(-1)?.entry.at ?? -Infinity;
   }
 
-  add(entry: Entry, observation: Observation): void {
+  add(entry: IndexEntry, observation: Observation): void {
     const state = stateOf(observation);
     const edge = state !== this.state;
     const previous = this.points.at(-1);
@@ -105,7 +105,7 @@ export class SeriesSet {
     private readonly limit: number = Infinity,
   ) {}
 
-  add(name: string, entry: Entry, observation: Observation): void {
+  add(name: string, entry: IndexEntry, observation: Observation): void {
     const series = this.series.get(name) ?? new Series(this.ledger);
     this.series.delete(name);
     this.series.set(name, series);

@@ -2,7 +2,7 @@ import Database from 'libsql';
 import type { Observation } from '../../lib/observations/observation';
 import { observationSchema } from '../../lib/observations/observation';
 import { checkHeader, createPrivately } from './files';
-import type { Row, Shelf } from './ledger';
+import type { StoredRow, RowStore } from './ledger';
 import {
   DamagedDatabase,
   firstValue,
@@ -29,7 +29,7 @@ export function observationIn(body: string): Observation | null {
 }
 
 /** One cluster's observations in SQLite. */
-export class Store implements Shelf {
+export class Store implements RowStore {
   private readonly select: Database.Statement<unknown[]>;
   private insert: Database.Statement<unknown[]> | undefined;
 
@@ -79,9 +79,9 @@ export class Store implements Shelf {
     return typeof at === 'number' ? at : null;
   }
 
-  *rows(): Generator<Row> {
+  *rows(): Generator<StoredRow> {
     for (let from = 0; ;) {
-      const rows = this.select.all(from, pageRows) as Row[];
+      const rows = this.select.all(from, pageRows) as StoredRow[];
       const last = rows.at(-1);
       if (!last) return;
       yield* rows;
@@ -91,7 +91,7 @@ export class Store implements Shelf {
 
   read(seq: number): Observation | null {
     try {
-      const [row] = this.select.all(seq, 1) as Row[];
+      const [row] = this.select.all(seq, 1) as StoredRow[];
       return row?.seq === seq ? observationIn(row.body) : null;
     } catch {
       // A disk that fails under a running whyz must not stop the live view. The next write reports it.
@@ -104,7 +104,7 @@ export class Store implements Shelf {
     return (seq) => {
       try {
         if (!page.has(seq))
-          page = new Map((this.select.all(seq, pageRows) as Row[]).map((row) => [row.seq, row.body]));
+          page = new Map((this.select.all(seq, pageRows) as StoredRow[]).map((row) => [row.seq, row.body]));
       } catch {
         return null;
       }
@@ -112,7 +112,7 @@ export class Store implements Shelf {
     };
   }
 
-  write(rows: Row[], removed: number[], seenAt: number): void {
+  write(rows: StoredRow[], removed: number[], seenAt: number): void {
     const { db } = this;
     inTransaction(db, () => {
       if (removed.length > 0) db.exec(`DELETE FROM observations WHERE seq IN (${removed.join()})`);

@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import { excerptToStore } from '../../lib/model/log-excerpt';
 import type { ObservationOf } from '../../lib/observations/observation';
-import type { Entry, Ledger } from './ledger';
+import type { IndexEntry, Ledger } from './ledger';
 
 const slackLines = 1000;
 
 /** The `log` observations of one run, compacted whenever they have doubled. */
 export class StoredLog {
-  private entries: Entry[] = [];
+  private entries: IndexEntry[] = [];
   private size = 0;
   private compactAt = slackLines;
 
   constructor(private readonly ledger: Ledger) {}
 
-  add(entry: Entry, { lines }: ObservationOf<'log'>): void {
+  add(entry: IndexEntry, { lines }: ObservationOf<'log'>): void {
     this.entries.push(entry);
     this.size += Math.max(lines.length, 1);
     if (this.size >= this.compactAt) this.compact();

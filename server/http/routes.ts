@@ -100,7 +100,7 @@ export async function replyTo(
 /** A later outage leaves whyz ready: the page that explains the outage must stay within reach. */
 function readiness({ source, gate, exposure }: Site): Reply {
   const { surveyed, error, workloadsSeen, blindSpots } = source();
-  // A survey also ends when every list is refused.
+  // An initial list also ends when every list is refused.
   if (workloadsSeen === 0 && blindSpots.some(({ resource }) => resource === 'deployments'))
     return textReply(503, 'cannot list workloads');
   if (surveyed) return textReply(200, 'ok');
@@ -110,8 +110,8 @@ function readiness({ source, gate, exposure }: Site): Reply {
 }
 
 function controller(feed: Feed, key: string): Reply {
-  const { board, now } = feed.current();
-  const detail = board.detail(key, null, now);
+  const { model, now } = feed.current();
+  const detail = model.detail(key, null, now);
   if (detail) return jsonReply(200, { schemaVersion, now, ...detail });
   return jsonReply(404, { error: `There is no controller ${key}. The form is NAMESPACE/KIND/NAME.` });
 }

@@ -51,7 +51,7 @@ describe('the routes', () => {
     expect((await get('/api/controllers/db/Deployment/absent')).status).toBe(404);
   });
 
-  it('are healthy at once, and ready only after the survey', async () => {
+  it('are healthy at once, and ready only after the initial list', async () => {
     expect((await get('/readyz')).status).toBe(200);
     feed.source = sourceOf({ surveyed: false, error: 'connection refused' });
     expect(await get('/readyz')).toMatchObject({
@@ -61,7 +61,7 @@ describe('the routes', () => {
     expect((await get('/healthz')).status).toBe(200);
   });
 
-  it('are not ready when the survey ended only because workloads are refused', async () => {
+  it('are not ready when the initial list ended only because workloads are refused', async () => {
     const spot = {
       id: 'a',
       namespace: 'db',

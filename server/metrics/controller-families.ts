@@ -1,7 +1,7 @@
 import { shareUsed } from '../../lib/attempt/hang';
 import type { Phase } from '../../lib/view/phases';
 import { causeLabels, warningLabels } from '../../lib/view/finding';
-import type { Family, Sample } from './family';
+import type { Family, SeriesValue } from './family';
 import type { ControllerSnapshot, Present } from './snapshot';
 
 /** Prefixed, because a scrape adds a `namespace` of its own. */
@@ -81,7 +81,7 @@ const presentFamilies: Family<Present>[] = [
     help: 'Depth over limit. A derived limit is what the workers can clear in a minute; nothing enforces it.',
     labels: ['queue', 'limit'],
     read: ({ queues }) =>
-      queues.flatMap(({ name, depth: { value: depth }, limit: { value: limit } }): Sample[] =>
+      queues.flatMap(({ name, depth: { value: depth }, limit: { value: limit } }): SeriesValue[] =>
         depth !== null && limit ? [[depth / limit.items, { queue: name, limit: limit.kind }]] : [],
       ),
   },

@@ -1,4 +1,4 @@
-import type { Outline } from '../../lib/board/outline';
+import type { Outline } from '../../lib/present/outline';
 import { redact } from '../../lib/parse/redact';
 import type { ControllerEntry, QueueSummary } from '../../lib/view/entry';
 

@@ -116,9 +116,9 @@ describe('of the demo', async () => {
   const scrape = scraper(player);
 
   it('gives the phases and the deadline share of a sync that timed out', async () => {
-    const { board, now } = player.current();
-    const entry = board.entries(now).find(({ cause }) => cause?.id === 'cache-sync-timeout')!;
-    const { phases } = board.detail(entry.key, null, now)!.focus!;
+    const { model, now } = player.current();
+    const entry = model.entries(now).find(({ cause }) => cause?.id === 'cache-sync-timeout')!;
+    const { phases } = model.detail(entry.key, null, now)!.focus!;
     const sync = phases.find(({ id }) => id === 'sync')!;
     const lines = (await scrape()).filter((line) => line.includes(`controller_name="${entry.name}"`));
     const value = (text: string) => Number(lines.find((line) => line.includes(text))?.split('} ')[1]);
@@ -130,10 +130,10 @@ describe('of the demo', async () => {
     const { startsAt, endsAt } = recording.header;
     for (let step = 1; step <= 20; step++) {
       player.seek(startsAt + ((endsAt - startsAt) * step) / 20);
-      const { board, now } = player.current();
+      const { model, now } = player.current();
       const text = (await scrape()).join('\n');
-      for (const { key, name, headline, cause, verdict } of board.entries(now)) {
-        const { pods, attempts } = board.detail(key, null, now)!;
+      for (const { key, name, headline, cause, verdict } of model.entries(now)) {
+        const { pods, attempts } = model.detail(key, null, now)!;
         for (const pod of pods) if (pod.name !== name) expect(text).not.toContain(pod.name);
         expect(text).not.toContain(cause?.summary ?? headline);
         const latest = new Map(attempts.map(({ pod, state }) => [pod, state]));

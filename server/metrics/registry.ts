@@ -2,7 +2,7 @@ import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
 import { requestTally } from '../cluster/request-tally';
 import type { Feed } from '../feed/feed';
 import { controllerFamilies, controllerLabels } from './controller-families';
-import type { Family, Sample } from './family';
+import type { Family, SeriesValue } from './family';
 import { healthFamilies } from './health-families';
 import { takeSnapshot, type Snapshot } from './snapshot';
 
@@ -40,7 +40,7 @@ const perController = controllerFamilies.map(({ labels = [], read, ...family }):
   labels: [...controllerLabels, ...labels],
   read: ({ controllers }) =>
     controllers.flatMap((controller) =>
-      read(controller).map(([value, own]): Sample => [value, { ...controller.identity, ...own }]),
+      read(controller).map(([value, own]): SeriesValue => [value, { ...controller.identity, ...own }]),
     ),
 }));
 

@@ -1,4 +1,4 @@
-import type { Outline } from '../../lib/board/outline';
+import type { Outline } from '../../lib/present/outline';
 import type { ControllerEntry, QueueSummary } from '../../lib/view/entry';
 import type { Deadline, Phase } from '../../lib/view/phases';
 import { compareEntries } from '../../lib/view/order';
@@ -41,8 +41,8 @@ function presentOf(entry: ControllerEntry, outline: Outline | null, now: number)
   return { now, entry, phases, deadlines, queues, queuesOmitted: omitted };
 }
 
-export function takeSnapshot({ board, now, source }: Moment, viewers: number): Snapshot {
-  const entries = board.entries(now);
+export function takeSnapshot({ model, now, source }: Moment, viewers: number): Snapshot {
+  const entries = model.entries(now);
   const controllers = entries
     .toSorted(compareEntries)
     .slice(0, maxControllers)
@@ -53,7 +53,7 @@ export function takeSnapshot({ board, now, source }: Moment, viewers: number): S
         controller_name: entry.name ?? '',
       },
       verdict: entry.verdict,
-      present: entry.verdict === 'unknown' ? null : presentOf(entry, board.outline(entry.key, now), now),
+      present: entry.verdict === 'unknown' ? null : presentOf(entry, model.outline(entry.key, now), now),
     }));
   return { now, source, viewers, entries, controllers };
 }

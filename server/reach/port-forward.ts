@@ -1,6 +1,6 @@
 import { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
-import type { Access, ClusterConnection } from '../cluster/connection';
+import type { ApiAccess, ClusterConnection } from '../cluster/connection';
 import type { PodRequest } from '../cluster/contracts';
 import { unlessAborted } from '../system/deadline';
 import { ApiError } from '../cluster/errors';
@@ -36,7 +36,7 @@ export async function getByPortForward(
 
 async function openTunnel(
   connection: ClusterConnection,
-  access: Access,
+  access: ApiAccess,
   request: PodRequest,
 ): Promise<Duplex> {
   const url = `${connection.server}${podApiPath(request.pod)}/portforward?ports=${request.endpoint.port}`;

@@ -68,13 +68,13 @@ function headerOf(value: unknown, path: string): RecordingHeader {
   return validated(headerSchema, value, `${path} has a damaged header`);
 }
 
-function validated<Value>(schema: z.ZodType<Value>, value: unknown, complaint: string): Value {
-  if (value === undefined) throw new RecordingError(`${complaint}: it is not JSON.`);
+function validated<Value>(schema: z.ZodType<Value>, value: unknown, problem: string): Value {
+  if (value === undefined) throw new RecordingError(`${problem}: it is not JSON.`);
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const issue = result.error.issues[0];
   throw new RecordingError(
-    `${complaint}: ${[issue?.path.join('.'), issue?.message].filter(Boolean).join(': ')}.`,
+    `${problem}: ${[issue?.path.join('.'), issue?.message].filter(Boolean).join(': ')}.`,
   );
 }
 

@@ -7,7 +7,7 @@ export interface Row {
   version: Version;
 }
 
-/** Finds which entries differ from the last time. The board keeps an unchanged entry's identity. */
+/** Finds which entries differ from the last time. The model keeps an unchanged entry's identity. */
 export class ChangeTracker {
   readonly rows = new Map<ControllerKey, Row>();
 

@@ -20,7 +20,7 @@ export class Channel {
   readonly viewers = new Set<Viewer>();
   private readonly tracker = new ChangeTracker();
   private readonly details = new Map<string, Built>();
-  private board: Moment['board'] | null = null;
+  private model: Moment['model'] | null = null;
   private listOnly = false;
 
   constructor(private readonly feed: Feed) {}
@@ -31,8 +31,8 @@ export class Channel {
     const { rows } = this.tracker;
     const sourceText = JSON.stringify(moment.source);
     const changed = this.tracker.update(controllers);
-    const startedOver = moment.board !== this.board;
-    this.board = moment.board;
+    const startedOver = moment.model !== this.model;
+    this.model = moment.model;
     this.listOnly = !this.listOnly && hasTakenLong();
     for (const [id, { at }] of this.details) if (realNow - at > 2 * detailIntervalMs) this.details.delete(id);
     let list: string | undefined;

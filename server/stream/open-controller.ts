@@ -7,11 +7,11 @@ import { withFields, type Version } from './version';
 /** Between whole details, and between looks at a detail or log that gave no sign of a change. */
 export const detailIntervalMs = 500;
 const patchIntervalMs = 100;
-/** How many lines a browser may hold beyond those that the board still keeps. */
+/** How many lines a browser may hold beyond those that the model still keeps. */
 const spareLines = 2000;
 
 /** The controller that one browser has open, and how much of it that browser has been sent. */
-export class OpenController {
+export class DetailSubscription {
   private sentDetail: { version: Version; focus: string | null; at: number; news: string } | null = null;
   private sentLog: { attempt: string; lastNumber: number; lines: number; at: number } | null = null;
 

@@ -75,7 +75,7 @@ describe.each([true, false])('a viewer (patches: %s)', (patches) => {
     feed.entries = feed.entries.slice(0, -1);
     for (let ms = 0; ms < 10_000; ms += stepMs) step();
     expect([...seen.entries.values()]).toEqual(feed.entries);
-    expect(seen.detail).toEqual(feed.current().board.detail(key, null, 0));
+    expect(seen.detail).toEqual(feed.current().model.detail(key, null, 0));
   });
 
   it('gets a new verdict at once in a storm, and every row when the connection changes', () => {
@@ -140,8 +140,8 @@ it('builds a detail and its log no more often for twenty viewers than for one', 
   const [one, twenty] = [1, 20].map((viewers) => {
     const { feed, step, join } = cluster(1);
     for (let index = 0; index < viewers; index++) join(true);
-    const { board } = feed.current();
-    const spies = [vi.spyOn(board, 'detail'), vi.spyOn(board, 'log')];
+    const { model } = feed.current();
+    const spies = [vi.spyOn(model, 'detail'), vi.spyOn(model, 'log')];
     for (let ms = 0; ms < 5200; ms += stepMs) step();
     return spies.map((spy) => spy.mock.calls.length);
   });

@@ -2,7 +2,7 @@ import { TokenBucket } from '../system/token-bucket';
 
 /** What each kind of message is sure of, so that a flooding log cannot hold up a verdict. */
 const shares = { overview: 20_000, detail: 9000, log: 5000 };
-export type Lane = keyof typeof shares;
+export type MessageClass = keyof typeof shares;
 
 /** Well under 50 kB, since a new verdict goes at once, and its detail can take a quarter of a megabyte. */
 const bytesPerSecond = shares.overview + shares.detail + shares.log;
@@ -14,26 +14,26 @@ function bucketOf(perSecond: number): TokenBucket {
   return new TokenBucket({ perSecond, burst: perSecond * burstSeconds });
 }
 
-/** One viewer's bytes. A lane may borrow what the others leave, and a large message is paid off afterwards. */
+/** One viewer's bytes. A class may borrow what the others leave, and a large message is paid off afterwards. */
 export class Pace {
   private readonly total = bucketOf(bytesPerSecond);
-  private readonly lanes = {
+  private readonly classes = {
     overview: bucketOf(shares.overview),
     detail: bucketOf(shares.detail),
     log: bucketOf(shares.log),
   };
 
   advanceTo(realNow: number): void {
-    for (const bucket of [this.total, ...Object.values(this.lanes)]) bucket.fill(realNow);
+    for (const bucket of [this.total, ...Object.values(this.classes)]) bucket.fill(realNow);
   }
 
-  allows(lane: Lane, urgent: boolean = false): boolean {
-    return this.total.left > 0 || this.lanes[lane].left > (urgent ? -overdraftBytes : 0);
+  allows(messageClass: MessageClass, urgent: boolean = false): boolean {
+    return this.total.left > 0 || this.classes[messageClass].left > (urgent ? -overdraftBytes : 0);
   }
 
-  spend(lane: Lane, text: string): void {
+  spend(messageClass: MessageClass, text: string): void {
     const bytes = Buffer.byteLength(text);
-    const own = this.lanes[lane];
+    const own = this.classes[messageClass];
     if (own.left > 0 || this.total.left <= 0) own.spend(bytes);
     this.total.spend(bytes);
   }

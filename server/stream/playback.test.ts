@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { Board } from '../../lib/board/board';
+import { ClusterModel } from '../../lib/present/cluster-model';
 import type { ServerMessage } from '../../lib/stream/messages';
 import type { Feed } from '../feed/feed';
 import { Player } from '../feed/player';
@@ -57,7 +57,7 @@ describe('playback', () => {
     const { viewer, take } = join();
     wait(40_000);
     take();
-    const apply = vi.spyOn(Board.prototype, 'apply');
+    const apply = vi.spyOn(ClusterModel.prototype, 'apply');
     for (let second = 50; second >= 5; second--)
       viewer.handle({ type: 'playback', at: startsAt + second * 1000 });
     wait(0);

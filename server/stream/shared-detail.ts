@@ -17,14 +17,14 @@ export class SharedDetail {
     attempt: string | null,
     earlier: SharedDetail | undefined,
   ) {
-    const detail = moment.board.detail(key, attempt, moment.now);
+    const detail = moment.model.detail(key, attempt, moment.now);
     const version = new Version(detail);
     this.version = version.text === earlier?.version.text ? earlier.version : version;
     this.focus = detail?.focus?.id ?? null;
   }
 
   log(): LogEntry[] {
-    return (this.lines ??= this.focus === null ? [] : this.moment.board.log(this.key, this.focus));
+    return (this.lines ??= this.focus === null ? [] : this.moment.model.log(this.key, this.focus));
   }
 
   linesAfter(number: number): { text: string; count: number } {

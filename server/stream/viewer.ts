@@ -1,7 +1,7 @@
 import { heartbeatMs, type ClientMessage, type ServerMessage } from '../../lib/stream/messages';
 import type { Feed } from '../feed/feed';
 import type { Batch } from './batch';
-import { OpenController } from './open-controller';
+import { DetailSubscription } from './open-controller';
 import { Overview } from './overview';
 import { Pace } from './pace';
 
@@ -22,7 +22,7 @@ export class Viewer {
   private readonly pace = new Pace();
   private acceptsPatches = false;
   private rightsChanged = false;
-  private open: { controller: OpenController; release: () => void } | null = null;
+  private open: { controller: DetailSubscription; release: () => void } | null = null;
   private lastSentAt = 0;
 
   constructor(
@@ -55,7 +55,7 @@ export class Viewer {
     this.open?.release();
     this.open = null;
     if (message.type === 'close') return;
-    const controller = new OpenController(message.key, message.attempt);
+    const controller = new DetailSubscription(message.key, message.attempt);
     this.open = { controller, release: this.feed.holdOpen(message.key, message.attempt) };
   }
 

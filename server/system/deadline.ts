@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 
-export interface Deadline {
+export interface Timeout {
   /** Aborts with the parent's reason, or with the timeout's. */
   signal: AbortSignal;
   /** From now on only the parent aborts it. */
@@ -11,7 +11,7 @@ export interface Deadline {
 }
 
 /** Not `AbortSignal.any`: on Node 20 that leaks an entry on a long-lived parent for each call. */
-export function startDeadline(parent: AbortSignal, ms: number, timeoutError: () => Error): Deadline {
+export function startDeadline(parent: AbortSignal, ms: number, timeoutError: () => Error): Timeout {
   const controller = new AbortController();
   let timer = setTimeout(() => controller.abort(timeoutError()), ms);
   const unlink = onAbort(parent, () => controller.abort(parent.reason));

@@ -3,18 +3,18 @@ import { redact } from '../../lib/parse/redact';
 import { oneLine } from '../../lib/text/clean';
 
 export type LogFormat = 'text' | 'json';
-export type LogLevel = 'debug' | 'info' | 'warn' | 'error';
+export type OwnLogLevel = 'debug' | 'info' | 'warn' | 'error';
 
 /** Flat on purpose: a request, an error or an object from the cluster cannot be passed whole. */
 export type LogFields = Record<string, string | number | boolean>;
 
 export interface Log {
   format: LogFormat;
-  write(level: LogLevel, message: string, fields?: LogFields): void;
+  write(level: OwnLogLevel, message: string, fields?: LogFields): void;
 }
 
 /** One line for each record. Messages may quote a plugin or a server, so they are cleaned and redacted. */
-export function createLog(format: LogFormat, level: LogLevel, output: (line: string) => void): Log {
+export function createLog(format: LogFormat, level: OwnLogLevel, output: (line: string) => void): Log {
   const logger: Logger = pino(
     {
       level,

@@ -10,7 +10,7 @@ export class ScriptedFeed implements Feed {
   source = sourceOf();
   lines: LogEntry[] = [];
   held: ControllerKey[] = [];
-  private board: Moment['board'] = {
+  private model: Moment['model'] = {
     entries: () => this.entries,
     detail: (key, attempt) => this.detail(key, attempt ?? 'latest'),
     outline: () => null,
@@ -18,7 +18,7 @@ export class ScriptedFeed implements Feed {
   };
 
   current(): Moment {
-    return { board: this.board, now: 1000, source: this.source };
+    return { model: this.model, now: 1000, source: this.source };
   }
 
   holdOpen(key: ControllerKey): () => void {
@@ -27,7 +27,7 @@ export class ScriptedFeed implements Feed {
   }
 
   startOver(): void {
-    this.board = { ...this.board };
+    this.model = { ...this.model };
   }
 
   private detail(key: ControllerKey, attempt: string): ControllerDetail | null {

@@ -45,7 +45,7 @@ export const paint: OwnMeasure = {
     const whyz = await startWhyz(['--kubeconfig', cluster.kubeconfig]);
     try {
       await until(
-        'the survey',
+        'the initial list',
         async () => (await whyz.report()).source.surveyed && kubectl.printed.length >= PROBES,
       );
       const delays = await withPage(whyz.url, async (page) => {

@@ -28,7 +28,7 @@ export const storm: OwnMeasure = {
     await agent.create();
     const whyz = await startWhyz(['--kubeconfig', cluster.kubeconfig]);
     try {
-      await until('the survey', async () => (await whyz.report()).source.surveyed, PATIENCE_MS);
+      await until('the initial list', async () => (await whyz.report()).source.surveyed, PATIENCE_MS);
       return await withPage(`${whyz.url}/controller/?id=${agent.key}`, (page) => measure(whyz, agent, page));
     } finally {
       await whyz.stop();

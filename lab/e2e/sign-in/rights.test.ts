@@ -46,7 +46,7 @@ let whyz: RunningWhyz;
 
 async function serve(...flags: string[]) {
   const running = await startWhyz([...cluster, ...flags]);
-  await until('the survey', async () => (await call(`${running.url}/readyz`)).status === 200);
+  await until('the initial list', async () => (await call(`${running.url}/readyz`)).status === 200);
   return running;
 }
 

@@ -6,8 +6,8 @@ import { readRecording } from '../../../server/recording/read';
 import { incidentFindings } from '.';
 
 test('the demo opens on the five incidents among healthy controllers, and is under 2 MB', async () => {
-  const { board, now } = new Player(await readRecording(demoPath), true, () => 0).current();
-  const entries = board.entries(now);
+  const { model, now } = new Player(await readRecording(demoPath), true, () => 0).current();
+  const entries = model.entries(now);
   const leading = entries.flatMap(({ cause, warnings }) => (cause ?? warnings[0])?.id ?? []);
   expect(leading.toSorted()).toEqual(incidentFindings.toSorted());
   expect(entries.filter(({ verdict }) => verdict === 'healthy').length).toBe(entries.length - 5);

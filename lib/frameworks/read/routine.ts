@@ -1,4 +1,4 @@
-import { SOUNDS_BAD } from '../../parse/log/complaint';
+import { SOUNDS_BAD } from '../../parse/log/problem';
 import { parseLogLine } from '../../parse/log/line';
 import { indexOfPattern } from '../../parse/text';
 import { isWorded } from './milestones';
@@ -26,7 +26,7 @@ const INFORMING = [
 /** A message may be another logger's line, or open a block. */
 const TELLING_MESSAGE = /^\s{0,500}(?:[IWEF]\d{4} |ERROR: |caused by|\[cause|usage)/i;
 
-/** True only for a raw line that can be neither a framework's wording nor a complaint. */
+/** True only for a raw line that can be neither a framework's wording nor a problem. */
 export function isRoutine(text: string): boolean {
   for (const { opening, tellingKey } of INFORMING) {
     const match = opening.exec(text);

@@ -1,14 +1,14 @@
 import type { WorkloadFact } from '../../observations/facts';
 import type { RolloutFact } from '../../observations/rollout';
 import { rolloutFact, workloadFact } from '../../testing/facts';
-import { Story } from '../../testing/story';
-import type { StoryPod } from '../../testing/story-pod';
+import { FakeCluster } from '../../testing/fake-cluster';
+import type { FakePod } from '../../testing/fake-pod';
 import { decide, isFinal, openGate, type Decision, type GateLimits } from '../gate';
-import type { Sight } from '../sight';
+import type { GateInput } from '../input';
 
 /** A rollout from revision r1 to r2, with a gate that looks at it once a second. */
-export class TestRollout extends Story {
-  seen: Partial<Sight> = {};
+export class TestRollout extends FakeCluster {
+  seen: Partial<GateInput> = {};
   limits: GateLimits = { holdMs: 10_000, timeoutMs: 600_000 };
   private workload = workloadFact();
   private memory = openGate(this.now);
@@ -32,7 +32,7 @@ export class TestRollout extends Story {
     return this;
   }
 
-  newPod(name: string = 'new'): StoryPod {
+  newPod(name: string = 'new'): FakePod {
     return this.pod(name, {}, { revision: 'r2' });
   }
 
@@ -41,8 +41,8 @@ export class TestRollout extends Story {
     for (let left = seconds; ; left--) {
       eachSecond();
       const subject = { workload: this.workload, detail: this.detail() };
-      const sight = { now: this.now, subject, stale: null, podsHidden: false, ...this.seen };
-      const [decision, memory] = decide(this.memory, sight, this.limits);
+      const input = { now: this.now, subject, stale: null, podsHidden: false, ...this.seen };
+      const [decision, memory] = decide(this.memory, input, this.limits);
       this.memory = memory;
       if (left === 0 || isFinal(decision)) return decision;
       this.wait(1);

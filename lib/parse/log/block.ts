@@ -1,12 +1,12 @@
 /** Joins the lines of one statement: an error with its causes, its properties and its stack. */
 import { truncate } from '../../text/format';
-import { isComplaint } from './complaint';
+import { isProblem } from './problem';
 import { isGoFrame, isPythonFrame, isStackLine, readCallSite, type CallSite } from './frames';
 import type { LogRecord } from './record';
 
 /** A first line, and what the lines that continue it add. */
 export interface Block {
-  kind: 'routine' | 'complaint' | 'usage';
+  kind: 'routine' | 'problem' | 'usage';
   /** False where the first line only opens a trace, and says nothing itself. */
   quotesHead: boolean;
   /** Outermost error first, and root last. */
@@ -61,8 +61,8 @@ export class BlockReader {
     const isPlain = encoding === 'plain';
     const opensTrace = isPlain && (TRACEBACK.test(message) || isPythonFrame(message));
     const isCrash = isPlain && CRASH.test(message);
-    const complains = opensTrace || isCrash || CAUSE.test(message) || isComplaint(record);
-    const kind = USAGE.test(message) ? 'usage' : complains ? 'complaint' : 'routine';
+    const complains = opensTrace || isCrash || CAUSE.test(message) || isProblem(record);
+    const kind = USAGE.test(message) ? 'usage' : complains ? 'problem' : 'routine';
     const block: Block = { kind, quotesHead: !opensTrace, details: [], stacks: [] };
     this.block = block;
     this.headHasLevel = level !== null;
@@ -70,7 +70,7 @@ export class BlockReader {
     this.excerptLines = 0;
     this.inBacktrace = false;
     const runsOn = isCrash || (level === 'fatal' && encoding === 'klog');
-    this.freeLines = runsOn ? limits.freeLines : kind === 'complaint' && message.endsWith(':') ? 1 : 0;
+    this.freeLines = runsOn ? limits.freeLines : kind === 'problem' && message.endsWith(':') ? 1 : 0;
     if (opensTrace) this.addFrame(block, message);
     return block;
   }

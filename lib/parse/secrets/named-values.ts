@@ -1,7 +1,7 @@
 import { indexOfPattern, matchAt } from '../text';
 import { isHarmless, isPasswordName, isSecretName, NAME_ENDINGS, REDACTED } from './names';
 import { opensError } from './prose';
-import { bareSpan, literalSpan, quotedSpan, type Span } from './value-span';
+import { bareSpan, literalSpan, quotedSpan, type ValueSpan } from './value-span';
 
 /** A secret's name, and what stands between it and its value. */
 interface Assignment {
@@ -52,7 +52,10 @@ function readAssignment(text: string, match: RegExpExecArray): Assignment | null
 }
 
 /** `name: value` is YAML, a header or a Go struct, but also the way that Go chains errors. */
-function spanAfterColon(text: string, { name, nameStart, separator, valueStart }: Assignment): Span | null {
+function spanAfterColon(
+  text: string,
+  { name, nameStart, separator, valueStart }: Assignment,
+): ValueSpan | null {
   const before = text.slice(Math.max(0, nameStart - 80), nameStart);
   const isPassword = isPasswordName(name);
   const quoted = quotedSpan(text, valueStart);
@@ -84,7 +87,7 @@ function spanAfterColon(text: string, { name, nameStart, separator, valueStart }
 }
 
 /** In a sentence, only the look of the next word or a "using" before the name tells a value. */
-function spanInSentence(text: string, { name, nameStart, quote, valueStart }: Assignment): Span | null {
+function spanInSentence(text: string, { name, nameStart, quote, valueStart }: Assignment): ValueSpan | null {
   if (quote || matchAt(text, PROSE_AFTER_FLAG, valueStart)) return null;
   const quoted = quotedSpan(text, valueStart);
   if (name.startsWith('-')) return quoted ?? bareSpan(text, valueStart);
@@ -98,7 +101,7 @@ function spanInSentence(text: string, { name, nameStart, quote, valueStart }: As
   return quoted ?? (isValue ? bareSpan(text, valueStart) : null);
 }
 
-function spanInElement(text: string, { nameStart, valueStart }: Assignment): Span | null {
+function spanInElement(text: string, { nameStart, valueStart }: Assignment): ValueSpan | null {
   const isOpening =
     /(?:<|\\u003c)(?:\w{1,30}:)?$/.test(text.slice(Math.max(0, nameStart - 40), nameStart)) ||
     text.startsWith('u003c', nameStart);
@@ -109,7 +112,7 @@ function spanInElement(text: string, { nameStart, valueStart }: Assignment): Spa
   return isOpening && isClosed ? { start: valueStart, end } : null;
 }
 
-function findValue(text: string, assignment: Assignment): (Span & { quote?: string }) | null {
+function findValue(text: string, assignment: Assignment): (ValueSpan & { quote?: string }) | null {
   const { name, nameStart, quote, separator, valueStart } = assignment;
   const scheme = /authorization$/i.test(name) && matchAt(text, AUTH_SCHEME, valueStart);
   if (scheme) return bareSpan(text, valueStart + scheme[0].length);

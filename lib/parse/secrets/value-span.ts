@@ -2,7 +2,7 @@ import { indexOfPattern, matchAt } from '../text';
 import { REDACTED } from './names';
 
 /** Where a value lies in a text, without its quotes. */
-export interface Span {
+export interface ValueSpan {
   start: number;
   end: number;
 }
@@ -29,7 +29,7 @@ function escapingQuote(backslashes: number): number {
  * A quoted value, which may itself sit inside quoted strings: each level of nesting turns
  * n backslashes before a quote into 2n + 1. A line that was cut short ends the value.
  */
-export function quotedSpan(text: string, at: number): Span | null {
+export function quotedSpan(text: string, at: number): ValueSpan | null {
   const opening = matchAt(text, OPENING_QUOTE, at);
   if (!opening) return null;
   const depth = opening[1]?.length ?? 0;
@@ -46,7 +46,7 @@ export function quotedSpan(text: string, at: number): Span | null {
 }
 
 /** An unquoted value, without the punctuation of the text around it. */
-export function bareSpan(text: string, start: number, inQuery: boolean = false): Span {
+export function bareSpan(text: string, start: number, inQuery: boolean = false): ValueSpan {
   if (text.startsWith(REDACTED, start)) return { start, end: start + REDACTED.length };
   let end = indexOfPattern(text, inQuery ? END_OF_PARAMETER : END_OF_BARE_VALUE, start);
   end -= backslashesBefore(text, end, start);
@@ -56,6 +56,6 @@ export function bareSpan(text: string, start: number, inQuery: boolean = false):
 }
 
 /** A JSON number or keyword. */
-export function literalSpan(text: string, start: number): Span {
+export function literalSpan(text: string, start: number): ValueSpan {
   return { start, end: indexOfPattern(text, END_OF_LITERAL, start) };
 }

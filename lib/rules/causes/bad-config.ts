@@ -1,6 +1,6 @@
 import type { Attempt } from '../../attempt/attempt';
 import { ownSyncTimeout } from '../../attempt/ending';
-import { isBreakthrough, remarksOf } from '../../attempt/remarks';
+import { provesStart, statementsOf } from '../../attempt/statements';
 import { onWorkload, rollBack, step } from '../kit/commands';
 import { configWordings, settingMentions, type SettingKind } from '../kit/config-wordings';
 import { flagIn, pathIn, variableIn } from '../kit/names';
@@ -68,8 +68,8 @@ function subjectOf(kind: SettingKind, text: string, words: string): string | nul
 
 /** Many programs log an error and exit without a word more; a saved log shows no exit. */
 function closesLog({ line, text }: Statement, { run, lines }: Attempt): boolean {
-  if (!run?.untold || line.record.level !== 'error' || line.repeats > 1) return false;
-  return remarksOf(lines).at(-1) === line && !lines.some(isBreakthrough) && !/retry|again|requeu/i.test(text);
+  if (!run?.withoutStatus || line.record.level !== 'error' || line.repeats > 1) return false;
+  return statementsOf(lines).at(-1) === line && !lines.some(provesStart) && !/retry|again|requeu/i.test(text);
 }
 
 function diagnosis(error: Statement, found: Found, attempt: Attempt): Diagnosis {
@@ -106,7 +106,7 @@ export const badConfig: CauseRule = {
   label: 'Bad configuration',
   meaning: 'It rejects a flag, an environment variable, a JVM option or a configuration file.',
   signs:
-    'A flag parser’s, file parser’s or validator’s complaint, or a required value that is missing. Vaguer wordings count only in a fatal error. A fatal error that no rule explains is a likely match if it names a flag, variable, setting or configuration file.',
+    'A flag parser’s, file parser’s or validator’s error, or a required value that is missing. Vaguer wordings count only in a fatal error. A fatal error that no rule explains is a likely match if it names a flag, variable, setting or configuration file.',
   fix: 'Correct the setting that the finding names. Flags change between releases, so check that the chart and the image belong together.',
   // A process that has started has read its own settings, though it may look up a variable late.
   faultOf: ({ text }) =>

@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
 import { error, info, sourceStarted, syncTimedOut, watchFailed } from '../../testing/lines';
 import { causeOfLog, klog } from '../../testing/saved-log';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 function timeOut(before: string[], after: string[]) {
-  const story = new Story();
-  const pod = story
+  const fake = new FakeCluster();
+  const pod = fake
     .pod()
     .start()
     .log(sourceStarted('ConfigMap'), sourceStarted('Job'), ...before);
-  story.wait(120);
+  fake.wait(120);
   pod.log(...after).exit(1);
-  return story.entry().cause;
+  return fake.entry().cause;
 }
 
 test('it names the kind and the time allowed', () => {

@@ -1,6 +1,6 @@
 import { timedOutAfterMs } from '../../attempt/deadlines';
 import { ownSyncTimeout } from '../../attempt/ending';
-import { textOf } from '../../attempt/remarks';
+import { statementText } from '../../attempt/statements';
 import type { NextStep } from '../../observations/observation';
 import { formatDuration } from '../../text/format';
 import { rollBack } from '../kit/commands';
@@ -40,7 +40,7 @@ export const cacheSyncTimeout: CauseRule = {
   fromOutcome(attempt): Diagnosis | null {
     const { sync, crashed, lines, run } = attempt;
     const timeout = sync.timeout ?? (crashed && !wasKilled(attempt) ? ownSyncTimeout(lines) : null);
-    if (!timeout || attempt.progress === 'working' || (run?.untold && !crashed)) return null;
+    if (!timeout || attempt.progress === 'working' || (run?.withoutStatus && !crashed)) return null;
     // A probe's SIGTERM cancels the wait, which client-go reports in the same words.
     if (attempt.probeKill?.certain) return null;
 
@@ -58,7 +58,7 @@ export const cacheSyncTimeout: CauseRule = {
     const lead = `${what.filter(Boolean).join(' ')}${stage ? `: ${explanations[stage]}` : ''}`;
     return {
       // A program's own words may name the kind in a way that whyz cannot pick out.
-      summary: (kind ?? loop) ? lead : `${lead}: ${excerpt(textOf(timeout), '', 238 - lead.length)}`,
+      summary: (kind ?? loop) ? lead : `${lead}: ${excerpt(statementText(timeout), '', 238 - lead.length)}`,
       subject: kind ?? loop,
       confidence: blame.stated ? 'certain' : 'likely',
       evidence: [logEvidence(timeout), ...blame.evidence, ...countEvidence(attempt)],

@@ -57,7 +57,7 @@ export const checkFailing: CauseRule = {
   fix: 'Fix what the check names; the pod then turns Ready by itself. If the reason is withheld, read the log.',
   fromOutcome(attempt): Diagnosis | null {
     const { run, deadlines, until } = attempt;
-    if (!run || run.untold || attempt.endedAt !== null || attempt.progress === 'standby') return null;
+    if (!run || run.withoutStatus || attempt.endedAt !== null || attempt.progress === 'standby') return null;
     if (deadlines.some((deadline) => deadline.stoppedAt === null && deadline.dueAt > until)) return null;
     const reading = run.readyz.latest;
     if (!reading) return withoutAnswer(attempt);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { verdictOn } from '../../testing/last-error';
 import { error, sourceStarted, syncTimedOut, watchFailed, workersStarted } from '../../testing/lines';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 const noMatch = error(
   'if kind is a CRD, it should be installed before calling Start',
@@ -23,30 +23,30 @@ test.each([
     'Backup',
   ],
 ])('a kind that is not served is the root of the timeout: %#', (line, subject) => {
-  const story = new Story();
-  const pod = story.pod().start().log(sourceStarted('Backup'), line);
-  story.wait(120);
+  const fake = new FakeCluster();
+  const pod = fake.pod().start().log(sourceStarted('Backup'), line);
+  fake.wait(120);
   pod.log(syncTimedOut('Backup')).exit(1);
-  expect(story.entry().cause).toMatchObject({ id: 'crd-missing', subject });
-  expect(story.entry().cause?.nextSteps[1]?.command).toBe('kubectl api-resources --api-group=db.example.com');
+  expect(fake.entry().cause).toMatchObject({ id: 'crd-missing', subject });
+  expect(fake.entry().cause?.nextSteps[1]?.command).toBe('kubectl api-resources --api-group=db.example.com');
 });
 
 test('a CRD that arrived in time is not blamed for a later kill', () => {
-  const story = new Story();
-  const pod = story.pod().start().log(sourceStarted('Backup'), noMatch);
-  story.wait(10);
+  const fake = new FakeCluster();
+  const pod = fake.pod().start().log(sourceStarted('Backup'), noMatch);
+  fake.wait(10);
   pod.log(workersStarted());
-  story.wait(30);
+  fake.wait(30);
   pod.exit(137);
-  expect(story.entry().cause?.id).toBe('unknown');
+  expect(fake.entry().cause?.id).toBe('unknown');
 });
 
 test('the cause is the same between the timeout and the exit', () => {
-  const story = new Story();
-  const pod = story.pod().start().log(sourceStarted('Backup'), noMatch);
-  story.wait(3);
+  const fake = new FakeCluster();
+  const pod = fake.pod().start().log(sourceStarted('Backup'), noMatch);
+  fake.wait(3);
   pod.log(syncTimedOut('Backup'));
-  expect(story.entry().cause?.id).toBe('crd-missing');
+  expect(fake.entry().cause?.id).toBe('crd-missing');
 });
 
 test.each([

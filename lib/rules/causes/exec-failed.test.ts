@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 test.each([
   [
@@ -9,9 +9,9 @@ test.each([
     'Check the command',
   ],
 ])('%s: %s', (reason, message, named, advice) => {
-  const story = new Story();
-  story.pod().event(reason, message);
-  const { cause } = story.wait(20).entry();
+  const fake = new FakeCluster();
+  fake.pod().event(reason, message);
+  const { cause } = fake.wait(20).entry();
   expect(cause?.id).toBe('exec-failed');
   expect(cause?.summary).toContain(named);
   expect(JSON.stringify(cause?.nextSteps)).toContain(advice);
@@ -30,19 +30,19 @@ test.each([
   ["Error: Cannot find module '/app/op.js'\n    at load (node:internal/loader:1:1)", '/app/op.js'],
   ['/usr/bin/python3: No module named dbop', 'dbop'],
 ])('in a log: %s', (line, subject) => {
-  const story = new Story();
-  story.pod().start().log(line).exit(1);
-  expect(story.entry().cause).toMatchObject({ id: 'exec-failed', subject });
+  const fake = new FakeCluster();
+  fake.pod().start().log(line).exit(1);
+  expect(fake.entry().cause).toMatchObject({ id: 'exec-failed', subject });
 });
 
 test('exit code 127 is enough', () => {
-  const story = new Story();
-  story.pod().start().exit(127);
-  expect(story.entry().cause).toMatchObject({ id: 'exec-failed', confidence: 'likely' });
+  const fake = new FakeCluster();
+  fake.pod().start().exit(127);
+  expect(fake.entry().cause).toMatchObject({ id: 'exec-failed', confidence: 'likely' });
 });
 
 test('a file that a running program misses is something else', () => {
-  const story = new Story();
-  story.pod().start().log('Error: open /etc/op.yaml: no such file or directory').exit(1);
-  expect(story.entry().cause?.id).not.toBe('exec-failed');
+  const fake = new FakeCluster();
+  fake.pod().start().log('Error: open /etc/op.yaml: no such file or directory').exit(1);
+  expect(fake.entry().cause?.id).not.toBe('exec-failed');
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { info } from '../../testing/lines';
 import { causeOfLog } from '../../testing/saved-log';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 const help = [
   'Shelves things.',
@@ -17,9 +17,9 @@ test.each([
   [0, 'exited-cleanly'],
   [1, 'unknown'],
 ])('exit code %i with no error is %s', (code, id) => {
-  const story = new Story();
-  story.pod().start().log(info('nothing to do')).exit(code);
-  expect(story.entry().cause?.id).toBe(id);
+  const fake = new FakeCluster();
+  fake.pod().start().log(info('nothing to do')).exit(code);
+  expect(fake.entry().cause?.id).toBe(id);
 });
 
 test('a log that is only help text is a clean exit', () => {

@@ -1,5 +1,5 @@
 import { usageOnly } from '../../attempt/ending';
-import { remarksOf } from '../../attempt/remarks';
+import { statementsOf } from '../../attempt/statements';
 import { containerLabel, describe, readLog } from '../kit/commands';
 import { logEvidence } from '../kit/evidence';
 import type { CauseRule, Diagnosis } from '../rule';
@@ -21,7 +21,7 @@ export const exitedCleanly: CauseRule = {
       summary: `${containerLabel(attempt)} ${what}, but a controller must keep running`,
       subject: container?.name || null,
       confidence: run?.end ? 'certain' : 'likely',
-      evidence: (usage ? [usage] : remarksOf(lines).slice(-2)).map((line) => logEvidence(line)),
+      evidence: (usage ? [usage] : statementsOf(lines).slice(-2)).map((line) => logEvidence(line)),
       nextSteps: [
         describe(
           attempt,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 test.each([
   [
@@ -21,30 +21,30 @@ test.each([
     'imagePullPolicy',
   ],
 ])('%s: %s', (reason, message, named, advice) => {
-  const story = new Story();
-  story.pod().event(reason, message);
-  const { cause } = story.wait(20).entry();
+  const fake = new FakeCluster();
+  fake.pod().event(reason, message);
+  const { cause } = fake.wait(20).entry();
   expect(cause?.id).toBe('image-pull');
   expect(cause?.summary).toContain(named);
   expect(JSON.stringify(cause?.nextSteps)).toContain(advice);
 });
 
 test('a pull that then succeeded is no cause', () => {
-  const story = new Story();
-  const pod = story.pod();
+  const fake = new FakeCluster();
+  const pod = fake.pod();
   pod.event('Failed', 'Failed to pull image "example.org/db:7": i/o timeout');
-  story.wait(20);
+  fake.wait(20);
   pod.event('Pulled', 'Successfully pulled image "example.org/db:7"', 'Normal');
-  story.wait(20);
-  expect(story.entry().cause?.id).toBe(undefined);
+  fake.wait(20);
+  expect(fake.entry().cause?.id).toBe(undefined);
 });
 
 test('another try is not progress', () => {
-  const story = new Story();
-  const pod = story.pod();
+  const fake = new FakeCluster();
+  const pod = fake.pod();
   pod.event('Failed', 'Failed to pull image "example.org/db:7": i/o timeout');
-  story.wait(20);
+  fake.wait(20);
   pod.event('Pulling', 'Pulling image "example.org/db:7"', 'Normal');
-  story.wait(20);
-  expect(story.entry().cause?.id).toBe('image-pull');
+  fake.wait(20);
+  expect(fake.entry().cause?.id).toBe('image-pull');
 });

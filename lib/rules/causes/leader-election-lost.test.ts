@@ -1,21 +1,21 @@
 import { expect, test } from 'vitest';
 import { electionStarted, error, forbidden, info, leaseAcquired, workersStarted } from '../../testing/lines';
 import { causeOfLog, klog } from '../../testing/saved-log';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 const led = [electionStarted, leaseAcquired, workersStarted()];
 const notRenewed = klog('I', 'failed to renew lease db/db-lock: timed out waiting for the condition');
 const renewal = (why: string) => klog('E', `Failed to update lock: ${why}`);
 
 test('a leader that could not renew lost its lease, whatever kept the API server from answering', () => {
-  const story = new Story();
+  const fake = new FakeCluster();
   const timeout = renewal('Put "https://10.96.0.1:443/apis": dial tcp 10.96.0.1:443: i/o timeout');
-  story
+  fake
     .pod()
     .start()
     .log(...led, timeout, notRenewed, error('Failed to run manager', 'leader election lost'))
     .exit(1);
-  const { cause } = story.entry();
+  const { cause } = fake.entry();
   expect(cause).toMatchObject({ id: 'leader-election-lost', subject: 'db/db-lock' });
   expect(cause?.nextSteps.map(({ command }) => command)).toContain('kubectl -n db get lease db-lock -o yaml');
 });

@@ -1,6 +1,6 @@
 import type { Attempt } from '../../attempt/attempt';
 import { readLeaseLoss } from '../../attempt/lease-loss';
-import { textOf } from '../../attempt/remarks';
+import { statementText } from '../../attempt/statements';
 import { shellCommand } from '../../text/shell';
 import { kubectl, step } from '../kit/commands';
 import { logEvidence } from '../kit/evidence';
@@ -34,7 +34,7 @@ export const leaderElectionLost: CauseRule = {
     const known = attempt.election?.lease;
     const lease = loss.lease ?? (known ? `${known.namespace}/${known.name}` : null);
     return {
-      summary: `It lost ${lease ? `the lease ${lease}` : 'its leader lease'} and stopped: ${gist(textOf(renewal ?? line), 120)}`,
+      summary: `It lost ${lease ? `the lease ${lease}` : 'its leader lease'} and stopped: ${gist(statementText(renewal ?? line), 120)}`,
       subject: lease,
       confidence: 'certain',
       evidence: [...(renewal ? [logEvidence(renewal)] : []), logEvidence(line)],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 test.each([
   [
@@ -21,20 +21,20 @@ test.each([
     'on the node',
   ],
 ])('%s: %s', (reason, message, named, advice) => {
-  const story = new Story();
-  story.pod().event(reason, message);
-  const { cause } = story.wait(20).entry();
+  const fake = new FakeCluster();
+  fake.pod().event(reason, message);
+  const { cause } = fake.wait(20).entry();
   expect(cause?.id).toBe('mount-failed');
   expect(cause?.summary).toContain(named);
   expect(JSON.stringify(cause?.nextSteps)).toContain(advice);
 });
 
 test('a mount that a pull followed is over', () => {
-  const story = new Story();
-  const pod = story.pod();
+  const fake = new FakeCluster();
+  const pod = fake.pod();
   pod.event('FailedMount', 'MountVolume.SetUp failed for volume "conf" : configmap "db-conf" not found');
-  story.wait(20);
+  fake.wait(20);
   pod.event('Pulling', 'Pulling image "db:7"', 'Normal');
-  story.wait(20);
-  expect(story.entry().cause?.id).toBe(undefined);
+  fake.wait(20);
+  expect(fake.entry().cause?.id).toBe(undefined);
 });

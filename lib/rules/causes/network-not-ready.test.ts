@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 test.each([
   [
@@ -15,21 +15,21 @@ test.each([
     'spec.nodeName=node-a',
   ],
 ])('%s: %s', (reason, message, named, advice) => {
-  const story = new Story();
-  story.pod().event(reason, message);
-  const { cause } = story.wait(20).entry();
+  const fake = new FakeCluster();
+  fake.pod().event(reason, message);
+  const { cause } = fake.wait(20).entry();
   expect(cause?.id).toBe('network-not-ready');
   expect(cause?.summary).toContain(named);
   expect(JSON.stringify(cause?.nextSteps)).toContain(advice);
 });
 
 test('a sandbox that lacks its image is a failed pull', () => {
-  const story = new Story();
-  const pod = story.pod();
+  const fake = new FakeCluster();
+  const pod = fake.pod();
   pod.event(
     'FailedCreatePodSandBox',
     'Failed to create pod sandbox: rpc error: code = Unknown desc = failed to get sandbox image "example.org/pause:3": not found',
   );
-  story.wait(20);
-  expect(story.entry().cause?.id).toBe('image-pull');
+  fake.wait(20);
+  expect(fake.entry().cause?.id).toBe('image-pull');
 });

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { sourceStarted } from '../../testing/lines';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 test('it gives the limit and the command that doubles it', () => {
-  const story = new Story();
-  story
+  const fake = new FakeCluster();
+  fake
     .pod('a', { memoryLimitBytes: 128 * 2 ** 20 })
     .start()
     .log(sourceStarted('Pod'))
     .exit(137, 'OOMKilled');
-  const { cause } = story.entry();
+  const { cause } = fake.entry();
   expect(cause?.summary).toBe(
     'Container manager ran out of memory at its limit of 128Mi while filling its caches',
   );
@@ -19,9 +19,9 @@ test('it gives the limit and the command that doubles it', () => {
 });
 
 test('exit code 137 alone is not proof', () => {
-  const story = new Story();
-  story.pod().start().exit(137);
-  expect(story.entry().cause?.id).toBe('unknown');
+  const fake = new FakeCluster();
+  fake.pod().start().exit(137);
+  expect(fake.entry().cause?.id).toBe('unknown');
 });
 
 test.each([
@@ -30,7 +30,7 @@ test.each([
   ['fatal error: runtime: out of memory', true],
   ['Exception in thread "main" java.lang.OutOfMemoryError: unable to create native thread', false],
 ])('a runtime’s last words: %s', (line, matches) => {
-  const story = new Story();
-  story.pod().start().log(line).exit(1);
-  expect(story.entry().cause?.id === 'oom-killed').toBe(matches);
+  const fake = new FakeCluster();
+  fake.pod().start().log(line).exit(1);
+  expect(fake.entry().cause?.id === 'oom-killed').toBe(matches);
 });

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { epoch } from '../../testing/facts';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 function refused(message: string, seconds = 20) {
-  const story = new Story({
+  const fake = new FakeCluster({
     conditions: [
       { type: 'ReplicaFailure', status: 'True', reason: 'FailedCreate', message, changedAt: epoch },
     ],
   });
-  return story.wait(seconds).entry().cause;
+  return fake.wait(seconds).entry().cause;
 }
 
 test.each([
@@ -29,19 +29,19 @@ test('a refusal of a few seconds may clear by itself', () => {
 });
 
 test('runAsNonRoot is a refusal, though the kubelet calls it a config error', () => {
-  const story = new Story();
+  const fake = new FakeCluster();
   const message = 'container has runAsNonRoot and image will run as root';
-  story.pod('a', { state: { kind: 'waiting', reason: 'CreateContainerConfigError', message } });
-  expect(story.entry().cause).toMatchObject({ id: 'pod-rejected', subject: 'runAsNonRoot' });
+  fake.pod('a', { state: { kind: 'waiting', reason: 'CreateContainerConfigError', message } });
+  expect(fake.entry().cause).toMatchObject({ id: 'pod-rejected', subject: 'runAsNonRoot' });
 });
 
 test.each([
   ['OutOfcpu', 'Pod was rejected: Node didn’t have enough resource: cpu'],
   ['Evicted', 'The node was low on resource: ephemeral-storage.'],
 ])('a pod that failed with %s is the cause until another replaces it', (reason, message) => {
-  const story = new Story();
-  story.pod('a', {}, { phase: 'Failed', reason, message });
-  expect(story.wait(20).entry().cause).toMatchObject({ id: 'pod-rejected', subject: reason });
-  story.pod('b');
-  expect(story.entry().cause).toBeNull();
+  const fake = new FakeCluster();
+  fake.pod('a', {}, { phase: 'Failed', reason, message });
+  expect(fake.wait(20).entry().cause).toMatchObject({ id: 'pod-rejected', subject: reason });
+  fake.pod('b');
+  expect(fake.entry().cause).toBeNull();
 });

@@ -1,23 +1,23 @@
 import { expect, test } from 'vitest';
 import { probeFact } from '../../testing/facts';
 import { error, info } from '../../testing/lines';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 const probes = { startup: null, liveness: probeFact(), readiness: null };
 
 function killedOnce() {
-  const story = new Story();
-  const pod = story.pod('a', { probes }).start().log(info('loading shard 1'));
-  story.wait(14);
+  const fake = new FakeCluster();
+  const pod = fake.pod('a', { probes }).start().log(info('loading shard 1'));
+  fake.wait(14);
   pod.log(info('loading shard 2')).event('Unhealthy', 'Liveness probe failed: connection refused');
   pod
     .event('Killing', 'Container manager failed liveness probe, will be restarted', 'Normal')
     .exit(0, 'Completed');
-  return { story, pod };
+  return { fake, pod };
 }
 
 test('a kill that ends in exit 0 is still the probe, with its budget and a patch', () => {
-  const { cause } = killedOnce().story.entry();
+  const { cause } = killedOnce().fake.entry();
   expect(cause).toMatchObject({
     id: 'probe-killed',
     subject: 'liveness probe /healthz',
@@ -30,36 +30,36 @@ test('a kill that ends in exit 0 is still the probe, with its budget and a patch
 });
 
 test.each([137, 2])('a repeat whose events were rate-limited is only likely: exit %d', (code) => {
-  const { story, pod } = killedOnce();
-  story.wait(10);
+  const { fake, pod } = killedOnce();
+  fake.wait(10);
   pod.event('Unhealthy', 'Liveness probe failed: connection refused').start();
-  story.wait(14);
+  fake.wait(14);
   pod.log(info('loading shard 2')).exit(code);
-  expect(story.entry().cause).toMatchObject({ id: 'probe-killed', confidence: 'likely' });
+  expect(fake.entry().cause).toMatchObject({ id: 'probe-killed', confidence: 'likely' });
 });
 
 test('a later run that dies by itself is not blamed on the earlier kill', () => {
-  const { story, pod } = killedOnce();
-  story.wait(10);
+  const { fake, pod } = killedOnce();
+  fake.wait(10);
   pod.start();
-  story.wait(2);
+  fake.wait(2);
   pod.log(error('giving up', 'the moon is in the wrong phase')).exit(1);
-  expect(story.entry().cause?.id).toBe('unknown');
+  expect(fake.entry().cause?.id).toBe('unknown');
 });
 
 test.each([
   [14, 'probe-killed'],
   [200, 'unknown'],
 ])('long after the last event of a loop of kills, a run of %d s is %s', (seconds, id) => {
-  const { story, pod } = killedOnce();
+  const { fake, pod } = killedOnce();
   pod.start();
-  story.wait(14);
+  fake.wait(14);
   pod.event('Killing', 'Container manager failed liveness probe, will be restarted', 'Normal').exit(137);
-  story.wait(900);
+  fake.wait(900);
   pod.start();
-  story.wait(seconds - 1);
+  fake.wait(seconds - 1);
   pod.log(info('loading shard 2'));
-  story.wait(1);
+  fake.wait(1);
   pod.exit(137);
-  expect(story.entry().cause?.id).toBe(id);
+  expect(fake.entry().cause?.id).toBe(id);
 });

@@ -10,16 +10,16 @@ import {
   watchFailed,
   workersStarted,
 } from '../../testing/lines';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 const denied = watchFailed('Secret', forbidden('secrets'));
 
 test('a sync timeout after forbidden lists is the permission, not the kind that the timeout names', () => {
-  const story = new Story();
-  const pod = story.pod().start().log(sourceStarted('Secret'), sourceStarted('Job'), denied);
-  story.wait(120);
+  const fake = new FakeCluster();
+  const pod = fake.pod().start().log(sourceStarted('Secret'), sourceStarted('Job'), denied);
+  fake.wait(120);
   pod.log(syncTimedOut('Job')).exit(1);
-  const { cause } = story.entry();
+  const { cause } = fake.entry();
   expect(cause).toMatchObject({ id: 'rbac-denied', subject: 'secrets', confidence: 'certain' });
   expect(cause?.evidence[0]).toMatchObject({ source: 'log', line: 3 });
   expect(cause?.nextSteps[0]?.command).toContain('--verb=get,list,watch --resource=secrets');
@@ -27,65 +27,65 @@ test('a sync timeout after forbidden lists is the permission, not the kind that 
 });
 
 test('a loop that logs its workers only because its manager stops had not synced', () => {
-  const story = new Story();
-  const pod = story.pod().start().log(sourceStarted('Secret'), sourceStarted('Job', 'backup'), denied);
-  story.wait(120);
+  const fake = new FakeCluster();
+  const pod = fake.pod().start().log(sourceStarted('Secret'), sourceStarted('Job', 'backup'), denied);
+  fake.wait(120);
   pod.log(syncTimedOut('Job', 'backup'), managerStopping, workersStarted()).exit(1);
-  expect(story.entry().cause).toMatchObject({ id: 'rbac-denied', subject: 'secrets' });
+  expect(fake.entry().cause).toMatchObject({ id: 'rbac-denied', subject: 'secrets' });
 });
 
 test('it is named while the pod is still Ready, and clears when the sync gets through', () => {
-  const story = new Story();
-  const pod = story.pod().start().ready().log(sourceStarted('Secret'), denied);
-  expect(story.entry().verdict).toBe('starting');
-  story.wait(1);
+  const fake = new FakeCluster();
+  const pod = fake.pod().start().ready().log(sourceStarted('Secret'), denied);
+  expect(fake.entry().verdict).toBe('starting');
+  fake.wait(1);
   pod.log(denied);
-  expect(story.entry()).toMatchObject({ verdict: 'failing', cause: { id: 'rbac-denied' } });
+  expect(fake.entry()).toMatchObject({ verdict: 'failing', cause: { id: 'rbac-denied' } });
   pod.log(workersStarted());
-  expect(story.entry()).toMatchObject({ verdict: 'healthy', cause: null });
+  expect(fake.entry()).toMatchObject({ verdict: 'healthy', cause: null });
 });
 
 test('a forbidden lease is not mistaken for a standby', () => {
-  const story = new Story();
+  const fake = new FakeCluster();
   const line = error(
     'Error retrieving lease lock',
     forbidden('leases.coordination.k8s.io', 'get', 'in the namespace "db"'),
   );
-  const pod = story.pod().start().ready().log(electionStarted, line);
-  story.wait(40);
+  const pod = fake.pod().start().ready().log(electionStarted, line);
+  fake.wait(40);
   pod.log(line);
-  expect(story.entry().cause).toMatchObject({ id: 'rbac-denied', subject: 'leases' });
-  expect(story.entry().cause?.nextSteps[0]?.command).toContain('kubectl -n db create role ');
+  expect(fake.entry().cause).toMatchObject({ id: 'rbac-denied', subject: 'leases' });
+  expect(fake.entry().cause?.nextSteps[0]?.command).toContain('kubectl -n db create role ');
 });
 
 test('a refusal that a retry got past is no cause', () => {
-  const story = new Story();
+  const fake = new FakeCluster();
   const refusal = error('Reconciler error', forbidden('pods', 'delete'));
-  story.pod().start().ready().log(sourceStarted('Pod'), workersStarted(), refusal, refusal, refusal);
-  expect(story.wait(60).entry()).toMatchObject({ verdict: 'healthy', cause: null });
+  fake.pod().start().ready().log(sourceStarted('Pod'), workersStarted(), refusal, refusal, refusal);
+  expect(fake.wait(60).entry()).toMatchObject({ verdict: 'healthy', cause: null });
 });
 
 test('an earlier refusal is not blamed for a different fatal error', () => {
-  const story = new Story();
-  const pod = story
+  const fake = new FakeCluster();
+  const pod = fake
     .pod()
     .start()
     .log(error('optional lookup failed', forbidden('nodes', 'get')));
-  story.wait(10);
+  fake.wait(10);
   pod.log(error('giving up', 'the moon is in the wrong phase')).exit(1);
-  expect(story.entry().cause?.id).toBe('unknown');
+  expect(fake.entry().cause?.id).toBe('unknown');
 });
 
 test('a name from the log stays one word in the suggested command', () => {
-  const story = new Story();
-  story
+  const fake = new FakeCluster();
+  fake
     .pod('a', {}, { isStatic: true })
     .start()
     .log(
       error('fatal', 'User "x; rm -rf ~" cannot list resource "pods" in API group "" at the cluster scope'),
     )
     .exit(1);
-  expect(story.entry().cause?.nextSteps[0]?.command).toContain("'--user=x; rm -rf ~'");
+  expect(fake.entry().cause?.nextSteps[0]?.command).toContain("'--user=x; rm -rf ~'");
 });
 
 test.each([

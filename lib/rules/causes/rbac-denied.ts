@@ -31,7 +31,7 @@ export const rbacDenied: CauseRule = {
     if (own.resource === 'events' && own.verb !== 'list' && own.verb !== 'watch') return null;
 
     // Several kinds fail in turn; naming them in a fixed order keeps the finding the same each time.
-    const ofSources = attempt.sync.lanes.flatMap(({ failure }) => {
+    const ofSources = attempt.sync.informers.flatMap(({ failure }) => {
       const denied = failure && parseDenial(statementOf(failure).text);
       return denied ? [{ denied, line: failure }] : [];
     });

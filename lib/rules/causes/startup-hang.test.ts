@@ -2,18 +2,18 @@ import { expect, test } from 'vitest';
 import { probeFact } from '../../testing/facts';
 import { electionStarted, info, sourceStarted, workersStarted } from '../../testing/lines';
 import { causeOfLog } from '../../testing/saved-log';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 function killedAfter(line: string) {
-  const story = new Story();
-  const pod = story
+  const fake = new FakeCluster();
+  const pod = fake
     .pod('a', { probes: { startup: null, liveness: probeFact(), readiness: null } })
     .start()
     .log(info(line));
-  story.wait(14);
+  fake.wait(14);
   pod.event('Unhealthy', 'Liveness probe failed: connection refused');
   pod.event('Killing', 'Container manager failed liveness probe, will be restarted', 'Normal').exit(137);
-  return story.entry().cause;
+  return fake.entry().cause;
 }
 
 test('silence until the kill is a hang, with how to get the stack and no invented queue', () => {
@@ -31,21 +31,21 @@ test('a server that went quiet after it began to listen was killed by a wrong pr
 
 test('a Ready pod whose workers never return is hung, unless it has finished work before', () => {
   const verdictAfter = (workCount: number) => {
-    const story = new Story();
-    const pod = story.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
-    story.wait(90);
+    const fake = new FakeCluster();
+    const pod = fake.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
+    fake.wait(90);
     pod.metrics({ depth: 3, workCount, longestRunningSeconds: 89 }, { activeWorkers: 2 });
-    return story.entry().cause?.id ?? null;
+    return fake.entry().cause?.id ?? null;
   };
   expect([verdictAfter(0), verdictAfter(12)]).toEqual(['startup-hang', null]);
 });
 
 test('a standby’s silence is no hang', () => {
-  const story = new Story();
-  story.pod('b').start().ready().log(electionStarted);
-  story.wait(600).lease('a_1');
-  expect(story.entry()).toMatchObject({ verdict: 'healthy', warnings: [] });
-  expect(story.board.questions(story.key, story.now)).toEqual([]);
+  const fake = new FakeCluster();
+  fake.pod('b').start().ready().log(electionStarted);
+  fake.wait(600).lease('a_1');
+  expect(fake.entry()).toMatchObject({ verdict: 'healthy', warnings: [] });
+  expect(fake.model.questions(fake.key, fake.now)).toEqual([]);
 });
 
 test('a saved dump is a hang if main waits for a lock, and not if it waits to be stopped', () => {
@@ -65,11 +65,11 @@ test('a saved dump is a hang if main waits for a lock, and not if it waits to be
 
 test('workers that did finish items count as hung only after ten silent minutes with work waiting', () => {
   const causeAfter = (seconds: number, depth: number) => {
-    const story = new Story();
-    const pod = story.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
-    story.wait(seconds);
+    const fake = new FakeCluster();
+    const pod = fake.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
+    fake.wait(seconds);
     pod.metrics({ depth, workCount: 100, longestRunningSeconds: seconds }, { activeWorkers: 2 });
-    return story.entry().cause?.id ?? null;
+    return fake.entry().cause?.id ?? null;
   };
   expect([causeAfter(700, 50), causeAfter(300, 50), causeAfter(700, 0)]).toEqual([
     'startup-hang',

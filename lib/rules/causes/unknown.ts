@@ -1,5 +1,5 @@
 import type { Attempt } from '../../attempt/attempt';
-import { isGrave } from '../../attempt/remarks';
+import { isGrave } from '../../attempt/statements';
 import { describe, readLog } from '../kit/commands';
 import { evidence, logEvidence } from '../kit/evidence';
 import { obstaclesOf } from '../kit/obstacles';
@@ -7,7 +7,7 @@ import { gist } from '../kit/shorten';
 import { statementOf } from '../kit/statement';
 import type { CauseRule, Diagnosis } from '../rule';
 import { lastWords } from '../suspects/last-words';
-import { stuckOn } from '../suspects/saved';
+import { stuckOn } from '../suspects/stuck';
 
 function fromCrash(attempt: Attempt): Diagnosis {
   const [words] = lastWords(attempt);
@@ -54,7 +54,7 @@ export const unknownCause: CauseRule = {
   fix: 'Read the whole log and `kubectl describe pod`. For saved text, give whyz both together.',
   fromOutcome(attempt): Diagnosis | null {
     if (attempt.crashed) return fromCrash(attempt);
-    if (attempt.run?.untold) return fromRepeats(attempt);
+    if (attempt.run?.withoutStatus) return fromRepeats(attempt);
     const found = obstaclesOf(attempt)
       .slice(0, 3)
       .map((obstacle) => obstacle.evidence);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 test.each([
   [
@@ -15,20 +15,20 @@ test.each([
     'Tolerate',
   ],
 ])('%s: %s', (reason, message, named, advice) => {
-  const story = new Story();
-  story.pod('a', {}, { node: null }).event(reason, message);
-  const { cause } = story.wait(20).entry();
+  const fake = new FakeCluster();
+  fake.pod('a', {}, { node: null }).event(reason, message);
+  const { cause } = fake.wait(20).entry();
   expect(cause?.id).toBe('unschedulable');
   expect(cause?.summary).toContain(named);
   expect(JSON.stringify(cause?.nextSteps)).toContain(advice);
 });
 
 test('a pod that has its node is past scheduling', () => {
-  const story = new Story();
-  const pod = story.pod();
+  const fake = new FakeCluster();
+  const pod = fake.pod();
   pod.event('FailedScheduling', '0/5 nodes are available: 5 Insufficient cpu.');
-  story.wait(20);
-  expect(story.entry().cause?.id).toBe(undefined);
+  fake.wait(20);
+  expect(fake.entry().cause?.id).toBe(undefined);
 });
 
 test('the subject does not depend on how many nodes give each reason', () => {
@@ -36,9 +36,9 @@ test('the subject does not depend on how many nodes give each reason', () => {
     '1 node(s) had untolerated taint(s), 2 Insufficient cpu',
     '2 Insufficient cpu, 3 node(s) had untolerated taint(s)',
   ].map((reasons) => {
-    const story = new Story();
-    story.pod('a', {}, { node: null }).event('FailedScheduling', `0/5 nodes are available: ${reasons}.`);
-    return story.wait(20).entry().cause?.subject;
+    const fake = new FakeCluster();
+    fake.pod('a', {}, { node: null }).event('FailedScheduling', `0/5 nodes are available: ${reasons}.`);
+    return fake.wait(20).entry().cause?.subject;
   });
   expect(subjects).toEqual(Array(2).fill('Insufficient cpu, had untolerated taint(s)'));
 });

@@ -1,7 +1,7 @@
 import { capture } from './wording';
 
 /** What a failed call to the API server asked for. */
-export interface ApiRequest {
+export interface FailedRequest {
   resource: string;
   /** Empty for the core group; null when the text does not say. */
   group: string | null;
@@ -13,7 +13,7 @@ const apiPath =
   /\/(?:api|apis\/(?<group>[a-z][a-z\d.-]{0,252}))\/(?<version>v\d[a-z\d]{0,20})\/(?:watch\/)?(?:namespaces\/(?<namespace>[a-z\d-]{1,63})\/)?(?<resource>[a-z][a-z\d]{0,62})/;
 
 /** From the URL, or from client-go's `(get pods.apps)`. */
-export function requestIn(text: string): ApiRequest | null {
+export function requestIn(text: string): FailedRequest | null {
   const { group = '', version = null, namespace = null, resource } = apiPath.exec(text)?.groups ?? {};
   if (resource) return { resource, group, version, namespace };
   const [name, ...rest] =
@@ -21,7 +21,7 @@ export function requestIn(text: string): ApiRequest | null {
   return name ? { resource: name, group: rest.join('.'), version: null, namespace: null } : null;
 }
 
-export function requestedName({ resource, group }: ApiRequest): string {
+export function requestedName({ resource, group }: FailedRequest): string {
   return group ? `${resource}.${group}` : resource;
 }
 

@@ -41,7 +41,7 @@ function whyNotGrant(denied: Denial, attempt: Attempt): string | null {
   if (account?.name === 'default')
     return 'It runs as the default service account, which every pod in the namespace shares. Set its serviceAccountName, and grant that account the rule below.';
   const isOwn =
-    account?.namespace === pod?.namespace && (account?.name === pod?.serviceAccount || attempt.saved);
+    account?.namespace === pod?.namespace && (account?.name === pod?.serviceAccount || attempt.isSnapshot);
   if (!pod?.namespace || isOwn || pod.isStatic || pod.namespace === 'kube-system') return null;
   return `That is not this pod’s own service account. If it is meant to act as ${denied.user}, grant that user the rule below.`;
 }

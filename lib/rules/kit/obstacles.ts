@@ -35,12 +35,12 @@ function fromStatus(reason: string, message: string | null, at: number | null): 
   };
 }
 
-function blockingConditions({ pod, workload, until, saved }: Attempt): ConditionFact[] {
+function blockingConditions({ pod, workload, until, isSnapshot }: Attempt): ConditionFact[] {
   const blocks = ({ type, status }: ConditionFact): boolean =>
     pod ? type === 'PodScheduled' && status === 'False' : type === 'ReplicaFailure' && status === 'True';
   const conditions = (pod ?? workload)?.conditions ?? [];
   return conditions.filter(
-    (condition) => blocks(condition) && (saved || until - (condition.changedAt ?? 0) >= patienceMs),
+    (condition) => blocks(condition) && (isSnapshot || until - (condition.changedAt ?? 0) >= patienceMs),
   );
 }
 
@@ -55,12 +55,14 @@ function isOvercome({ reason, message, lastAt }: SeenEvent, events: SeenEvent[])
   return events.some((event) => past.includes(event.reason) && (event.lastAt ?? 0) > (lastAt ?? Infinity));
 }
 
-function standingWarnings({ events, pod, until, saved }: Attempt): SeenEvent[] {
+function unresolvedWarnings({ events, pod, until, isSnapshot }: Attempt): SeenEvent[] {
   return events.filter((event) => {
     const { type, reason, message, firstAt, lastAt } = event;
     const warns = type === 'Warning' || message.startsWith('Back-off pulling');
     if (!warns || (reason === 'FailedScheduling' && pod?.node) || isOvercome(event, events)) return false;
-    return saved || (until - (lastAt ?? until) <= eventLifetimeMs && until - (firstAt ?? 0) >= patienceMs);
+    return (
+      isSnapshot || (until - (lastAt ?? until) <= eventLifetimeMs && until - (firstAt ?? 0) >= patienceMs)
+    );
   });
 }
 
@@ -78,7 +80,7 @@ export function obstaclesOf(attempt: Attempt): Obstacle[] {
     ...blockingConditions(attempt).map(({ type, reason, message, changedAt }) =>
       fromStatus(reason ?? type, message, changedAt),
     ),
-    ...standingWarnings(attempt).reverse().map(fromEvent),
+    ...unresolvedWarnings(attempt).reverse().map(fromEvent),
   ];
 }
 

@@ -1,7 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
 import type { NextStep } from '../../observations/observation';
 import type { Diagnosis } from '../rule';
-import { requestedName, requestIn, type ApiRequest } from './api-request';
+import { requestedName, requestIn, type FailedRequest } from './api-request';
 import { kubectl, onWorkload, step } from './commands';
 import { isApiServer } from './endpoint';
 import { ruleYaml } from './grant';
@@ -31,7 +31,7 @@ const verbsOfMethods: Record<string, string> = {
   DELETE: 'delete',
 };
 
-function stepsFor(attempt: Attempt, text: string, request: ApiRequest | null): NextStep[] {
+function stepsFor(attempt: Attempt, text: string, request: FailedRequest | null): NextStep[] {
   const verb = verbsOfMethods[capture(text, /\b(POST|PUT|PATCH|DELETE)\b/) ?? ''] ?? 'list';
   const account = onWorkload(attempt, ['get'], '-o', 'jsonpath={.spec.template.spec.serviceAccountName}');
   return [

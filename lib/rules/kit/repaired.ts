@@ -4,6 +4,6 @@ import type { Attempt } from '../../attempt/attempt';
 export function syncWasRepaired({ sync }: Attempt): boolean {
   return (
     sync.state === 'synced' &&
-    sync.lanes.some((lane) => lane.state === 'synced' && lane.failingSince !== null)
+    sync.informers.some((informer) => informer.state === 'synced' && informer.failingSince !== null)
   );
 }

@@ -1,4 +1,4 @@
-import { SOUNDS_BAD } from '../../parse/log/complaint';
+import { SOUNDS_BAD } from '../../parse/log/problem';
 import { oneLine } from '../../text/clean';
 
 /** Drops what takes room and tells nothing: package names, queries, object addresses, long lists, rulers. */

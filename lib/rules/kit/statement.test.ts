@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { isComplaint } from '../../attempt/remarks';
+import { reportsProblem } from '../../attempt/statements';
 import { error, info } from '../../testing/lines';
 import { keptLog, klog } from '../../testing/saved-log';
 import { fullStatement, type Statement } from './statement';
 
 function statements(...text: string[]): Statement[] {
   const lines = keptLog(text.join('\n')).lines();
-  return lines.filter(isComplaint).map((line) => fullStatement(line, lines, false));
+  return lines.filter(reportsProblem).map((line) => fullStatement(line, lines, false));
 }
 
 const java = [

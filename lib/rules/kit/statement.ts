@@ -1,4 +1,4 @@
-import { textOf } from '../../attempt/remarks';
+import { statementText } from '../../attempt/statements';
 import type { KeptLine } from '../../model/kept-log';
 import { readableLine } from '../../parse/log/readable';
 import { abridge, truncate } from '../../text/format';
@@ -23,7 +23,7 @@ const bookkeeping = /^(?:controllerKind|reconciler ?kind|file|filename|module)$/
 const sourcePlace = /\.(?:go|rs|py|java|js)(?::\d{1,9})?$|^[A-Z]\w{0,100}$/;
 
 export function statementOf(line: KeptLine): Statement {
-  return { line, text: textOf(line), context: '', fatal: line.record.level === 'fatal' };
+  return { line, text: statementText(line), context: '', fatal: line.record.level === 'fatal' };
 }
 
 function tellingFields({ record }: KeptLine, text: string): string {
@@ -40,7 +40,7 @@ export function fullStatement(
   line: KeptLine,
   lines: KeptLine[],
   fatal: boolean,
-  text: string = textOf(line),
+  text: string = statementText(line),
 ): Statement {
   const context = lines
     .filter(({ block, position }) => block !== null && position < line.position)

@@ -1,5 +1,5 @@
 import type { Attempt } from '../../attempt/attempt';
-import { unnamedSources } from '../../attempt/lanes';
+import { unnamedSources } from '../../attempt/informers';
 import { arrivalRate, timeoutsBySource } from '../../attempt/slow-sync';
 import { busyHandler } from '../../attempt/stacks';
 import { phrase } from '../../frameworks/read/registry';
@@ -22,7 +22,7 @@ export interface SyncBlame {
 const unlisted = phrase('unlisted');
 
 function byList({ sync, lines }: Attempt): SyncBlame | null {
-  const failing = sync.lanes.find((lane) => lane.failure);
+  const failing = sync.informers.find((informer) => informer.failure);
   if (failing?.failure)
     return { kind: failing.source, stage: 'list', stated: true, evidence: [logEvidence(failing.failure)] };
   for (const line of lines) {
@@ -38,9 +38,9 @@ function handlerSigns(attempt: Attempt): Evidence[] {
   const handler = stacks && busyHandler(stacks);
   const done = [
     ...new Set(
-      sync.lanes
-        .filter((lane) => lane.state === 'synced' && lane.syncedAt === null)
-        .map((lane) => lane.source),
+      sync.informers
+        .filter((informer) => informer.state === 'synced' && informer.syncedAt === null)
+        .map((informer) => informer.source),
     ),
   ];
   return [
@@ -83,9 +83,9 @@ export function blameSync(attempt: Attempt, timeout: KeptLine | null = attempt.s
 
   // Every source waits for the whole cache, so when several time out none of them stands out.
   const pending = new Set(
-    sync.lanes
-      .filter((lane) => lane.state !== 'synced' && lane.source !== unnamedSources)
-      .map((lane) => lane.source),
+    sync.informers
+      .filter((informer) => informer.state !== 'synced' && informer.source !== unnamedSources)
+      .map((informer) => informer.source),
   );
   const named = (stated ?? sync.timeout)?.milestone;
   const source =
@@ -94,7 +94,9 @@ export function blameSync(attempt: Attempt, timeout: KeptLine | null = attempt.s
   const kind =
     source ?? (ownType && shortKind(ownType)) ?? (pending.size === 1 ? [...pending][0] : null) ?? null;
   const signs = handlerSigns(attempt);
-  const wasListed = sync.lanes.some((lane) => lane.source === kind && lane.state === 'listed');
+  const wasListed = sync.informers.some(
+    (informer) => informer.source === kind && informer.state === 'listed',
+  );
   const stage = stated || wasListed || signs.length > 0 ? 'handler' : null;
   return {
     kind,
@@ -106,7 +108,7 @@ export function blameSync(attempt: Attempt, timeout: KeptLine | null = attempt.s
 
 /** "Objects in the cluster: 1,012 ConfigMap and 1,000 Cluster", largest first. */
 export function countEvidence({ sync, answers }: Attempt): Evidence[] {
-  const counts = [...new Set(sync.lanes.map((lane) => lane.source))]
+  const counts = [...new Set(sync.informers.map((informer) => informer.source))]
     .flatMap((source) => {
       const count = answers.objectCounts.get(source)?.count;
       return count == null ? [] : { source, count };

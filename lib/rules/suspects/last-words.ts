@@ -5,18 +5,18 @@ import { ownSyncTimeout, usageOnly } from '../../attempt/ending';
 import { readLeaseLoss } from '../../attempt/lease-loss';
 import {
   after,
-  isComplaint,
+  reportsProblem,
   isGrave,
   isProgress,
   isSurvivable,
   isTolerated,
-  remarksOf,
-  textOf,
-} from '../../attempt/remarks';
+  statementsOf,
+  statementText,
+} from '../../attempt/statements';
 import type { KeptLine } from '../../model/kept-log';
 import { panicOf, wasKilled } from '../kit/panic-of';
 import { fullStatement, type Statement } from '../kit/statement';
-import { isOfSource, standingErrors } from './standing';
+import { isOfSource, unresolvedErrors } from './unresolved';
 
 /** Last words that report giving up on something else, whose own error came earlier. */
 const givingUp =
@@ -35,32 +35,32 @@ const closingMs = 2000;
 /** How far back, in statements, the error behind a sign-off may lie. */
 const reach = 8;
 
-function closingRemarks({ lines, until, run }: Attempt): KeptLine[] {
-  return remarksOf(lines).filter(({ at }) => run?.untold || at === null || until - at <= closingMs);
+function closingStatements({ lines, until, run }: Attempt): KeptLine[] {
+  return statementsOf(lines).filter(({ at }) => run?.withoutStatus || at === null || until - at <= closingMs);
 }
 
-/** The complaints that it made on its way out, latest first. */
+/** The problems that it made on its way out, latest first. */
 export function lastWords(attempt: Attempt): KeptLine[] {
-  return closingRemarks(attempt).filter(isComplaint).slice(-lastWordsCount).reverse();
+  return closingStatements(attempt).filter(reportsProblem).slice(-lastWordsCount).reverse();
 }
 
-/** The complaints that lead up to this one with no progress between, latest first and errors before warnings. */
+/** The problems that lead up to this one with no progress between, latest first and errors before warnings. */
 function leadingUpTo(final: KeptLine, lines: KeptLine[]): KeptLine[] {
-  const before = remarksOf(lines)
+  const before = statementsOf(lines)
     .filter(({ position }) => position < final.position)
     .slice(-reach);
-  const complaints = before
+  const problems = before
     .slice(before.findLastIndex(isProgress) + 1)
-    .filter((line) => isComplaint(line) && !isSurvivable(line) && !isTolerated(line))
+    .filter((line) => reportsProblem(line) && !isSurvivable(line) && !isTolerated(line))
     .reverse();
-  return [...complaints.filter(isGrave), ...complaints.filter((line) => !isGrave(line))];
+  return [...problems.filter(isGrave), ...problems.filter((line) => !isGrave(line))];
 }
 
 function finalWord(attempt: Attempt): KeptLine | undefined {
-  const closing = closingRemarks(attempt);
-  const complaints = closing.filter((line) => isComplaint(line) && !isSurvivable(line));
+  const closing = closingStatements(attempt);
+  const problems = closing.filter((line) => reportsProblem(line) && !isSurvivable(line));
   // Other threads go on complaining while a fatal error takes the process down.
-  const recent = complaints.slice(-reach);
+  const recent = problems.slice(-reach);
   const final =
     recent.findLast(({ record }) => record.level === 'fatal') ?? recent.findLast(isGrave) ?? recent.at(-1);
   const wasOvertaken = final?.record.level !== 'fatal' && final && after(closing, final).some(isProgress);
@@ -78,7 +78,8 @@ export function suspectsOfCrash(attempt: Attempt): Statement[] {
   const panic = panicOf(attempt);
   const loss = wasKilled(attempt) ? null : readLeaseLoss(lines);
   // A renewal that timed out is the loss itself; one that was refused is a cause of its own.
-  if (loss) return earlier(loss.renewal && /forbidden/i.test(textOf(loss.renewal)) ? [loss.renewal] : []);
+  if (loss)
+    return earlier(loss.renewal && /forbidden/i.test(statementText(loss.renewal)) ? [loss.renewal] : []);
   if (usageOnly(lines) || (panic && bug.test(panic.message))) return [];
 
   const isQuiet = wasKilled(attempt) || attempt.run?.end?.exitCode === 0;
@@ -89,21 +90,21 @@ export function suspectsOfCrash(attempt: Attempt): Statement[] {
   if (final && !gaveUp) {
     if (panic) return [final];
     const before = leadingUpTo(final.line, lines);
-    if (signOff.test(textOf(final.line)))
+    if (signOff.test(statementText(final.line)))
       return [...earlier(before.filter(isGrave)), final, ...earlier(before)];
-    if (ranOut.test(textOf(final.line))) return [final, ...earlier(before)];
+    if (ranOut.test(statementText(final.line))) return [final, ...earlier(before)];
     const isAdjacent = (other: KeptLine): boolean =>
-      isGrave(other) && remarksOf(after(lines, other)).indexOf(final.line) < 2;
+      isGrave(other) && statementsOf(after(lines, other)).indexOf(final.line) < 2;
     return [final, ...earlier(before.filter(isAdjacent))];
   }
 
   // Errors that a working controller lived with do not explain its end.
-  const standing = standingErrors(attempt).filter((other) => other !== line && !isSurvivable(other));
+  const unresolved = unresolvedErrors(attempt).filter((other) => other !== line && !isSurvivable(other));
   const own = final ? [final] : [];
   if (sync.state === 'synced' && !sync.timeout)
-    return [...earlier(standing.filter((other) => aboutElection.test(textOf(other)))), ...own];
-  if (!gaveUp) return earlier(standing.filter((other) => isOfSource(other) || other.repeats > 1));
-  const others = standing.filter((other) => !isOfSource(other) && !isTolerated(other));
+    return [...earlier(unresolved.filter((other) => aboutElection.test(statementText(other)))), ...own];
+  if (!gaveUp) return earlier(unresolved.filter((other) => isOfSource(other) || other.repeats > 1));
+  const others = unresolved.filter((other) => !isOfSource(other) && !isTolerated(other));
   const roots = others.filter((other) => other.repeats > 1 || !after(lines, other).some(isProgress));
-  return [...earlier([...standing.filter(isOfSource), ...roots]), ...own];
+  return [...earlier([...unresolved.filter(isOfSource), ...roots]), ...own];
 }

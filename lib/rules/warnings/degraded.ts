@@ -6,7 +6,7 @@ import { describeOutage } from '../work/outage-text';
 
 function accept(part: string, attempt: Attempt): NextStep[] {
   // A comma would part the annotation's list.
-  if (attempt.saved || part.includes(',')) return [];
+  if (attempt.isSnapshot || part.includes(',')) return [];
   const earlier = (attempt.settings.ignore ?? []).map(({ id, subject }) =>
     subject ? `${id}=${subject}` : id,
   );

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { error, forbidden, workersStarted } from '../../testing/lines';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 const refused = error(
   'Unable to write event (may retry after sleeping)',
@@ -9,24 +9,24 @@ const refused = error(
 const rejected = (why: string) => error('Server rejected event (will not retry!)', why);
 
 function reporting(...lines: string[]) {
-  const story = new Story();
-  story
+  const fake = new FakeCluster();
+  fake
     .pod()
     .start()
     .ready()
     .log(workersStarted(), ...lines);
-  return story;
+  return fake;
 }
 
 test.each([
   [true, 'has been granted since'],
   [false, 'still missing'],
 ])('refused, forbidden, dropped; allowed by now: %s', (allowed, words) => {
-  const story = reporting(refused, rejected(forbidden('events', 'create', 'in the namespace "default"')));
-  const [question] = story.board.questions(story.key, story.now);
+  const fake = reporting(refused, rejected(forbidden('events', 'create', 'in the namespace "default"')));
+  const [question] = fake.model.questions(fake.key, fake.now);
   if (question?.type !== 'permission') throw new Error('It did not ask about the permission.');
-  story.observe({ ...question, controller: story.key, allowed, grantedBy: null, unavailable: null });
-  const [warning] = story.entry().warnings;
+  fake.observe({ ...question, controller: fake.key, allowed, grantedBy: null, unavailable: null });
+  const [warning] = fake.entry().warnings;
   expect(warning).toMatchObject({
     id: 'lost-write',
     subject: 'events',
@@ -47,22 +47,20 @@ test('an event that was stored after all is not lost', () => {
 });
 
 test('a log cannot ask what the accounts of another namespace may do', () => {
-  const story = reporting(rejected(forbidden('events', 'create').replace(':db:', ':hr:')));
-  expect(story.entry().warnings).toHaveLength(1);
-  expect(story.board.questions(story.key, story.now)).toEqual([]);
+  const fake = reporting(rejected(forbidden('events', 'create').replace(':db:', ':hr:')));
+  expect(fake.entry().warnings).toHaveLength(1);
+  expect(fake.model.questions(fake.key, fake.now)).toEqual([]);
 });
 
 test('a binding is named only to those who may see its namespace', () => {
-  const story = reporting(rejected(forbidden('events', 'create', 'in the namespace "hr"')));
-  const [question] = story.board.questions(story.key, story.now);
+  const fake = reporting(rejected(forbidden('events', 'create', 'in the namespace "hr"')));
+  const [question] = fake.model.questions(fake.key, fake.now);
   if (question?.type !== 'permission') throw new Error('It did not ask about the permission.');
   const grantedBy = { binding: 'RoleBinding payroll', createdAt: null };
-  story.observe({ ...question, controller: story.key, allowed: true, grantedBy, unavailable: null });
+  fake.observe({ ...question, controller: fake.key, allowed: true, grantedBy, unavailable: null });
   const seenFrom = (...names: string[]) => {
     const namespaces = new Map(names.map((name) => [name, 'logs' as const]));
-    return JSON.stringify(
-      story.board.detail(story.key, null, story.now, { everywhere: 'nothing', namespaces }),
-    );
+    return JSON.stringify(fake.model.detail(fake.key, null, fake.now, { everywhere: 'nothing', namespaces }));
   };
   expect(seenFrom('db', 'hr')).toContain('payroll');
   expect(seenFrom('db')).not.toContain('payroll');

@@ -1,6 +1,6 @@
 import type { Attempt } from '../../attempt/attempt';
 import { shareUsed } from '../../attempt/hang';
-import { unnamedSources } from '../../attempt/lanes';
+import { unnamedSources } from '../../attempt/informers';
 import { formatDuration, listOf } from '../../text/format';
 import type { Deadline } from '../../view/phases';
 import { evidence } from '../kit/evidence';
@@ -12,9 +12,9 @@ import type { Warning, WarningRule } from '../rule';
 const nearShare = 0.7;
 
 function waitingOn({ sync }: Attempt): string {
-  const pending = sync.lanes.filter((lane) => lane.state !== 'synced');
-  const loops = [...new Set(pending.flatMap((lane) => lane.loop ?? []))];
-  const kinds = [...new Set(pending.map((lane) => lane.source))].filter(
+  const pending = sync.informers.filter((informer) => informer.state !== 'synced');
+  const loops = [...new Set(pending.flatMap((informer) => informer.loop ?? []))];
+  const kinds = [...new Set(pending.map((informer) => informer.source))].filter(
     (source) => source !== unnamedSources,
   );
   return kinds.length > 0

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
 import { electionStarted, leaseAcquired, sourceStarted, workersStarted } from '../../testing/lines';
-import { Story } from '../../testing/story';
+import { FakeCluster } from '../../testing/fake-cluster';
 
 function syncAfterLeading(seconds: number) {
-  const story = new Story();
-  const pod = story.pod().start().ready().log(electionStarted);
-  story.wait(600);
+  const fake = new FakeCluster();
+  const pod = fake.pod().start().ready().log(electionStarted);
+  fake.wait(600);
   pod.log(leaseAcquired, sourceStarted('Pod'));
-  story.wait(seconds);
+  fake.wait(seconds);
   pod.log(workersStarted());
-  return story;
+  return fake;
 }
 
 test('the window counts from taking the lease, and must be 5 s', () => {
@@ -20,17 +20,17 @@ test('the window counts from taking the lease, and must be 5 s', () => {
 });
 
 test('a new revision ends it', () => {
-  const story = syncAfterLeading(6);
-  story.pod('b', {}, { revision: 'r2' });
-  expect(story.entry().warnings).toEqual([]);
+  const fake = syncAfterLeading(6);
+  fake.pod('b', {}, { revision: 'r2' });
+  expect(fake.entry().warnings).toEqual([]);
 });
 
 test('a loop that starts a day later is not part of the start', () => {
-  const story = new Story({ settings: { syncTimeoutMs: 120_000 } });
-  const pod = story.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
-  story.wait(86_400);
+  const fake = new FakeCluster({ settings: { syncTimeoutMs: 120_000 } });
+  const pod = fake.pod().start().ready().log(sourceStarted('Pod'), workersStarted());
+  fake.wait(86_400);
   pod.log(sourceStarted('Widget', 'widget'));
-  expect(story.wait(1).entry().warnings).toEqual([]);
+  expect(fake.wait(1).entry().warnings).toEqual([]);
   pod.log(workersStarted('widget'));
-  expect(story.entry()).toMatchObject({ verdict: 'healthy', warnings: [] });
+  expect(fake.entry()).toMatchObject({ verdict: 'healthy', warnings: [] });
 });

@@ -4,7 +4,7 @@ import { formatDuration } from '../../text/format';
 import { evidence } from '../kit/evidence';
 import { syncWasRepaired } from '../kit/repaired';
 import type { Warning, WarningRule } from '../rule';
-import { unnamedSources } from '../../attempt/lanes';
+import { unnamedSources } from '../../attempt/informers';
 
 /** Nearly every scaffolded controller is Ready a moment before it has synced. */
 const windowThatMattersMs = 5000;
@@ -24,7 +24,7 @@ export function unsyncedWindow({
     return null;
   if (!isInCharge(election) || partlySynced || isSidecar) return null;
   // A manager of dozens of loops sets them all up before it starts any informer.
-  const waits = sync.lanes.filter(({ source }) => source === unnamedSources);
+  const waits = sync.informers.filter(({ source }) => source === unnamedSources);
   const setUpAt =
     waits.length >= 10
       ? Math.max(...waits.map(({ startedAt }) => Math.min(startedAt, sync.finishedAt ?? until)))

@@ -1,7 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
 import { aboutElection } from '../../attempt/election';
 import type { Failure } from '../../attempt/failures';
-import { isGrave } from '../../attempt/remarks';
+import { isGrave } from '../../attempt/statements';
 import { median } from '../../attempt/start-time';
 import type { CauseId, Finding } from '../../view/finding';
 import { fullStatement } from '../kit/statement';
@@ -77,8 +77,8 @@ function isMoreThanChurn(run: Failure[], fault: ErrorGroup['fault'], { run: proc
 
 function describe(alike: Failure[], attempt: Attempt): ErrorGroup[] {
   const inTurn = failingInTurn(alike, attempt);
-  const standing = alike.filter(({ stands }) => stands);
-  const [failure] = (standing.length > 0 ? standing : inTurn).sort((a, b) => b.count - a.count);
+  const unresolved = alike.filter(({ stands }) => stands);
+  const [failure] = (unresolved.length > 0 ? unresolved : inTurn).sort((a, b) => b.count - a.count);
   if (!failure) return [];
   const { line, text } = failure;
   const named = rootOf(fullStatement(line, attempt.lines, false), attempt);
@@ -87,7 +87,7 @@ function describe(alike: Failure[], attempt: Attempt): ErrorGroup[] {
   const isLoud = isGrave(line) && line.record.level !== null;
   if (!isOfWork && !isLoud && fault !== 'controller') return [];
   const isSteady = isMoreThanChurn(inTurn, fault, attempt);
-  const failures = isSteady ? [...new Set([...standing, ...inTurn])] : standing;
+  const failures = isSteady ? [...new Set([...unresolved, ...inTurn])] : unresolved;
   if (failures.length === 0) return [];
   const objects = new Set(failures.flatMap(({ object }) => object ?? [])).size;
   const starts = failures.map(({ since }) => since);
@@ -110,7 +110,7 @@ function describe(alike: Failure[], attempt: Attempt): ErrorGroup[] {
   ];
 }
 
-/** The standing errors that are not an informer's, the commonest first. */
+/** The unresolved errors that are not an informer's, the commonest first. */
 export function errorGroups(all: Failure[], attempt: Attempt): ErrorGroup[] {
   const reported = new Set(
     all.flatMap(({ line, object, stands }) => (line.reconcile && stands ? (object ?? []) : [])),

@@ -1,7 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
 import type { Failure } from '../../attempt/failures';
 import { isSameLoop, type Loop } from '../../attempt/loops';
-import { textOf } from '../../attempt/remarks';
+import { statementText } from '../../attempt/statements';
 import { isBuiltInKind } from '../../kube/built-in';
 import type { KeptLine } from '../../model/kept-log';
 import { formatDuration, plural } from '../../text/format';
@@ -22,7 +22,7 @@ function stuckLoops({ stuckWorkers, run }: Attempt, loops: Loop[]): Outage['stop
 /** Nothing shows whether a loop that has not synced has work, so a few of them never stand for the whole. */
 function mostlyUnsynced(loops: Loop[], { sync }: Attempt): Loop[] {
   const waiting = loops.filter(({ name }) =>
-    sync.lanes.some(({ loop, state }) => state !== 'synced' && isSameLoop(loop, name)),
+    sync.informers.some(({ loop, state }) => state !== 'synced' && isSameLoop(loop, name)),
   );
   return waiting.length > loops.length / 2 ? waiting : [];
 }
@@ -30,16 +30,16 @@ function mostlyUnsynced(loops: Loop[], { sync }: Attempt): Loop[] {
 /** A loop's other kinds only tell it when to look at this one again. */
 function livesOn({ name, reconciles }: Loop, source: string, { sync }: Attempt): boolean {
   if (reconciles) return reconciles.kind === source;
-  const watched = sync.lanes.filter(({ loop }) => isSameLoop(loop, name));
-  return watched.length > 0 && watched.every((lane) => lane.source === source);
+  const watched = sync.informers.filter(({ loop }) => isSameLoop(loop, name));
+  return watched.length > 0 && watched.every((informer) => informer.source === source);
 }
 
 /** Informers whose list or watch fails while the process goes on. */
 function failingSources(failures: Failure[], loops: Loop[], attempt: Attempt): Outage[] {
   const { sync, lines, run, stuckWorkers } = attempt;
   const failing = failures.flatMap((failure) => {
-    const lane = failure.stands && sync.lanes.find((each) => each.failure === failure.line);
-    return lane ? { failure, source: lane.source } : [];
+    const informer = failure.stands && sync.informers.find((each) => each.failure === failure.line);
+    return informer ? { failure, source: informer.source } : [];
   });
   // Without a sign of sync or of work, it has most likely been waiting for this kind all along.
   const hasWorked = Boolean(run?.metrics.workSeenAt.size) || hasSucceeded(attempt);
@@ -113,7 +113,7 @@ function switchedOff(loops: Loop[], attempt: Attempt): Outage[] {
       stops: hasNothingElse ? 'all' : [],
       reason: 'skipped',
       root: rootOf(fullStatement(line, attempt.lines, false), attempt)?.finding ?? null,
-      failure: { line, text: textOf(line), loop: null, object: null, ...counts },
+      failure: { line, text: statementText(line), loop: null, object: null, ...counts },
       evidence: hasNothingElse ? [evidence('inferred', 'It has handled no object of any other kind')] : [],
       since,
       persists: true,
@@ -122,8 +122,10 @@ function switchedOff(loops: Loop[], attempt: Attempt): Outage[] {
 }
 
 function unsyncedLoops({ sync, partlySynced }: Attempt): Outage[] {
-  const open = partlySynced ? sync.lanes.filter((lane) => lane.state !== 'synced' && !lane.incidental) : [];
-  return [...new Map(open.map((lane) => [lane.loop, lane.startedAt]))].map(([loop, since]) => ({
+  const open = partlySynced
+    ? sync.informers.filter((informer) => informer.state !== 'synced' && !informer.incidental)
+    : [];
+  return [...new Map(open.map((informer) => [informer.loop, informer.startedAt]))].map(([loop, since]) => ({
     part: loop ?? 'cache sync',
     lead: `${loop ? `Loop ${loop} has` : 'Some of its loops have'} not synced, and the others have`,
     stops: [],

@@ -22,7 +22,7 @@ function hasGotToWork({
   lines,
 }: Attempt): boolean {
   if (!run || crashed || container?.role === 'init' || !isInCharge(election)) return false;
-  if (!run.untold)
+  if (!run.withoutStatus)
     return (
       progress === 'working' ||
       (progress === 'ended' && run.readyAt !== null && (sync.state !== 'pending' || partlySynced))
@@ -70,7 +70,7 @@ export function judgeWork(attempt: Attempt): Work {
     repeating: groups.flatMap((group) => group.failures.filter(({ persists, stands }) => persists && stands)),
     retrying:
       !isFailing &&
-      !attempt.saved &&
+      !attempt.isSnapshot &&
       attempt.endedAt === null &&
       all.some(({ part }) => !outages.some((known) => known.part === part)),
   };

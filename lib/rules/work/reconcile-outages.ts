@@ -1,7 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
-import { unnamedSources } from '../../attempt/lanes';
+import { unnamedSources } from '../../attempt/informers';
 import { isSameLoop, readLoops, type Loop } from '../../attempt/loops';
-import { isComplaint, remarksOf } from '../../attempt/remarks';
+import { reportsProblem, statementsOf } from '../../attempt/statements';
 import { longestBackOffMs } from '../../model/error-streaks';
 import { formatDuration, listOf, plural } from '../../text/format';
 import type { Evidence } from '../../view/finding';
@@ -21,7 +21,7 @@ const triesOfOneObject = 25;
 /** It comes at least once a minute, and the log says little else. */
 function fillsTheLog({ since, count }: ErrorGroup, { lines, until }: Attempt): boolean {
   if (count < Math.max(5, (until - since) / 65_000)) return false;
-  return remarksOf(lines).filter((line) => (line.at ?? 0) > since && !isComplaint(line)).length < count;
+  return statementsOf(lines).filter((line) => (line.at ?? 0) > since && !reportsProblem(line)).length < count;
 }
 
 /** How much an error takes out. The more objects share it, the less likely it is the fault of each. */
@@ -93,7 +93,7 @@ function leadOf({ objects, isOfWork, failure }: ErrorGroup, name: string | null,
 /** An error that names no loop may then be that of any one. */
 function hasManyLoops(attempt: Attempt): boolean {
   const queues = new Set(attempt.run?.metrics.latest?.queues.map(({ name, loop }) => loop ?? name));
-  const waits = attempt.sync.lanes.filter(({ source }) => source === unnamedSources);
+  const waits = attempt.sync.informers.filter(({ source }) => source === unnamedSources);
   return readLoops(attempt).length > 1 || queues.size > 3 || waits.length > 3;
 }
 

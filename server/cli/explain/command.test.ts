@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
 import { afterAll, expect, it } from 'vitest';
-import { runtimeForms } from '../../../lib/explain/input/testing/forms';
-import { samples } from '../../../lib/explain/input/testing/samples';
+import { runtimeForms } from '../../../lib/import/text/testing/forms';
+import { samples } from '../../../lib/import/text/testing/samples';
 import type { Invocation } from '../invocation';
 import { run } from '../run';
 

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { explain } from '../../../lib/explain/explain';
-import { readSavedFile } from '../../../lib/explain/input/read-file';
-import { UnreadableInput, type SavedFile } from '../../../lib/explain/saved';
+import { readSavedFile } from '../../../lib/import/text/read-file';
+import { UnreadableInput, type SavedFile } from '../../../lib/import/saved';
 import { reasonOf } from '../../system/errors';
 import type { ExplainFlags } from '../flags';
 import { CommandError, exitCodeOfSignal, exitCodes, wantsColour, type Invocation } from '../invocation';

@@ -40,7 +40,7 @@ export async function status(
     : statusText(report, {
         colour: wantsColour(invocation),
         unfold: target !== null,
-        detailOf: (key) => moment.board.detail(key, null, moment.now),
+        detailOf: (key) => moment.model.detail(key, null, moment.now),
       });
   invocation.out(text);
   if (report.controllers.some(({ verdict }) => verdict === 'failing')) return exitCodes.failing;
@@ -62,6 +62,6 @@ async function liveMoment(
   target: Target | null,
   signal: AbortSignal,
 ): Promise<Moment | null> {
-  const { survey } = await import('./survey');
-  return survey({ ...scope, only: target ?? undefined }, signal);
+  const { listOnce } = await import('./list-once');
+  return listOnce({ ...scope, only: target ?? undefined }, signal);
 }

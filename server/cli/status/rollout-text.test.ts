@@ -5,23 +5,23 @@ import { sourceOf } from '../../../lib/testing/views';
 import type { ControllerEntry } from '../../../lib/view/entry';
 import { statusText } from './status-text';
 
-const text = (story: TestRollout, controllers: ControllerEntry[] = [story.entry()]) =>
+const text = (fake: TestRollout, controllers: ControllerEntry[] = [fake.entry()]) =>
   statusText(
-    { schemaVersion: 1, now: story.now, source: sourceOf(), controllers },
-    { colour: false, unfold: false, detailOf: () => story.detail() },
+    { schemaVersion: 1, now: fake.now, source: sourceOf(), controllers },
+    { colour: false, unfold: false, detailOf: () => fake.detail() },
   );
 
 function withOldLeader() {
-  const story = new TestRollout();
-  story.pod('old').start().ready().log(leaseAcquired, sourceStarted('Pod'), workersStarted());
-  return story.wait(20);
+  const fake = new TestRollout();
+  fake.pod('old').start().ready().log(leaseAcquired, sourceStarted('Pod'), workersStarted());
+  return fake.wait(20);
 }
 
 describe('the status text of a rollout', () => {
   it('gives the blocker, the leader, the change, the groups, and the way back once', () => {
-    const story = withOldLeader().status({ total: 2 });
-    story.newPod().start().log(goPanic('boom')).exit(2);
-    const output = text(story);
+    const fake = withOldLeader().status({ total: 2 });
+    fake.newPod().start().log(goPanic('boom')).exit(2);
+    const output = text(fake);
     expect(output).toContain('Rollout  - Revision 2: 0 of 1 pod Ready; 1 older left (blocked)');
     expect(output).toContain('- New pods fail, as above.');
     expect(output).toContain('Leader   - old (revision 1, old)');
@@ -31,40 +31,40 @@ describe('the status text of a rollout', () => {
   });
 
   it('unfolds a healthy controller only while its rollout is unfinished', () => {
-    const story = withOldLeader();
-    expect(text(story)).not.toContain('Rollout');
-    expect(text(story.status({ paused: true }, { updated: 0 }))).toMatch(/The rollout is paused[^]*Way back/);
+    const fake = withOldLeader();
+    expect(text(fake)).not.toContain('Rollout');
+    expect(text(fake.status({ paused: true }, { updated: 0 }))).toMatch(/The rollout is paused[^]*Way back/);
   });
 
   it('names a partition when asked for a workload whose rollout counts as complete', () => {
-    const story = withOldLeader();
-    const rollout = { ...story.detail().rollout!, blockers: ['Its partition of 1 keeps 1 pod.'] };
+    const fake = withOldLeader();
+    const rollout = { ...fake.detail().rollout!, blockers: ['Its partition of 1 keeps 1 pod.'] };
     const output = statusText(
-      { schemaVersion: 1, now: story.now, source: sourceOf(), controllers: [story.entry()] },
-      { colour: false, unfold: true, detailOf: () => ({ ...story.detail(), rollout }) },
+      { schemaVersion: 1, now: fake.now, source: sourceOf(), controllers: [fake.entry()] },
+      { colour: false, unfold: true, detailOf: () => ({ ...fake.detail(), rollout }) },
     );
     expect(output).toMatch(/\(complete\)\n +- Its partition of 1/);
   });
 
   it('says, even in brief, that the Ready pods are old ones', () => {
-    const story = withOldLeader().status({ total: 2 });
-    story.newPod().start().log(goPanic('boom')).exit(2);
-    expect(text(story, [story.entry(), story.entry()])).toMatch(/First[^]*0 of 1 pod Ready; 1 older left\n/);
+    const fake = withOldLeader().status({ total: 2 });
+    fake.newPod().start().log(goPanic('boom')).exit(2);
+    expect(text(fake, [fake.entry(), fake.entry()])).toMatch(/First[^]*0 of 1 pod Ready; 1 older left\n/);
   });
 
   it('has one banner for a shared failure, and names the writes that are blocked', () => {
-    const story = new TestRollout().status({ available: 0 }, { ready: 0 });
+    const fake = new TestRollout().status({ available: 0 }, { ready: 0 });
     const state = { kind: 'waiting', reason: 'ErrImagePull', message: 'no such host' } as const;
-    story.newPod().change({ state });
+    fake.newPod().change({ state });
     const remedy = { text: 'Let writes through.' };
     const blockedWrites = [{ webhook: 'v.db.example', writes: ['create of pods'], narrowed: false, remedy }];
-    const output = text(story, [
-      { ...story.entry(), blockedWrites },
-      { ...story.entry(), key: 'db/Deployment/other' },
+    const output = text(fake, [
+      { ...fake.entry(), blockedWrites },
+      { ...fake.entry(), key: 'db/Deployment/other' },
     ]);
     expect(output).toContain('2 controllers cannot pull their images from registry.example');
     expect(output).toContain('Blocks   - create of pods (webhook v.db.example)');
-    expect(text(story, [{ ...story.entry(), blockedWrites }])).toContain(
+    expect(text(fake, [{ ...fake.entry(), blockedWrites }])).toContain(
       'db.example)\n  Unblock  - Let writes',
     );
   });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Story } from '../../../lib/testing/story';
+import { FakeCluster } from '../../../lib/testing/fake-cluster';
 import { entryOf, sourceOf } from '../../../lib/testing/views';
 import { inferred, measured, unknown } from '../../../lib/view/basis';
 import type { ControllerEntry } from '../../../lib/view/entry';
@@ -151,7 +151,7 @@ prod-eu: 1 failing · 2 healthy
       remedy: null,
     };
     const output = text([entryOf('a')], sourceOf({ blindSpots: [spot] }), {
-      detailOf: () => new Story({ settingErrors: ['whyz/watch is "yes"'] }).detail(),
+      detailOf: () => new FakeCluster({ settingErrors: ['whyz/watch is "yes"'] }).detail(),
     });
     expect(output).toContain('Blind spot: whyz may not list events in db\n  Hidden: Probe failures');
     expect(output).toContain('Bad annotation on db/Deployment/a\n  - whyz/watch is "yes"');

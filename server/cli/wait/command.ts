@@ -1,5 +1,5 @@
 import { decide, isFinal, openGate, type Decision, type GateLimits } from '../../../lib/gate/gate';
-import type { Sight } from '../../../lib/gate/sight';
+import type { GateInput } from '../../../lib/gate/input';
 import type { ControllerKey } from '../../../lib/observations/key';
 import { formatDuration, listOf } from '../../../lib/text/format';
 import { pause } from '../../system/deadline';
@@ -11,18 +11,18 @@ import { sentence } from '../page';
 import { nothingConfigured, openSource } from '../source';
 import { answerTo } from '../status/answer';
 import { parseTarget, type Target } from '../status/target';
-import { Lookout } from './lookout';
-import { outcomeJson, outcomeText, progressOf } from './wait-text';
+import { WorkloadWatch } from './workload-watch';
+import { outcomeJson, outcomeText, progressLine } from './wait-text';
 
 interface Wait extends GateLimits {
-  lookout: Lookout;
+  workloadWatch: WorkloadWatch;
   startedAt: number;
   signal: AbortSignal;
 }
 
 type Printer = (lead: string, text: string) => void;
 
-const surveyTickMs = 100;
+const findTickMs = 100;
 const tickMs = 1000;
 
 /** Blocks until the rollout really works, or waiting cannot help. */
@@ -34,15 +34,21 @@ export async function wait(named: string, flags: WaitFlags, invocation: Invocati
 
   const finished = new AbortController();
   try {
-    const lookout = new Lookout(source, target, AbortSignal.any([signal, finished.signal]));
-    const waiting = { lookout, signal, startedAt: Date.now(), holdMs: flags.hold, timeoutMs: flags.timeout };
+    const workloadWatch = new WorkloadWatch(source, target, AbortSignal.any([signal, finished.signal]));
+    const waiting = {
+      workloadWatch,
+      signal,
+      startedAt: Date.now(),
+      holdMs: flags.hold,
+      timeoutMs: flags.timeout,
+    };
     const key = await find(waiting, target, flags.namespace ?? []);
     const ending = key && (await follow(waiting, key, progressPrinter(flags, invocation)));
     if (!ending) return exitCodeOfSignal(signal);
 
-    const [decision, sight] = ending;
-    const result = { key, decision, detail: sight.subject?.detail ?? null, now: sight.now };
-    const report = reportOf(lookout.current());
+    const [decision, input] = ending;
+    const result = { key, decision, detail: input.subject?.detail ?? null, now: input.now };
+    const report = reportOf(workloadWatch.current());
     invocation.out(
       flags.json
         ? terminalJson(outcomeJson(result, report, waiting.startedAt))
@@ -65,9 +71,9 @@ function progressPrinter({ json }: WaitFlags, invocation: Invocation): Printer {
 
 /** The one workload that was meant, once its pods were examined. Null when interrupted. */
 async function find(waiting: Wait, target: Target, namespaces: string[]): Promise<ControllerKey | null> {
-  const { lookout, startedAt, timeoutMs, signal } = waiting;
-  for (; !signal.aborted; await pause(surveyTickMs, signal)) {
-    const moment = lookout.current();
+  const { workloadWatch, startedAt, timeoutMs, signal } = waiting;
+  for (; !signal.aborted; await pause(findTickMs, signal)) {
+    const moment = workloadWatch.current();
     const { cluster, error, observedSince, surveyed } = moment.source;
     if (error && observedSince === null) throw new CommandError(`${cluster}: ${error}`);
     if (!surveyed && moment.now - startedAt < timeoutMs) continue;
@@ -84,24 +90,29 @@ async function find(waiting: Wait, target: Target, namespaces: string[]): Promis
 }
 
 /** Prints a line for each change, until there is a final decision. Null when interrupted. */
-async function follow(waiting: Wait, key: ControllerKey, print: Printer): Promise<[Decision, Sight] | null> {
-  const { lookout, startedAt, holdMs, signal } = waiting;
+async function follow(
+  waiting: Wait,
+  key: ControllerKey,
+  print: Printer,
+): Promise<[Decision, GateInput] | null> {
+  const { workloadWatch, startedAt, holdMs, signal } = waiting;
   let memory = openGate(startedAt);
   let said = '';
   for (; !signal.aborted; await pause(tickMs, signal)) {
-    let sight = lookout.sight(key);
-    if (!lookout.current().source.surveyed) sight = { ...sight, stale: 'its pods are still being read' };
-    let [decision, next] = decide(memory, sight, waiting);
-    if (sight.subject && (decision.state === 'holding' || decision.state === 'succeeded')) {
-      sight = { ...sight, stale: await lookout.doubt(sight.subject.workload) };
-      [decision, next] = decide(memory, sight, waiting);
+    let input = workloadWatch.input(key);
+    if (!workloadWatch.current().source.surveyed)
+      input = { ...input, stale: 'its pods are still being read' };
+    let [decision, next] = decide(memory, input, waiting);
+    if (input.subject && (decision.state === 'holding' || decision.state === 'succeeded')) {
+      input = { ...input, stale: await workloadWatch.doubt(input.subject.workload) };
+      [decision, next] = decide(memory, input, waiting);
     }
     if (signal.aborted) break;
-    if (isFinal(decision)) return [decision, sight];
+    if (isFinal(decision)) return [decision, input];
     memory = next;
 
-    const line = progressOf(decision, sight, holdMs);
-    if (line !== said) print(`[${`${Math.round((sight.now - startedAt) / 1000)}s`.padStart(4)}] `, line);
+    const line = progressLine(decision, input, holdMs);
+    if (line !== said) print(`[${`${Math.round((input.now - startedAt) / 1000)}s`.padStart(4)}] `, line);
     said = line;
   }
   return null;

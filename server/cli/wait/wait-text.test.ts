@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
 import { goPanic } from '../../../lib/testing/lines';
-import { Story } from '../../../lib/testing/story';
+import { FakeCluster } from '../../../lib/testing/fake-cluster';
 import { outcomeText } from './wait-text';
 
 const message = `The new revision has crashed twice in a row, ${'again and '.repeat(8)}again.`;
 
 function failure(isTerminal: boolean) {
-  const story = new Story();
-  story.pod().start().log(goPanic('boom')).exit(2);
-  const detail = story.detail();
+  const fake = new FakeCluster();
+  fake.pod().start().log(goPanic('boom')).exit(2);
+  const detail = fake.detail();
   const decision = { state: 'failed' as const, message, cause: detail.cause, judgedByReadiness: false };
-  return outcomeText({ key: detail.key, decision, detail, now: story.now }, [], {
+  return outcomeText({ key: detail.key, decision, detail, now: fake.now }, [], {
     colour: false,
     isTerminal,
   });

@@ -1,5 +1,5 @@
 import type { Decision } from '../../../lib/gate/gate';
-import type { Sight } from '../../../lib/gate/sight';
+import type { GateInput } from '../../../lib/gate/input';
 import type { ControllerKey } from '../../../lib/observations/key';
 import type { BlindSpot } from '../../../lib/observations/observation';
 import { oneLine } from '../../../lib/text/clean';
@@ -31,7 +31,11 @@ export interface WaitReport extends Report {
 }
 
 /** Never redrawn, so that a CI log can be searched. */
-export function progressOf({ state, message }: Decision, { subject, stale }: Sight, holdMs: number): string {
+export function progressLine(
+  { state, message }: Decision,
+  { subject, stale }: GateInput,
+  holdMs: number,
+): string {
   const rollout = stale ? null : subject?.detail.rollout;
   const hold = state === 'holding' ? ` Holding for ${formatDuration(holdMs)}.` : '';
   return oneLine(`${rollout ? `${rollout.summary}. ` : ''}${message}${hold}`);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Observation } from '../../../lib/observations/observation';
 import { workloadFact } from '../../../lib/testing/facts';
-import { Story } from '../../../lib/testing/story';
+import { FakeCluster } from '../../../lib/testing/fake-cluster';
 
 export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'whyz-history-'));
@@ -12,15 +12,15 @@ export function scratchFolder(): string {
   return folder;
 }
 
-/** A story whose observations also go to `listener`, from its first. */
-export function storyFor(listener: (observation: Observation) => void): Story {
-  const story = new Story();
-  listener({ type: 'connected', at: story.now, cluster: 'test' });
-  listener({ type: 'workload', at: story.now, workload: workloadFact() });
-  const apply = story.board.apply.bind(story.board);
-  story.board.apply = (observation): void => {
+/** A fake cluster whose observations also go to `listener`, from its first. */
+export function fakeFor(listener: (observation: Observation) => void): FakeCluster {
+  const fake = new FakeCluster();
+  listener({ type: 'connected', at: fake.now, cluster: 'test' });
+  listener({ type: 'workload', at: fake.now, workload: workloadFact() });
+  const apply = fake.model.apply.bind(fake.model);
+  fake.model.apply = (observation): void => {
     apply(observation);
     listener(observation);
   };
-  return story;
+  return fake;
 }

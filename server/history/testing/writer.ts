@@ -1,18 +1,18 @@
 // Stores the sample recording, says so once it is written, and goes on writing until it is killed.
 import { sampleRecording } from '../../testing/sample-recording';
-import { Keeper } from '../keeper';
+import { HistoryWriter } from '../writer';
 
-const keeper = await Keeper.start({
+const writer = await HistoryWriter.start({
   path: process.argv[2] ?? null,
   cluster: 'test',
   namespaces: [],
   warn: console.error,
 });
 for (const observation of sampleRecording().observations)
-  keeper.feed.apply({ ...observation, at: Date.now() });
-keeper.tick(Date.now());
+  writer.feed.apply({ ...observation, at: Date.now() });
+writer.tick(Date.now());
 console.log('written');
 setInterval(() => {
-  keeper.feed.apply({ type: 'connected', at: Date.now(), cluster: 'test' });
-  keeper.tick(Date.now());
+  writer.feed.apply({ type: 'connected', at: Date.now(), cluster: 'test' });
+  writer.tick(Date.now());
 }, 5);

@@ -1,7 +1,7 @@
 import type { LoopReading } from '../../../observations/readings';
 import { error, info, sourceStarted } from '../../../testing/lines';
-import type { Story } from '../../../testing/story';
-import type { StoryPod } from '../../../testing/story-pod';
+import type { FakeCluster } from '../../../testing/fake-cluster';
+import type { FakePod } from '../../../testing/fake-pod';
 
 /** The start of a loop on the kind of the same name, which also watches Secrets. */
 export function loopStarted(kind: string = 'Cluster', group: string = 'db.example'): string[] {
@@ -19,20 +19,20 @@ export function reconcileFailed(name: string, cause: string, controller: string 
 
 /** Logs the lines at each try of a back-off that lasts 31 s. */
 export function retry(
-  story: Story,
-  pod: StoryPod,
+  fake: FakeCluster,
+  pod: FakePod,
   lines: string[],
   afterEach: (tries: number) => void = () => {},
 ): void {
   for (const [index, seconds] of [0, 1, 2, 4, 8, 16].entries()) {
-    story.wait(seconds);
+    fake.wait(seconds);
     pod.log(...lines);
     afterEach(index + 1);
   }
 }
 
 /** One scrape, with each loop's successes and failures so far. */
-export function scrape(story: Story, pod: StoryPod, counts: Record<string, [number, number]>): void {
+export function scrape(fake: FakeCluster, pod: FakePod, counts: Record<string, [number, number]>): void {
   const loops = Object.entries(counts).map(([name, [succeeded, errors]]): LoopReading => {
     return { name, activeWorkers: 0, maxWorkers: 1, reconciles: succeeded + errors, errors };
   });
@@ -46,5 +46,5 @@ export function scrape(story: Story, pod: StoryPod, counts: Record<string, [numb
   };
   const queues = loops.map(({ name, errors }) => ({ name, loop: name, retries: errors, ...idle }));
   const reading = { queues, loops, leader: null, residentBytes: null };
-  story.observe({ type: 'metrics', controller: story.key, run: pod.run, reading, route: 'proxy' });
+  fake.observe({ type: 'metrics', controller: fake.key, run: pod.run, reading, route: 'proxy' });
 }

@@ -1,0 +1,12 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { readBytes, textsOf } from '../text/testing/forms';
+
+const sample = (name: string) => readFileSync(new URL(`samples/${name}.txt`, import.meta.url));
+const formats = readdirSync(import.meta.dirname)
+  .flatMap((file) => /^([\w-]+)\.ts$/.exec(file)?.[1] ?? [])
+  .filter((name) => !['format', 'registry'].includes(name));
+
+test.each(formats)('the sample of %s reads as plain.txt does', async (name) => {
+  expect(textsOf(await readBytes(sample(name)))).toEqual([String(sample('plain')).trimEnd().split('\n')]);
+});

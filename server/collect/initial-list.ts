@@ -1,0 +1,65 @@
+import { onAbort } from '../system/deadline';
+import { INITIAL_LIST_PATIENCE_MS } from './limits';
+
+/** Ends one piece of awaited work. Further calls do nothing. */
+export type Release = () => void;
+
+/** Notices the moment when the first picture of the cluster is complete. */
+export class InitialList {
+  private readonly awaited = { list: 0, look: 0 };
+  private readonly lastCalls = new Set<() => void>();
+  private finished = false;
+  private check: NodeJS.Immediate | undefined;
+  private patience: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly onComplete: () => void,
+    signal: AbortSignal,
+  ) {
+    onAbort(signal, () => this.finish());
+  }
+
+  /** A `list` is awaited however long it takes; a `look` only for a while after the lists are in. */
+  expect(kind: 'list' | 'look', signal: AbortSignal): Release {
+    if (this.finished || signal.aborted) return () => {};
+    this.awaited[kind]++;
+    let released = false;
+    const release = (): void => {
+      if (released) return;
+      released = true;
+      forget();
+      this.awaited[kind]--;
+      // Deferred, because finished work often starts more.
+      if (!this.finished) this.check ??= setImmediate(() => this.review());
+    };
+    const forget = onAbort(signal, release);
+    return release;
+  }
+
+  /** Called whenever nothing is awaited any more, for work that the picture so far gives rise to. */
+  beforeComplete(lastCall: () => void, signal: AbortSignal): void {
+    if (this.finished) return;
+    this.lastCalls.add(lastCall);
+    onAbort(signal, () => this.lastCalls.delete(lastCall));
+  }
+
+  private review(): void {
+    this.check = undefined;
+    if (this.awaited.list > 0) return;
+    if (this.awaited.look === 0) for (const lastCall of this.lastCalls) lastCall();
+    if (this.awaited.look === 0) this.complete();
+    else this.patience ??= setTimeout(() => this.complete(), INITIAL_LIST_PATIENCE_MS);
+  }
+
+  private complete(): void {
+    this.finish();
+    this.onComplete();
+  }
+
+  private finish(): void {
+    this.finished = true;
+    this.lastCalls.clear();
+    clearImmediate(this.check);
+    clearTimeout(this.patience);
+  }
+}

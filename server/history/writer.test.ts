@@ -1,0 +1,215 @@
+import Database from 'libsql';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { sampleKey, sampleRecording, workloadAt } from '../testing/sample-recording';
+import { changesPerWrite, HistoryWriter } from './writer';
+import { openDatabase, readPast } from './open';
+import { databasePath, defaultDataDir } from './data-dir';
+import { firstValue, migrate, migrations } from './schema';
+import { scratchFolder } from './testing/harness';
+
+const newPath = () => join(scratchFolder(), 'cluster', 'history.db');
+const optionsFor = (path: string) => ({ path, cluster: 'test', namespaces: [], warn: vi.fn() });
+
+async function start(path: string) {
+  const writer = await HistoryWriter.start(optionsFor(path));
+  onTestFinished(() => writer.close());
+  return writer;
+}
+
+function fill(writer: HistoryWriter) {
+  for (const each of sampleRecording().observations) writer.feed.apply({ ...each, at: Date.now() });
+  return writer;
+}
+
+const keysOf = ({ feed }: HistoryWriter) =>
+  feed
+    .current()
+    .model.entries(Date.now())
+    .map(({ key }) => key);
+const logOf = ({ feed }: HistoryWriter) =>
+  feed
+    .current()
+    .model.log(sampleKey, 'run-3')
+    .map(({ text }) => text);
+const warningsOf = ({ feed }: HistoryWriter) =>
+  feed
+    .current()
+    .source.blindSpots.flatMap(({ resource, problem }) => (resource === 'history' ? problem : []));
+
+describe('the database', () => {
+  it('is private, and restores evidence but not how whyz stood', async () => {
+    const path = newPath();
+    const first = fill(await start(path));
+    const spot = { id: 'old', namespace: null, resource: 'events', problem: '', hides: '', remedy: null };
+    first.feed.apply({ type: 'blind-spot', at: Date.now(), spot });
+    first.close();
+    const second = await start(path);
+    expect(logOf(second)).toEqual(['loading the inventory']);
+    const { source } = second.feed.current();
+    expect(source).toMatchObject({ surveyed: false, connection: 'unreachable' });
+    expect(source.blindSpots.map(({ id }) => id)).toEqual(['history-unconfirmed']);
+    const folder = dirname(path);
+    for (const name of ['.', ...readdirSync(folder)])
+      expect(statSync(join(folder, name)).mode & 0o77).toBe(0);
+  });
+
+  it('is locked by a live process, and opens after kill -9', async () => {
+    const path = newPath();
+    const writer = fileURLToPath(new URL('./testing/writer.ts', import.meta.url));
+    const child = spawn(process.execPath, ['--import', 'tsx', writer, path]);
+    onTestFinished(() => void child.kill('SIGKILL'));
+    await once(child.stdout, 'data');
+
+    const second = await start(path);
+    expect(warningsOf(second)).toEqual([expect.stringContaining('another whyz')]);
+    second.feed.apply(workloadAt(Date.now(), 'other', 'intruder'));
+    expect(keysOf(second)).toEqual(['other/Deployment/intruder']);
+    second.close();
+    expect([...readPast(path).journal.present.keys()]).toEqual([sampleKey]);
+
+    child.kill('SIGKILL');
+    await once(child, 'close');
+    const third = await start(path);
+    expect([warningsOf(third), keysOf(third), logOf(third)]).toEqual([
+      [],
+      [sampleKey],
+      ['loading the inventory'],
+    ]);
+  });
+
+  it('warns of a full disk, and catches up when there is room', async () => {
+    const path = newPath();
+    const database = openDatabase(path);
+    const writer = fill(new HistoryWriter(optionsFor(path), database));
+    database.store.db.exec('PRAGMA max_page_count = 1');
+    for (let index = 0; index < 50; index++) writer.feed.apply(workloadAt(Date.now(), 'db', `w${index}`));
+    writer.tick(Date.now());
+    expect(warningsOf(writer)).toEqual([expect.stringContaining('disk is full')]);
+    expect(keysOf(writer)).toHaveLength(51);
+
+    database.store.db.exec('PRAGMA max_page_count = 10000');
+    writer.tick(Date.now() + 60_000);
+    expect(warningsOf(writer)).toEqual([]);
+    writer.close();
+    expect(keysOf(await start(path))).toHaveLength(51);
+  });
+
+  it('takes a backlog in parts, and all that is left when whyz stops', async () => {
+    const path = newPath();
+    const writer = await start(path);
+    const add = (from: number) => {
+      for (let index = from; index < from + 3 * changesPerWrite; index++)
+        writer.feed.apply(workloadAt(Date.now(), 'db', `w${index}`));
+    };
+    const saved = () => readPast(path).journal.present.size;
+    add(0);
+    writer.tick(Date.now());
+    expect(saved()).toBe(changesPerWrite);
+    await expect.poll(() => writer.feed.journal.ledger.heldBytes, { timeout: 20_000 }).toBe(0);
+    add(1000);
+    writer.close();
+    expect(saved()).toBe(6 * changesPerWrite);
+  });
+
+  it('leaves no timer behind when the past cannot be restored', () => {
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const path = newPath();
+    const database = openDatabase(path);
+    onTestFinished(() => database.close());
+    database.journal.add(workloadAt(Date.now(), 'db', 'one'));
+    vi.spyOn(database.journal.ledger, 'read').mockImplementation(() => {
+      throw new Error('cannot restore');
+    });
+    expect(() => new HistoryWriter(optionsFor(path), database)).toThrow('cannot restore');
+    expect(() => vi.advanceTimersByTime(1000)).not.toThrow();
+  });
+
+  it('warns of a folder that cannot be written, and still shows and exports', async () => {
+    const file = join(scratchFolder(), 'file');
+    writeFileSync(file, '');
+    const writer = fill(await start(join(file, 'cluster', 'history.db')));
+    expect(warningsOf(writer)).toEqual([expect.stringContaining(`cannot write to ${file}`)]);
+    expect(keysOf(writer)).toEqual([sampleKey]);
+    expect(writer.feed.record(() => true).observations).toHaveLength(5);
+  });
+
+  it.each([
+    ['is no database', () => Buffer.from('not a database at all')],
+    ['is cut short', (whole: Buffer) => whole.subarray(0, 5000)],
+    ['has ruined pages', (whole: Buffer) => Buffer.from(whole).fill(0xff, 8192)],
+  ])('is set aside when it %s', async (_, damage) => {
+    const [sound, path] = [newPath(), newPath()];
+    fill(await start(sound)).close();
+    const damaged = damage(readFileSync(sound));
+    mkdirSync(dirname(path));
+    writeFileSync(path, damaged);
+
+    const writer = fill(await start(path));
+    const aside = /set aside in (.*)/.exec(warningsOf(writer).join())?.[1] ?? '';
+    writer.close();
+    expect(readFileSync(join(aside, 'history.db')).equals(damaged)).toBe(true);
+    expect(keysOf(await start(path))).toEqual([sampleKey]);
+  });
+
+  it('is refused by name and left untouched when its format is newer', async () => {
+    const path = newPath();
+    mkdirSync(dirname(path));
+    const db = new Database(path);
+    db.exec('CREATE TABLE future (x); PRAGMA user_version = 99');
+    db.close();
+    const before = readFileSync(path);
+    const writer = fill(await start(path));
+    expect(warningsOf(writer)).toEqual([expect.stringContaining(`${path} is a format 99 database`)]);
+    writer.close();
+    expect(() => readPast(path)).toThrow('format 99');
+    expect(readFileSync(path).equals(before)).toBe(true);
+  });
+
+  it('keeps a row that cannot be read, warns of it, and stores the later ones', async () => {
+    const path = newPath();
+    const earlier = openDatabase(path);
+    earlier.store.db.exec("INSERT INTO observations VALUES (1, 0, 'not JSON')");
+    earlier.close();
+    const writer = fill(await start(path));
+    expect(warningsOf(writer)).toEqual([expect.stringContaining('1 of the rows')]);
+    writer.close();
+    const reopened = await start(path);
+    expect(warningsOf(reopened)).toEqual([expect.stringContaining('1 of the rows')]);
+    expect(keysOf(reopened)).toEqual([sampleKey]);
+  });
+
+  it('migrates by the steps that it lacks, all or none', () => {
+    const db = new Database(':memory:');
+    const next = 'ALTER TABLE marks ADD COLUMN note TEXT';
+    migrate(db, 'db');
+    expect(() => migrate(db, 'db', [...migrations, next, 'NOT SQL'])).toThrow();
+    migrate(db, 'db', [...migrations, next]);
+    expect(firstValue(db, 'PRAGMA user_version')).toBe(migrations.length + 1);
+    expect(() => migrate(db, 'db')).toThrow('Upgrade whyz');
+  });
+});
+
+describe('its place', () => {
+  it('differs with the address and with the authority', () => {
+    const path = (server: string, pem: string) => databasePath('/data', { server, authority: btoa(pem) });
+    expect(new Set([path('https://a:1', 'x'), path('https://a:2', 'x'), path('https://a:1', 'y')]).size).toBe(
+      3,
+    );
+    expect(path('https://a:1', 'x\r\n')).toBe(path('https://a:1', 'x'));
+  });
+
+  it.each([
+    [{ HOME: '/h' }, 'linux', '/h/.local/state/whyz'],
+    [{ HOME: '/h', XDG_STATE_HOME: '/s' }, 'darwin', '/s/whyz'],
+    [{ HOME: '/h', XDG_STATE_HOME: 'relative' }, 'darwin', '/h/Library/Application Support/whyz'],
+    [{}, 'linux', null],
+  ])('by default, for %j on %s, is %s', (env, platform, expected) => {
+    expect(defaultDataDir(env as NodeJS.ProcessEnv, platform)).toBe(expected);
+  });
+});

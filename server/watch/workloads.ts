@@ -1,0 +1,77 @@
+import type { V1Pod } from '@kubernetes/client-node';
+import type { ConfiguredWorkload } from '../../lib/kube/configured';
+import type { Raw } from '../../lib/kube/raw';
+import {
+  isLonePod,
+  summarizeLonePod,
+  summarizeWorkload,
+  type WorkloadSummary,
+} from '../../lib/kube/workload';
+import type { RawWorkload } from '../../lib/kube/kinds/kind';
+import type { Context } from '../collect/context';
+import { watchResource } from './watch';
+import { workloadKinds } from '../../lib/kube/kinds/registry';
+
+export interface Selection {
+  /** Empty for all. */
+  namespaces: string[];
+  /** Takes every workload, controller or not. */
+  all: boolean;
+  /** Takes just this workload, controller or not. */
+  only?: { kind: string | null; name: string };
+  /** Settings for workloads that lack the annotations. */
+  config?: ConfiguredWorkload[];
+}
+
+export interface WorkloadListener {
+  upsert(workload: WorkloadSummary): void;
+  remove(uid: string): void;
+}
+
+/** Static pods have no label of their own, but the server can leave out the pods of workloads and jobs. */
+const NO_WORKLOAD_LABELS = '!pod-template-hash,!controller-revision-hash,!job-name';
+
+/** The namespaces to list in; null stands for the whole cluster. */
+export function scopesOf({ namespaces }: Selection): (string | null)[] {
+  return namespaces.length === 0 ? [null] : [...new Set(namespaces)];
+}
+
+export function watchWorkloads(
+  context: Context,
+  selection: Selection,
+  listener: WorkloadListener,
+  signal: AbortSignal,
+): void {
+  const { only, namespaces } = selection;
+  const wanted = (kind: string): boolean => !only?.kind || only.kind.toLowerCase() === kind.toLowerCase();
+  const common = {
+    fieldSelector: only && `metadata.name=${only.name.replace(/[\\,=]/g, '\\$&')}`,
+    awaitedAs: 'list' as const,
+    signal,
+    onDelete: ({ uid }: { uid: string }): void => listener.remove(uid),
+  };
+
+  for (const { kind, resource } of workloadKinds.filter(({ kind }) => wanted(kind))) {
+    for (const namespace of scopesOf(selection)) {
+      const onUpsert = (object: RawWorkload): void => listener.upsert(summarizeWorkload(kind, object));
+      watchResource(context, { ...common, resource, namespace, onUpsert });
+    }
+  }
+
+  if (!wanted('Pod')) return;
+  const podNamed = Boolean(only?.kind);
+  for (const namespace of podNamed || namespaces.length > 0 ? scopesOf(selection) : ['kube-system']) {
+    watchResource<Raw<V1Pod>>(context, {
+      ...common,
+      resource: 'pods',
+      namespace,
+      labelSelector: podNamed ? undefined : NO_WORKLOAD_LABELS,
+      fromCache: only === undefined && namespace === 'kube-system',
+      optional: only !== undefined && !podNamed,
+      onUpsert(pod): void {
+        if (podNamed || isLonePod(pod)) listener.upsert(summarizeLonePod(pod));
+        else listener.remove(pod.metadata?.uid ?? '');
+      },
+    });
+  }
+}
