@@ -32,3 +32,11 @@ it('the README leads to every page', () => {
   const linked = linksOf('README.md').map(({ file }) => file);
   expect(pages.slice(1).filter((page) => !linked.includes(page))).toEqual([]);
 });
+
+it('the manual has at most 12,500 words, apart from the page of causes', () => {
+  // As `wc -w` counts them, so code blocks and the pipes of tables are words too.
+  const words = pages
+    .filter((page) => page !== join('docs', 'causes.md'))
+    .flatMap((page) => readFileSync(inProject(page), 'utf8').match(/\S+/g) ?? []);
+  expect(words.length).toBeLessThanOrEqual(12_500);
+});

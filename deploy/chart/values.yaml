@@ -70,6 +70,7 @@ logFormat: json
 
 history:
   # False keeps it in an emptyDir, which ends with the pod.
+  # The chart's own claim ends with the release.
   persistent: false
   size: 3Gi
   # Empty for the cluster's default.
@@ -98,6 +99,7 @@ networkPolicy:
   # Egress rules. Empty leaves egress open: whyz needs the API server and the watched pods.
   egress: []
 
+# It scrapes as the account NAME-scrape, whose token no watched pod receives.
 serviceMonitor:
   enabled: false
   labels: {}
@@ -109,6 +111,7 @@ prometheusRule:
   enabled: false
   labels: {}
 
+# Sized for about 50 controllers.
 resources:
   requests:
     cpu: 100m

@@ -1,4 +1,27 @@
-// A stand-in for the kubelet, for every Node with the agent's label. docs/lab.md lists where it differs.
+// A stand-in for the kubelet, for every Node with the agent's label.
+//
+// A container is process 1 in its own PID namespace, so it ignores SIGTERM unless it handles it. Its root
+// holds the host's /usr and libraries and the project folder, all read-only, plus its volumes. `command[0]`,
+// or else the image's name, is looked up in .cache/lab/bin and then among the tools. An image named `whyz`
+// runs dist/whyz.js, so the chart installs as it is.
+//
+// It imitates init containers, native sidecars, restart policies and back-off, probes, environments,
+// volumes, termination messages, graceful deletion, events, logs and WebSocket port-forwards. What it cannot
+// cause, a pod annotation scripts:
+// - `lab.whyz/max-backoff: 10s` caps the restart back-off and the delay between mount attempts.
+// - `lab.whyz/log-bytes: "2000"` rotates each log at that size, in place of 10 MiB.
+// - `lab.whyz/oom-after: 3s` kills each run of the main containers after that long, as OOMKilled.
+// - `lab.whyz/pull-error: TEXT` fails the image pull with that cause, until the annotation is removed.
+// - `lab.whyz/scripted: "true"` reports the pod Running and Ready, with no process and no events.
+//
+// Where it differs from a real node:
+// - Images, resource limits, `securityContext` (but for `readOnlyRootFilesystem`), lifecycle hooks, readiness
+//   gates and a probe's `host` are ignored. A `hostNetwork` pod still gets its own address.
+// - There is no kube-proxy and no cluster DNS, so cluster IPs lead nowhere.
+// - There is no volume provisioner, so a claim needs a PersistentVolume from the test.
+// - kubectl's `exec`, `attach` and `port-forward` use protocols that it does not speak.
+// - A gRPC probe only opens a connection, and volumes of unknown types are empty folders.
+// - Similar events are not combined, and log timestamps have millisecond precision.
 import { rmSync } from 'node:fs';
 import { ApiClient } from '../cluster/api';
 import { AGENT_LABEL, BULK_LABEL, labPath } from '../cluster/layout';

@@ -1,4 +1,7 @@
-// npm run bench: measures whyz beside its peers. docs/performance.md has the method.
+// npm run bench: measures whyz beside its peers. docs/performance.md has the results, and each file
+// in measures/ its method. MB are millions of bytes, and peak memory is the kernel's high-water mark of
+// resident memory over a process and its children. "Painted" is the first task after the frame, in headless
+// Chromium with no GPU. Clients share the machine with the control plane, so there is no network delay.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

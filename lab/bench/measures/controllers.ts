@@ -1,3 +1,6 @@
+// CPU is that of a fresh `whyz serve` over 30 s, once every verdict is right. Frames are timed while the wheel
+// scrolls through all 500 rows, and a filter change until the rows that fill the window are painted. Both vary
+// from run to run on two cores, which the page shares with whyz and the control plane.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { until } from '../../cluster/wait';

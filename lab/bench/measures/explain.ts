@@ -1,3 +1,6 @@
+// Reports the median of 5 runs, and of 3 for 1 GB and the other shapes. The log is controller-runtime's JSON,
+// 3% of it errors with stack traces, and whyz must name the lease that is lost at its end. Every error is
+// redacted and parsed, so a log that is mostly errors takes longer.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -1,3 +1,5 @@
+// whyz has no viewer. Each tool runs on for 30 s after it shows everything: the five causes, or the full count
+// of pods in k9s's title.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { installTools } from '../../cluster/tools';
 import { startWhyz } from '../../e2e/whyz';

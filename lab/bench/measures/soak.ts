@@ -1,3 +1,5 @@
+// One viewer stays, and every 2 s another comes and goes and /metrics is scraped. A short run does not level
+// off, because the history is still filling.
 import { mkdtempSync, readdirSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

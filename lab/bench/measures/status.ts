@@ -1,3 +1,6 @@
+// Reports the median of 7 runs at 5,000 pods and of 3 at 50,000, with one kubeconfig. Each whyz run must name
+// the five causes and call the other 45 controllers healthy. Most of its cost is in examining them: an event
+// list, a log and two probes for each. At 50,000 pods it also reads 5,000 Deployments, Roles and RoleBindings.
 import type { Report } from '../../../server/feed/report';
 import { runWhyz } from '../../e2e/whyz';
 import { assertRightAnswer } from '../answers';

@@ -1,3 +1,7 @@
+// Of the 20 viewers, one is Chromium, with a key pressed five times a second, and the rest are sockets. Bytes
+// and event-loop delay count from the first wave until whyz calls the controller healthy again. Memory is the
+// peak of the whole run. On two cores, much of the delay is time spent waiting for a core, which whyz shares
+// with the API server, etcd, the writer and Chromium.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { until } from '../../cluster/wait';

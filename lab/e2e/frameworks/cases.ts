@@ -1,3 +1,6 @@
+// Checks whyz against programs whose logs and metrics this project does not control. To add one, describe its
+// states in lab/scenarios/frameworks, and pass them to `testCases` with the readings that you expect. An operator
+// that needs a toolchain other than Go also gets an `Operator` in lab/operators.
 import { afterAll, beforeAll, expect as matchers, test, vi } from 'vitest';
 import { controllerKey } from '../../../lib/observations/key';
 import type { WaitReport } from '../../../server/cli/wait/wait-text';
