@@ -1,21 +1,32 @@
-// `npm run screenshot`: the README's picture, taken of the demo.
+// `npm run screenshot`: the manual's pictures, taken of the demo.
 import { fileURLToPath } from 'node:url';
 import { launchBrowser } from '../browser/chromium';
 import { findController } from '../browser/demo';
 import { pausedAt } from '../browser/replay';
 import { startWhyz } from '../e2e/whyz';
 
+const pathOf = (name: string): string =>
+  fileURLToPath(new URL(`../../docs/images/${name}.png`, import.meta.url));
+
 const { key, at } = findController(({ cause, sync }) => cause && sync.value?.pending.length);
 const [whyz, browser] = await Promise.all([startWhyz(['--demo']), launchBrowser()]);
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  await page.goto(pausedAt(`${whyz.url}/`, at));
+  await page
+    .getByRole('link', { name: key.split('/').at(-1) })
+    .first()
+    .waitFor();
+  await page.waitForLoadState('networkidle');
+  await page.screenshot({ path: pathOf('overview') });
+
   await page.goto(pausedAt(`${whyz.url}/controller/?id=${key}`, at));
   await page.locator('[data-line]').first().waitFor();
   await page.evaluate(() => document.fonts.ready);
   const timeline = await page.getByTestId('timeline').boundingBox();
   if (!timeline) throw new Error('The page shows no timeline.');
   await page.screenshot({
-    path: fileURLToPath(new URL('../../docs/images/controller.png', import.meta.url)),
+    path: pathOf('controller'),
     fullPage: true,
     // It ends in the gap between two panels.
     clip: { x: 0, y: 0, width: 1280, height: timeline.y + timeline.height + 13 },

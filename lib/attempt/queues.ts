@@ -76,6 +76,7 @@ function describeQueue(facts: AttemptFacts, run: Run, queue: QueueReading): Queu
     reconciles: results
       ? measured({ succeeded: results.succeeded, failed: results.failed }, 'its metrics, since it started')
       : unknown('It does not count its reconciles.'),
+    // Shown but never judged: a workqueue counts a planned requeue as a retry too.
     retries:
       queue.retries === null
         ? unknown('It does not count its retries.')

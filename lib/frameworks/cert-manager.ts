@@ -1,10 +1,10 @@
 import type { Framework } from './read/framework';
 import { means, objectName } from './read/wording';
 
+// It logs no sync and exports no queue. Some versions name neither the loop nor the object in a reconcile
+// error.
 export const certManager: Framework = {
   name: 'cert-manager',
-  limits:
-    'It logs no sync and exports no queue. Some versions name neither the loop nor the object in a reconcile error.',
   signature: /starting cert-manager controller|logger="cert-manager\.controller/,
   metricsPort: 9402,
   milestones: [

@@ -3,10 +3,10 @@ import { means, syncTimedOut, workersStarted } from './read/wording';
 
 const runs = /^cilium_(controllers)_runs_total$/;
 
+// Recent agents log no end to their sync, so whyz takes the end of their initialization for it. Metrics are
+// off by default in the agent. Failed runs of its internal controllers are logged only at debug level.
 export const cilium: Framework = {
   name: 'Cilium',
-  limits:
-    'Recent agents log no end to their sync, so whyz takes the end of their initialization for it. Metrics are off by default in the agent. Failed runs of its internal controllers are logged only at debug level.',
   signature: /\bsubsys=(?:hive|daemon|k8s-watcher|cilium-operator)/,
   milestones: [
     ...means<Milestone>(

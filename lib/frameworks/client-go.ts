@@ -50,10 +50,10 @@ function syncStarted(record: LogRecord, match: RegExpExecArray, rawLine: string)
   return { kind: 'sync-started', loop, ...(isLibrary && { endIsLogged: true }) };
 }
 
+// It names its informers only at verbosity 3, and exports workqueue metrics only if the program registers
+// them. Each program words its own reconcile errors, so whyz goes by errors that repeat.
 export const clientGo: Framework = {
   name: 'client-go',
-  limits:
-    'It names its informers only at verbosity 3, and exports workqueue metrics only if the program registers them. Each program words its own reconcile errors, so whyz goes by errors that repeat.',
   signature: /\b(?:reflector|shared_informer|leaderelection)\.go:\d/,
   milestones: [
     leaseLine('election-started', 'attempting to acquire leader lease'),

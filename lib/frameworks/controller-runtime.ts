@@ -79,10 +79,10 @@ function kindUnknown(record: LogRecord, { input }: RegExpExecArray): Milestone |
   return sourceFailing(named?.[1] ?? named?.[2] ?? record.fields.kind, record.error ?? record.message);
 }
 
+// Kubebuilder, Operator SDK, Flux, KEDA and Karpenter stand on it. It logs no successful reconcile, so whyz
+// needs its metrics to see one. At default verbosity the informers of a loop all seem to finish together.
 export const controllerRuntime: Framework = {
   name: 'controller-runtime',
-  limits:
-    'Kubebuilder, Operator SDK, Flux, KEDA and Karpenter stand on it. It logs no successful reconcile, so whyz needs its metrics to see one. At default verbosity the informers of a loop all seem to finish together.',
   signature: /Starting EventSource/,
   syncTimeoutMs: 120_000,
   milestones: [

@@ -1,10 +1,10 @@
 import type { Framework, Milestone } from './read/framework';
 import { means } from './read/wording';
 
+// It logs no end to its sync, so whyz takes its being Ready for that. A query that it cannot forward shows
+// only if the errors plugin is on.
 export const coreDns: Framework = {
   name: 'CoreDNS',
-  limits:
-    'It logs no end to its sync, so whyz takes its being Ready for that. A query that it cannot forward shows only if the errors plugin is on.',
   signature: /\bplugin\/(?:kubernetes|ready): |^CoreDNS-\d/,
   metricsPort: 9153,
   milestones: [

@@ -1,10 +1,10 @@
 import type { Framework, Reconcile } from './read/framework';
 import { means, workersStarted } from './read/wording';
 
+// It logs no start of its sync, and exports no queue. whyz judges its reloads, and not the traffic that it
+// serves.
 export const ingressNginx: Framework = {
   name: 'ingress-nginx',
-  limits:
-    'It logs no start of its sync, and exports no queue. whyz judges its reloads, and not the traffic that it serves.',
   signature: /NGINX Ingress controller|Backend successfully reloaded|Starting NGINX process/,
   metricsPort: 10254,
   election: { standsAgain: true, followers: 'serve' },

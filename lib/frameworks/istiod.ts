@@ -3,10 +3,10 @@ import { means, sourceFailing, syncTimedOut, TYPE, workersStarted } from './read
 
 const handlingFailed = /^error handling (\S{1,320}), (?:retrying|and retry budget exceeded)/;
 
+// Its queue metrics are off unless ISTIO_ENABLE_CONTROLLER_QUEUE_METRICS is set. It says nothing of a CRD
+// that is absent, or of a reconcile that succeeds. whyz does not judge its pushes to proxies.
 export const istiod: Framework = {
   name: 'istiod',
-  limits:
-    'Its queue metrics are off unless ISTIO_ENABLE_CONTROLLER_QUEUE_METRICS is set. It says nothing of a CRD that is absent, or of a reconcile that succeeds. whyz does not judge its pushes to proxies.',
   signature:
     /\bIstiod (?:admin server|Server)|All controller caches have been synced|leader election lock (?:obtained|lost)/,
   metricsPort: 15014,

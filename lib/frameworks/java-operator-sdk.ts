@@ -5,10 +5,10 @@ const RESOURCE = /ResourceID ?\{ ?name='([^']{1,253})'(?:, namespace='([^']{0,63
 /** Before 5.3 its counters are tagged with the kind, and its gauges have the controller in their name. */
 const by = ['controller_name', 'controller', 'kind'];
 
+// It logs no successful reconcile, and has metrics only if the program adds Micrometer. After its last
+// retry it is silent about an object, which whyz then counts as failing for an hour.
 export const javaOperatorSdk: Framework = {
   name: 'Java Operator SDK',
-  limits:
-    'It logs no successful reconcile, and has metrics only if the program adds Micrometer. After its last retry it is silent about an object, which whyz then counts as failing for an hour.',
   signature: /Operator SDK \S{1,40} \(commit: |\bio\.jav(?:aoperatorsdk)?\.ope/,
   syncTimeoutMs: 120_000,
   milestones: [

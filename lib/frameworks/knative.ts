@@ -15,10 +15,10 @@ function started({ fields }: LogRecord): Milestone {
   };
 }
 
+// Tekton stands on it too. It waits for all informers at once, without naming them and without a timeout.
+// Its metrics are off until config-observability sets the protocol to prometheus.
 export const knative: Framework = {
   name: 'Knative',
-  limits:
-    'Tekton stands on it too. It waits for all informers at once, without naming them and without a timeout. Its metrics are off until config-observability sets the protocol to prometheus.',
   signature: /"knative\.dev\/(?:pod|controller)": ?"|\bsharedmain\/main\.go:\d/,
   metricsPort: 9090,
   logsEveryReconcile: true,

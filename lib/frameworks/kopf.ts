@@ -22,10 +22,10 @@ function handlerFailed(handler: string, rest: string): Reconcile | null {
   return { failed: true, handler, retryMs };
 }
 
+// It logs no sync and exports no metrics. It does not list the kinds that it serves, so when one is missing
+// and no handler has run, whyz takes that for its only kind.
 export const kopf: Framework = {
   name: 'kopf',
-  limits:
-    'It logs no sync and exports no metrics. It does not list the kinds that it serves, so when one is missing and no handler has run, whyz takes that for its only kind.',
   signature: /\] kopf\.[\w.]{1,20} {1,20}\[[A-Z]|Initial authentication has (?:been initiated|finished)/,
   logsEveryReconcile: true,
   milestones: [

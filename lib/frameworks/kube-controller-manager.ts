@@ -4,10 +4,11 @@ import { means } from './read/wording';
 const PROBED_PATH = /^\/(?:(?:ready|health|live)z?|metrics|debug\/pprof)(?:$|[/?])/;
 
 /** With the server library, which every component of the control plane and every aggregated API uses. */
+// The cloud-controller-manager and other users of the API server library read the same way. Its metrics
+// need a token, and under kubeadm a port-forward. Several of its loops log their errors only at verbosity
+// 2, and none counts them.
 export const kubeControllerManager: Framework = {
   name: 'kube-controller-manager',
-  limits:
-    'The cloud-controller-manager and other users of the API server library read the same way. Its metrics need a token, and under kubeadm a port-forward. Several of its loops log their errors only at verbosity 2, and none counts them.',
   signature: /\bcontrollermanager\.go:\d/,
   milestones: [
     ...means<Milestone>(

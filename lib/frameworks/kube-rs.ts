@@ -5,10 +5,10 @@ import { means, objectName, sourceFailing } from './read/wording';
 const REFERENCE = /(?:object\.ref=|reconciler for object )(\w{1,100})\.[\w.-]{1,300}\/([\w.-]{1,320})/;
 const RESOURCE = /\b([a-z\d]{1,63})(?:\.[\w.-]{1,253})? is forbidden/;
 
+// It has no election and no metrics of its own. Below debug level it logs no sync, and of failed watches
+// only the forbidden ones. A failed reconcile shows only if the program logs it.
 export const kubeRs: Framework = {
   name: 'kube-rs',
-  limits:
-    'It has no election and no metrics of its own. Below debug level it logs no sync, and of failed watches only the forbidden ones. A failed reconcile shows only if the program logs it.',
   signature: /\bkube_runtime::/,
   milestones: [
     ...means<Milestone>({ kind: 'shutdown' }, /graceful shutdown requested, press/),

@@ -3,10 +3,10 @@ import { means } from './read/wording';
 
 const attempts = /^(scheduler)_schedule_attempts_total$/;
 
+// It logs no end to its sync, so whyz takes the start of its election for that. A pod that fits no node is
+// no failure of the scheduler. Its metrics need a token.
 export const kubeScheduler: Framework = {
   name: 'kube-scheduler',
-  limits:
-    'It logs no end to its sync, so whyz takes the start of its election for that. A pod that fits no node is no failure of the scheduler. Its metrics need a token.',
   signature: /Starting Kubernetes Scheduler/,
   election: { afterSync: true },
   milestones: [

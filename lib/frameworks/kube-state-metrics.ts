@@ -1,9 +1,8 @@
 import type { Framework } from './read/framework';
 
+/** It waits for no informer, and serves each kind as that arrives. It has no queue and no reconciles. */
 export const kubeStateMetrics: Framework = {
   name: 'kube-state-metrics',
-  limits:
-    'It waits for no informer, and serves each kind as that arrives. It has no queue and no reconciles.',
   signature: /Starting kube-state-metrics/,
   milestones: [
     {

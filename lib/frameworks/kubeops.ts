@@ -4,10 +4,10 @@ import { means, sourceFailing, workersStarted } from './read/wording';
 const failed =
   /^(?:Reconciliation of \w{1,20}|Queued reconciliation for the entity of type \S{1,200}) for "?(\w{1,100})\/([\w.-]{1,253})"? failed/;
 
+// It logs that a watcher has started, which does not prove that its list arrived. It logs no successful
+// reconcile, names no object’s namespace, and exports no metrics.
 export const kubeOps: Framework = {
   name: 'KubeOps',
-  limits:
-    'It logs that a watcher has started, which does not prove that its list arrived. It logs no successful reconcile, names no object’s namespace, and exports no metrics.',
   signature: /\bKubeOps\.Operator\./,
   election: { standsAgain: true },
   milestones: [

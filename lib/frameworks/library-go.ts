@@ -4,10 +4,10 @@ import { means, workersStarted } from './read/wording';
 const wholeLoopFailed = /^(?:Unhandled Error: )?([A-Z][\w-]{1,150}) reconciliation failed: /;
 const keyFailed = /^(?:Unhandled Error: )?"([^"]{1,150})" controller failed to sync "([^"]{1,320})"/;
 
+// OpenShift’s operators stand on it. It neither logs nor counts a successful sync, and its metrics need a
+// token.
 export const libraryGo: Framework = {
   name: 'library-go',
-  limits:
-    'OpenShift’s operators stand on it. It neither logs nor counts a successful sync, and its metrics need a token.',
   signature: /\bbase_controller\.go:\d/,
   syncTimeoutMs: 600_000,
   milestones: [

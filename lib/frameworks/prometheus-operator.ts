@@ -7,10 +7,10 @@ function loopOf({ fields }: LogRecord): string | null {
   return fields.component?.replace(/-controller$|operator$/, '') ?? null;
 }
 
+// It names the informer that it waits for only after a minute. Its reconcile errors name no loop, so whyz
+// finds that in its metrics. It looks for its CRDs only at start.
 export const prometheusOperator: Framework = {
   name: 'prometheus-operator',
-  limits:
-    'It names the informer that it waits for only after a minute. Its reconcile errors name no loop, so whyz finds that in its metrics. It looks for its CRDs only at start.',
   signature: /Starting Prometheus Operator|successfully synced all caches/,
   metricsPort: 8080,
   syncTimeoutMs: 600_000,

@@ -1,4 +1,4 @@
-// docs/sign-in.md states these.
+// docs/sign-in.md states those that users meet.
 
 /** How long the API server's word is taken. With `RECHECK.everyMs`, this is how late a revocation can be. */
 export const TRUST_MS = { token: 15_000, right: 20_000 };

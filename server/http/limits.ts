@@ -1,4 +1,4 @@
-// docs/sign-in.md states these.
+// docs/sign-in.md states those that users meet.
 
 /** A sign-in proxy's cookies and a token with many groups both have to fit. */
 export const MAX_HEADER_BYTES = 32 * 1024;

@@ -132,8 +132,6 @@ export interface Phrases {
 /** What whyz knows of a framework, a library, or a program that stands on none. */
 export interface Framework {
   name: string;
-  /** What whyz cannot see of it, in sentences for the manual. */
-  limits: string;
   /** Found in a raw line that only it writes. Wordings and metrics are read without it; defaults are not. */
   signature?: RegExp;
   milestones?: Wording<Milestone>[];
