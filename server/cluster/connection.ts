@@ -70,7 +70,7 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
         reject: () => credentials.reject(credential),
       };
     } catch (error) {
-      const cause = reasonOf(error);
+      const cause = quotable(reasonOf(error));
       throw new ApiError('unauthorized', `Cannot sign in to the API server at ${address}: ${cause}.`);
     }
   }

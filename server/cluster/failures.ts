@@ -70,5 +70,5 @@ export function networkError(address: string, error: unknown): ApiError {
 }
 
 function plainCause(error: unknown): string {
-  return reasonOf(error).replace(/^Bad response: (\d+)$/, 'the proxy answered $1');
+  return quotable(reasonOf(error)).replace(/^Bad response: (\d+)$/, 'the proxy answered $1');
 }

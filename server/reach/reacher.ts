@@ -94,7 +94,7 @@ async function withinTimeout(get: RouteGet, request: PodRequest): Promise<PodAns
   } catch (error) {
     request.signal.throwIfAborted();
     if (deadline.signal.aborted) return new RouteFailure('timeout');
-    return error instanceof RouteFailure ? error : new RouteFailure('unavailable', reasonOf(error));
+    return error instanceof RouteFailure ? error : new RouteFailure('unavailable', quotable(reasonOf(error)));
   } finally {
     deadline.release();
   }

@@ -5,7 +5,8 @@ export function expiringCache<Value extends NonNullable<unknown>>(
   ttl: number,
   max: number,
 ): LRUCache<string, Value> {
-  return new LRUCache({ ttl, max, ttlResolution: 0, perf: { now: () => performance.now() } });
+  // The library keeps an entry through its last millisecond, and takes a time of 0 for none.
+  return new LRUCache({ ttl: ttl - 1, max, ttlResolution: 0, perf: { now: () => performance.now() + 1 } });
 }
 
 type Cache<Value> = LRUCache<string, Promise<Value>>;

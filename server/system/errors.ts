@@ -18,10 +18,11 @@ export function codeOf(error: unknown): string {
 
 /** Makes a server's or a pod's words fit inside a sentence of ours, without secrets or terminal controls. */
 export function quotable(text: string): string {
-  return truncate(oneLine(redact(text)), 400).replace(/\.$/, '');
+  return truncate(oneLine(redact(text)), 401).replace(/\.$/, '');
 }
 
-/** Why something failed, in words that can follow a colon. */
+/** Why something failed, as one line that is safe to show: a pod or a server may have written part of it. */
 export function reasonOf(error: unknown): string {
-  return plainReasons[codeOf(error)] ?? quotable(error instanceof Error ? error.message : String(error));
+  const message = error instanceof Error ? error.message : String(error);
+  return plainReasons[codeOf(error)] ?? truncate(oneLine(redact(message)), 1000);
 }
