@@ -3,7 +3,7 @@ import type { NextStep, Route, SignalName } from '../observations/observation';
 import type { WaitingPod } from '../observations/questions';
 import type { LogLevel } from '../parse/log/record';
 import type { Based } from './basis';
-import type { ControllerEntry, QueueSummary } from './entry';
+import type { ControllerEntry, QueueSummary, SyncProgress } from './entry';
 import type { Deadline, Phase } from './phases';
 import type { CauseId, Finding, StackView, WarningId } from './finding';
 import type { Baseline, PodGroup, RolloutView, TrendPoint } from './rollout';
@@ -60,11 +60,13 @@ export interface InformerSync {
   error: string | null;
 }
 
-export interface SyncDetail {
-  /** `objects` is the kind's count in the whole cluster; null until a slow sync makes whyz ask. */
-  lanes: (InformerSync & { objects: Based<number> | null })[];
+export interface SyncDetail extends Pick<SyncProgress, 'forecast'> {
+  /** The likeliest to be slow first. `objects` is the kind's count in the whole cluster, once whyz has asked. */
+  lanes: (InformerSync & { objects: Based<number> | null; timedOut?: true })[];
   /** Items that handlers were still adding to its queues, per second, at the end of a sync that is not over. */
   arrivingPerSecond: number | null;
+  /** Some informer synced at a time that nothing gives, so `steps` has only when whyz knew of it. */
+  timesUnknown?: true;
   /** A step at each change. */
   steps: { at: number; started: number; synced: number }[];
 }

@@ -1,5 +1,5 @@
 import type { ControllerKey } from '../observations/key';
-import type { Based } from './basis';
+import type { Based, Known } from './basis';
 import type { CauseId, PlacedFinding, WarningId } from './finding';
 import type { BlockedWrites, RolloutSummary } from './rollout';
 import type { Deadline, Phase } from './phases';
@@ -11,8 +11,10 @@ export type Verdict = (typeof verdicts)[number];
 export interface SyncProgress {
   started: number;
   synced: number;
-  /** The sources not yet synced. `error` is set on evidence about that very source. */
+  /** The sources not yet synced, the likeliest to be slow first. `error` is set on evidence about that very source. */
   pending: { loop: string | null; source: string; error: string | null }[];
+  /** Only while it syncs, and when an earlier start gives a basis, which `from` states. */
+  forecast?: Known<{ kind: string; endsAt: number }>;
 }
 
 export interface QueueLimit {
@@ -33,6 +35,8 @@ export interface QueueSummary {
   reconciles: Based<{ succeeded: number; failed: number }>;
   /** Items that were put back to wait, since the process started. While they wait, they are not in `depth`. */
   retries: Based<number>;
+  /** Only for a reading that whyz did not take itself: where it is from, and when that took it. */
+  via?: { source: string; at: number };
   /** The latest depths, oldest first, for a sparkline. */
   recent: number[];
 }
