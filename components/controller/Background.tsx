@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { LeaseFact } from '../../lib/observations/facts';
-import type { Route, SignalName } from '../../lib/observations/observation';
+import type { SignalName, SignalRoute } from '../../lib/observations/observation';
 import type { ControllerDetail, SignalStatus } from '../../lib/view/detail';
 import { Step } from '../shared/Step';
 import { Time } from '../shared/zone';
@@ -12,7 +12,8 @@ const signalLabels: Record<SignalName, string> = {
   log: 'Log',
   pprof: 'Goroutine dump',
 };
-const routeLabels: Record<Route, string> = {
+const routeLabels: Record<SignalRoute, string> = {
+  prometheus: 'from Prometheus',
   'pod-ip': 'by pod IP',
   proxy: 'through the API server’s proxy',
   'port-forward': 'by port-forward',

@@ -38,6 +38,15 @@ metricsToken:
   # A Secret of yours with the key `token`, in place of the chart's second service account.
   existingSecret: ''
 
+# It gives the metrics that whyz cannot scrape, and those from before whyz started.
+prometheus:
+  # Such as http://prometheus-operated.monitoring:9090. Anything with its query API will do.
+  url: ''
+  # A Secret whose key `token` it asks for.
+  tokenSecret: ''
+  # A ConfigMap whose key `ca.crt` signed its certificate.
+  caConfigMap: ''
+
 auth:
   # kubernetes, proxy or none. With none, whoever reaches whyz reads every watched log.
   mode: kubernetes

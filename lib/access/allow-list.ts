@@ -15,6 +15,7 @@ const needs: Record<Observation['type'], 'pods' | 'logs'> = {
     event: 'pods',
     readyz: 'pods',
     metrics: 'pods',
+    'queue-history': 'pods',
     'waiting-pods': 'pods',
   },
 };

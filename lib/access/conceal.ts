@@ -37,6 +37,7 @@ const ofRun: Sources<Run> = {
 };
 const ofAnswers: Sources<Answers> = {
   objectCounts: 'object-count',
+  countHistory: 'object-count',
   permissions: 'permission',
   waitingPods: 'waiting-pods',
   version: 'pod',

@@ -60,13 +60,17 @@ function describeQueue(facts: AttemptFacts, run: Run, queue: QueueReading): Queu
   const lost =
     run.signals.metrics?.available === false && facts.endedAt === null ? run.signals.metrics : null;
   const depth = lost ? null : queue.depth;
+  const { via, pastVia, latestAt } = run.metrics;
   return {
     name: queue.name,
     pod: facts.pod?.name ?? '',
     depth:
       depth === null
         ? unknown(lost?.why ?? 'The queue reports no depth until its first item.', lost?.remedy)
-        : measured(depth, facts.endedAt === null ? 'its metrics' : 'the last scrape before the run ended'),
+        : measured(
+            depth,
+            facts.endedAt === null ? (via ?? 'its metrics') : 'the last scrape before the run ended',
+          ),
     limit: limitOf(queue, loop, facts.settings),
     drainSeconds: drainOf(depth, samples),
     workers:
@@ -81,6 +85,8 @@ function describeQueue(facts: AttemptFacts, run: Run, queue: QueueReading): Queu
       queue.retries === null
         ? unknown('It does not count its retries.')
         : measured(queue.retries, 'its metrics, since it started'),
+    ...(via !== null && latestAt !== null && { via: { source: via, at: latestAt } }),
+    ...(pastVia !== null && { pastVia }),
     recent: samples.slice(-sparklineLength).flatMap((sample) => sample.depth ?? []),
     samples: samples.map(({ at, depth: sampled }) => ({ at, depth: sampled })),
   };

@@ -1,6 +1,7 @@
 import type { KeptLine } from '../model/kept-log';
 import type { AttemptFacts } from './facts';
 import type { Sync } from './sync';
+import { isPluralOf } from '../parse/log/kind-name';
 
 const arrivalWindowMs = 5000;
 
@@ -29,4 +30,9 @@ export function timeoutsBySource(lines: KeptLine[]): Map<string, KeptLine> {
     if (!bySource.has(milestone.source)) bySource.set(milestone.source, line);
   }
   return bySource;
+}
+
+/** The objects that wait for a kind's handlers. */
+export function queuedFor({ run }: AttemptFacts, kind: string): number | null {
+  return run?.metrics.latest?.informers?.find(({ resource }) => isPluralOf(kind, resource))?.queued ?? null;
 }

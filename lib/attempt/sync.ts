@@ -5,6 +5,7 @@ import { parsePendingInformers } from '../parse/readyz';
 import type { AttemptFacts } from './facts';
 import { informersFromLog, markSynced, newInformer, unnamedSources, type Informer } from './informers';
 import { isSameLoop } from './loops';
+import { isPluralOf } from '../parse/log/kind-name';
 
 export interface Sync {
   informers: Informer[];
@@ -52,6 +53,20 @@ function addInformersFromGauges(informers: Informer[], { run, startedAt }: Attem
   for (const { name, synced } of run?.metrics.latest?.loops ?? []) {
     if (synced == null || informers.some(({ loop }) => isSameLoop(loop, name))) continue;
     informers.push(newInformer(name, unnamedSources, startedAt ?? 0, false));
+  }
+}
+
+/** Where a wait names no informer, a gauge may: one whose handlers are behind has its list. */
+function addInformersFromBacklog(informers: Informer[], facts: AttemptFacts): void {
+  const wait = informers.find(({ source, state }) => source === unnamedSources && state !== 'synced');
+  const { latest, latestAt = null } = facts.run?.metrics ?? {};
+  for (const { resource } of wait ? (latest?.informers ?? []) : []) {
+    if (informers.some(({ source }) => isPluralOf(source, resource))) continue;
+    informers.push({
+      ...newInformer(null, resource, wait?.startedAt ?? 0, true),
+      state: 'listed',
+      listedAt: latestAt,
+    });
   }
 }
 
@@ -161,6 +176,8 @@ export function readSync(facts: AttemptFacts): Sync {
   const inferences = logged.map((informer) => (informer.state === 'synced' ? null : settle(informer, facts)));
   const outdated = logged.filter((informer) => isOutdated(informer, facts, survivedTimeout));
   const informers = logged.filter((informer) => !outdated.includes(informer));
+
+  addInformersFromBacklog(informers, facts);
 
   const awaited = informers.filter((informer) => !informer.incidental);
   const firstEnd = lines.find(

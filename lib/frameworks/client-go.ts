@@ -147,6 +147,7 @@ export const clientGo: Framework = {
     eventDropped:
       /^(?:Server rejected event|Unable to write event[^]{0,4000}retry limit exceeded|unable to record event: too many queued)/,
     eventRetried: /^Unable to write event[^]{0,4000}may retry after sleeping/,
+    informerGauge: /^informer_queued_items$/,
     leaderGauge: /^leader_election_master_status$/,
   },
 };

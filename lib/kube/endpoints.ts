@@ -18,12 +18,16 @@ export interface EndpointSearch {
   loggedMetricsAddress: string | null;
   /** Where its framework serves them, unless told otherwise. */
   defaultMetricsPort?: number | null;
+  /** What ServiceMonitors and PodMonitors name for this pod. */
+  monitored?: Endpoint[];
 }
 
 const PROBE_FLAG = /^health(z|-probe)?-((bind|listen)-)?(addr|address|port)$/;
 const METRICS_FLAG = /^(metrics|diagnostics|prometheus)-((bind|listen|serve)-)?(addr|address|port)$/;
 const PPROF_ADDRESS_FLAG = /^(pprof|profiler|profiling)-((bind|listen)-)?(addr|address)$/;
 const PPROF_PORT_FLAG = /^(pprof|profiler|profiling)-((bind|listen)-)?port$/;
+/** A stray request would be logged as an error there. */
+const OTHER_PROTOCOL = /webhook|admission|grpc|dns|sql|redis|\b(?:53|9443)\b/;
 const USUAL_TLS_PORTS = new Set([443, 8443]);
 
 /** Where to ask for readiness, best first. */
@@ -48,29 +52,61 @@ export function readyzCandidates(search: EndpointSearch): Candidate[] {
 /** Where to ask for metrics, best first; `off` when a flag disables them. */
 export function metricsCandidates(search: EndpointSearch): Candidate[] | 'off' {
   const { pod, container } = search;
-  const { args, ports, probes } = container;
+  const { args, ports } = container;
   const declared = pod.fact.settings.metrics ?? search.workloadSettings.metrics;
   if (declared) return serves(search, declared.port) ? [candidate(search, declared)] : [];
   if (flagValue(args, METRICS_FLAG) === '0') return 'off';
 
+  if (proxyIn(container)) return [];
+
   const bound = flagAddress(args, METRICS_FLAG) ?? parseAddress(search.loggedMetricsAddress ?? '');
-  const scrape = pod.scrape && serves(search, pod.scrape.port) ? pod.scrape : null;
-  if (bound) {
-    const endpoint = scrape?.port === bound.port ? scrape : metricsOn(bound.port, args);
-    return [candidate(search, endpoint)];
-  }
-  if (scrape) return [candidate(search, scrape)];
+  const announced = [pod.scrape ?? [], search.monitored ?? []]
+    .flat()
+    .filter(({ port }) => serves(search, port));
+  const proxies = pod.fact.containers.flatMap((each) => proxyIn(each) ?? []);
+  const proxied = proxies.filter(({ upstream }) => serves(search, upstream));
+  const named = ports.filter(({ name }) => /metrics|prom/.test(name ?? ''));
+  const known = [
+    ...proxied.map(({ endpoint }) => endpoint),
+    ...(bound ? [announced.find(({ port }) => port === bound.port) ?? metricsOn(bound.port, args)] : []),
+    ...announced,
+    ...named.map(({ port, name }) => metricsOn(port, args, name)),
+  ].map((endpoint) => candidate(search, endpoint));
+  const upstreams = proxied.map(({ upstream }) => ({
+    ...candidate(search, metricsOn(upstream, args)),
+    loopback: true,
+  }));
+  const all = [...known, ...upstreams, ...(bound ? [] : metricsGuesses(search, known.length > 0))];
+  return all.filter(
+    ({ endpoint }, index) => all.findIndex((other) => other.endpoint.port === endpoint.port) === index,
+  );
+}
 
-  const named = ports.find(({ name }) => /metrics|prom/.test(name ?? ''));
-  if (named) return [candidate(search, metricsOn(named.port, args, named.name))];
-  const secure = securePort(args);
-  if (secure) return [guess(search, { scheme: 'https', port: secure.port, path: '/metrics' })];
-
-  const port = search.defaultMetricsPort;
-  if (port && serves(search, port)) return [guess(search, metricsOn(port, args))];
+function metricsGuesses(search: EndpointSearch, hasBetter: boolean): Candidate[] {
+  const { args, ports, probes } = search.container;
+  const [secure, usual] = [securePort(args), search.defaultMetricsPort];
+  const likely: Endpoint[] = [
+    ...(secure ? [{ scheme: 'https', port: secure.port, path: '/metrics' } as const] : []),
+    ...(usual && serves(search, usual) ? [metricsOn(usual, args)] : []),
+  ];
+  if (hasBetter || likely.length > 0 || !isPrimary(search)) return likely.map((each) => guess(search, each));
   // Many servers put their health checks and their metrics on one port.
   const probe = probes.readiness?.http ?? probes.liveness?.http ?? probes.startup?.http;
-  return probe && isPrimary(search) ? [guess(search, { ...probe, path: '/metrics' })] : [];
+  const [sole, second] = ports.filter(({ port }) => port !== probe?.port);
+  const mayServe = sole && !second && !OTHER_PROTOCOL.test(`${sole.name} ${sole.port}`);
+  return [
+    ...(mayServe ? [metricsOn(sole.port, args, sole.name)] : []),
+    ...(probe ? [{ ...probe, path: '/metrics' }] : []),
+  ].map((each) => guess(search, each));
+}
+
+/** A container that guards another's port, as kube-rbac-proxy does. */
+function proxyIn({ args }: ContainerFact): { endpoint: Endpoint; upstream: number } | null {
+  const upstream = flagAddress(args, /^upstream$/);
+  const secure = flagAddress(args, /^secure-listen-address$/);
+  const port = (secure ?? flagAddress(args, /^insecure-listen-address$/))?.port;
+  if (!upstream?.loopback || !port) return null;
+  return { endpoint: { scheme: secure ? 'https' : 'http', port, path: '/metrics' }, upstream: upstream.port };
 }
 
 /** Where `/debug/pprof` is served. It is never guessed, since a dump is not free. */

@@ -2,6 +2,8 @@ import type { Answer, Denial } from '../observations/questions';
 import type { ControllerState } from './state';
 
 const answersKept = 100;
+/** Counts are taken for an hour after a slow start, at most one a minute. */
+const countsKept = 130;
 
 export function denialKey({ user, verb, resource, group, namespace }: Denial): string {
   return [user, verb, resource, group, namespace].join(' ');
@@ -15,7 +17,7 @@ function remember<Value>(answers: Map<string, Value>, key: string, value: Value)
 }
 
 export function foldAnswer(controller: ControllerState, answer: Answer & { at: number }): void {
-  const { objectCounts, permissions, waitingPods } = controller.answers;
+  const { objectCounts, countHistory, permissions, waitingPods } = controller.answers;
   controller.answers.version++;
   switch (answer.type) {
     case 'stacks': {
@@ -25,8 +27,16 @@ export function foldAnswer(controller: ControllerState, answer: Answer & { at: n
       run.signals.pprof = { available: true, route: null };
       return;
     }
-    case 'object-count':
-      return remember(objectCounts, answer.source, answer);
+    case 'object-count': {
+      const { source, at, count } = answer;
+      if (count !== null)
+        remember(
+          countHistory,
+          source,
+          [...(countHistory.get(source) ?? []), { at, count }].slice(-countsKept),
+        );
+      return remember(objectCounts, source, answer);
+    }
     case 'permission':
       return remember(permissions, denialKey(answer.denial), answer);
     case 'waiting-pods':

@@ -1,11 +1,11 @@
 import type { ObservationOf } from '../observations/observation';
-import { addMetrics, addMissedScrape } from './metrics-history';
+import { addMetrics, addMissedScrape, addQueueHistory } from './metrics-history';
 import { addNoAnswer, addReadyz } from './readyz-history';
 import type { Run } from './state';
 
 export function foldSignal(
   run: Run,
-  observation: ObservationOf<'log' | 'readyz' | 'metrics' | 'signal-lost'>,
+  observation: ObservationOf<'log' | 'readyz' | 'metrics' | 'queue-history' | 'signal-lost'>,
 ): void {
   const { at } = observation;
   run.version++;
@@ -23,10 +23,12 @@ export function foldSignal(
       run.signals.readyz = { available: true, route: observation.route };
       return;
     case 'metrics':
-      run.polledSince = Math.min(run.polledSince ?? at, at);
-      addMetrics(run.metrics, at, observation.reading);
+      if (!observation.via) run.polledSince = Math.min(run.polledSince ?? at, at);
+      addMetrics(run.metrics, observation.via?.at ?? at, observation.reading, observation.via?.source);
       run.signals.metrics = { available: true, route: observation.route };
       return;
+    case 'queue-history':
+      return addQueueHistory(run.metrics, observation);
     case 'signal-lost':
       run.signals[observation.signal] = {
         available: false,

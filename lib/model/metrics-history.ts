@@ -1,3 +1,4 @@
+import type { ObservationOf } from '../observations/observation';
 import type { LoopReading, MetricsReading, QueueReading } from '../observations/readings';
 
 export interface QueueSample extends Pick<QueueReading, 'depth' | 'adds' | 'workCount' | 'workSeconds'> {
@@ -22,6 +23,9 @@ export interface LoopResults {
 export interface MetricsHistory {
   latest: MetricsReading | null;
   latestAt: number | null;
+  /** The Prometheus that took the latest reading, and the one that gave the earliest depths. */
+  via: string | null;
+  pastVia: string | null;
   queues: Map<string, QueueSample[]>;
   /** When each control loop was first seen to have done work, which proves that it synced. */
   workSeenAt: Map<string, number>;
@@ -36,7 +40,7 @@ const limits = { samples: 240, queues: 250, successes: 20 };
 
 export function emptyMetricsHistory(): MetricsHistory {
   const maps = { queues: new Map(), workSeenAt: new Map(), results: new Map(), syncSeenAt: new Map() };
-  return { latest: null, latestAt: null, tookOverAt: null, ...maps };
+  return { latest: null, latestAt: null, via: null, pastVia: null, tookOverAt: null, ...maps };
 }
 
 /** Halves the older half, keeping the deeper of each pair so that peaks survive. */
@@ -51,6 +55,10 @@ function thin(samples: QueueSample[]): void {
 
 function addSample(samples: QueueSample[], sample: QueueSample): void {
   if (samples.push(sample) > limits.samples) thin(samples);
+}
+
+function depthOnly(at: number, depth: number | null): QueueSample {
+  return { at, depth, adds: null, workCount: null, workSeconds: null, working: false };
 }
 
 function addResults({ results, latestAt }: MetricsHistory, at: number, loop: LoopReading): void {
@@ -74,8 +82,14 @@ function addResults({ results, latestAt }: MetricsHistory, at: number, loop: Loo
   });
 }
 
-export function addMetrics(history: MetricsHistory, at: number, reading: MetricsReading): void {
+export function addMetrics(
+  history: MetricsHistory,
+  at: number,
+  reading: MetricsReading,
+  via: string | null = null,
+): void {
   if (history.latestAt !== null && at <= history.latestAt) return;
+  history.via = via;
   if (history.latest?.leader === false && reading.leader === true) history.tookOverAt = at;
   for (const loop of reading.loops) addResults(history, at, loop);
   const present = new Set(reading.queues.map(({ name }) => name));
@@ -89,6 +103,8 @@ export function addMetrics(history: MetricsHistory, at: number, reading: Metrics
     const working = (active ?? 0) > 0 || (longestRunningSeconds ?? 0) > 0;
     if (!history.queues.has(name) && history.queues.size < limits.queues) history.queues.set(name, []);
     const samples = history.queues.get(name);
+    // Prometheus may have scraped it before whyz failed to.
+    while (samples && (samples.at(-1)?.at ?? 0) > at) samples.pop();
     if (samples) addSample(samples, { at, depth, adds, workCount, workSeconds, working });
   }
   for (const loop of reading.loops) {
@@ -99,10 +115,27 @@ export function addMetrics(history: MetricsHistory, at: number, reading: Metrics
   }
 }
 
+/** It goes before each queue's first reading. */
+export function addQueueHistory(
+  history: MetricsHistory,
+  { source, queues }: ObservationOf<'queue-history'>,
+): void {
+  for (const { name, depths } of queues) {
+    const later = history.queues.get(name) ?? [];
+    const earlier = depths.filter(([at]) => at < (later[0]?.at ?? Infinity));
+    if (earlier.length === 0 || (later.length === 0 && history.queues.size >= limits.queues)) continue;
+    const samples: QueueSample[] = [];
+    for (const sample of [...earlier.map(([at, depth]) => depthOnly(at, depth)), ...later])
+      addSample(samples, sample);
+    history.queues.set(name, samples);
+    history.pastVia = source;
+  }
+}
+
 /** A failed scrape leaves a gap in every queue's line. */
 export function addMissedScrape(history: MetricsHistory, at: number): void {
   for (const samples of history.queues.values()) {
     if (samples.at(-1)?.depth === null) continue;
-    addSample(samples, { at, depth: null, adds: null, workCount: null, workSeconds: null, working: false });
+    addSample(samples, depthOnly(at, null));
   }
 }

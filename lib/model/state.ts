@@ -7,7 +7,7 @@ import type {
   WorkloadFact,
 } from '../observations/facts';
 import type { ControllerKey } from '../observations/key';
-import type { BlindSpot, NextStep, Route, SignalName } from '../observations/observation';
+import type { BlindSpot, NextStep, SignalRoute, SignalName } from '../observations/observation';
 import type { AnswerOf } from '../observations/questions';
 import type { RevisionFact, WebhookFact } from '../observations/rollout';
 import type { Goroutine } from '../observations/questions';
@@ -17,7 +17,7 @@ import { emptyMetricsHistory, type MetricsHistory } from './metrics-history';
 import type { StatusOnly } from './pod-status';
 import { emptyReadyzHistory, type ReadyzHistory } from './readyz-history';
 
-export type SignalState = { available: true; route: Route | null } | LostSignal;
+export type SignalState = { available: true; route: SignalRoute | null } | LostSignal;
 
 export interface LostSignal {
   available: false;
@@ -79,6 +79,8 @@ export function isLive({ goneAt, status }: PodState): boolean {
 /** The latest answer to each question. */
 export interface Answers {
   objectCounts: Map<string, AnswerOf<'object-count'>>;
+  /** Each kind's counts as they changed, oldest first. */
+  countHistory: Map<string, { at: number; count: number }[]>;
   permissions: Map<string, AnswerOf<'permission'>>;
   waitingPods: Map<string, AnswerOf<'waiting-pods'>>;
   version: number;
@@ -153,7 +155,13 @@ export function emptyCluster(): ClusterState {
 }
 
 export function emptyAnswers(): Answers {
-  return { objectCounts: new Map(), permissions: new Map(), waitingPods: new Map(), version: 0 };
+  return {
+    objectCounts: new Map(),
+    countHistory: new Map(),
+    permissions: new Map(),
+    waitingPods: new Map(),
+    version: 0,
+  };
 }
 
 export function emptyController(key: ControllerKey, workload: WorkloadFact): ControllerState {

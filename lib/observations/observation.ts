@@ -79,13 +79,26 @@ export const observationSchema = z.discriminatedUnion('type', [
     withoutStatus: z.boolean().optional(),
   }),
   aboutRun.extend({ type: z.literal('readyz'), reading: readyz, route }),
-  aboutRun.extend({ type: z.literal('metrics'), reading: metrics, route }),
+  aboutRun.extend({
+    type: z.literal('metrics'),
+    reading: metrics,
+    route: route.or(z.literal('prometheus')),
+    /** Which Prometheus scraped it, and when. */
+    via: z.object({ source: z.string(), at: time }).optional(),
+  }),
+  /** What a Prometheus scraped before whyz looked, as times and depths. */
+  aboutRun.extend({
+    type: z.literal('queue-history'),
+    source: z.string(),
+    queues: z.array(z.object({ name: z.string(), depths: z.array(z.tuple([time, z.number()])) })),
+  }),
   aboutRun.extend({ type: z.literal('signal-lost'), signal, why: z.string(), remedy: nextStep.nullable() }),
 ]);
 
 export type NextStep = z.infer<typeof nextStep>;
 export type SignalName = z.infer<typeof signal>;
 export type Route = z.infer<typeof route>;
+export type SignalRoute = ObservationOf<'metrics'>['route'];
 export type BlindSpot = z.infer<typeof spot>;
 export type Observation = z.infer<typeof observationSchema>;
 export type ObservationOf<Type extends Observation['type']> = Extract<Observation, { type: Type }>;

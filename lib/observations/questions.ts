@@ -15,8 +15,8 @@ const denial = z.object({
 export type Question =
   /** The run seems hung. It is dumped once. */
   | { type: 'stacks'; run: RunRef }
-  /** How many objects of this kind are there? */
-  | { type: 'object-count'; source: string }
+  /** How many objects of this kind are there? A new `syncStartedAt` asks for a new count. */
+  | { type: 'object-count'; source: string; syncStartedAt?: number }
   /** Is this allowed by now? */
   | { type: 'permission'; denial: Denial }
   /** Which pods on this node were waiting to start at some time between `from` and `to`? */

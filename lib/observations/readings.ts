@@ -45,6 +45,8 @@ export const metrics = z.object({
   /** Of very many, only the fullest are kept. */
   queuesLeftOut: z.number().optional(),
   loops: z.array(loop),
+  /** The informers that have objects waiting for their handlers, by plural. */
+  informers: z.array(z.object({ resource: z.string(), queued: z.number() })).optional(),
   leader: z.boolean().nullable(),
   residentBytes: maybeNumber,
 });

@@ -99,6 +99,7 @@ export function attemptDetailOf(
   judged: Judged,
   workloadEvents: SeenEvent[],
   outages: Span[],
+  all: Attempt[],
 ): Omit<AttemptDetail, 'baseline'> {
   const { attempt } = judged;
   const window = windowOf(attempt);
@@ -115,7 +116,7 @@ export function attemptDetailOf(
     phases: attempt.phases,
     readyAt: attempt.run?.readyAt ?? null,
     deadlines: attempt.deadlines,
-    sync: syncDetail(attempt),
+    sync: syncDetail(attempt, all),
     queues: attempt.queues,
     checks: checksOf(attempt),
     signals: signalsOf(attempt.run),

@@ -109,7 +109,12 @@ export function detailOf(
     attempts: all.filter(({ attempt }) => attempt.pod !== null).map(summaryOf),
     focus: focus
       ? {
-          ...attemptDetailOf(focus, events, outages),
+          ...attemptDetailOf(
+            focus,
+            events,
+            outages,
+            all.map(({ attempt }) => attempt),
+          ),
           baseline: baselineFor(focus.attempt, sound, rollout?.lastGood.value ?? null),
         }
       : null,

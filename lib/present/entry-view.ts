@@ -93,11 +93,7 @@ function failingChecks(attempts: Attempt[]): FailingCheck[] {
 function queueSummaries(attempts: Attempt[]): QueueSummary[] {
   const own = attempts.filter(({ isSidecar }) => !isSidecar);
   const queues = own.find((attempt) => attempt.queues.value)?.queues.value ?? [];
-  return queues
-    .slice(0, limits.queues)
-    .map(({ name, pod, depth, limit, drainSeconds, workers, reconciles, retries, recent }) => {
-      return { name, pod, depth, limit, drainSeconds, workers, reconciles, retries, recent };
-    });
+  return queues.slice(0, limits.queues).map(({ samples, pastVia, ...summary }) => summary);
 }
 
 function repeatingErrorsOf(liveContainers: LiveContainer[]): RepeatingError[] {
@@ -180,7 +176,12 @@ export function entryOf(
       )
       .sort((a, b) => a.at - b.at),
     phases: telling?.phases ?? [],
-    sync: telling ? syncProgress(telling) : unknown('It has no pods.'),
+    sync: telling
+      ? syncProgress(
+          telling,
+          all.map(({ attempt }) => attempt),
+        )
+      : unknown('It has no pods.'),
     deadline: staleSince === null ? nextDeadline(foremost) : null,
     failingChecks: failingChecks(attempts).slice(0, limits.checks),
     queues: queueSummaries(attempts),

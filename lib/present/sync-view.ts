@@ -1,11 +1,13 @@
 import type { Attempt } from '../attempt/attempt';
 import { isInCharge } from '../attempt/election';
 import type { Informer } from '../attempt/informers';
-import { arrivalRate } from '../attempt/slow-sync';
+import { arrivalRate, timeoutsBySource } from '../attempt/slow-sync';
 import { gist } from '../rules/kit/shorten';
 import { inferred, measured, unknown, type Based } from '../view/basis';
 import type { SyncDetail } from '../view/detail';
 import type { SyncProgress } from '../view/entry';
+import { forecastOf, slowestFirst } from '../attempt/sync-forecast';
+import { blameSync } from '../rules/kit/sync-blame';
 
 function whyUnseen({ run, election, sync, lines, crashed }: Attempt): Based<never> {
   if (!run) return unknown('No process has started yet.');
@@ -21,7 +23,11 @@ function whyUnseen({ run, election, sync, lines, crashed }: Attempt): Based<neve
   return unknown(why, { text: 'A client-go controller names each informer at log verbosity 3 (-v=3).' });
 }
 
-function based<Value>(attempt: Attempt, value: (informers: Informer[]) => Value): Based<Value> {
+function based<Value>(
+  attempt: Attempt,
+  all: Attempt[],
+  valueOf: (informers: Informer[]) => Value,
+): Based<Value> {
   const { informers, inferredFrom } = attempt.sync;
   if (informers.length === 0) return whyUnseen(attempt);
   if (
@@ -31,17 +37,17 @@ function based<Value>(attempt: Attempt, value: (informers: Informer[]) => Value)
   ) {
     return unknown('This standby warms its caches, but logs no end to that until it leads.');
   }
-  return inferredFrom
-    ? inferred(value(informers), inferredFrom)
-    : measured(value(informers), 'its log and /readyz');
+  const forecast = forecastOf(attempt, all);
+  const value = { ...valueOf(slowestFirst(attempt, all)), ...(forecast && { forecast }) };
+  return inferredFrom ? inferred(value, inferredFrom) : measured(value, 'its log and /readyz');
 }
 
 function shortError({ error }: Informer): string | null {
   return error === null ? null : gist(error, 300);
 }
 
-export function syncProgress(attempt: Attempt): Based<SyncProgress> {
-  return based(attempt, (informers) => {
+export function syncProgress(attempt: Attempt, all: Attempt[]): Based<SyncProgress> {
+  return based(attempt, all, (informers) => {
     const pending = informers.filter((informer) => informer.state !== 'synced');
     return {
       started: informers.length,
@@ -63,8 +69,21 @@ function objectsOf({ answers }: Attempt, source: string): Based<number> | null {
     : measured(answer.count, 'the API server, across all namespaces');
 }
 
-export function syncDetail(attempt: Attempt): Based<SyncDetail> {
-  return based(attempt, (informers) => {
+/** A loop that logs only the end of its whole wait gives no informer a time of its own. */
+function areTimesUnknown({ sync }: Attempt): boolean {
+  return sync.informers.some(({ state, loop, syncedAt }) => {
+    const ofLoop = sync.informers.filter((other) => loop !== null && other.loop === loop);
+    const endTogether =
+      ofLoop.length > 1 && ofLoop.every((other) => other.syncedAt === syncedAt && other.listedAt === null);
+    return endTogether || (state === 'synced' && syncedAt === null);
+  });
+}
+
+export function syncDetail(attempt: Attempt, all: Attempt[]): Based<SyncDetail> {
+  return based(attempt, all, (informers) => {
+    const timedOut = attempt.sync.timeout
+      ? [blameSync(attempt).kind, ...timeoutsBySource(attempt.lines).keys()]
+      : [];
     // A source that merely did not time out is known to have synced only from then on.
     const knownSyncedAt = (informer: Informer): number | null =>
       informer.syncedAt ?? (informer.state === 'synced' ? (attempt.sync.timeout?.at ?? null) : null);
@@ -84,8 +103,13 @@ export function syncDetail(attempt: Attempt): Based<SyncDetail> {
           syncedAt,
           error: shortError(informer),
           objects: objectsOf(attempt, source),
+          ...(state !== 'synced' &&
+            (timedOut.includes(source) || (timedOut.length > 0 && informers.length === 1)) && {
+              timedOut: true as const,
+            }),
         };
       }),
+      ...(areTimesUnknown(attempt) && { timesUnknown: true as const }),
       arrivingPerSecond: arrivalRate(attempt, attempt.sync),
       steps: [...moments]
         .sort((a, b) => a - b)

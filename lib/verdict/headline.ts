@@ -5,6 +5,7 @@ import type { LiveContainer } from './live-containers';
 import { gist } from '../rules/kit/shorten';
 import type { RepeatingError } from '../view/entry';
 import type { Finding } from '../view/finding';
+import { slowestFirst } from '../attempt/sync-forecast';
 
 function waitingFor({ pod, container, phases }: Attempt): string {
   if (!pod) return 'Waiting for its pods to be created';
@@ -26,7 +27,7 @@ export function startingHeadline(attempt: Attempt): string {
       : 'Waiting to take the leader lease';
   }
   if (sync.state === 'pending' && election?.role !== 'standby') {
-    const pending = sync.informers.filter((informer) => informer.state !== 'synced');
+    const pending = slowestFirst(attempt, []).filter((informer) => informer.state !== 'synced');
     const names = new Set(
       pending.map((informer) => (informer.source === unnamedSources ? informer.loop : informer.source)),
     );

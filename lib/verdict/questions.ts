@@ -8,8 +8,8 @@ import type { Judged } from './judge';
 import type { LiveContainer } from './live-containers';
 import { skippedSources } from '../rules/work/informer-outages';
 import { traitsOf } from '../view/finding';
+import { slowSyncMs } from '../attempt/sync-forecast';
 
-const slowSyncMs = 3000;
 const longSilenceMs = 15_000;
 const mostQuestions = 30;
 
@@ -24,9 +24,14 @@ function seemsHung({ attempt, cause }: Judged): boolean {
   return isClose || until - silence.since >= (running.length > 0 ? 3 : 1) * longSilenceMs;
 }
 
-function kindsToCount({ sync, until, progress }: Attempt): string[] {
+function kindsToCount({ sync, until, progress, answers }: Attempt): string[] {
   const tookMs = (sync.finishedAt ?? until) - (sync.startedAt ?? until);
-  if (tookMs < slowSyncMs || progress === 'standby' || until - (sync.finishedAt ?? until) > 3_600_000)
+  const wasSlowBefore = sync.state === 'pending' && answers.countHistory.size > 0;
+  if (
+    (tookMs < slowSyncMs && !wasSlowBefore) ||
+    progress === 'standby' ||
+    until - (sync.finishedAt ?? until) > 3_600_000
+  )
     return [];
   return sync.informers
     .map((informer) => informer.source)
@@ -49,6 +54,8 @@ function isOwn({ user }: Denial, { pod }: Attempt): boolean {
 function questionsAbout(judged: Judged): Question[] {
   const { run, pod, endedAt, idle, lostWrite } = judged.attempt;
   const wantsStacks = run && pod && endedAt === null && !run.stacks && seemsHung(judged);
+  const syncStartedAt = judged.attempt.sync.startedAt ?? 0;
+  const isSyncing = judged.attempt.sync.state === 'pending' && endedAt === null;
   const denial = lostWrite && parseDenial(statementOf(lostWrite.dropped).text);
   return [
     ...(wantsStacks
@@ -59,7 +66,7 @@ function questionsAbout(judged: Judged): Question[] {
       ? [{ type: 'waiting-pods', node: idle.waiting.node, from: idle.from, to: idle.to } as const]
       : []),
     ...[...kindsToCount(judged.attempt), ...awaitedKinds(judged.attempt)].map(
-      (source) => ({ type: 'object-count', source }) as const,
+      (source) => ({ type: 'object-count', source, ...(isSyncing && { syncStartedAt }) }) as const,
     ),
   ];
 }

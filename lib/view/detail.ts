@@ -1,5 +1,5 @@
 import type { EventFact, LeaseFact } from '../observations/facts';
-import type { NextStep, Route, SignalName } from '../observations/observation';
+import type { NextStep, SignalRoute, SignalName } from '../observations/observation';
 import type { WaitingPod } from '../observations/questions';
 import type { LogLevel } from '../parse/log/record';
 import type { Based } from './basis';
@@ -72,6 +72,8 @@ export interface SyncDetail extends Pick<SyncProgress, 'forecast'> {
 }
 
 export interface QueueDetail extends QueueSummary {
+  /** The Prometheus that gave the samples from before whyz looked. */
+  pastVia?: string;
   /** A null depth is a reading that failed or had no such series. */
   samples: { at: number; depth: number | null }[];
 }
@@ -85,7 +87,7 @@ export interface CheckStrip {
 export interface SignalStatus {
   signal: SignalName;
   available: boolean;
-  route: Route | null;
+  route: SignalRoute | null;
   why: string | null;
   remedy: NextStep | null;
 }

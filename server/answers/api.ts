@@ -1,5 +1,5 @@
 import type { ApiRequest } from '../cluster/contracts';
-import { ApiError } from '../cluster/errors';
+import { isForbidden } from '../cluster/errors';
 import { listAll, type ListOptions } from '../cluster/list';
 import type { Context } from '../collect/context';
 import { reasonOf } from '../system/errors';
@@ -22,8 +22,4 @@ export async function listEach<Item>(
 /** `action` completes "whyz may not …". */
 export function whyUnavailable(error: unknown, action: string): string {
   return isForbidden(error) ? `whyz may not ${action}.` : `whyz could not ${action}: ${reasonOf(error)}`;
-}
-
-export function isForbidden(error: unknown): boolean {
-  return error instanceof ApiError && error.kind === 'forbidden';
 }

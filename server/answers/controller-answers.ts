@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { RunRef } from '../../lib/observations/facts';
 import type { Answer, Question } from '../../lib/observations/questions';
-import type { Context, Controller } from '../collect/context';
+import type { Context } from '../collect/context';
+import type { Controller } from '../collect/controller';
 import { ANSWERS } from '../collect/limits';
 import { childScope } from '../collect/scope';
 import type { Answerer } from './answerer';
@@ -74,13 +75,26 @@ export class ControllerAnswers {
       const dueAt = open.answeredAt + ANSWERS.waitingPods.refreshMs;
       Object.assign(open, { question, dueAt, answerer: this.answererFor(question, open.scope.signal) });
     }
+    if (question.type === 'object-count' && open.question.type === 'object-count') {
+      const { syncStartedAt = 0 } = question;
+      if (syncStartedAt > (open.question.syncStartedAt ?? 0))
+        Object.assign(open, {
+          question,
+          dueAt: now,
+          answerer: this.answererFor(question, open.scope.signal),
+        });
+    }
     if (now >= open.dueAt) void this.answer(open);
   }
 
   private answererFor(question: ClusterQuestion, signal: AbortSignal): Answerer {
     switch (question.type) {
       case 'object-count':
-        return this.answerers.objectCounts.answerer(question.source, this.controller);
+        return this.answerers.objectCounts.answerer(
+          question.source,
+          this.controller,
+          question.syncStartedAt !== undefined,
+        );
       case 'permission':
         return this.answerers.permissions.answerer(question.denial, signal);
       case 'waiting-pods':

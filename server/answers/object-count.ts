@@ -1,7 +1,8 @@
 import { serviceAccountUser } from '../../lib/kube/rbac';
 import type { AnswerOf } from '../../lib/observations/questions';
 import { acceptAs } from '../cluster/list';
-import type { Context, Controller } from '../collect/context';
+import type { Context } from '../collect/context';
+import type { Controller } from '../collect/controller';
 import { ANSWERS } from '../collect/limits';
 import { childScope } from '../collect/scope';
 import type { Answerer } from './answerer';
@@ -17,7 +18,7 @@ interface Page {
   items?: unknown[] | null;
 }
 
-const { refreshMs } = ANSWERS.objectCount;
+const { refreshMs, urgentMs } = ANSWERS.objectCount;
 
 /** Counts the objects of a kind across the cluster, at the cost of one object's metadata. */
 export class ObjectCounts {
@@ -32,20 +33,28 @@ export class ObjectCounts {
     this.catalog = new Catalog(context, signal);
   }
 
-  answerer(source: string, controller: Controller): Answerer {
+  /** With `isUrgent`, its first answer is no older than a few seconds. */
+  answerer(source: string, controller: Controller, isUrgent: boolean = false): Answerer {
+    let maxAgeMs = isUrgent ? urgentMs : refreshMs;
     return async () => {
       const count = await this.catalog
         .find(source)
         .then(async (kinds) => ({
-          ...(await this.count(source, kinds, controller)),
+          ...(await this.count(source, kinds, controller, maxAgeMs)),
           served: kinds.length > 0,
         }))
         .catch((error: unknown) => unavailable(whyUnavailable(error, 'read API discovery')));
+      maxAgeMs = refreshMs;
       return { answer: { type: 'object-count', source, ...count }, againMs: refreshMs };
     };
   }
 
-  private async count(source: string, served: ApiResource[], controller: Controller): Promise<Count> {
+  private async count(
+    source: string,
+    served: ApiResource[],
+    controller: Controller,
+    maxAgeMs: number,
+  ): Promise<Count> {
     if (served.length === 0) return unavailable(`The API server serves no kind named ${source}.`);
     const [target, rival] = served.length > 1 ? await this.watchedBy(controller, served) : served;
     if (!target || rival) {
@@ -53,6 +62,8 @@ export class ObjectCounts {
     }
     // Even a secret's metadata can hold its values, in the annotation that kubectl apply leaves.
     if (fullName(target) === 'secrets') return unavailable('whyz never lists Secrets.');
+    if (refreshMs - this.counts.getRemainingTTL(fullName(target)) > maxAgeMs)
+      this.counts.delete(fullName(target));
     return shared(this.counts, fullName(target), () => this.list(target));
   }
 

@@ -8,7 +8,8 @@ import type { Context } from '../collect/context';
 import { ANSWERS } from '../collect/limits';
 import { resourcePath } from '../watch/watch';
 import type { Answerer } from './answerer';
-import { isForbidden, listEach, whyUnavailable } from './api';
+import { listEach, whyUnavailable } from './api';
+import { isForbidden } from '../cluster/errors';
 
 type Span = Extract<Question, { type: 'waiting-pods' }>;
 

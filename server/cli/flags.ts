@@ -11,6 +11,9 @@ export interface SourceFlags {
   all?: boolean;
   metricsAccount?: OwnAccount;
   metricsTokenFile?: string;
+  prometheus?: URL;
+  prometheusTokenFile?: string;
+  prometheusCaFile?: string;
   config?: string;
   stacks?: boolean;
   reach?: Route[];
@@ -52,6 +55,7 @@ const clusterOnly = [
   'stacks',
   'metricsAccount',
   'metricsTokenFile',
+  'prometheus',
   'reach',
 ];
 
@@ -68,6 +72,11 @@ export function sourceOptions(): Option[] {
       .argParser(parseAccount)
       .conflicts('metricsTokenFile'),
     new Option('--metrics-token-file <file>', 'a token of your own for that').argParser(notEmpty),
+    new Option('--prometheus <url>', 'read metrics and their past from it (default: look for one)').argParser(
+      parseUrl,
+    ),
+    new Option('--prometheus-token-file <file>', 'its bearer token').argParser(notEmpty),
+    new Option('--prometheus-ca-file <file>', 'the CA that signed its certificate').argParser(notEmpty),
     new Option('--reach <route>', `reach pods only by ${routes.join(', ')}; repeatable`).argParser(addRoute),
     new Option('--demo', 'use the recording that ships with whyz').conflicts([...clusterOnly, 'replay']),
     new Option('--replay <file>', 'use a recording').argParser(notEmpty).conflicts(clusterOnly),
@@ -132,6 +141,12 @@ function parseAccount(text: string): OwnAccount {
   const [, namespace, name] = /^([a-z0-9][-a-z0-9]*)\/([a-z0-9][-.a-z0-9]*)$/.exec(text) ?? [];
   if (!namespace || !name) throw new InvalidArgumentError('Give a service account as NAMESPACE/NAME.');
   return { namespace, name };
+}
+
+function parseUrl(text: string): URL {
+  if (!/^https?:\/\//i.test(text.trim()) || !URL.canParse(text))
+    throw new InvalidArgumentError('Give a URL such as http://prometheus.monitoring:9090.');
+  return new URL(text);
 }
 
 function addRoute(name: string, earlier: Route[] = []): Route[] {

@@ -34,6 +34,10 @@ export async function openSource(
   const { kubeconfig, context, metricsAccount, metricsTokenFile, stacks } = flags;
   const config = flags.config ? await (await import('./config/read')).readConfig(flags.config) : [];
   if (metricsTokenFile) await checkTokenFile(metricsTokenFile, invocation);
+  const namesPrometheus = flags.prometheus ?? flags.prometheusTokenFile ?? flags.prometheusCaFile;
+  const prometheus = namesPrometheus
+    ? await (await import('./prometheus')).prometheusOf(flags, invocation.env)
+    : undefined;
   const { loadCluster } = await import('../cluster/kubeconfig');
   const connection = loadCluster({
     kubeconfig,
@@ -54,7 +58,17 @@ export async function openSource(
   const onNarrowed = (message: string): void => notify(invocation, message);
   return {
     kind: 'cluster',
-    scope: { connection, namespaces, all, config, stacks, metricsToken, onNarrowed, routes: flags.reach },
+    scope: {
+      connection,
+      namespaces,
+      all,
+      config,
+      stacks,
+      metricsToken,
+      prometheus,
+      onNarrowed,
+      routes: flags.reach,
+    },
   };
 }
 

@@ -30,3 +30,7 @@ export class ApiError extends Error {
 export class ConfigError extends Error {
   override readonly name = 'ConfigError';
 }
+
+export function isForbidden(error: unknown): boolean {
+  return error instanceof ApiError && error.kind === 'forbidden';
+}

@@ -1,5 +1,3 @@
-import type { WatchedPod } from '../../lib/kube/pod';
-import type { WorkloadSummary } from '../../lib/kube/workload';
 import type { ControllerKey } from '../../lib/observations/key';
 import type { Attention } from '../../lib/observations/observation';
 import type { Question } from '../../lib/observations/questions';
@@ -10,12 +8,19 @@ import type { ApiHealth } from './api-health';
 import type { MetricsToken } from '../examine/probes/metrics-token';
 import type { Emit } from './report';
 import type { InitialList } from './initial-list';
+import type { Monitors } from '../examine/probes/monitors';
+import type { WatchedRun } from '../examine/run';
 
 /** What the collectors of one cluster share. */
 export interface Context {
   client: ClusterClient;
   reacher: PodReacher;
   metricsToken: MetricsToken | null;
+  monitors: Monitors;
+  prometheus: {
+    fetchPast(run: WatchedRun): void;
+    standIn(run: WatchedRun, isNeeded: boolean): boolean;
+  } | null;
   report: Emit;
   attention(controller: ControllerKey, podUid: string): Attention;
   sample(controller: ControllerKey): Set<string> | null;
@@ -30,12 +35,4 @@ export interface Context {
   logBudget: Budget;
   /** The logs that are being followed now. */
   followed: Set<object>;
-}
-
-/** A workload that is being watched, until `signal` fires. */
-export interface Controller {
-  key: ControllerKey;
-  workload: WorkloadSummary;
-  pods: Map<string, WatchedPod>;
-  signal: AbortSignal;
 }

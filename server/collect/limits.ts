@@ -77,7 +77,7 @@ export const MAX_REVISIONS = 10;
 export const PROBES = {
   budget: { perSecond: 50, burst: 200, concurrency: 32 },
   intervalMs: { urgent: SECOND, active: 3 * SECOND, steady: 30 * SECOND } satisfies Record<Attention, number>,
-  /** An answer that takes this long sends the endpoint's next request to the slow informer. */
+  /** An answer that takes this long sends the endpoint's next request to the `slow` queue. */
   slowMs: 2 * SECOND,
   /** For this long a process may have yet to open its ports. */
   justStartedMs: 3 * SECOND,
@@ -99,6 +99,30 @@ export const SCRAPES = {
   maxCheapRestMs: 120 * SECOND,
 };
 
+/** While no endpoint shows a queue, the wait between searches doubles up to this. */
+export const MAX_ENDPOINT_SEARCH_REST_MS = 60 * SECOND;
+
+export const MONITORS_REFRESH_MS = 300 * SECOND;
+
+export const PROMETHEUS = {
+  request: { timeoutMs: 10 * SECOND, maxBytes: 32 * MEGABYTE },
+  /** The query is in the URL. */
+  podsPerQuery: 40,
+  intervalMs: { urgent: 5 * SECOND, active: 5 * SECOND, steady: 30 * SECOND } satisfies Record<
+    Attention,
+    number
+  >,
+  /** Above the longest usual scrape interval. An older reading is not the present. */
+  staleMs: 150 * SECOND,
+  pastMs: 900 * SECOND,
+  /** A run that whyz has seen from this age on has no past worth asking for. */
+  youngMs: 10 * SECOND,
+  /** All that a one-off command waits for it. */
+  patienceMs: 1500,
+  retryMs: 15 * SECOND,
+  searchAgainMs: 600 * SECOND,
+};
+
 export const METRICS_TOKEN = {
   /** The shortest that the API server grants. */
   lifeSeconds: 600,
@@ -106,6 +130,8 @@ export const METRICS_TOKEN = {
   /** For the answer to whether an account may create TokenReviews. */
   trustMs: 60 * SECOND,
   maxAccounts: 5000,
+  /** An account that is missing is asked for no more often than this. */
+  missingMs: 10 * SECOND,
 };
 
 export const LOGS = {
@@ -151,7 +177,7 @@ export const ANSWERS = {
     promptTries: 5,
     retryMs: 30 * SECOND,
   },
-  objectCount: { refreshMs: 60 * SECOND, discoveryMs: 600 * SECOND },
+  objectCount: { refreshMs: 60 * SECOND, urgentMs: 5 * SECOND, discoveryMs: 600 * SECOND },
   /** It is worked out from watches, and costs no request. */
   permission: { refreshMs: SECOND },
   waitingPods: { refreshMs: 4 * SECOND, followMs: 300 * SECOND, maxPods: 20 },

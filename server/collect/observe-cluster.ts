@@ -19,11 +19,15 @@ import { SleepDetector } from './sleep';
 import { InitialList } from './initial-list';
 import { MissedUpdates } from '../watch/missed-updates';
 import type { Selection } from '../watch/workloads';
+import { Monitors } from '../examine/probes/monitors';
+import type { NamedPrometheus } from '../prometheus/named';
+import { PrometheusReader } from '../prometheus/reader';
 
 export interface ObserveOptions extends Selection {
   client: ClusterClient;
   reacher: PodReacher;
   metricsToken: MetricsToken | null;
+  prometheus?: NamedPrometheus | 'find';
   /** Watched in place of the whole cluster, when that is refused. */
   ownNamespace?: string;
   onNarrowed?(message: string): void;
@@ -68,6 +72,8 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
       client: namespaces.length === 0 ? mergingLists(client, signal) : client,
       reacher: options.reacher,
       metricsToken: options.metricsToken,
+      monitors: new Monitors(client, signal),
+      prometheus: null,
       report,
       attention: (controller, podUid) =>
         snapshotLeftMs() > 0 ? 'steady' : options.attention(controller, podUid),
@@ -85,6 +91,7 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
       logBudget: new Budget(LOGS.budget),
       followed: new Set(),
     };
+    if (options.prometheus) context.prometheus = new PrometheusReader(context, options.prometheus, signal);
     const watchedControllers = new WatchedControllers(context, options.all && !options.only, signal);
     const discovery: Discovery = new Discovery(
       context,

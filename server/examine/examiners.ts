@@ -1,7 +1,8 @@
 import type { WatchedPod } from '../../lib/kube/pod';
 import { mostPodsExamined } from '../../lib/model/sample';
 import type { RunRef } from '../../lib/observations/facts';
-import type { Context, Controller } from '../collect/context';
+import type { Context } from '../collect/context';
+import type { Controller } from '../collect/controller';
 import { PodExaminer } from './pod-examiner';
 import { childScope } from '../collect/scope';
 import type { EventWatch } from '../watch/events';

@@ -3,7 +3,8 @@ import type { ContainerFact } from '../../lib/observations/facts';
 import type { Milestone } from '../../lib/frameworks/read/framework';
 import { onAbort } from '../system/deadline';
 import { StackDump } from '../answers/stacks';
-import type { Context, Controller } from '../collect/context';
+import type { Context } from '../collect/context';
+import type { Controller } from '../collect/controller';
 import { RunLog } from './logs/run-log';
 import { MetricsProbe } from './probes/metrics';
 import { Poller } from './probes/poller';
@@ -115,6 +116,7 @@ export class PodExaminer {
       loggedPprofAddress: null,
       podSignal: signal,
     };
+    if (container.name === pod.fact.primaryContainer) this.context.prometheus?.fetchPast(run);
     const log = new RunLog(this.context, run, (milestone) => this.learn(examination, milestone));
     const examination: Examination = { run, log, probes: null };
     this.examinations.set(state.runId, examination);

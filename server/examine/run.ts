@@ -1,7 +1,13 @@
 import type { WatchedPod } from '../../lib/kube/pod';
-import type { ContainerFact, RunningState, RunRef, TerminatedState } from '../../lib/observations/facts';
+import type {
+  ContainerFact,
+  RunningState,
+  RunRef,
+  Settings,
+  TerminatedState,
+} from '../../lib/observations/facts';
 import type { Attention } from '../../lib/observations/observation';
-import type { Controller } from '../collect/context';
+import type { Controller } from '../collect/controller';
 
 /** One run of one container, as last seen. Its examiner keeps the fields current. */
 export interface WatchedRun {
@@ -28,4 +34,8 @@ export function runsOf({ state, lastState }: ContainerFact): WatchedRun['state']
   const current = state.kind === 'waiting' ? null : state;
   const last = lastState?.runId === current?.runId ? null : lastState;
   return [last, current].filter((run) => run !== null);
+}
+
+export function queueGaugesOf({ pod, controller }: WatchedRun): Settings['queueGauges'] {
+  return pod.fact.settings.queueGauges ?? controller.workload.fact.settings.queueGauges;
 }

@@ -5,10 +5,11 @@ import type { ClusterConnection } from '../cluster/kubeconfig';
 import { createTokenApi } from '../cluster/token-api';
 import { RateLimiter } from '../collect/rate-limiter';
 import { observeCluster } from '../collect/observe-cluster';
-import { MetricsToken, type TokenSource } from '../examine/probes/metrics-token';
+import { MetricsToken, USUAL_ACCOUNT, type TokenSource } from '../examine/probes/metrics-token';
 import { createReacher } from '../reach/reacher';
 import { checkClock } from './clock-check';
 import type { LiveFeed } from './live-feed';
+import type { NamedPrometheus } from '../prometheus/named';
 
 export interface ClusterWatch {
   connection: ClusterConnection;
@@ -23,6 +24,7 @@ export interface ClusterWatch {
   oneOff?: boolean;
   routes?: Route[];
   metricsToken?: TokenSource;
+  prometheus?: NamedPrometheus;
   /** Told when only the context's namespace is watched. */
   onNarrowed?: (message: string) => void;
   /** Called once the feed has taken the observation in. */
@@ -35,6 +37,8 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
   const { connection, routes, metricsToken, onObservation, ...scope } = watch;
   if (connection.kubectlFlags?.length) feed.nameContext(connection.name);
   const rateLimiter = new RateLimiter();
+  const tokenSource =
+    metricsToken ?? (connection.inCluster ? null : { account: USUAL_ACCOUNT, mayBeMissing: true as const });
   let clockCheck: Promise<void> | undefined;
   const emit = (observation: Observation): void => {
     feed.apply(observation);
@@ -43,9 +47,10 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
   };
   return observeCluster({
     ...scope,
-    metricsToken: metricsToken
-      ? new MetricsToken(metricsToken, createTokenApi(connection, scope.signal))
+    metricsToken: tokenSource
+      ? new MetricsToken(tokenSource, createTokenApi(connection, scope.signal))
       : null,
+    prometheus: scope.prometheus ?? 'find',
     ownNamespace: connection.namespace,
     sleep: feed.sleep,
     client: rateLimiter.around(createClient(connection)),

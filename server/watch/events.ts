@@ -5,7 +5,8 @@ import type { WatchedPod } from '../../lib/kube/pod';
 import type { EventFact } from '../../lib/observations/facts';
 import type { ControllerKey } from '../../lib/observations/key';
 import { onAbort } from '../system/deadline';
-import type { Context, Controller } from '../collect/context';
+import type { Context } from '../collect/context';
+import type { Controller } from '../collect/controller';
 import { CROWDED_EVENTS, MAX_STRAY_EVENTS } from '../collect/limits';
 import { EventSources } from './event-sources';
 

@@ -11,7 +11,8 @@ import {
 import type { Raw } from '../../lib/kube/raw';
 import type { LeaseFact, PodFact } from '../../lib/observations/facts';
 import { every, onAbort } from '../system/deadline';
-import type { Context, Controller } from '../collect/context';
+import type { Context } from '../collect/context';
+import type { Controller } from '../collect/controller';
 import { LEASE_RENEWAL_INTERVAL_MS, TICK_MS } from '../collect/limits';
 import { watchResource } from './watch';
 

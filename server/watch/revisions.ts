@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { summarizeRevision, type OwnedRevision, type RawRevision } from '../../lib/kube/revision';
 import type { RevisionFact } from '../../lib/observations/rollout';
 import { onAbort } from '../system/deadline';
-import type { Context, Controller } from '../collect/context';
+import type { Context } from '../collect/context';
+import type { Controller } from '../collect/controller';
 import { MAX_REVISIONS } from '../collect/limits';
 import { watchResource } from './watch';
 

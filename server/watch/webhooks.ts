@@ -9,7 +9,8 @@ import {
 } from '../../lib/kube/webhook';
 import type { WebhookFact } from '../../lib/observations/rollout';
 import { every, onAbort } from '../system/deadline';
-import type { Context, Controller } from '../collect/context';
+import type { Context } from '../collect/context';
+import type { Controller } from '../collect/controller';
 import { TICK_MS } from '../collect/limits';
 import { childScope } from '../collect/scope';
 import { watchResource } from './watch';

@@ -38,6 +38,15 @@ serve
 {{- else if .Values.metricsToken.enabled }}
 --metrics-account={{ .Release.Namespace }}/{{ include "whyz.metricsAccount" . }}
 {{- end }}
+{{- with (.Values.prometheus).url }}
+--prometheus={{ . }}
+{{- end }}
+{{- if (.Values.prometheus).tokenSecret }}
+--prometheus-token-file=/var/run/secrets/whyz-prometheus/token
+{{- end }}
+{{- if (.Values.prometheus).caConfigMap }}
+--prometheus-ca-file=/etc/whyz-prometheus/ca.crt
+{{- end }}
 {{- if .Values.workloads }}
 --config=/etc/whyz/config.yaml
 {{- end }}

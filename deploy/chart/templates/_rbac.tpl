@@ -14,6 +14,9 @@
 - apiGroups: [rbac.authorization.k8s.io]
   resources: [roles, rolebindings]
   verbs: [list, watch]
+- apiGroups: [monitoring.coreos.com]
+  resources: [servicemonitors, podmonitors]
+  verbs: [list]
 {{- if .Values.rbac.podProxy }}
 - apiGroups: [""]
   resources: [pods/proxy]

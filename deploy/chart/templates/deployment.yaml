@@ -73,6 +73,12 @@ spec:
             {{- if include "whyz.metricsSecret" . }}
             - { name: metrics-token, mountPath: /var/run/secrets/whyz-metrics, readOnly: true }
             {{- end }}
+            {{- if (.Values.prometheus).tokenSecret }}
+            - { name: prometheus-token, mountPath: /var/run/secrets/whyz-prometheus, readOnly: true }
+            {{- end }}
+            {{- if (.Values.prometheus).caConfigMap }}
+            - { name: prometheus-ca, mountPath: /etc/whyz-prometheus, readOnly: true }
+            {{- end }}
             {{- if .Values.workloads }}
             - { name: config, mountPath: /etc/whyz, readOnly: true }
             {{- end }}
@@ -104,6 +110,16 @@ spec:
             secretName: {{ quote . }}
             # Naming the key makes the pod wait until the Secret is filled.
             items: [{ key: token, path: token }]
+        {{- end }}
+        {{- with (.Values.prometheus).tokenSecret }}
+        - name: prometheus-token
+          secret:
+            secretName: {{ quote . }}
+        {{- end }}
+        {{- with (.Values.prometheus).caConfigMap }}
+        - name: prometheus-ca
+          configMap:
+            name: {{ quote . }}
         {{- end }}
         {{- if .Values.workloads }}
         - name: config

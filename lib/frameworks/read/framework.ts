@@ -127,6 +127,8 @@ export interface Phrases {
   informerCheck: RegExp;
   /** The gauge that is 1 while it leads. */
   leaderGauge: RegExp;
+  /** The objects that wait for an informer's handlers, by the label `resource`. */
+  informerGauge: RegExp;
 }
 
 /** What whyz knows of a framework, a library, or a program that stands on none. */

@@ -1,5 +1,6 @@
 import type { Settings } from '../../observations/facts';
 import type { LoopReading, MetricsReading, QueueReading } from '../../observations/readings';
+import { redact } from '../../parse/redact';
 import { scanSamples, type Sample } from '../../parse/prometheus-text';
 import { truncate } from '../../text/format';
 import type { MetricFamily } from './framework';
@@ -12,10 +13,15 @@ const MAX_SERIES = 20_000;
 const MAX_NAME_LENGTH = 200;
 
 const FAMILIES = frameworks.flatMap(({ metrics }) => metrics ?? []);
-const [LEADER, HELPERS] = [phrase('leaderGauge'), phrase('helpers')];
+const [LEADER, INFORMER, HELPERS] = [phrase('leaderGauge'), phrase('informerGauge'), phrase('helpers')];
 const RESIDENT_BYTES = 'process_resident_memory_bytes';
 const STANDARD_METRIC = new RegExp(
-  [...FAMILIES.map(({ metric }) => metric.source), LEADER.source, `^${RESIDENT_BYTES}$`].join('|'),
+  [
+    ...FAMILIES.map(({ metric }) => metric.source),
+    LEADER.source,
+    INFORMER.source,
+    `^${RESIDENT_BYTES}$`,
+  ].join('|'),
 );
 
 function emptyQueue(name: string): QueueReading {
@@ -105,29 +111,50 @@ function heaviest<Entry>(entries: Entry[], weigh: (entry: Entry) => number): Ent
   return entries.length > MAX_KEPT ? entries.sort((a, b) => weigh(b) - weigh(a)).slice(0, MAX_KEPT) : entries;
 }
 
-/** Reads a scrape; null when it is not Prometheus text. */
-export function parseMetrics(text: string, gauges: Settings['queueGauges'] = []): MetricsReading | null {
-  const queues = new Map<string, QueueReading>();
-  const loops = new Map<string, LoopReading>();
-  const gaugeNames = gauges.flatMap(({ depth, capacity }) => (capacity ? [depth, capacity] : [depth]));
-  const gaugeSamples = new Map<string | null, Sample[]>(gaugeNames.map((name) => [name, []]));
-  let leader: boolean | null = null;
-  let residentBytes: number | null = null;
+type Gauges = NonNullable<Settings['queueGauges']>;
 
+function namesOf(gauges: Gauges): string[] {
+  return gauges.flatMap(({ depth, capacity }) => (capacity ? [depth, capacity] : [depth]));
+}
+
+/** A pattern for the whole name of each metric that is read, or of those that give a queue's depth. */
+export function metricNames(gauges: Gauges, which: 'all' | 'depths'): string {
+  const depths = FAMILIES.filter(({ queue }) => queue === 'depth').map(({ metric }) => metric.source);
+  const standard = which === 'all' ? STANDARD_METRIC.source : depths.join('|');
+  return [`.*(?:${standard}).*`, ...new Set(namesOf(gauges))].join('|');
+}
+
+/** Reads a scrape; null when it is not Prometheus text. */
+export function parseMetrics(text: string, gauges: Gauges = []): MetricsReading | null {
+  const declared = namesOf(gauges);
   // The series of a metric stand together, so its name is tested once.
   let last = { name: '', isWanted: false };
   const isWanted = (name: string): boolean => {
-    if (name !== last.name) last = { name, isWanted: gaugeSamples.has(name) || STANDARD_METRIC.test(name) };
+    if (name !== last.name) last = { name, isWanted: declared.includes(name) || STANDARD_METRIC.test(name) };
     return last.isWanted;
   };
-  const recognised = scanSamples(text, isWanted, (sample) => {
+  const samples: Sample[] = [];
+  return scanSamples(text, isWanted, (sample) => samples.push(sample)) ? readSamples(samples, gauges) : null;
+}
+
+/** Reads the samples of one scrape. */
+export function readSamples(samples: Sample[], gauges: Gauges = []): MetricsReading {
+  const queues = new Map<string, QueueReading>();
+  const loops = new Map<string, LoopReading>();
+  const informers = new Map<string, number>();
+  const gaugeSamples = new Map<string | null, Sample[]>(namesOf(gauges).map((name) => [name, []]));
+  let leader: boolean | null = null;
+  let residentBytes: number | null = null;
+
+  for (const sample of samples) {
     add(queues, loops, sample);
     if (LEADER.test(sample.name) && sample.value !== null) leader ||= sample.value > 0;
     if (sample.name === RESIDENT_BYTES) residentBytes = sample.value;
     const kept = gaugeSamples.get(sample.name);
     if (kept && kept.length < MAX_SERIES) kept.push(sample);
-  });
-  if (!recognised) return null;
+    const resource = sample.value && INFORMER.test(sample.name) && label(sample, 'resource');
+    if (resource) informers.set(resource, (informers.get(resource) ?? 0) + (sample.value ?? 0));
+  }
 
   // Often only its name ties a queue to its loop.
   for (const queue of queues.values()) queue.loop ??= loops.has(queue.name) ? queue.name : null;
@@ -136,9 +163,20 @@ export function parseMetrics(text: string, gauges: Settings['queueGauges'] = [])
   );
   const all = [...declared, ...queues.values()];
   return {
-    queues: heaviest(all, ({ depth, capacity }) => (depth ?? 0) * (capacity ? 1e9 / capacity : 1)),
+    queues: heaviest(all, ({ depth, capacity }) => (depth ?? 0) * (capacity ? 1e9 / capacity : 1)).map(
+      (queue) => ({ ...queue, name: redact(queue.name), loop: queue.loop && redact(queue.loop) }),
+    ),
     ...(all.length > MAX_KEPT && { queuesLeftOut: all.length - MAX_KEPT }),
-    loops: heaviest([...loops.values()], ({ errors }) => errors ?? 0),
+    loops: heaviest([...loops.values()], ({ errors }) => errors ?? 0).map((loop) => ({
+      ...loop,
+      name: redact(loop.name),
+    })),
+    ...(informers.size > 0 && {
+      informers: heaviest([...informers], ([, queued]) => queued).map(([resource, queued]) => ({
+        resource: redact(resource),
+        queued,
+      })),
+    }),
     leader,
     residentBytes,
   };

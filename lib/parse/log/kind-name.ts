@@ -26,3 +26,8 @@ export function shortKind(goTypeOrGvk: string): string {
   }
   return truncate(text, MAX_KIND_LENGTH);
 }
+
+export function isPluralOf(kind: string, resource: string): boolean {
+  const singular = kind.toLowerCase();
+  return [singular, `${singular}s`, `${singular}es`, singular.replace(/y$/, 'ies')].includes(resource);
+}

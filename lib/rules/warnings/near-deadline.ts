@@ -7,12 +7,13 @@ import { evidence } from '../kit/evidence';
 import { allowLongerStart } from '../kit/longer-start';
 import { syncWasRepaired } from '../kit/repaired';
 import { blameSync, countEvidence } from '../kit/sync-blame';
-import type { Warning, WarningRule } from '../rule';
+import type { ControllerWarning, Warning, WarningRule } from '../rule';
+import { forecastOf, slowestFirst } from '../../attempt/sync-forecast';
 
 const nearShare = 0.7;
 
-function waitingOn({ sync }: Attempt): string {
-  const pending = sync.informers.filter((informer) => informer.state !== 'synced');
+function waitingOn(attempt: Attempt): string {
+  const pending = slowestFirst(attempt, []).filter((informer) => informer.state !== 'synced');
   const loops = [...new Set(pending.flatMap((informer) => informer.loop ?? []))];
   const kinds = [...new Set(pending.map((informer) => informer.source))].filter(
     (source) => source !== unnamedSources,
@@ -53,12 +54,31 @@ function describe(attempt: Attempt, deadline: Deadline): Warning {
   };
 }
 
+function foresee(attempt: Attempt, all: Attempt[]): ControllerWarning | null {
+  const deadline = attempt.deadlines.find(({ id, stoppedAt }) => id === 'cache-sync' && stoppedAt === null);
+  const forecast = deadline && forecastOf(attempt, all);
+  if (!deadline || !forecast || shareUsed(deadline, forecast.value.endsAt) < nearShare) return null;
+  const { kind, endsAt } = forecast.value;
+  const { startedAt, dueAt, basis } = deadline;
+  const known = describe(attempt, deadline);
+  const allowed = `${basis === 'inferred' ? 'assumed ' : ''}${formatDuration(dueAt - startedAt)}`;
+  const what = kind === unnamedSources ? 'Cache sync' : `Syncing ${kind}`;
+  return {
+    ...known,
+    about: attempt,
+    summary: `${what} is likely to take about ${formatDuration(endsAt - startedAt)}, ${endsAt > dueAt ? 'more than' : 'close to'} its ${allowed} timeout`,
+    confidence: 'likely',
+    evidence: [evidence('inferred', `A forecast: ${forecast.from}`), ...known.evidence],
+  };
+}
+
 export const nearDeadline: WarningRule = {
   id: 'near-deadline',
   label: 'Near a deadline',
   meaning:
     'A start uses most of the time that it is allowed, so a larger cluster or a slower node will break it.',
-  signs: '70% of the cache-sync timeout or a probe’s budget, in a start that is running or that succeeded.',
+  signs:
+    '70% of the cache-sync timeout or a probe’s budget, in a start that is running or that succeeded. A running sync is forecast from the last good start and the growth in objects since.',
   fix: 'Raise the timeout or the budget now. Then narrow its watches, or make its event handlers cheaper.',
   traits: { isAboutStart: true },
   forAttempt(attempt): Warning | null {
@@ -67,5 +87,9 @@ export const nearDeadline: WarningRule = {
       (deadline) => deadline.id !== 'back-off' && shareUsed(deadline, attempt.until) >= nearShare,
     );
     return near ? describe(attempt, near) : null;
+  },
+  forController({ attempts }): ControllerWarning | null {
+    const all = attempts.map(({ attempt }) => attempt);
+    return all.flatMap((attempt) => foresee(attempt, all) ?? []).at(-1) ?? null;
   },
 };

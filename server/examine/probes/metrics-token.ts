@@ -1,12 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import type { WatchedPod } from '../../../lib/kube/pod';
 import { serviceAccountUser } from '../../../lib/kube/rbac';
-import { expiringCache, remembered } from '../../system/cache';
+import { expiringCache, remembered, shared } from '../../system/cache';
 import type { OwnAccount } from '../../cluster/post';
 import type { ReviewSubject, TokenApi } from '../../cluster/token-api';
 import { METRICS_TOKEN } from '../../collect/limits';
+import { ApiError } from '../../cluster/errors';
 
-export type TokenSource = { account: OwnAccount } | { file: string };
+export type TokenSource = { account: OwnAccount; mayBeMissing?: true } | { file: string };
+
+/** Tried outside a cluster. It has a namespace of its own, because whoever may run a pod beside an account can have its token. */
+export const USUAL_ACCOUNT: OwnAccount = { namespace: 'whyz-metrics', name: 'whyz-metrics' };
+
+/** The usual account has not been made, or is not this user's to use. */
+export class NoAccount extends Error {}
 
 /** The only credential that is ever sent to a pod. */
 export class MetricsToken {
@@ -16,6 +23,8 @@ export class MetricsToken {
   );
   private readonly issued = expiringCache<Promise<string>>(METRICS_TOKEN.renewMs, 1);
 
+  private readonly found = expiringCache<Promise<void>>(METRICS_TOKEN.missingMs, 1);
+
   constructor(
     readonly source: TokenSource,
     private readonly api: TokenApi,
@@ -23,9 +32,18 @@ export class MetricsToken {
 
   /** Null for a pod that may not create TokenReviews: it could not check a token, only keep it. */
   async for(pod: WatchedPod): Promise<string | null> {
+    if ('mayBeMissing' in this.source) await shared(this.found, '', () => this.findAccount());
     const subject = subjectOf(pod);
     const mayReview = await remembered(this.reviewers, subject.user, () => this.api.mayReviewTokens(subject));
     return mayReview ? this.current() : null;
+  }
+
+  private async findAccount(): Promise<void> {
+    await this.current().catch((error: unknown) => {
+      throw error instanceof ApiError && ['not-found', 'forbidden'].includes(error.kind)
+        ? new NoAccount()
+        : error;
+    });
   }
 
   private async current(): Promise<string> {

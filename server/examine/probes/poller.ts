@@ -13,6 +13,8 @@ export interface Loss {
   remedy: NextStep | null;
   /** Asking again will not help until someone changes something. */
   lasting: boolean;
+  /** Prometheus gives this signal meanwhile. */
+  isCovered?: boolean;
 }
 
 export type Outcome =
@@ -92,16 +94,16 @@ export class Poller {
   private send(outcome: Outcome): void {
     const about = { controller: this.run.controller.key, run: this.run.ref };
     if (outcome.type !== 'signal-lost') return this.context.report({ ...outcome, ...about });
-    const { why, remedy, lasting } = outcome;
+    const { why, remedy, lasting, isCovered } = outcome;
     const { signal } = this.probe;
     // Each silence of /readyz is a sample of a hang. Other losses are news only once.
-    const repeated = this.last?.type === 'signal-lost' && this.last.why === why;
-    if (repeated && (lasting || signal !== 'readyz')) return;
+    const repeated = this.last?.type === 'signal-lost' && this.last.why === why && !this.last.isCovered;
+    if (isCovered || (repeated && (lasting || signal !== 'readyz'))) return;
     this.context.report({ type: 'signal-lost', signal, why, remedy, ...about });
   }
 }
 
-function lossFrom(error: unknown): Loss {
+export function lossFrom(error: unknown): Loss {
   const lasting = error instanceof PodUnreachable && ['forbidden', 'too-large'].includes(error.kind);
   return lasting ? lastingLoss(reasonOf(error), null) : passingLoss(reasonOf(error));
 }

@@ -3,14 +3,12 @@ import type { NextStep } from '../../../lib/observations/observation';
 import { shellCommand } from '../../../lib/text/shell';
 import type { Context } from '../../collect/context';
 import type { WatchedRun } from '../run';
-import type { TokenSource } from './metrics-token';
+import { USUAL_ACCOUNT, type TokenSource } from './metrics-token';
 
 type Signal = keyof typeof FORMS;
 
 /** No port is made up: a command with a wrong one would run, and replace what whyz had found. */
 const FORMS = { readyz: ':PORT/readyz', metrics: ':PORT/metrics', pprof: ':PORT' };
-/** Also its namespace, because whoever may run a pod beside an account can have its token. */
-const READER = 'whyz-metrics';
 
 function kubectl({ client }: Context, ...words: string[]): string {
   return shellCommand('kubectl', ...words, ...(client.kubectlFlags ?? []));
@@ -59,19 +57,16 @@ function settingRemedy(
 export function noTokenRemedy(context: Context): NextStep {
   if (context.client.inCluster)
     return { text: 'Set metricsToken.enabled in the chart, or start whyz with --metrics-account.' };
+  const { namespace, name } = USUAL_ACCOUNT;
+  const role = `${name}-reader`;
   const steps = [
-    ['namespace', READER],
-    ['serviceaccount', READER, '-n', READER],
-    ['clusterrole', `${READER}-reader`, '--verb=get', '--non-resource-url=/metrics'],
-    [
-      'clusterrolebinding',
-      `${READER}-reader`,
-      `--clusterrole=${READER}-reader`,
-      `--serviceaccount=${READER}:${READER}`,
-    ],
+    ['namespace', namespace],
+    ['serviceaccount', name, '-n', namespace],
+    ['clusterrole', role, '--verb=get', '--non-resource-url=/metrics'],
+    ['clusterrolebinding', role, `--clusterrole=${role}`, `--serviceaccount=${namespace}:${name}`],
   ];
   return {
-    text: `As a cluster administrator, make an account that may only read /metrics. Then pass --metrics-account ${READER}/${READER}, as a user who may create its tokens and SubjectAccessReviews.`,
+    text: 'As a cluster administrator, make an account that may only read /metrics. whyz uses it within a minute, if you may create its tokens. Or name your Prometheus with --prometheus.',
     // Each step runs even if an earlier one finds its object already there.
     command: steps.map((words) => kubectl(context, 'create', ...words)).join('\n'),
   };
