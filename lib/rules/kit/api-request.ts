@@ -3,22 +3,21 @@ import { capture } from './wording';
 /** What a failed call to the API server asked for. */
 export interface FailedRequest {
   resource: string;
-  /** Empty for the core group; null when the text does not say. */
-  group: string | null;
+  /** Empty for the core group. */
+  group: string;
   version: string | null;
-  namespace: string | null;
 }
 
 const apiPath =
-  /\/(?:api|apis\/(?<group>[a-z][a-z\d.-]{0,252}))\/(?<version>v\d[a-z\d]{0,20})\/(?:watch\/)?(?:namespaces\/(?<namespace>[a-z\d-]{1,63})\/)?(?<resource>[a-z][a-z\d]{0,62})/;
+  /\/(?:api|apis\/(?<group>[a-z][a-z\d.-]{0,252}))\/(?<version>v\d[a-z\d]{0,20})\/(?:watch\/)?(?:namespaces\/[a-z\d-]{1,63}\/)?(?<resource>[a-z][a-z\d]{0,62})/;
 
 /** From the URL, or from client-go's `(get pods.apps)`. */
 export function requestIn(text: string): FailedRequest | null {
-  const { group = '', version = null, namespace = null, resource } = apiPath.exec(text)?.groups ?? {};
-  if (resource) return { resource, group, version, namespace };
+  const { group = '', version = null, resource } = apiPath.exec(text)?.groups ?? {};
+  if (resource) return { resource, group, version };
   const [name, ...rest] =
     capture(text, /\((?:get|list|watch|post|put|patch|delete) ([a-z][\w.-]{0,300})/)?.split('.') ?? [];
-  return name ? { resource: name, group: rest.join('.'), version: null, namespace: null } : null;
+  return name ? { resource: name, group: rest.join('.'), version: null } : null;
 }
 
 export function requestedName({ resource, group }: FailedRequest): string {
