@@ -12,10 +12,12 @@ export function toFinding<Id extends string>(
   diagnosis: Diagnosis,
   { settings }: Attempt,
 ): Finding<Id> {
-  const distinct = diagnosis.evidence.filter(
-    (item, index, all) =>
-      all.findIndex((other) => other.text === item.text && other.line === item.line) === index,
-  );
+  const distinct = diagnosis.evidence
+    .flatMap((item) => item || [])
+    .filter(
+      (item, index, all) =>
+        all.findIndex((other) => other.text === item.text && other.line === item.line) === index,
+    );
   const subject = diagnosis.subject === null ? null : truncate(oneLine(diagnosis.subject), limits.subject);
   const isIgnored = settings.ignore?.some(
     (each) =>
@@ -30,7 +32,9 @@ export function toFinding<Id extends string>(
     subject,
     confidence: diagnosis.confidence,
     evidence: distinct.slice(0, limits.evidence),
-    nextSteps: diagnosis.nextSteps,
+    nextSteps: diagnosis.nextSteps
+      .flatMap((step) => step || [])
+      .map((step) => (typeof step === 'string' ? { text: step } : step)),
     ...(diagnosis.stack && { stack: diagnosis.stack }),
     ...(diagnosis.happenedAt != null && { happenedAt: diagnosis.happenedAt }),
     ...(isIgnored && { ignored: true }),

@@ -1,10 +1,20 @@
 import type { Attempt } from '../attempt/attempt';
-import type { CauseId, Finding, WarningId } from '../view/finding';
+import type { NextStep } from '../observations/observation';
+import type { CauseId, Evidence, Finding, WarningId } from '../view/finding';
 import type { Statement } from './kit/statement';
 import type { Outage } from './work/work';
 import type { Traits } from '../view/traits';
 
-export type Diagnosis = Omit<Finding, 'id' | 'ignored'>;
+/** What `condition && item` gives when the item does not apply. The finding leaves it out. */
+type Absent = false | '' | null | undefined;
+
+/** A next step. A string is one without a command. */
+export type Advice = NextStep | string | Absent;
+
+export interface Diagnosis extends Omit<Finding, 'id' | 'ignored' | 'evidence' | 'nextSteps'> {
+  evidence: (Evidence | Absent)[];
+  nextSteps: Advice[];
+}
 
 /** Whether a reconcile failed for a reason of the controller's own, or because of the object at hand. */
 export type Fault = 'controller' | 'object';

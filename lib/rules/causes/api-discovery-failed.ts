@@ -65,9 +65,7 @@ export const apiDiscoveryFailed: CauseRule = {
           text: 'See why the API service is not available:',
           command: shellCommand('kubectl', 'get', 'apiservice', ...services),
         },
-        {
-          text: 'Bring back the pods behind that service. If its add-on was removed, delete the APIService that it left behind.',
-        },
+        'Bring back the pods behind that service. If its add-on was removed, delete the APIService that it left behind.',
       ],
     });
   },

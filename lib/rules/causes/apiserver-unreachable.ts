@@ -1,4 +1,4 @@
-import { isStaticPod, kubectl } from '../kit/commands';
+import { checkPolicies, isStaticPod } from '../kit/commands';
 import { faultAdvice, unreachableIn } from '../kit/network';
 import { blame } from '../kit/quote';
 import type { CauseRule, Diagnosis } from '../rule';
@@ -31,16 +31,11 @@ export const apiserverUnreachable: CauseRule = {
       subject: endpoint ?? 'the API server',
       stated,
       nextSteps: [
-        {
-          text: fellBack
-            ? `A client with no configuration falls back to this address: ${isStaticPod(attempt) ? '' : 'mount its service account’s token, or '}give it a kubeconfig.`
-            : faultAdvice[fault],
-        },
+        fellBack
+          ? `A client with no configuration falls back to this address: ${isStaticPod(attempt) ? '' : 'mount its service account’s token, or '}give it a kubeconfig.`
+          : faultAdvice[fault],
         { text: 'Check the API server itself:', command: "kubectl get --raw '/readyz?verbose'" },
-        {
-          text: 'See whether a policy blocks its way out:',
-          command: kubectl(attempt, 'get', 'networkpolicy'),
-        },
+        checkPolicies(attempt),
         {
           text: `Check ${fault === 'dns' ? 'the DNS pods' : 'kube-proxy and the network plugin on its node'}:`,
           command: 'kubectl -n kube-system get pods -o wide',

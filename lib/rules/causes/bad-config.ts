@@ -87,11 +87,7 @@ function diagnosis(error: Statement, found: Found, attempt: Attempt): Diagnosis 
     subject,
     stated: found.plain ?? false,
     nextSteps: [
-      {
-        text: noToken
-          ? 'Mount its service account’s token: set automountServiceAccountToken to true.'
-          : advice,
-      },
+      noToken ? 'Mount its service account’s token: set automountServiceAccountToken to true.' : advice,
       step(
         'Compare what it is given with what this release expects:',
         onWorkload(attempt, ['get'], '-o', `jsonpath={.spec.template.spec..${field}}`),

@@ -1,31 +1,24 @@
 import { timedOutAfterMs } from '../../attempt/deadlines';
 import { ownSyncTimeout } from '../../attempt/ending';
 import { statementText } from '../../attempt/statements';
-import type { NextStep } from '../../observations/observation';
 import { formatDuration } from '../../text/format';
 import { rollBack } from '../kit/commands';
 import { logEvidence } from '../kit/evidence';
 import { wasKilled } from '../kit/panic-of';
 import { excerpt } from '../kit/shorten';
 import { blameSync, countEvidence, spellingOf, type SyncBlame } from '../kit/sync-blame';
-import type { CauseRule, Diagnosis } from '../rule';
+import type { Advice, CauseRule, Diagnosis } from '../rule';
 
 const explanations = { list: 'its list did not finish', handler: 'its event handler is too slow' };
 
-function remedies({ kind, stage }: SyncBlame): NextStep[] {
+function remedies({ kind, stage }: SyncBlame): Advice[] {
   const watch = kind ? `its watch of ${kind}` : 'its watches';
   return [
-    { text: `Raise its cache-sync timeout, or narrow ${watch} by namespace or label.` },
-    ...(stage === 'handler'
-      ? [{ text: 'Make the handler cheap: look objects up through a field index, and do not list and scan.' }]
-      : []),
-    ...(stage === 'list'
-      ? [
-          {
-            text: 'Check that the API server can list that kind quickly, and any conversion webhook that it has.',
-          },
-        ]
-      : []),
+    `Raise its cache-sync timeout, or narrow ${watch} by namespace or label.`,
+    stage === 'handler' &&
+      'Make the handler cheap: look objects up through a field index, and do not list and scan.',
+    stage === 'list' &&
+      'Check that the API server can list that kind quickly, and any conversion webhook that it has.',
   ];
 }
 

@@ -40,10 +40,7 @@ function withoutAnswer(attempt: Attempt): Diagnosis | null {
     summary: `It stays unready, and whyz cannot read its readiness checks${why ? `: ${why}` : ''}`,
     subject: 'readiness probe',
     confidence: 'likely',
-    evidence: [
-      ...(event ? [eventEvidence(event)] : []),
-      evidence('status', 'The container is not Ready', since),
-    ],
+    evidence: [event && eventEvidence(event), evidence('status', 'The container is not Ready', since)],
     nextSteps: [readLog(attempt, 'Look for the reason in its log:')],
   };
 }
@@ -86,9 +83,7 @@ export const checkFailing: CauseRule = {
         (text) => evidence('readyz', text),
       ),
       nextSteps: [
-        ...(reason
-          ? [{ text: 'Fix what the check names. The pod turns Ready by itself once it passes.' }]
-          : []),
+        reason && 'Fix what the check names. The pod turns Ready by itself once it passes.',
         readLog(attempt, 'See what the controller says about it:'),
       ],
     };

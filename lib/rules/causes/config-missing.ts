@@ -39,9 +39,7 @@ export const configMissing: CauseRule = {
       nextSteps: name
         ? [
             fix,
-            {
-              text: 'The kubelet tries again by itself. If it can run without the value, mark the reference optional.',
-            },
+            'The kubelet tries again by itself. If it can run without the value, mark the reference optional.',
           ]
         : [describe(attempt, 'Check each Secret and ConfigMap that its environment refers to:')],
     };

@@ -127,12 +127,10 @@ export const crdMissing: CauseRule = {
       subject: name,
       stated: found.stated && attempt.progress !== 'working',
       nextSteps: [
-        {
-          text: isBuiltIn
-            ? `${version ?? name} is a built-in API that this cluster’s version lacks or has switched off. Run a release of this controller that fits the cluster, or configure it to do without.`
-            : `Install the CRD for ${name ?? 'it'} from this controller’s release. helm upgrade skips a chart’s crds folder.`,
-        },
-        ...(looksOnce ? [step('It looks for its CRDs only at start, so then restart it:', restart)] : []),
+        isBuiltIn
+          ? `${version ?? name} is a built-in API that this cluster’s version lacks or has switched off. Run a release of this controller that fits the cluster, or configure it to do without.`
+          : `Install the CRD for ${name ?? 'it'} from this controller’s release. helm upgrade skips a chart’s crds folder.`,
+        looksOnce && step('It looks for its CRDs only at start, so then restart it:', restart),
         {
           text: `See what the cluster serves${group ? ' in that group' : ''}:`,
           command: shellCommand('kubectl', 'api-resources', ...(group ? [`--api-group=${group}`] : [])),

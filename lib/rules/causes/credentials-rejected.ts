@@ -78,7 +78,7 @@ function sentNone(error: Statement, attempt: Attempt): Diagnosis {
     words: 'system:anonymous',
     subject: 'system:anonymous',
     stated: true,
-    nextSteps: [{ text }, describe(attempt, 'See what it is given:')],
+    nextSteps: [text, describe(attempt, 'See what it is given:')],
   });
 }
 
@@ -112,7 +112,7 @@ export const credentialsRejected: CauseRule = {
       words: code ?? found.words,
       subject: [code, vaultPath, server].filter(Boolean).join(' at ') || null,
       stated: !found.loose,
-      nextSteps: [{ text: advice }, describe(attempt, 'See which service account and Secrets it is given:')],
+      nextSteps: [advice, describe(attempt, 'See which service account and Secrets it is given:')],
     });
   },
 };

@@ -1,7 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
 import type { NextStep } from '../../observations/observation';
 import { shellCommand } from '../../text/shell';
-import { describe, kubectl } from '../kit/commands';
+import { checkPolicies, describe, kubectl } from '../kit/commands';
 import { faultAdvice, unreachableIn } from '../kit/network';
 import { blame } from '../kit/quote';
 import type { CauseRule, Diagnosis } from '../rule';
@@ -14,11 +14,7 @@ function whereToLook(attempt: Attempt, endpoint: string): NextStep {
     );
   const [, service, namespace] =
     /^([a-z][a-z\d-]{0,62})(?:\.([a-z\d][a-z\d-]{0,62})\.svc\b|(?=[: ]|$))/.exec(endpoint) ?? [];
-  if (!service)
-    return {
-      text: 'See whether a policy blocks its way out:',
-      command: kubectl(attempt, 'get', 'networkpolicy'),
-    };
+  if (!service) return checkPolicies(attempt);
   const words = ['get', 'endpointslices', '-l', `kubernetes.io/service-name=${service}`];
   return {
     text: `See whether the Service ${service} has ready endpoints:`,
@@ -42,7 +38,7 @@ export const dependencyUnreachable: CauseRule = {
       words,
       subject: endpoint,
       stated,
-      nextSteps: [{ text: faultAdvice[fault] }, whereToLook(attempt, endpoint ?? '')],
+      nextSteps: [faultAdvice[fault], whereToLook(attempt, endpoint ?? '')],
     });
   },
 };

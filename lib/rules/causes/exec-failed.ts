@@ -78,7 +78,7 @@ function diagnosis(attempt: Attempt, said: string, evidence: Evidence[]): Diagno
   const known = recognise(said);
   const lead = `${containerLabel(attempt)} cannot be executed`;
   const check = /permission denied/i.test(said)
-    ? { text: advice.mode }
+    ? advice.mode
     : describe(
         attempt,
         'Check its command, user and mounts against the image, and the runtime’s log on its node:',
@@ -89,7 +89,7 @@ function diagnosis(attempt: Attempt, said: string, evidence: Evidence[]): Diagno
     confidence: known ? 'certain' : 'likely',
     evidence,
     nextSteps: [
-      known ? { text: known.advice } : check,
+      known ? known.advice : check,
       rollBack(attempt, 'If an earlier revision ran, go back to it meanwhile:'),
     ],
   };

@@ -27,7 +27,7 @@ export const exitedCleanly: CauseRule = {
           attempt,
           'Check its command and arguments: a subcommand may be missing, or a script may leave it in the background:',
         ),
-        ...(usage ? [] : [readLog(attempt, 'See why it thought that it was done:')]),
+        !usage && readLog(attempt, 'See why it thought that it was done:'),
       ],
     };
   },

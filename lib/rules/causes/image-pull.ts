@@ -1,10 +1,9 @@
 import type { Attempt } from '../../attempt/attempt';
-import type { NextStep } from '../../observations/observation';
 import { abridge } from '../../text/format';
 import { containerLabel, describe, kubectl, isStaticPod, onContainer, step } from '../kit/commands';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
-import type { CauseRule, Diagnosis } from '../rule';
+import type { Advice, CauseRule, Diagnosis } from '../rule';
 
 const vague = /^(?:Error: \w{1,40}|Back-off pulling image "[^"]{0,500}")$/;
 const preamble =
@@ -32,13 +31,11 @@ const advice: [RegExp, string][] = [
   ],
 ];
 
-function stepsFor(attempt: Attempt, said: string): NextStep[] {
+function stepsFor(attempt: Attempt, said: string): Advice[] {
   if (/unauthorized|denied|forbidden|authoriz|no basic auth|\b40[13]\b/i.test(said)) {
     if (isStaticPod(attempt))
       return [
-        {
-          text: 'Check that the repository exists, and that the node’s own credentials may read it. A static pod can use no pull Secret.',
-        },
+        'Check that the repository exists, and that the node’s own credentials may read it. A static pod can use no pull Secret.',
       ];
     const list = kubectl(attempt, 'get', 'secrets', '--field-selector=type=kubernetes.io/dockerconfigjson');
     return [
@@ -49,7 +46,7 @@ function stepsFor(attempt: Attempt, said: string): NextStep[] {
     ];
   }
   const text = advice.find(([pattern]) => pattern.test(said))?.[1];
-  if (text) return [{ text }];
+  if (text) return [text];
   const name = attempt.container?.name;
   return [
     step(
@@ -87,9 +84,7 @@ export const imagePull: CauseRule = {
       evidence,
       nextSteps: [
         ...stepsFor(attempt, `${main.reason} ${why}`),
-        ...(told
-          ? []
-          : [describe(attempt, 'The registry’s answer is in the pod’s events, after its next try:')]),
+        !told && describe(attempt, 'The registry’s answer is in the pod’s events, after its next try:'),
       ],
     };
   },

@@ -37,16 +37,14 @@ export const leaderElectionLost: CauseRule = {
       summary: `It lost ${lease ? `the lease ${lease}` : 'its leader lease'} and stopped: ${gist(statementText(renewal ?? line), 120)}`,
       subject: lease,
       confidence: 'certain',
-      evidence: [...(renewal ? [logEvidence(renewal)] : []), logEvidence(line)],
+      evidence: [renewal && logEvidence(renewal), logEvidence(line)],
       nextSteps: [
         step(
           'A leader must renew its lease within seconds. See whether the API server is healthy:',
           "kubectl get --raw '/readyz?verbose'",
         ),
         step('See who holds the lease now:', showLease(attempt, lease)),
-        {
-          text: 'If this recurs, check its CPU limit for throttling, and lengthen its lease duration and renew deadline.',
-        },
+        'If this recurs, check its CPU limit for throttling, and lengthen its lease duration and renew deadline.',
       ],
     };
   },

@@ -1,10 +1,9 @@
 import type { Attempt } from '../../attempt/attempt';
-import type { NextStep } from '../../observations/observation';
 import { abridge, listOf } from '../../text/format';
 import { containerLabel, describe, kubectl, step } from '../kit/commands';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
-import type { CauseRule, Diagnosis } from '../rule';
+import type { Advice, CauseRule, Diagnosis } from '../rule';
 
 /** The kubelet's summary of a wait, and a hiccup of its own caches: another event has the reason. */
 const vague = /^Unable to (?:attach or )?mount volumes|failed to sync \w{1,9} cache/;
@@ -22,7 +21,7 @@ function reasonIn(message: string): string {
   return /\]: (.{1,1000})$/s.exec(text)?.[1] ?? 'timed out waiting for it';
 }
 
-function stepFor(attempt: Attempt, said: string): NextStep {
+function stepFor(attempt: Attempt, said: string): Advice {
   const [, kind, name] = /(secret|configmap)s? "([^"]{1,253})" not found/i.exec(said) ?? [];
   if (kind && name)
     return step(
@@ -30,11 +29,9 @@ function stepFor(attempt: Attempt, said: string): NextStep {
       kubectl(attempt, 'get', `${kind.toLowerCase()}s`),
     );
   if (/non-existent \w{1,9} key/.test(said))
-    return { text: 'Add that key to the object, or take it out of the volume’s items.' };
+    return 'Add that key to the object, or take it out of the volume’s items.';
   if (/hostPath|shared (?:or slave )?mount|read-only file system/.test(said))
-    return {
-      text: 'Prepare that path on the node, correct the volume’s path and type, or keep the pod off such nodes.',
-    };
+    return 'Prepare that path on the node, correct the volume’s path and type, or keep the pod off such nodes.';
   if (/Multi-Attach|already (?:exclusively )?attached/.test(said))
     return step(
       'Another node still holds the volume. Find it, and stop the pod that uses it there:',

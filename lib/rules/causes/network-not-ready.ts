@@ -1,6 +1,5 @@
-import { shellCommand } from '../../text/shell';
 import { abridge } from '../../text/format';
-import { step } from '../kit/commands';
+import { podsOnNode, step } from '../kit/commands';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
 import type { CauseRule, Diagnosis } from '../rule';
@@ -37,35 +36,20 @@ export const networkNotReady: CauseRule = {
     const lead = plugin
       ? `Network plugin ${plugin} cannot set up the pod`
       : `The pod’s ${isNetwork ? 'network' : 'sandbox'} cannot be set up`;
-    const node = attempt.pod?.node;
-    const agents = shellCommand(
-      'kubectl',
-      'get',
-      'pods',
-      '-A',
-      '-o',
-      'wide',
-      ...(node ? [`--field-selector=spec.nodeName=${node}`] : []),
-    );
     return {
       summary: `${lead}: ${abridge(why, 238 - lead.length)}`,
       subject: plugin ?? (isNetwork ? 'CNI plugin' : 'pod sandbox'),
       confidence: isNetwork ? 'certain' : 'likely',
       evidence: blocker.evidence,
       nextSteps: [
-        ...(noAddresses.test(message)
-          ? [
-              {
-                text: 'The node has no pod address left. Widen its range or subnet, or release leaked addresses.',
-              },
-            ]
-          : []),
+        noAddresses.test(message) &&
+          'The node has no pod address left. Widen its range or subnet, or release leaked addresses.',
         isNetwork
           ? step(
               'The fault is outside this pod. Find the network agent on its node, and read its log:',
-              agents,
+              podsOnNode(attempt),
             )
-          : { text: 'Read the log of the container runtime on the pod’s node.' },
+          : 'Read the log of the container runtime on the pod’s node.',
       ],
     };
   },

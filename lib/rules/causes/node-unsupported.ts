@@ -101,7 +101,7 @@ export const nodeUnsupported: CauseRule = {
       subject: module ?? pathIn(text, found.words) ?? found.words,
       stated: own !== null && /Module|BTF|CPU|kernel/.test(own.words),
       nextSteps: [
-        { text: found.advice },
+        found.advice,
         {
           text: 'See the node’s kernel and OS, and keep the pod off such nodes with a nodeSelector:',
           command: shellCommand('kubectl', 'get', 'nodes', ...(node ? [node] : []), '-o', 'wide'),

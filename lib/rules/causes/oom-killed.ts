@@ -1,12 +1,11 @@
 import type { Attempt } from '../../attempt/attempt';
-import type { NextStep } from '../../observations/observation';
 import { formatBytes } from '../../text/format';
 import { containerLabel, describe, onContainer, step } from '../kit/commands';
 import { evidence, logEvidence } from '../kit/evidence';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
 import { statementOf, type Statement } from '../kit/statement';
-import type { CauseRule, Diagnosis } from '../rule';
+import type { Advice, CauseRule, Diagnosis } from '../rule';
 
 /** A JVM that cannot make a thread has hit a limit on processes, not on memory. */
 const runtimes: [RegExp, string][] = [
@@ -38,7 +37,7 @@ function quantity(bytes: number): string {
   return `${bytes / size}${unit}`;
 }
 
-function raiseLimit(attempt: Attempt): NextStep {
+function raiseLimit(attempt: Attempt): Advice {
   const { container } = attempt;
   const limit = container?.memoryLimitBytes ?? null;
   if (!container || limit === null)
@@ -47,9 +46,7 @@ function raiseLimit(attempt: Attempt): NextStep {
       'No memory limit is known. Raise it if there is one; otherwise its node ran out:',
     );
   if (limit < 2 ** 22)
-    return {
-      text: 'Its memory limit is too small for any process. Check the unit: m is a thousandth of a byte, Mi a mebibyte.',
-    };
+    return 'Its memory limit is too small for any process. Check the unit: m is a thousandth of a byte, Mi a mebibyte.';
   const doubled = `${Math.ceil(limit / 2 ** 19)}Mi`;
   const command = onContainer(
     attempt,
@@ -70,21 +67,12 @@ function outOfMemory(
   const limit = container?.memoryLimitBytes ?? null;
   const resident = run?.metrics.latest?.residentBytes ?? null;
   const against = limit === null ? '' : `, against a limit of ${quantity(limit)}`;
-  const reading =
-    resident === null
-      ? []
-      : [
-          evidence(
-            'metrics',
-            `${formatBytes(resident)} resident at the last scrape${against}`,
-            run?.metrics.latestAt,
-          ),
-        ];
+  const reading = resident !== null && `${formatBytes(resident)} resident at the last scrape${against}`;
   return {
     summary: `${containerLabel(attempt)} ran out of memory${limit === null ? '' : ` at its limit of ${quantity(limit)}`}${detail}`,
     subject: container?.name || attempt.pod?.name || null,
     confidence: 'certain',
-    evidence: [...more.evidence, ...reading],
+    evidence: [...more.evidence, reading && evidence('metrics', reading, run?.metrics.latestAt)],
     nextSteps: [raiseLimit(attempt), ...more.nextSteps],
   };
 }
@@ -93,7 +81,7 @@ function fromRuntime({ line, text }: Statement, attempt: Attempt): Diagnosis | n
   const advice = runtimes.find(([pattern]) => pattern.test(text))?.[1];
   if (!advice) return null;
   const said = text.slice(Math.max(0, text.indexOf('java.lang.OutOfMemoryError')));
-  return outOfMemory(attempt, `: ${said}`, { evidence: [logEvidence(line)], nextSteps: [{ text: advice }] });
+  return outOfMemory(attempt, `: ${said}`, { evidence: [logEvidence(line)], nextSteps: [advice] });
 }
 
 export const oomKilled: CauseRule = {
@@ -109,7 +97,7 @@ export const oomKilled: CauseRule = {
       const text =
         'Caches grow with the cluster. If it keeps needing more, narrow its watches by namespace or label.';
       const when = attempt.sync.state === 'pending' ? ' while filling its caches' : '';
-      return outOfMemory(attempt, when, { evidence: [], nextSteps: [{ text }] });
+      return outOfMemory(attempt, when, { evidence: [], nextSteps: [text] });
     }
     const blocker = blockerOf(attempt, 'oom-killed');
     return (

@@ -55,9 +55,7 @@ export const permissionDenied: CauseRule = {
       subject,
       stated: true,
       nextSteps: [
-        {
-          text: port ? 'Listen on a port above 1023, or add the NET_BIND_SERVICE capability.' : found.advice,
-        },
+        port ? 'Listen on a port above 1023, or add the NET_BIND_SERVICE capability.' : found.advice,
         step(
           'See the user and the capabilities that it runs with:',
           onWorkload(attempt, ['get'], '-o', 'jsonpath={..securityContext}'),

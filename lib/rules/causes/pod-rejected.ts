@@ -1,16 +1,15 @@
 import type { Attempt } from '../../attempt/attempt';
-import type { NextStep } from '../../observations/observation';
 import { containerLabel, describe, kubectl, step } from '../kit/commands';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
-import type { CauseRule, Diagnosis } from '../rule';
+import type { Advice, CauseRule, Diagnosis } from '../rule';
 
 const preamble =
   /^(?:Error creating: |create Pod \S{1,253} in StatefulSet \S{1,253} failed error: |pods? "[^"]{0,253}" is forbidden: |Internal error occurred: |Pod was rejected: )/i;
 /** OpenShift lists every constraint that does not apply before the one that does. */
 const unusable = /provider "?[\w-]{1,63}"?: Forbidden: not usable by user or serviceaccount(?:, )?/g;
 
-function remedyFor(attempt: Attempt, said: string): { subject: string | null; next: NextStep } {
+function remedyFor(attempt: Attempt, said: string): { subject: string | null; next: Advice } {
   const get = (...words: string[]): string => kubectl(attempt, ...words);
   const quota = /(?:exceeded|failed) quota: ([a-z0-9.-]{1,253})/.exec(said)?.[1];
   if (quota || /quota/.test(said)) {
@@ -51,9 +50,7 @@ function remedyFor(attempt: Attempt, said: string): { subject: string | null; ne
     const fields = new Set([...said.matchAll(/securityContext\.(\w{1,40})/g)].map(([, field]) => field));
     return {
       subject: [policy, ...fields].join(', '),
-      next: {
-        text: 'Change the fields that it names in the pod template, or allow them for this namespace or service account.',
-      },
+      next: 'Change the fields that it names in the pod template, or allow them for this namespace or service account.',
     };
   }
   if (/usage per (?:Container|Pod)|limit to request ratio/.test(said))
@@ -86,9 +83,7 @@ export const podRejected: CauseRule = {
         ...common,
         summary: `The kubelet refuses to run ${containerLabel(attempt)}: ${said}`,
         subject: 'runAsNonRoot',
-        nextSteps: [
-          { text: 'Set a numeric runAsUser other than 0, or build the image with a numeric USER.' },
-        ],
+        nextSteps: ['Set a numeric runAsUser other than 0, or build the image with a numeric USER.'],
       };
     }
     if (attempt.pod) {

@@ -1,5 +1,4 @@
-import { shellCommand } from '../../text/shell';
-import { describe } from '../kit/commands';
+import { describe, podsOnNode } from '../kit/commands';
 import { blame } from '../kit/quote';
 import { anyOf, capture } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
@@ -32,14 +31,13 @@ export const portInUse: CauseRule = {
     const words = taken.exec(error.text)?.[0];
     if (!words) return null;
     const address = addressIn(error.text) ?? addressIn(error.context.split('\n').reverse().join('\n'));
-    const node = attempt.pod?.node;
     return blame(error, {
       lead: `${address ? `The address ${address}` : 'The address that it listens on'} is taken`,
       words,
       subject: address,
       stated: true,
       nextSteps: address?.startsWith('/')
-        ? [{ text: `Remove ${address} if an earlier run left it, or stop the other process that serves it.` }]
+        ? [`Remove ${address} if an earlier run left it, or stop the other process that serves it.`]
         : [
             describe(
               attempt,
@@ -47,15 +45,7 @@ export const portInUse: CauseRule = {
             ),
             {
               text: 'With hostNetwork the port is the node’s. Look there for its holder, which may be this pod’s predecessor:',
-              command: shellCommand(
-                'kubectl',
-                'get',
-                'pods',
-                '-A',
-                '-o',
-                'wide',
-                ...(node ? [`--field-selector=spec.nodeName=${node}`] : []),
-              ),
+              command: podsOnNode(attempt),
             },
           ],
     });

@@ -43,15 +43,15 @@ export const probeKilled: CauseRule = {
     const name = `${probe} probe${path ? ` ${path}` : ''}`;
     const budget = neverPassed ? ` before it had started: the probe allows ${allowanceOf(spec)}` : '';
     const answer = failure?.message.replace(/^.{0,60}?probe (?:failed|errored)[^:]{0,60}:\s?/, '') ?? '';
-    const measured = neverPassed
-      ? [evidence('status', `It ran for ${formatDuration(lived)}, against a budget of ${allowanceOf(spec)}`)]
-      : [];
+    const measured =
+      neverPassed &&
+      evidence('status', `It ran for ${formatDuration(lived)}, against a budget of ${allowanceOf(spec)}`);
     return {
       summary: `The ${name} killed ${containerLabel(attempt)}${budget}${answer && `${budget ? ';' : ':'} ${answer}`}`,
       subject: name,
       confidence: probeKill.certain ? 'certain' : 'likely',
-      evidence: [...(sign ? [eventEvidence(sign)] : []), ...measured],
-      nextSteps: [...(hadStarted ? [] : [allowLongerStart(attempt, probe)]), { text: adviceFor(answer) }],
+      evidence: [sign && eventEvidence(sign), measured],
+      nextSteps: [!hadStarted && allowLongerStart(attempt, probe), adviceFor(answer)],
     };
   },
 };

@@ -48,12 +48,8 @@ function fullQueue({ queues, run, progress, sync, lines }: Attempt): FullQueue |
 }
 
 const nextSteps = [
-  {
-    text: 'Restarting will not help: it fills the queue again. Raise the queue’s capacity, or reduce what is put in at start.',
-  },
-  {
-    text: 'To fix it for good, start the queue’s consumer before its producer, or use an unbounded workqueue.',
-  },
+  'Restarting will not help: it fills the queue again. Raise the queue’s capacity, or reduce what is put in at start.',
+  'To fix it for good, start the queue’s consumer before its producer, or use an unbounded workqueue.',
 ];
 
 export const queueFull: CauseRule = {

@@ -79,7 +79,7 @@ export const resourceExhausted: CauseRule = {
       subject: path ? `${found.words} (${path})` : found.words,
       stated: !ofWatches || /inotify/i.test(error.text),
       nextSteps: [
-        { text: advice, ...(command && { command }) },
+        command ? { text: advice, command } : advice,
         describe(attempt, 'See its node, volumes and limits:'),
       ],
     });

@@ -1,13 +1,11 @@
 import type { Attempt } from '../../attempt/attempt';
 import { describeFrame, essentialGoroutines, stalledStart } from '../../attempt/stacks';
 import { isApplicationFrame } from '../../frameworks/read/frames';
-import type { NextStep } from '../../observations/observation';
 import { abridge, formatDuration } from '../../text/format';
-import type { Evidence } from '../../view/finding';
 import { containerLabel } from '../kit/commands';
 import { eventEvidence, evidence, logEvidence, stackEvidence, stackView } from '../kit/evidence';
 import { allowLongerStart } from '../kit/longer-start';
-import type { CauseRule, Diagnosis } from '../rule';
+import type { Advice, CauseRule, Diagnosis } from '../rule';
 import { askForStack } from '../kit/stack-dump';
 
 /** With no probe to end it, a hang is told from a slow start only by how long it lasts. */
@@ -18,7 +16,7 @@ const soundsStarted = /listening|serving|\bstarted\b|starting server|\bready\b/i
 
 interface Hang {
   what: string;
-  evidence: Evidence[];
+  evidence: Diagnosis['evidence'];
 }
 
 function silentStart(attempt: Attempt): Hang | null {
@@ -56,7 +54,7 @@ function silentStart(attempt: Attempt): Hang | null {
       lastLine
         ? logEvidence(lastLine, `Its last line: ${lastLine.record.message}`)
         : evidence('inferred', 'It has logged nothing', silence.since),
-      ...(probeKill?.failure ? [eventEvidence(probeKill.failure)] : []),
+      probeKill?.failure && eventEvidence(probeKill.failure),
     ],
   };
 }
@@ -81,13 +79,13 @@ function stuckWorker({ stuckWorkers, endedAt, lines, until, queues }: Attempt): 
   };
 }
 
-function howToGetTheStack(attempt: Attempt): NextStep[] {
+function howToGetTheStack(attempt: Attempt): Advice[] {
   const pprof = attempt.run?.signals.pprof;
   return [
     askForStack(attempt),
     pprof?.available === false && pprof.remedy
       ? pprof.remedy
-      : { text: 'Or serve pprof early in its start, and whyz takes the stack itself.' },
+      : 'Or serve pprof early in its start, and whyz takes the stack itself.',
   ];
 }
 
@@ -123,14 +121,14 @@ export const startupHang: CauseRule = {
       confidence: 'likely',
       evidence: [
         ...(stacks && goroutine ? stackEvidence(stacks, goroutine, `Waiting${state} in`) : []),
-        ...(dump?.lines?.[0] && !frame ? [logEvidence(dump.lines[0])] : []),
+        dump?.lines?.[0] && !frame && logEvidence(dump.lines[0]),
         ...hang.evidence,
       ],
       nextSteps: [
         ...(frame
-          ? [{ text: `Find what ${describeFrame(frame)} waits for, and why it never comes.` }]
+          ? [`Find what ${describeFrame(frame)} waits for, and why it never comes.`]
           : howToGetTheStack(attempt)),
-        ...(probeKill ? [allowLongerStart(attempt, probeKill.probe)] : []),
+        probeKill && allowLongerStart(attempt, probeKill.probe),
       ],
       stack: stacks && goroutine ? stackView(goroutine, `Waiting${state}`, stacks) : undefined,
     };

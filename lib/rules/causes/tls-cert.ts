@@ -4,8 +4,7 @@ import { pathIn } from '../kit/names';
 import { unreachableIn } from '../kit/network';
 import { blame } from '../kit/quote';
 import { anyOf, capture, firstWording } from '../kit/wording';
-import type { CauseRule, Diagnosis } from '../rule';
-import type { NextStep } from '../../observations/observation';
+import type { Advice, CauseRule, Diagnosis } from '../rule';
 
 const keyFile = String.raw`(?:\.(?:crt|pem|key|cert?|jks|p12|pfx)\b|(?:key|trust)store\b|/(?:[\w-]{1,30}-)?(?:certs?|tls|pki|ssl)\b)`;
 const absent = String.raw`(?:no such file|not found|does(?: not|n't) exist|ENOENT|is empty|is a directory|NoSuchFile|FileNotFound|(?:not|n't) find)`;
@@ -84,9 +83,9 @@ const otherRoot =
 const otherLooseRoot = /dial tcp|connection refused|no such host|unauthorized|forbidden|flag/i;
 
 /** A static pod can mount no Secret. */
-function onItsNode(advice: string, file: string | null): NextStep[] {
+function onItsNode(advice: string, file: string | null): Advice[] {
   const check = `It is a static pod, so check ${file ?? 'its certificates'} on its node, and the hostPath volume in its manifest there.`;
-  return [...(advice.includes('Secret') ? [] : [{ text: advice }]), { text: check }];
+  return [!advice.includes('Secret') && advice, check];
 }
 
 export const tlsCert: CauseRule = {
@@ -117,7 +116,7 @@ export const tlsCert: CauseRule = {
       nextSteps: isStaticPod(attempt, text)
         ? onItsNode(found.advice, file)
         : [
-            { text: found.advice },
+            found.advice,
             secret
               ? {
                   text: 'See what its Secret holds:',

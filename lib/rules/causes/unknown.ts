@@ -25,7 +25,7 @@ function fromCrash(attempt: Attempt): Diagnosis {
     confidence: 'likely',
     evidence: [
       ...(words ? lastWords(attempt).reverse() : attempt.lines.slice(-3)).map((line) => logEvidence(line)),
-      ...(end?.message ? [evidence('status', end.message)] : []),
+      end?.message && evidence('status', end.message),
     ],
     nextSteps: [readLog(attempt, 'whyz does not recognise this failure. Read the whole log:')],
   };

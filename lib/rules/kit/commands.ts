@@ -42,6 +42,15 @@ export function describe(attempt: Attempt, text: string): NextStep {
   return command === null ? { text: text.replace(/[:.]?$/, ' (kubectl describe pod).') } : { text, command };
 }
 
+export function podsOnNode({ pod }: Attempt): string {
+  const selector = pod?.node ? [`--field-selector=spec.nodeName=${pod.node}`] : [];
+  return shellCommand('kubectl', 'get', 'pods', '-A', '-o', 'wide', ...selector);
+}
+
+export function checkPolicies(attempt: Attempt): NextStep {
+  return step('See whether a policy blocks its way out:', kubectl(attempt, 'get', 'networkpolicy'));
+}
+
 /** Where its container stands in the workload, as a JSON pointer. Null for one that was injected, or if that is unknown. */
 export function containerPath({ container, workload }: Attempt): string | null {
   const list = container?.role === 'main' ? 'containers' : 'initContainers';

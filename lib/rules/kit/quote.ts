@@ -1,7 +1,6 @@
-import type { NextStep } from '../../observations/observation';
 import { oneLine } from '../../text/clean';
 import { abridge } from '../../text/format';
-import type { Diagnosis } from '../rule';
+import type { Advice, Diagnosis } from '../rule';
 import { logEvidence } from './evidence';
 import type { Statement } from './statement';
 import { excerpt } from './shorten';
@@ -16,7 +15,7 @@ export interface Blame {
   subject: string | null;
   /** The text states the cause, rather than suggests it. */
   stated: boolean;
-  nextSteps: NextStep[];
+  nextSteps: Advice[];
 }
 
 /** A diagnosis whose summary says what is wrong, then quotes the error. */

@@ -1,6 +1,5 @@
 import type { Attempt } from '../../attempt/attempt';
-import type { NextStep } from '../../observations/observation';
-import type { Diagnosis } from '../rule';
+import type { Advice, Diagnosis } from '../rule';
 import { requestedName, requestIn, type FailedRequest } from './api-request';
 import { kubectl, onWorkload, step } from './commands';
 import { isApiServer } from './endpoint';
@@ -31,16 +30,16 @@ const verbsOfMethods: Record<string, string> = {
   DELETE: 'delete',
 };
 
-function stepsFor(attempt: Attempt, text: string, request: FailedRequest | null): NextStep[] {
+function stepsFor(attempt: Attempt, text: string, request: FailedRequest | null): Advice[] {
   const verb = verbsOfMethods[capture(text, /\b(POST|PUT|PATCH|DELETE)\b/) ?? ''] ?? 'list';
   const account = onWorkload(attempt, ['get'], '-o', 'jsonpath={.spec.template.spec.serviceAccountName}');
   return [
     request
       ? {
           text: 'Add this rule to the role of its service account. The error does not list the verbs, so it may need more.',
-          snippet: ruleYaml({ verb, resource: request.resource, group: request.group ?? '' }),
+          snippet: ruleYaml({ verb, resource: request.resource, group: request.group }),
         }
-      : { text: 'Give its service account the roles that this controller’s release ships.' },
+      : 'Give its service account the roles that this controller’s release ships.',
     step('See which service account it runs as:', account),
     step(
       'See what is bound to that account:',

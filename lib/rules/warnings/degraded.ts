@@ -1,22 +1,19 @@
 import type { Attempt } from '../../attempt/attempt';
-import type { NextStep } from '../../observations/observation';
 import { onWorkload, step } from '../kit/commands';
-import type { Warning, WarningRule } from '../rule';
+import type { Advice, Warning, WarningRule } from '../rule';
 import { describeOutage } from '../work/outage-text';
 
-function accept(part: string, attempt: Attempt): NextStep[] {
+function accept(part: string, attempt: Attempt): Advice {
   // A comma would part the annotation's list.
-  if (attempt.isSnapshot || part.includes(',')) return [];
+  if (attempt.isSnapshot || part.includes(',')) return null;
   const earlier = (attempt.settings.ignore ?? []).map(({ id, subject }) =>
     subject ? `${id}=${subject}` : id,
   );
   const annotation = `whyz/ignore=${[...new Set([...earlier, `degraded=${part}`])].join()}`;
-  return [
-    step(
-      'If the team does not need this part, accept it:',
-      onWorkload(attempt, ['annotate', '--overwrite'], annotation),
-    ),
-  ];
+  return step(
+    'If the team does not need this part, accept it:',
+    onWorkload(attempt, ['annotate', '--overwrite'], annotation),
+  );
 }
 
 export const degraded: WarningRule = {
@@ -35,6 +32,6 @@ export const degraded: WarningRule = {
       attempt.isSidecar ? `Sidecar ${attempt.container?.name} is in trouble` : lead,
       attempt,
     );
-    return { ...found, subject: part, nextSteps: [...found.nextSteps, ...accept(part, attempt)] };
+    return { ...found, subject: part, nextSteps: [...found.nextSteps, accept(part, attempt)] };
   },
 };

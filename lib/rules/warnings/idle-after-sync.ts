@@ -1,14 +1,13 @@
 import type { Attempt } from '../../attempt/attempt';
 import type { Idle } from '../../attempt/idle';
 import { formatDuration, listOf, plural } from '../../text/format';
-import type { Evidence } from '../../view/finding';
 import { evidence, logEvidence } from '../kit/evidence';
 import type { Warning, WarningRule } from '../rule';
 
 function whatWaited(
   { waiting }: Idle,
   { answers, until }: Attempt,
-): { subject: string; clause: string; proof: Evidence[] } {
+): { subject: string; clause: string; proof: Warning['evidence'] } {
   if (waiting.kind === 'first-work')
     return { subject: 'first work', clause: 'before its first work', proof: [] };
   if (waiting.kind === 'queue') {
@@ -26,11 +25,9 @@ function whatWaited(
     subject: waiting.node,
     clause: `while node ${waiting.node}${total > 0 ? ` and ${plural(total, 'pod')}` : ''} waited for its network`,
     proof: [
-      ...(waiting.message ? [evidence('node', `NotReady: ${waiting.message}`)] : []),
-      ...(waiting.readyAt === null
-        ? []
-        : [evidence('node', `${waiting.node} turned Ready`, waiting.readyAt)]),
-      ...(waits.length > 0 ? [evidence('cluster', `Waiting to start: ${listOf(waits)}`)] : []),
+      waiting.message && evidence('node', `NotReady: ${waiting.message}`),
+      waiting.readyAt !== null && evidence('node', `${waiting.node} turned Ready`, waiting.readyAt),
+      waits.length > 0 && evidence('cluster', `Waiting to start: ${listOf(waits)}`),
     ],
   };
 }
@@ -61,13 +58,11 @@ export const idleAfterSync: WarningRule = {
           idle.afterSync ? 'Its caches had synced, and it had finished starting' : 'Its last start-up line',
           idle.from,
         ),
-        ...(idle.firstWork ? [logEvidence(idle.firstWork)] : []),
+        idle.firstWork && logEvidence(idle.firstWork),
         ...proof,
       ],
       nextSteps: [
-        {
-          text: 'Its first pass probably ran on an empty cache, and it then slept a full period. Call WaitForCacheSync before that pass, or run one on each event too.',
-        },
+        'Its first pass probably ran on an empty cache, and it then slept a full period. Call WaitForCacheSync before that pass, or run one on each event too.',
       ],
       happenedAt: idle.to,
     };

@@ -8,15 +8,13 @@ import { evidence, logEvidence } from '../kit/evidence';
 import { grantSteps } from '../kit/grant';
 import { gist } from '../kit/shorten';
 import { statementOf } from '../kit/statement';
-import type { Warning, WarningRule } from '../rule';
+import type { Advice, Warning, WarningRule } from '../rule';
 
 const startMs = 600_000;
 
-const waitFirst = {
-  text: 'Have it wait until the API server answers, and its permissions exist, before it reports.',
-};
+const waitFirst = 'Have it wait until the API server answers, and its permissions exist, before it reports.';
 
-function reportAgain(attempt: Attempt): Warning['nextSteps'][number] {
+function reportAgain(attempt: Attempt): Advice {
   return step(
     'The event is gone. If it reports only at start or rarely, restart it to report again:',
     onWorkload(attempt, ['rollout', 'restart']),
@@ -31,13 +29,14 @@ function byDenial(
   const answer = attempt.answers.permissions.get(denialKey(denial));
   if (answer?.allowed !== true) {
     const now = answer?.allowed === false ? '. That permission is still missing' : '';
-    const unchecked = answer?.unavailable
-      ? [evidence('cluster', `whyz cannot tell whether it is allowed by now: ${answer.unavailable}`)]
-      : [];
+    const unchecked =
+      answer?.unavailable &&
+      evidence('cluster', `whyz cannot tell whether it is allowed by now: ${answer.unavailable}`);
     return {
       summary: `An event was dropped for good: ${describeDenial(denial)}${now}`,
-      evidence:
-        answer?.allowed === false ? [evidence('cluster', 'No role binding grants it now')] : unchecked,
+      evidence: [
+        answer?.allowed === false ? evidence('cluster', 'No role binding grants it now') : unchecked,
+      ],
       nextSteps: [...grantSteps(denial, attempt).slice(0, 2), reportAgain(attempt)],
     };
   }
@@ -68,7 +67,7 @@ export const lostWrite: WarningRule = {
   meaning: 'It reported something to the API server, and the report was dropped.',
   signs:
     'An event that client-go’s recorder dropped, outside a namespace that is being deleted: for a missing permission, or for any reason in the first 10 minutes. It stays while the permission is missing.',
-  fix: 'Have it wait until the API server answers, and its permissions exist, before it reports.',
+  fix: waitFirst,
   traits: { isAboutStart: true },
   forAttempt(attempt): Warning | null {
     if (!attempt.lostWrite) return null;
@@ -90,7 +89,7 @@ export const lostWrite: WarningRule = {
       ...finding,
       subject: denial?.resource ?? 'events',
       confidence: 'certain',
-      evidence: [...(retried ? [logEvidence(retried)] : []), logEvidence(dropped), ...finding.evidence],
+      evidence: [retried && logEvidence(retried), logEvidence(dropped), ...finding.evidence],
       happenedAt: stillDenied ? null : dropped.at,
     };
   },

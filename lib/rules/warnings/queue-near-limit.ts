@@ -44,9 +44,7 @@ export const queueNearLimit: WarningRule = {
             high.at,
           ),
         ],
-        nextSteps: [
-          { text: 'Give it more workers, or find what slows or floods them, before the queue fills.' },
-        ],
+        nextSteps: ['Give it more workers, or find what slows or floods them, before the queue fills.'],
       };
     }
     return null;

@@ -64,9 +64,7 @@ export const readyBeforeSynced: WarningRule = {
           : evidence('inferred', 'Its cache sync ended', attempt.sync.finishedAt),
       ],
       nextSteps: [
-        {
-          text: 'Make a readiness check wait for cache sync, on standbys too, so that a rollout keeps the old pods until the new ones work.',
-        },
+        'Make a readiness check wait for cache sync, on standbys too, so that a rollout keeps the old pods until the new ones work.',
       ],
       happenedAt: to,
     };

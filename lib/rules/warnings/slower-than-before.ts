@@ -50,9 +50,7 @@ export const slowerThanBefore: WarningRule = {
         ),
       ],
       nextSteps: [
-        {
-          text: 'Compare the two starts on the timeline, and see what changed. Raise its timeouts before it outgrows them.',
-        },
+        'Compare the two starts on the timeline, and see what changed. Raise its timeouts before it outgrows them.',
       ],
       happenedAt: latest.sync.finishedAt,
     };

@@ -47,12 +47,8 @@ export const startupRace: WarningRule = {
       confidence: 'likely',
       evidence: cause.evidence,
       nextSteps: [
-        {
-          text: 'Restarts hide this bug, so it will strike again. Send the panic’s stack to the controller’s maintainers.',
-        },
-        {
-          text: 'Its goroutine probably starts before something that it needs is set up. Start it only once set-up is done.',
-        },
+        'Restarts hide this bug, so it will strike again. Send the panic’s stack to the controller’s maintainers.',
+        'Its goroutine probably starts before something that it needs is set up. Start it only once set-up is done.',
       ],
       stack: cause.stack,
       happenedAt: latest.attempt.until,

@@ -29,7 +29,7 @@ export function describeOutage(
     summary: failure ? `${lead}: ${gist(failure.text, longestSummary - lead.length - 2)}` : lead,
     subject: part,
     confidence: 'likely',
-    evidence: [...(failure ? [logEvidence(failure.line)] : []), ...evidence],
+    evidence: [failure && logEvidence(failure.line), ...evidence],
     nextSteps: [remedy ?? readLog(attempt, ask)],
   };
 }
