@@ -94,11 +94,9 @@ function explainOne(
   const { verdict, headline } = conclusion(detail, cause);
   const entry: Explained = {
     ...detail,
-    ...{
-      namespace: detail.namespace || null,
-      kind: detail.name ? detail.kind : null,
-      name: detail.name || null,
-    },
+    namespace: detail.namespace || null,
+    kind: detail.name ? detail.kind : null,
+    name: detail.name || null,
     ...{ verdict, headline, cause, deadline: null, files: files.map(({ name }) => name) },
     warnings: detail.warnings.map((warning) => located(warning, files, imported)),
     ...timelineOf(lines, quoted, lines.length < completeLogLines),

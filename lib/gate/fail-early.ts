@@ -1,9 +1,8 @@
 import { isRollBack } from '../rules/kit/commands';
 import { formatDuration } from '../text/format';
 import type { AttemptSummary, ControllerDetail } from '../view/detail';
-import type { CauseId, Finding, PlacedFinding } from '../view/finding';
+import { traitsOf, type CauseId, type Finding, type PlacedFinding } from '../view/finding';
 import { newPodCount, type NewPod, type Subject } from './input';
-import { traitsOf } from '../view/finding';
 
 export interface DeadEnd {
   reason: string;

@@ -1,6 +1,7 @@
 import type { KeptLog } from '../model/kept-log';
 import type { EventFact, PodFact, WorkloadFact } from '../observations/facts';
 import type { LogLine } from '../observations/readings';
+import type { LogOwner } from './text/prompt';
 
 /** A line of a file, without line end, colour codes or code fences, and already redacted. */
 export interface NumberedLine {
@@ -9,10 +10,7 @@ export interface NumberedLine {
 }
 
 /** The log of one container, as far as the file tells them apart. Its line numbers are the file's. */
-export interface SavedLog {
-  namespace: string | null;
-  pod: string | null;
-  container: string | null;
+export interface SavedLog extends LogOwner {
   /** A command above it asked for `--previous`. */
   previous: boolean;
   /** As it reads, which tells the run that it is of. */

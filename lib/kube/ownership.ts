@@ -1,4 +1,4 @@
-import type { EventFact, PodFact } from '../observations/facts';
+import type { EventFact, PodFact, WorkloadFact } from '../observations/facts';
 import { generated } from './kinds/kind';
 import { workloadKind, workloadKinds } from './kinds/registry';
 import type { WatchedPod } from './pod';
@@ -7,10 +7,7 @@ import type { WorkloadSummary } from './workload';
 
 const REPLICA_SET_NAME = new RegExp(`^(.+)-${generated}{1,10}$`);
 
-export interface WorkloadName {
-  kind: string;
-  name: string;
-}
+export type WorkloadName = Pick<WorkloadFact, 'kind' | 'name'>;
 
 /** Selectors may overlap, so the owner decides. A ReplicaSet is named after its Deployment. */
 export function ownsPod({ fact, selector }: WorkloadSummary, pod: WatchedPod): boolean {

@@ -76,12 +76,10 @@ export function parseKubectlOutput(input: NumberedLine[]): SavedObjects | null {
   return {
     workloads: reading.workloads,
     pods: reading.pods,
-    events: reading.events.map(
-      ({ namespace, about, type, reason, message, count, firstAt, lastAt }, index) => ({
-        uid: `${index}/${reason}@${lastAt}`,
-        ...{ namespace, about, type, reason, message, count, firstAt, lastAt },
-      }),
-    ),
+    events: reading.events.map(({ line, ages, ...event }, index) => ({
+      ...event,
+      uid: `${index}/${event.reason}@${event.lastAt}`,
+    })),
     capturedAt,
     lineOf: lineFinder(lines, reading),
     consumed: reading.consumed,

@@ -1,4 +1,5 @@
 import type { LogLine } from '../../observations/readings';
+import { readJsonFields } from '../../parse/log/json';
 import { limits } from './limits';
 import { redactAlone } from './secrets';
 
@@ -6,15 +7,6 @@ const opens = /^\{\s{0,8}$/;
 const closes = /^\},?\s{0,8}$/;
 const member = /^\s*"|^\s+[-\d{}[\]tfn]|^\s*$/;
 const hasMessage = /"(?:msg|message|error|err)":/;
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** Joins each pretty-printed JSON record into one line, which takes the number of its first. */
 export class RecordJoiner {
@@ -53,7 +45,7 @@ export class RecordJoiner {
     const body = lines.map(({ text }) => text.trim().replace(/^("[^"\\]{0,200}"): /, '$1:')).join('');
     const text = `${body.replace(/,$/, '')}}`;
     // A record that was cut short is still worth reading as one, once it has its message.
-    if (isJson(text) && (closing || hasMessage.test(text))) this.emit({ ...first, text });
+    if (readJsonFields(text) && (closing || hasMessage.test(text))) this.emit({ ...first, text });
     else for (const line of closing ? [...lines, closing] : lines) this.emit(line);
   }
 }
