@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react';
+import { createStore } from '../shared/store';
 import type { Analysis, ReadProgress } from './analyse';
 
 /** All that the screen holds. It is in the tab's memory alone, and outlives a visit to another page. */
@@ -18,23 +19,16 @@ export const nothingKept: Kept = {
   analysis: { stage: 'idle' },
   chosenKey: null,
 };
-const listeners = new Set<() => void>();
-let kept = nothingKept;
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const { read, subscribe, publish } = createStore(nothingKept);
 
 export function keep(changes: Partial<Kept>): void {
-  kept = { ...kept, ...changes };
-  for (const listener of listeners) listener();
+  publish({ ...read(), ...changes });
 }
 
 export function useKept<Name extends keyof Kept>(name: Name): Kept[Name] {
   return useSyncExternalStore(
     subscribe,
-    () => kept[name],
+    () => read()[name],
     () => nothingKept[name],
   );
 }

@@ -1,4 +1,5 @@
 import type { SessionStatus } from '../../lib/view/session';
+import { createStore, type Store } from '../shared/store';
 
 export interface SessionView {
   /** Null until the server has said. */
@@ -9,9 +10,7 @@ export interface SessionView {
   ended: boolean;
 }
 
-export interface SessionStore {
-  read: () => SessionView;
-  subscribe: (listener: () => void) => () => void;
+export interface SessionStore extends Store<SessionView> {
   refresh: () => Promise<void>;
   /** What the stream has just shown, which is newer than any answer that is on its way. */
   note: (failure: SessionView['failure']) => void;
@@ -47,20 +46,14 @@ async function ask(url: string, method: string, headers: Record<string, string> 
 }
 
 export function createSessionStore(url: string): SessionStore {
-  const listeners = new Set<() => void>();
-  let view = unknownSession;
+  const { read, subscribe, publish } = createStore(unknownSession);
   /** An answer that was asked for before a sign-in or sign-out must not undo it. */
   let changes = 0;
   /** Nor may a slow answer undo a later one. */
   const questions = { asked: 0, answered: 0 };
 
-  function publish(next: SessionView): void {
-    view = next;
-    for (const listener of listeners) listener();
-  }
-
   function learn(status: SessionStatus): void {
-    const ended = status.user === null && (view.ended || view.status?.user != null);
+    const ended = status.user === null && (read().ended || read().status?.user != null);
     publish({ status, failure: null, ended });
   }
 
@@ -73,23 +66,20 @@ export function createSessionStore(url: string): SessionStore {
   }
 
   return {
-    read: () => view,
-    subscribe: (listener) => {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    read,
+    subscribe,
     refresh: async () => {
       const [before, question] = [changes, ++questions.asked];
       const answer = await ask(url, 'GET');
       if (changes !== before || question < questions.answered) return;
       questions.answered = question;
       if ('status' in answer) learn(answer.status);
-      else if (answer.turnedAway && view.status?.auth === 'proxy') learn({ auth: 'proxy', user: null });
-      else publish({ ...view, failure: { reason: answer.reason } });
+      else if (answer.turnedAway && read().status?.auth === 'proxy') learn({ auth: 'proxy', user: null });
+      else publish({ ...read(), failure: { reason: answer.reason } });
     },
     note: (failure) => {
       questions.answered = ++questions.asked;
-      publish({ ...view, failure });
+      publish({ ...read(), failure });
     },
     signIn: async (pasted) => {
       // A terminal may have wrapped it.

@@ -1,5 +1,6 @@
 import type { ControllerKey } from '../../lib/observations/key';
 import type { PlaybackRequest } from '../../lib/stream/messages';
+import { createStore, type Store } from '../shared/store';
 import { dataTime, staleAge } from './clock';
 import { keepConnected, type ConnectionHandlers, type Send } from './connection';
 import { restful } from './restful';
@@ -16,9 +17,7 @@ export interface StreamView extends StreamState {
   wanted: PlaybackRequest;
 }
 
-export interface StreamStore {
-  read: () => StreamView;
-  subscribe: (listener: () => void) => () => void;
+export interface StreamStore extends Store<StreamView> {
   /** Connects, and runs the page's one clock, until `signal` aborts. Then it forgets what it heard. */
   start: (url: string, signal: AbortSignal, onLost?: ConnectionHandlers['onLost']) => void;
   open: (key: ControllerKey, attempt: string | null) => void;
@@ -29,22 +28,20 @@ export interface StreamStore {
 export const initialView: StreamView = { ...initialState, now: 0, staleForMs: null, wanted: {} };
 
 /** `firstMoment` says where to open a recording, paused; null plays it from its own opening. */
-export function createStreamStore(firstMoment: () => number | null = () => null): StreamStore {
-  const listeners = new Set<() => void>();
+export function createStreamStore(firstMoment: () => number | null): StreamStore {
+  const view = createStore(initialView);
   let state = initialState;
-  let view = initialView;
   let send: Send | null = null;
   const steering = new Steering((message) => send?.(message), firstMoment);
 
   function publish(): void {
     const localNow = Date.now();
-    view = {
+    view.publish({
       ...state,
       now: dataTime(state, localNow),
       staleForMs: staleAge(state, localNow),
       wanted: steering.wanted,
-    };
-    for (const listener of listeners) listener();
+    });
   }
 
   const publishWhenRested = restful(publish);
@@ -59,11 +56,8 @@ export function createStreamStore(firstMoment: () => number | null = () => null)
   }
 
   return {
-    read: () => view,
-    subscribe: (listener) => {
-      listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
+    read: view.read,
+    subscribe: view.subscribe,
     start: (url, signal, onLost) => {
       const ticker = setInterval(publish, tickMs);
       signal.addEventListener('abort', () => {
