@@ -1,6 +1,1 @@
-import type { ReactNode } from 'react';
-import { NoSuchPage } from '../components/shell/screens';
-
-export default function NotFoundPage(): ReactNode {
-  return <NoSuchPage />;
-}
+export { NoSuchPage as default } from '../components/shell/screens';

@@ -1,6 +1,1 @@
-import type { ReactNode } from 'react';
-import { OverviewScreen } from '../components/overview/OverviewScreen';
-
-export default function OverviewPage(): ReactNode {
-  return <OverviewScreen />;
-}
+export { OverviewScreen as default } from '../components/overview/OverviewScreen';

@@ -1,6 +1,1 @@
-import type { ReactNode } from 'react';
-import { ControllerScreen } from '../../components/controller/ControllerScreen';
-
-export default function ControllerPage(): ReactNode {
-  return <ControllerScreen />;
-}
+export { ControllerScreen as default } from '../../components/controller/ControllerScreen';

@@ -1,6 +1,1 @@
-import type { ReactNode } from 'react';
-import { ExplainScreen } from '../../components/explain/ExplainScreen';
-
-export default function ExplainPage(): ReactNode {
-  return <ExplainScreen />;
-}
+export { ExplainScreen as default } from '../../components/explain/ExplainScreen';
