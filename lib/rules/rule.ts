@@ -6,13 +6,13 @@ import type { Outage } from './work/work';
 import type { Traits } from '../view/traits';
 
 /** What `condition && item` gives when the item does not apply. The finding leaves it out. */
-type Absent = false | '' | null | undefined;
+type Absent = false | null | undefined;
 
 /** A next step. A string is one without a command. */
 export type Advice = NextStep | string | Absent;
 
 export interface Diagnosis extends Omit<Finding, 'id' | 'ignored' | 'evidence' | 'nextSteps'> {
-  evidence: (Evidence | Absent)[];
+  evidence: (Evidence | Absent | '')[];
   nextSteps: Advice[];
 }
 
