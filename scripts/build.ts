@@ -1,22 +1,13 @@
 // `npm run build [-- --if-stale] [-- --server-only]`: dist/whyz.js and dist/ui/.
 import { build } from 'esbuild';
-import { createHash } from 'node:crypto';
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { reasonOf } from '../server/system/errors';
 import { packagesHolding, packagesImportedBy, writeNotices } from './notices';
 import { filesUnder, inProject, runNode } from './project';
 import { installedPackages, writeSbom } from './sbom';
 import { writeFilesFromRules } from './rules';
+import { buildIfStale } from './stale';
 
 interface Part {
   name: string;
@@ -92,26 +83,11 @@ async function buildUi(): Promise<void> {
   writeSbom('ui', bundled);
 }
 
-function hashOf(part: Part): string {
-  const hash = createHash('sha256');
-  for (const file of [...sharedInputs, ...part.inputs].flatMap(filesUnder)) {
-    if (!testOnly.test(file)) hash.update(`\0${file}\0`).update(readFileSync(inProject(file)));
-  }
-  return hash.digest('hex');
-}
-
-async function buildPart(part: Part, ifStale: boolean): Promise<void> {
-  const stamp = inProject('.cache', `built-${part.name.toLowerCase()}`);
-  const hash = hashOf(part);
-  const isFresh =
-    existsSync(inProject(part.output)) && existsSync(stamp) && readFileSync(stamp, 'utf8') === hash;
-  if (ifStale && isFresh) return;
-
-  console.log(`Building the ${part.name}…`);
-  rmSync(stamp, { force: true });
-  await part.make();
-  mkdirSync(inProject('.cache'), { recursive: true });
-  writeFileSync(stamp, hash);
+function buildPart({ name, inputs, output, make }: Part, ifStale: boolean): Promise<void> {
+  const stamp = inProject('.cache', `built-${name.toLowerCase()}`);
+  if (!ifStale || !existsSync(inProject(output))) rmSync(stamp, { force: true });
+  const files = [...sharedInputs, ...inputs].flatMap(filesUnder).filter((file) => !testOnly.test(file));
+  return buildIfStale({ title: `the ${name}`, sources: inProject(), files, stamp, make });
 }
 
 try {

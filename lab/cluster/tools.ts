@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { buildIfStale } from '../../scripts/stale';
 import { findProgram, run, systemFolders } from '../sandbox/programs';
-import { buildIfStale } from './build';
 
 export const PROJECT_ROOT = resolve(fileURLToPath(import.meta.url), '../../..');
 const CONTROLLER_SOURCES = join(PROJECT_ROOT, 'lab/controllers');
@@ -57,23 +57,16 @@ export async function prepareTools(): Promise<void> {
 }
 
 export async function installTools(tools: Tool[] = TEST_TOOLS): Promise<void> {
-  const missing = missingTools(tools);
-  if (missing.length === 0) return;
+  const packages = new Set(missingTools(tools).map((tool) => CONDA_PACKAGES[tool]));
+  if (packages.size > 0) await installFromConda(TOOLS_PREFIX, [...packages]);
+}
+
+export async function installFromConda(prefix: string, packages: string[]): Promise<void> {
   const client = findCondaClient();
-  if (!client) throw new Error(`Installing ${missing.join(', ')} needs micromamba, mamba or conda.`);
-  console.error(`Installing ${missing.join(', ')} from conda-forge…`);
-  const verb = existsSync(join(TOOLS_PREFIX, 'conda-meta')) ? 'install' : 'create';
-  const packages = new Set(missing.map((tool) => CONDA_PACKAGES[tool]));
-  await run(client, [
-    verb,
-    '-y',
-    '-p',
-    TOOLS_PREFIX,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    ...packages,
-  ]);
+  if (!client) throw new Error(`Installing ${packages.join(', ')} needs micromamba, mamba or conda.`);
+  console.error(`Installing ${packages.join(', ')} from conda-forge…`);
+  const verb = existsSync(join(prefix, 'conda-meta')) ? 'install' : 'create';
+  await run(client, [verb, '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...packages]);
 }
 
 function buildControllers(): Promise<void> {

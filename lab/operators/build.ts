@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildIfStale } from '../cluster/build';
+import { buildIfStale } from '../../scripts/stale';
 import { CONTROLLER_BINARIES, PROJECT_ROOT } from '../cluster/tools';
 import type { Requirement } from '../sandbox/requirements';
 import { java } from './java';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { findCondaClient, missingTools, PROJECT_ROOT, toolPath } from '../cluster/tools';
+import { findCondaClient, installFromConda, missingTools, PROJECT_ROOT, toolPath } from '../cluster/tools';
 import { findProgram, run } from '../sandbox/programs';
 import type { Requirement } from '../sandbox/requirements';
 
@@ -39,18 +39,6 @@ export async function missingPackageRequirements(): Promise<Requirement[]> {
 export async function provide(program: Program): Promise<string> {
   const installed = findInstalled(program);
   if (installed) return installed;
-  const client = findCondaClient();
-  if (!client) throw new Error(`Installing ${CONDA_PACKAGES[program]} needs micromamba, mamba or conda.`);
-  const prefix = prefixOf(program);
-  await run(client, [
-    'create',
-    '-y',
-    '-p',
-    prefix,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    CONDA_PACKAGES[program],
-  ]);
-  return join(prefix, 'bin', program);
+  await installFromConda(prefixOf(program), [CONDA_PACKAGES[program]]);
+  return join(prefixOf(program), 'bin', program);
 }

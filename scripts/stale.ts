@@ -7,6 +7,8 @@ export interface Build {
   title: string;
   /** The folder of its sources. */
   sources: string;
+  /** Those of them that count. By default, all. */
+  files?: string[];
   /** Whatever else the result depends on. */
   recipe?: string;
   /** The file that remembers what was built. */
@@ -14,9 +16,9 @@ export interface Build {
   make(): Promise<unknown>;
 }
 
-function digestOf({ sources, recipe = '' }: Build): string {
+function digestOf({ sources, files, recipe = '' }: Build): string {
   const hash = createHash('sha256').update(recipe);
-  for (const file of readdirSync(sources, { recursive: true, encoding: 'utf8' }).sort()) {
+  for (const file of files ?? readdirSync(sources, { recursive: true, encoding: 'utf8' }).sort()) {
     const path = join(sources, file);
     if (statSync(path).isFile()) hash.update(`\0${file}\0`).update(readFileSync(path));
   }
