@@ -2,7 +2,6 @@ import * as z from 'zod';
 import type { ClusterConnection } from '../cluster/connection';
 import { ApiError } from '../cluster/errors';
 import { startDeadline } from '../system/deadline';
-import { readUpTo } from '../cluster/http';
 import { sendPost } from '../cluster/post';
 import { reasonOf } from '../system/errors';
 import type { Identity } from './identity';
@@ -21,8 +20,6 @@ export interface Reviews {
 }
 
 type Kind = 'TokenReview' | 'SubjectAccessReview';
-
-const maxAnswerBytes = 2 ** 20;
 
 const tokenStatus = z.object({
   authenticated: z.boolean().optional(),
@@ -46,11 +43,8 @@ export function createReviews(
     const late = (): Error => new Error(`no answer within ${REVIEW_TIMEOUT_MS / 1000} s`);
     const deadline = startDeadline(signal, REVIEW_TIMEOUT_MS, late);
     try {
-      const { text } = await readUpTo(
-        await sendPost(connection, { kind, spec }, deadline.signal),
-        maxAnswerBytes,
-      );
-      const answer = z.object({ status }).safeParse(jsonOrNull(text));
+      const body = await sendPost(connection, { kind, spec }, deadline.signal);
+      const answer = z.object({ status }).safeParse(body);
       // The answer repeats the token, so no part of it is quoted.
       if (!answer.success) throw new Error('the answer is not a review');
       return answer.data.status;
@@ -73,12 +67,4 @@ export function createReviews(
       return (await review('SubjectAccessReview', { ...identity, ...permission }, accessStatus)).allowed;
     },
   };
-}
-
-function jsonOrNull(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }

@@ -1,3 +1,4 @@
+import { claimsOf } from '../system/token-claims';
 import { Allowances } from './allowances';
 import { expiringCache, remembered } from '../system/cache';
 import { digestOf, type Identity } from './identity';
@@ -68,11 +69,5 @@ function badToken(): Refusal {
 
 /** The API server takes a service account's token for a minute past its end. The claim can only refuse. */
 function hasExpired(token: string): boolean {
-  try {
-    const claims = Buffer.from(token.split('.')[1] ?? '', 'base64url').toString();
-    const { exp } = JSON.parse(claims) as { exp?: unknown };
-    return typeof exp === 'number' && exp * 1000 <= Date.now();
-  } catch {
-    return false;
-  }
+  return (claimsOf(token).exp ?? Infinity) * 1000 <= Date.now();
 }

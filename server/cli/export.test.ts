@@ -4,9 +4,9 @@ import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, it } from 'vitest';
+import { temporaryFolder } from '../cluster/testing/servers';
 import { HistoryWriter } from '../history/writer';
 import { databasePath } from '../history/data-dir';
-import { scratchFolder } from '../history/testing/harness';
 import { readRecording } from '../recording/read';
 import { writeRecording } from '../recording/write';
 import { sampleRecording, startsAt, workloadAt } from '../testing/sample-recording';
@@ -27,7 +27,7 @@ async function whyz(...args: string[]) {
 }
 
 async function setUp() {
-  const folder = scratchFolder();
+  const folder = temporaryFolder();
   const [source, output] = [join(folder, 'source.whyz'), join(folder, 'out.whyz')];
   const recording = sampleRecording();
   recording.observations.push(workloadAt(startsAt, 'net', 'other'));

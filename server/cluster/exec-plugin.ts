@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import * as z from 'zod';
+import { jsonIn } from '../system/json';
 import type { Credential } from './credential-cache';
 import { redact } from '../../lib/parse/redact';
 import { codeOf, quotable } from '../system/errors';
@@ -109,12 +110,8 @@ function pluginEnv(
 }
 
 function parseCredential(output: string): Credential | null {
-  let status: z.infer<typeof outputSchema>['status'];
-  try {
-    status = outputSchema.parse(JSON.parse(output)).status;
-  } catch {
-    return null;
-  }
+  const status = outputSchema.safeParse(jsonIn(output)).data?.status;
+  if (!status) return null;
   const { token, clientCertificateData: cert, clientKeyData: key } = status;
   if (!token && !(cert && key)) return null;
   return {

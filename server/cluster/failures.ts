@@ -1,3 +1,4 @@
+import { jsonIn } from '../system/json';
 import { ApiError, type ApiErrorKind } from './errors';
 import { codeOf, quotable, reasonOf } from '../system/errors';
 
@@ -34,12 +35,8 @@ const NETWORK_CAUSES: [code: RegExp, cause: string][] = [
 ];
 
 export function parseStatus(body: string): Status | null {
-  try {
-    const parsed = JSON.parse(body) as { kind?: unknown; message?: unknown };
-    return parsed.kind === 'Status' && typeof parsed.message === 'string' ? (parsed as Status) : null;
-  } catch {
-    return null;
-  }
+  const parsed = jsonIn(body) as { kind?: unknown; message?: unknown } | null | undefined;
+  return parsed?.kind === 'Status' && typeof parsed.message === 'string' ? (parsed as Status) : null;
 }
 
 /** `who` starts the sentence: "The API server at …". */

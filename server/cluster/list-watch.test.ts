@@ -4,7 +4,8 @@ import type { V1Pod } from '@kubernetes/client-node';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { ApiRequest, ClusterClient } from './contracts';
 import { ApiError } from './errors';
-import { listAll, listAndWatch } from './list-watch';
+import { listAll } from './list';
+import { listAndWatch } from './list-watch';
 import { EVENTS_PER_TURN } from './watch';
 
 const pod = (name: string, resourceVersion = '1', uid = name) => ({

@@ -7,8 +7,6 @@ import { KnownObjects, type ChangeHandlers } from './known-objects';
 import { listOnce, restartingOnExpiry, type ListOptions } from './list';
 import { WatchAbandoned, watchOnce, WatchSilent, type WatchRequest } from './watch';
 
-export { listAll } from './list';
-
 export interface WatchHandle {
   /** Resumes on a new connection, without waiting out a back-off. */
   reopen(): void;

@@ -1,9 +1,12 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { unlessAborted } from '../system/deadline';
+import { jsonIn } from '../system/json';
 import type { ClusterConnection } from './connection';
 import { codeOf } from '../system/errors';
-import { readFailure, responseTo } from './http';
+import { readFailure, readUpTo, responseTo } from './http';
+
+const MAX_ANSWER_BYTES = 2 ** 20;
 
 export interface OwnAccount {
   namespace: string;
@@ -23,12 +26,12 @@ function addressOf(post: Post): { apiVersion: string; path: string } {
   return { apiVersion, path: `/api/v1/namespaces/${namespace}/serviceaccounts/${name}/token` };
 }
 
-/** Rejects with an `ApiError` when the API server refuses it. */
+/** The answer, or undefined if it is not JSON. Rejects with an `ApiError` when the API server refuses it. */
 export async function sendPost(
   connection: ClusterConnection,
   post: Post,
   signal: AbortSignal,
-): Promise<IncomingMessage> {
+): Promise<unknown> {
   const { kind, spec } = post;
   const { apiVersion, path } = addressOf(post);
   const url = connection.server + path;
@@ -45,7 +48,8 @@ export async function sendPost(
       throw error;
     });
     if (!response) continue;
-    if (response.statusCode === 200 || response.statusCode === 201) return response;
+    if (response.statusCode === 200 || response.statusCode === 201)
+      return jsonIn((await readUpTo(response, MAX_ANSWER_BYTES)).text);
     const failure = await readFailure(connection, response);
     if (failure.kind !== 'unauthorized' || renewed || !access.reject()) throw failure;
     renewed = true;

@@ -4,7 +4,6 @@ import { PODS_AUDIENCE } from '../system/token-claims';
 import type { ClusterConnection } from './connection';
 import { ApiError } from './errors';
 import { networkError } from './failures';
-import { readUpTo } from './http';
 import { sendPost, type OwnAccount, type Post } from './post';
 
 export interface ReviewSubject {
@@ -20,7 +19,6 @@ export interface TokenApi {
 }
 
 const TIMEOUT_MS = 5000;
-const MAX_ANSWER_BYTES = 2 ** 20;
 
 const review = z.object({ status: z.object({ allowed: z.boolean() }) });
 const issued = z.object({
@@ -35,12 +33,11 @@ export function createTokenApi(connection: ClusterConnection, signal: AbortSigna
     const late = (): Error => new ApiError('timeout', `${who} did not answer a ${post.kind} in time.`);
     const deadline = startDeadline(signal, TIMEOUT_MS, late);
     try {
-      const { text } = await readUpTo(await sendPost(connection, post, deadline.signal), MAX_ANSWER_BYTES);
-      return schema.parse(JSON.parse(text));
+      const answer = schema.safeParse(await sendPost(connection, post, deadline.signal));
+      // The parser's message could quote a token.
+      if (!answer.success) throw new ApiError('server', `${who} sent no ${post.kind}.`);
+      return answer.data;
     } catch (error) {
-      // The parsers' messages could quote a token.
-      if (error instanceof SyntaxError || error instanceof z.ZodError)
-        throw new ApiError('server', `${who} sent no ${post.kind}.`);
       throw networkError(connection.address, error);
     } finally {
       deadline.release();

@@ -1,5 +1,6 @@
 import { addAbortSignal } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { jsonIn } from '../system/json';
 import type { ClusterClient } from './contracts';
 import { startDeadline } from '../system/deadline';
 import { ApiError } from './errors';
@@ -104,12 +105,7 @@ export async function watchOnce<T>(
 }
 
 function parseEvent<T>(line: string, who: string): WatchEvent<T> {
-  let event: WatchEvent<T> | { type: 'ERROR'; object: Status } | null;
-  try {
-    event = JSON.parse(line) as typeof event;
-  } catch {
-    event = null;
-  }
+  const event = jsonIn(line) as WatchEvent<T> | { type: 'ERROR'; object: Status } | null | undefined;
   if (!event?.object) throw new ApiError('server', `${who} sent a watch event that cannot be read.`);
   if (event.type === 'ERROR') throw answerError(who, event.object.code ?? 500, JSON.stringify(event.object));
   return event;

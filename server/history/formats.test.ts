@@ -5,10 +5,10 @@ import Sqlite from 'libsql';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { ClusterModel } from '../../lib/present/cluster-model';
 import type { Observation } from '../../lib/observations/observation';
+import { temporaryFolder } from '../cluster/testing/servers';
 import { readRecording } from '../recording/read';
 import { writeRecording } from '../recording/write';
 import { openDatabase } from './open';
-import { scratchFolder } from './testing/harness';
 
 const fixture = (name: string) => fileURLToPath(new URL(`./fixtures/${name}`, import.meta.url));
 
@@ -35,7 +35,7 @@ it('text that an earlier release stored with a password in it is redacted when i
     afterGap: false,
     caughtUp: true,
   };
-  const [recording, stored] = [join(scratchFolder(), 'old.whyz'), join(scratchFolder(), 'history.db')];
+  const [recording, stored] = [join(temporaryFolder(), 'old.whyz'), join(temporaryFolder(), 'history.db')];
   await writeRecording(recording, {
     header: { cluster: 'a', startsAt: 0, opensAt: 0, endsAt: 2 },
     observations: [log],
@@ -55,7 +55,7 @@ it('text that an earlier release stored with a password in it is redacted when i
 // People keep these files. Never write the fixtures again: a new format gets new ones beside them.
 describe('every later release must open, whole,', () => {
   it('a database of format 1', () => {
-    const path = join(scratchFolder(), 'history.db');
+    const path = join(temporaryFolder(), 'history.db');
     copyFileSync(fixture('format-1.db'), path);
     const database = openDatabase(path);
     onTestFinished(() => database.close());

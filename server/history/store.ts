@@ -90,22 +90,17 @@ export class Store implements RowStore {
   }
 
   read(seq: number): Observation | null {
-    try {
-      const [row] = this.select.all(seq, 1) as StoredRow[];
-      return row?.seq === seq ? observationIn(row.body) : null;
-    } catch {
-      // A disk that fails under a running whyz must not stop the live view. The next write reports it.
-      return null;
-    }
+    return this.reader(1)(seq);
   }
 
-  reader(): (seq: number) => Observation | null {
+  reader(rowsAtOnce: number = pageRows): (seq: number) => Observation | null {
     let page = new Map<number, string>();
     return (seq) => {
       try {
         if (!page.has(seq))
-          page = new Map((this.select.all(seq, pageRows) as StoredRow[]).map((row) => [row.seq, row.body]));
+          page = new Map((this.select.all(seq, rowsAtOnce) as StoredRow[]).map((row) => [row.seq, row.body]));
       } catch {
+        // A disk that fails under a running whyz must not stop the live view. The next write reports it.
         return null;
       }
       return observationIn(page.get(seq) ?? '');

@@ -5,14 +5,14 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'n
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { temporaryFolder } from '../cluster/testing/servers';
 import { sampleKey, sampleRecording, workloadAt } from '../testing/sample-recording';
 import { changesPerWrite, HistoryWriter } from './writer';
 import { openDatabase, readPast } from './open';
 import { databasePath, defaultDataDir } from './data-dir';
 import { firstValue, migrate, migrations } from './schema';
-import { scratchFolder } from './testing/harness';
 
-const newPath = () => join(scratchFolder(), 'cluster', 'history.db');
+const newPath = () => join(temporaryFolder(), 'cluster', 'history.db');
 const optionsFor = (path: string) => ({ path, cluster: 'test', namespaces: [], warn: vi.fn() });
 
 async function start(path: string) {
@@ -131,7 +131,7 @@ describe('the database', () => {
   });
 
   it('warns of a folder that cannot be written, and still shows and exports', async () => {
-    const file = join(scratchFolder(), 'file');
+    const file = join(temporaryFolder(), 'file');
     writeFileSync(file, '');
     const writer = fill(await start(join(file, 'cluster', 'history.db')));
     expect(warningsOf(writer)).toEqual([expect.stringContaining(`cannot write to ${file}`)]);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { observationSchema, type Observation } from '../../lib/observations/observation';
 import { time } from '../../lib/observations/common';
+import { jsonIn } from '../system/json';
 import { formatName, formatVersion, RecordingError, type Recording, type RecordingHeader } from './format';
 import { notARecording, unpack } from './unpack';
 import { redactStored } from '../../lib/observations/redact';
@@ -43,16 +44,8 @@ function* jsonLinesOf(content: Buffer): Generator<{ value: unknown; number: numb
     const found = content.indexOf(newline, start);
     const end = found === -1 ? content.length : found;
     if (end > start)
-      yield { value: parse(content.toString('utf8', start, end)), number, complete: found !== -1 };
+      yield { value: jsonIn(content.toString('utf8', start, end)), number, complete: found !== -1 };
     start = end + 1;
-  }
-}
-
-function parse(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
   }
 }
 

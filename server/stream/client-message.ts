@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { playbackSpeeds, type ClientMessage } from '../../lib/stream/messages';
+import { jsonIn } from '../system/json';
 
 export const maxClientMessageBytes = 4096;
 /** Pings and pongs count too. */
@@ -18,9 +19,5 @@ const schema: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
 
 /** Null for anything that the protocol does not allow. */
 export function parseClientMessage(text: string): ClientMessage | null {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return null;
-  }
+  return schema.safeParse(jsonIn(text)).data ?? null;
 }

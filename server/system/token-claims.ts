@@ -1,21 +1,22 @@
 import * as z from 'zod';
+import { jsonIn } from './json';
 
 /** Marks a token as one that pods are shown. No whyz lets such a token in. */
 export const PODS_AUDIENCE = 'whyz/shown-to-pods';
 
 const claimsSchema = z.object({
-  sub: z.string().optional(),
-  exp: z.number().optional(),
-  aud: z.union([z.string(), z.array(z.string())]).optional(),
+  sub: z.string().optional().catch(undefined),
+  exp: z.number().optional().catch(undefined),
+  aud: z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .catch(undefined),
 });
 
 /** Empty for a token that is no JWT. They are not verified, so they are never a reason to let anyone in. */
 export function claimsOf(token: string): z.infer<typeof claimsSchema> {
-  try {
-    return claimsSchema.parse(JSON.parse(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString()));
-  } catch {
-    return {};
-  }
+  const claims = Buffer.from(token.split('.')[1] ?? '', 'base64url').toString();
+  return claimsSchema.safeParse(jsonIn(claims)).data ?? {};
 }
 
 export function isMarkedForPods(token: string): boolean {

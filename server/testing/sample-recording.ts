@@ -1,76 +1,44 @@
-import type { PodFact, WorkloadFact } from '../../lib/observations/facts';
+import type { PodFact } from '../../lib/observations/facts';
 import type { Observation } from '../../lib/observations/observation';
+import { containerFact, podFact, workloadFact } from '../../lib/testing/facts';
 import type { Recording } from '../recording/format';
 
 export const startsAt = Date.UTC(2026, 0, 1, 3);
 export const sampleKey = 'db/Deployment/db-operator';
 
 export function workloadAt(at: number, namespace: string, name: string): Observation {
-  const workload: WorkloadFact = {
-    uid: name,
-    namespace,
-    kind: 'Deployment',
-    name,
-    createdAt: at,
-    pickedBecause: ['It holds a Lease.'],
-    desired: 1,
-    ready: 0,
-    updated: 1,
-    conditions: [],
-    progressDeadlineMs: null,
-    settings: {},
-    settingErrors: [],
-  };
+  const facts = { createdAt: at, pickedBecause: ['It holds a Lease.'], progressDeadlineMs: null };
+  const workload = workloadFact({ uid: name, namespace, name, ...facts });
   return { type: 'workload', at, workload };
 }
 
 function oomKilledPod(at: number): PodFact {
-  return {
+  const container = containerFact({
+    image: 'db-operator:1',
+    args: [],
+    memoryLimitBytes: 2 ** 27,
+    restartCount: 3,
+    state: {
+      kind: 'waiting',
+      reason: 'CrashLoopBackOff',
+      message: 'back-off 40s restarting failed container',
+    },
+    lastState: {
+      kind: 'terminated',
+      runId: 'run-3',
+      startedAt: at - 5000,
+      finishedAt: at - 1000,
+      exitCode: 137,
+      reason: 'OOMKilled',
+      message: null,
+    },
+  });
+  return podFact('db-operator-1', {
     uid: 'pod-1',
-    namespace: 'db',
-    name: 'db-operator-1',
     node: 'node-1',
-    ip: null,
-    hostNetwork: false,
-    serviceAccount: 'default',
-    revision: 'abc',
     createdAt: startsAt,
-    deletingSince: null,
-    phase: 'Running',
-    reason: null,
-    message: null,
-    conditions: [],
-    settings: {},
-    settingErrors: [],
-    containers: [
-      {
-        name: 'manager',
-        role: 'main',
-        image: 'db-operator:1',
-        args: [],
-        ports: [],
-        probes: { startup: null, liveness: null, readiness: null },
-        memoryLimitBytes: 2 ** 27,
-        hostPaths: [],
-        ready: false,
-        restartCount: 3,
-        state: {
-          kind: 'waiting',
-          reason: 'CrashLoopBackOff',
-          message: 'back-off 40s restarting failed container',
-        },
-        lastState: {
-          kind: 'terminated',
-          runId: 'run-3',
-          startedAt: at - 5000,
-          finishedAt: at - 1000,
-          exitCode: 137,
-          reason: 'OOMKilled',
-          message: null,
-        },
-      },
-    ],
-  };
+    containers: [container],
+  });
 }
 
 /** One minute that opens at 10 s. At 30 s the controller is seen to crash for lack of memory. */

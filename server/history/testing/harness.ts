@@ -1,16 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
 import type { Observation } from '../../../lib/observations/observation';
 import { workloadFact } from '../../../lib/testing/facts';
 import { FakeCluster } from '../../../lib/testing/fake-cluster';
-
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'whyz-history-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
 
 /** A fake cluster whose observations also go to `listener`, from its first. */
 export function fakeFor(listener: (observation: Observation) => void): FakeCluster {
