@@ -13,7 +13,7 @@ import { messageOf } from '../sandbox/programs';
 import { startRelay } from '../sandbox/relay';
 import { assertLabRequirements } from '../sandbox/requirements';
 import { enterPrefix, isInsideSandbox, sandboxDir, startSandbox } from '../sandbox/sandbox';
-import { installScenarios } from '../scenarios';
+import * as scenarios from '../scenarios';
 import { installIncidents } from '../scenarios/incidents';
 
 const WHYZ = join(PROJECT_ROOT, 'dist/whyz.js');
@@ -47,7 +47,8 @@ async function runInside(port: number): Promise<number> {
   console.log('Starting the control plane…');
   const lab = await startLab();
   console.log('Installing the scenarios…');
-  await installScenarios(lab);
+  // One at a time, so that on a small machine their starts do not starve each other.
+  for (const scenario of Object.values(scenarios)) await scenario().install(lab);
   await installIncidents(lab);
 
   // The same port on both sides, so that the Host and Origin that whyz checks are its own.

@@ -4,15 +4,10 @@ import { operatorOf, withArgs, type OperatorOptions } from './builders/operator-
 import { repairableOf, type Repairable } from './builders/scenario';
 import { configMap } from './builders/workload';
 
-export interface FailingCheckOptions extends OperatorOptions {
-  /** The name of the `/readyz` check. */
-  check?: string;
-  configMapName?: string;
-}
+const CONFIG_MAP = 'edge-routes';
 
 /** Runs but is never Ready: a named check needs a ConfigMap that is missing. The repair creates it. */
-export function failingCheck(options: FailingCheckOptions = {}): Repairable {
-  const { check = 'routing-table', configMapName = 'edge-routes', ...rest } = options;
+export function failingCheck(options: OperatorOptions = {}): Repairable {
   const operator = operatorOf(
     {
       namespace: 'edge',
@@ -21,15 +16,15 @@ export function failingCheck(options: FailingCheckOptions = {}): Repairable {
       logFormat: 'logrus',
       loops: [{ kind: 'Route', owns: ['Service'], resources: 6 }],
     },
-    rest,
+    options,
   );
   const { namespace } = operator;
   return repairableOf(
     operator,
     [
       ...grant(operator, 'settings', [allow('', ['configmaps'], ['get'])], namespace),
-      ...operatorManifests(withArgs(operator, `--require-configmap=${check}=${configMapName}`)),
+      ...operatorManifests(withArgs(operator, `--require-configmap=routing-table=${CONFIG_MAP}`)),
     ],
-    [configMap({ namespace, name: configMapName }, { default: 'storefront' })],
+    [configMap({ namespace, name: CONFIG_MAP }, { default: 'storefront' })],
   );
 }

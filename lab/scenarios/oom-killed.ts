@@ -2,12 +2,8 @@ import { operatorDeployment, operatorManifests } from './builders/operator';
 import { operatorOf, type OperatorOptions } from './builders/operator-options';
 import { repairableOf, type Repairable } from './builders/scenario';
 
-export interface OomKilledOptions extends OperatorOptions {
-  killAfter?: string;
-}
-
 /** A real process whose OOM kill is scripted, as the lab enforces no limits. The repair raises the limit. */
-export function oomKilled({ killAfter = '3s', ...options }: OomKilledOptions = {}): Repairable {
+export function oomKilled(options: OperatorOptions = {}): Repairable {
   const operator = operatorOf(
     {
       namespace: 'security',
@@ -21,7 +17,7 @@ export function oomKilled({ killAfter = '3s', ...options }: OomKilledOptions = {
     },
     options,
   );
-  const podAnnotations = { ...operator.podAnnotations, 'lab.whyz/oom-after': killAfter };
+  const podAnnotations = { ...operator.podAnnotations, 'lab.whyz/oom-after': '3s' };
   const resources = { requests: { cpu: '10m', memory: '64Mi' }, limits: { cpu: '500m', memory: '512Mi' } };
   return repairableOf(operator, operatorManifests({ ...operator, podAnnotations }), [
     operatorDeployment({ ...operator, container: { ...operator.container, resources } }),

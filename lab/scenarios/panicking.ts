@@ -2,14 +2,8 @@ import { operatorDeployment, operatorManifests } from './builders/operator';
 import { operatorOf, withArgs, type OperatorOptions } from './builders/operator-options';
 import { repairableOf, type Repairable } from './builders/scenario';
 
-const TRIGGERS = { 'nil-map': '--tenant-quota=acme=20', index: '--upstream=accounts.internal' };
-
-export interface PanickingOptions extends OperatorOptions {
-  fault?: keyof typeof TRIGGERS;
-}
-
 /** A flag reaches a bug in the application's start-up code. The repair rolls out a revision without it. */
-export function panicking({ fault = 'nil-map', ...options }: PanickingOptions = {}): Repairable {
+export function panicking(options: OperatorOptions = {}): Repairable {
   const operator = operatorOf(
     {
       namespace: 'tenancy',
@@ -21,6 +15,6 @@ export function panicking({ fault = 'nil-map', ...options }: PanickingOptions = 
     },
     options,
   );
-  const broken = withArgs(operator, TRIGGERS[fault]);
+  const broken = withArgs(operator, '--tenant-quota=acme=20');
   return repairableOf(operator, operatorManifests(broken), [operatorDeployment(operator)]);
 }

@@ -3,13 +3,11 @@ import { operatorOf, withArgs, type OperatorOptions } from './builders/operator-
 import { repairableOf, type Repairable } from './builders/scenario';
 import { httpProbe } from './builders/workload';
 
-export interface ProbeKilledOptions extends OperatorOptions {
-  /** How long the start takes. The liveness probe gives up after about 12 s. */
-  startSeconds?: number;
-}
+/** How long the start takes. The liveness probe gives up after about 12 s. */
+const START_SECONDS = 25;
 
 /** A slow start that logs its progress, cut short by the liveness probe. The repair adds a startup probe. */
-export function probeKilled({ startSeconds = 25, ...options }: ProbeKilledOptions = {}): Repairable {
+export function probeKilled(options: OperatorOptions = {}): Repairable {
   const timing = { initialDelaySeconds: 3, periodSeconds: 3, failureThreshold: 3 };
   const operator = withArgs(
     operatorOf(
@@ -23,11 +21,11 @@ export function probeKilled({ startSeconds = 25, ...options }: ProbeKilledOption
       },
       options,
     ),
-    `--preload-segments=${startSeconds}`,
+    `--preload-segments=${START_SECONDS}`,
   );
   const startupProbe = httpProbe('/healthz', PROBE_PORT, {
     periodSeconds: 2,
-    failureThreshold: 2 * startSeconds,
+    failureThreshold: 2 * START_SECONDS,
   });
   return repairableOf(operator, operatorManifests(operator), [
     operatorDeployment({ ...operator, container: { ...operator.container, startupProbe } }),

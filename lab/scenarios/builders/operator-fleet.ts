@@ -4,6 +4,7 @@ import { labNode } from '../../cluster/nodes';
 import { until } from '../../cluster/wait';
 import { createAll } from './operator-bulk';
 import type { Manifest } from './scenario';
+import { daemonSet } from './workload';
 
 const FLEET = 'lab.whyz/fleet';
 const DAEMON = 'link-daemon';
@@ -26,7 +27,7 @@ export function daemonFleet(namespace: string, nodes: number = 101): DaemonFleet
     nodes,
     async install(lab): Promise<void> {
       await lab.apply([space]);
-      await createAll([...members, daemonSet(namespace)]);
+      await createAll([...members, daemons(namespace)]);
       const api = new ApiClient();
       const path = `/apis/apps/v1/namespaces/${namespace}/daemonsets/${DAEMON}`;
       await until(`a daemon pod on each of ${nodes} nodes`, async () => {
@@ -51,23 +52,17 @@ function member(fleet: string, number: number, of: number): Manifest {
   return { apiVersion: 'v1', kind: 'Node', metadata, spec: { taints } };
 }
 
-function daemonSet(namespace: string): Manifest {
-  const labels = { 'app.kubernetes.io/name': DAEMON };
-  return {
-    apiVersion: 'apps/v1',
-    kind: 'DaemonSet',
-    metadata: { namespace, name: DAEMON, labels },
-    spec: {
-      selector: { matchLabels: labels },
-      template: {
-        metadata: { labels, annotations: { 'lab.whyz/scripted': 'true' } },
-        spec: {
-          nodeSelector: { [FLEET]: namespace },
-          tolerations: [{ operator: 'Exists' }],
-          automountServiceAccountToken: false,
-          containers: [{ name: 'daemon', image: `registry.example/${namespace}/${DAEMON}:v1.0.2` }],
-        },
-      },
+function daemons(namespace: string): Manifest {
+  return daemonSet({
+    namespace,
+    name: DAEMON,
+    labels: { 'app.kubernetes.io/name': DAEMON },
+    podAnnotations: { 'lab.whyz/scripted': 'true' },
+    podSpec: {
+      nodeSelector: { [FLEET]: namespace },
+      tolerations: [{ operator: 'Exists' }],
+      automountServiceAccountToken: false,
     },
-  };
+    containers: [{ name: 'daemon', image: `registry.example/${namespace}/${DAEMON}:v1.0.2` }],
+  });
 }

@@ -12,8 +12,6 @@ export interface StartupRaceOptions extends Partial<Identity> {
   nodes?: number;
   /** How many of the nodes have no reserved address. A new pod there is slow to allocate, and loses the race. */
   coldNodes?: number;
-  /** How long a new address takes, as Go writes it. */
-  settleTime?: string;
 }
 
 export interface StartupRace extends Scenario {
@@ -24,7 +22,7 @@ export interface StartupRace extends Scenario {
 /** A policy agent that panics if an event beats its address allocation. A restart finds the address saved. */
 export function startupRace(options: StartupRaceOptions = {}): StartupRace {
   const { namespace = 'net-policy', name = 'policy-agent', fixed = false, logFormat = 'logrus' } = options;
-  const { nodes = 5, coldNodes = 2, settleTime = '4s' } = options;
+  const { nodes = 5, coldNodes = 2 } = options;
   const identity = { namespace, name };
   const pool = nodePool(namespace, nodes);
   const reserved = pool.names.slice(coldNodes).map((node, index) => [node, `100.65.${index}.1`] as const);
@@ -32,7 +30,7 @@ export function startupRace(options: StartupRaceOptions = {}): StartupRace {
   const args = [
     'policy',
     `--namespace=${namespace}`,
-    `--settle-time=${settleTime}`,
+    '--settle-time=4s',
     ...(fixed ? ['--allocate-first'] : []),
   ];
   const mounts = {
