@@ -4,8 +4,8 @@ import { parseDuration } from './time';
 
 /** How far ahead a node's clock is. The agent keeps true time, and adds this to whatever leaves the node. */
 export function clockOffsetOf({ labels }: V1ObjectMeta): number {
-  const label = labels?.[CLOCK_LABEL];
-  return (parseDuration(label) ?? 0) * (label?.startsWith('behind') ? -1 : 1);
+  const [way, amount] = labels?.[CLOCK_LABEL]?.split('-') ?? [];
+  return (parseDuration(amount) ?? 0) * (way === 'behind' ? -1 : 1);
 }
 
 /** A copy with every date moved, but for the epoch, which stands for "never". */

@@ -1,3 +1,4 @@
+import { TokenBucket } from '../../server/system/token-bucket';
 import { isNotFound, type ApiClient } from '../cluster/api';
 import { messageOf } from '../sandbox/programs';
 
@@ -10,15 +11,15 @@ interface Series {
   stored: boolean;
 }
 
-const BURST = 25;
-const REFILL_MS = 5 * 60_000;
+/** For each type: 25 at once, then one in five minutes. */
+const BUDGET = { burst: 25, perSecond: 1 / 300 };
 
 let serial = 0;
 
 /** Records one pod's events as the kubelet does: repeats raise a count, and a flood is dropped. */
 export class EventRecorder {
   private readonly series = new Map<string, Series>();
-  private readonly budgets = new Map<EventType, { tokens: number; at: number }>();
+  private readonly budgets = { Normal: new TokenBucket(BUDGET), Warning: new TokenBucket(BUDGET) };
   private writes = Promise.resolve();
 
   constructor(
@@ -41,7 +42,7 @@ export class EventRecorder {
     };
     this.series.set(key, series);
     series.count++;
-    if (!this.spend(type, now.getTime())) return;
+    if (!this.budgets[type].take()) return;
 
     const { name, namespace, uid } = this.pod.metadata;
     const event = {
@@ -74,12 +75,5 @@ export class EventRecorder {
     }
     await this.api.create(path, event);
     series.stored = true;
-  }
-
-  private spend(type: EventType, now: number): boolean {
-    const budget = this.budgets.get(type) ?? { tokens: BURST, at: now };
-    const tokens = Math.min(BURST, budget.tokens + (now - budget.at) / REFILL_MS);
-    this.budgets.set(type, { tokens: tokens >= 1 ? tokens - 1 : tokens, at: now });
-    return tokens >= 1;
   }
 }

@@ -1,9 +1,8 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { createServer } from 'node:https';
 import { WebSocketServer } from 'ws';
-import { BRIDGE_ADDRESS, KUBELET_PORT, pkiPath } from '../cluster/layout';
+import { BRIDGE_ADDRESS, KUBELET_PORT, tlsOf } from '../cluster/layout';
 import type { PodRunner } from './pod-runner';
 import { serveLogs } from './serve-logs';
 import { PORT_FORWARD_PROTOCOL, servePortForward } from './serve-port-forward';
@@ -27,13 +26,7 @@ export async function startKubeletServer(findPod: FindPod): Promise<void> {
     const [, endpoint = '', namespace = '', name = '', container = ''] = pathname.split('/');
     return { endpoint, pod: findPod(namespace, name), container, query: searchParams };
   };
-  const tls = {
-    ca: readFileSync(pkiPath('ca.crt')),
-    cert: readFileSync(pkiPath('server.crt')),
-    key: readFileSync(pkiPath('server.key')),
-    requestCert: true,
-  };
-  const server = createServer(tls, (request, response) => {
+  const server = createServer({ ...tlsOf('server'), requestCert: true }, (request, response) => {
     const { endpoint, pod, container, query } = route(request);
     if (endpoint !== 'containerLogs') response.writeHead(404).end(NOT_SERVED);
     else if (pod) serveLogs(pod, container, query, response);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseGoDuration } from '../../lib/parse/duration';
 
 /** Waits, unless cancelled. Returns whether the caller should go on. */
 export function pause(ms: number, signal: AbortSignal): Promise<boolean> {
@@ -10,13 +11,9 @@ export function aborted(signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => signal.addEventListener('abort', () => resolve(), { once: true }));
 }
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-
 /** Reads a Go duration such as `500ms` or `1m30s`. */
 export function parseDuration(text: string | undefined): number | undefined {
-  const parts = [...(text ?? '').matchAll(/([\d.]+)(ms|s|m|h)/g)];
-  if (parts.length === 0) return undefined;
-  return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0);
+  return parseGoDuration(text ?? '') ?? undefined;
 }
 
 /** Writes a duration below an hour as Go does: `40s`, `5m0s`. */

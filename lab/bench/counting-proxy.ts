@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { Agent, request } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
-import { API_SERVER, labPath, pkiPath } from '../cluster/layout';
+import { writeKubeconfig } from '../cluster/credentials';
+import { API_SERVER, labPath, tlsOf } from '../cluster/layout';
 
 export interface CountedRequest {
   at: number;
@@ -20,8 +20,7 @@ export interface CountingProxy {
 
 /** Stands before the lab's API server, so that the count of a client's requests is not the client's own. */
 export async function startCountingProxy(): Promise<CountingProxy> {
-  const [ca, cert, key] = ['ca.crt', 'admin.crt', 'admin.key'].map((file) => readFileSync(pkiPath(file)));
-  const agent = new Agent({ keepAlive: true, ca, cert, key });
+  const agent = new Agent({ keepAlive: true, ...tlsOf('admin') });
   const requests: CountedRequest[] = [];
   const count = (path = '/'): CountedRequest => {
     const counted = { at: Date.now(), url: new URL(API_SERVER + path), open: true };
@@ -49,12 +48,7 @@ export async function startCountingProxy(): Promise<CountingProxy> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   const kubeconfig = labPath('counted.kubeconfig');
-  const cluster = { server: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
-  const contexts = [{ name: 'lab', context: { cluster: 'lab' } }];
-  writeFileSync(
-    kubeconfig,
-    JSON.stringify({ clusters: [{ name: 'lab', cluster }], contexts, 'current-context': 'lab' }),
-  );
+  writeKubeconfig(kubeconfig, {}, { server: `http://127.0.0.1:${(server.address() as AddressInfo).port}` });
   return {
     kubeconfig,
     requests,

@@ -34,7 +34,10 @@ interface Named {
   prepare?(): Promise<void> | void;
 }
 
-/** Has a fresh sandbox to itself, in which it may start one cluster with `startBenchCluster`, or none. */
+/**
+ * Has a fresh sandbox to itself, in which it may start one cluster with `startBenchCluster`, or none.
+ * Its processes and temporary files end with the sandbox.
+ */
 export interface OwnMeasure extends Named {
   run(): Promise<Row[]>;
 }

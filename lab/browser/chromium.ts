@@ -1,6 +1,5 @@
-import { accessSync, constants } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import type { Browser } from 'playwright-core';
+import { findProgram, isExecutableFile } from '../sandbox/programs';
 
 const programNames = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
@@ -14,23 +13,11 @@ const quietFlags = [
   '--disable-sync',
 ];
 
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** The browser named by `WHYZ_CHROMIUM`, or else the first one on `PATH`. */
 export function findChromium(): string | null {
   const chosen = process.env.WHYZ_CHROMIUM;
-  if (chosen) return isExecutable(chosen) ? chosen : null;
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return (
-    programNames.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable) ?? null
-  );
+  if (chosen) return isExecutableFile(chosen) ? chosen : null;
+  return programNames.map((name) => findProgram(name)).find(Boolean) ?? null;
 }
 
 export async function launchBrowser(): Promise<Browser> {

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
 import { text as readText } from 'node:stream/consumers';
-import { API_SERVER, pkiPath } from './layout';
+import { jsonIn } from '../../server/system/json';
+import { API_SERVER, tlsOf } from './layout';
 
 export class ApiError extends Error {
   constructor(
@@ -19,13 +19,7 @@ export function isNotFound(error: unknown): boolean {
 
 /** Plain JSON requests as the administrator: far cheaper than starting kubectl. Times stay strings. */
 export class ApiClient {
-  private readonly agent = new Agent({
-    keepAlive: true,
-    maxSockets: 16,
-    ca: readFileSync(pkiPath('ca.crt')),
-    cert: readFileSync(pkiPath('admin.crt')),
-    key: readFileSync(pkiPath('admin.key')),
-  });
+  private readonly agent = new Agent({ keepAlive: true, maxSockets: 16, ...tlsOf('admin') });
 
   async get<T>(path: string): Promise<T> {
     return JSON.parse(await this.text('GET', path)) as T;
@@ -62,9 +56,5 @@ export class ApiClient {
 }
 
 function statusMessage(body: string): string {
-  try {
-    return (JSON.parse(body) as { message?: string }).message ?? body;
-  } catch {
-    return body;
-  }
+  return (jsonIn(body) as { message?: string } | null | undefined)?.message ?? body;
 }

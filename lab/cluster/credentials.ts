@@ -33,8 +33,9 @@ export async function createCredentials(): Promise<void> {
   });
 }
 
-export function writeKubeconfig(path: string, user: Record<string, string>): void {
-  const cluster = { server: API_SERVER, 'certificate-authority-data': base64Of('ca.crt') };
+/** `route` replaces or adds to the fields of the cluster, to go some other way to the API server. */
+export function writeKubeconfig(path: string, user: object, route: object = {}): void {
+  const cluster = { server: API_SERVER, 'certificate-authority-data': base64Of('ca.crt'), ...route };
   const config = {
     apiVersion: 'v1',
     kind: 'Config',

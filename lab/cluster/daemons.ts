@@ -6,7 +6,8 @@ import { PROJECT_ROOT } from './tools';
 /** The lab's long-running processes. They never keep their parent alive, and end with the sandbox. */
 export class Daemons {
   private readonly children = new Map<string, ChildProcess>();
-  private failure: Error | undefined;
+  /** The first unexpected exit, if any. */
+  firstFailure: Error | undefined;
 
   start(name: string, [program = name, ...args]: string[]): void {
     mkdirSync(labPath('logs'), { recursive: true });
@@ -25,17 +26,12 @@ export class Daemons {
     this.children.set(name, child);
   }
 
-  /** The first unexpected exit, if any. */
-  get firstFailure(): Error | undefined {
-    return this.failure;
-  }
-
   stop(names: Iterable<string> = this.children.keys()): void {
     for (const name of names) this.children.get(name)?.kill('SIGKILL');
   }
 
   private fail(message: string): void {
-    this.failure ??= new Error(`The lab's ${message}`);
+    this.firstFailure ??= new Error(`The lab's ${message}`);
     console.error(`The lab's ${message}`);
   }
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { privateDir } from '../sandbox/sandbox';
 
@@ -23,4 +24,10 @@ export function labPath(...parts: string[]): string {
 
 export function pkiPath(file: string): string {
   return labPath('pki', file);
+}
+
+/** What a TLS peer needs, to trust the lab's authority and be known as its server or its administrator. */
+export function tlsOf(name: 'server' | 'admin'): { ca: Buffer; cert: Buffer; key: Buffer } {
+  const read = (file: string): Buffer => readFileSync(pkiPath(file));
+  return { ca: read('ca.crt'), cert: read(`${name}.crt`), key: read(`${name}.key`) };
 }

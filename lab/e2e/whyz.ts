@@ -50,8 +50,7 @@ export function runWhyz(args: string[], options: WhyzOptions = {}): Promise<Outc
 
 /** Runs `whyz serve` with these flags, on a free port unless they name one. */
 export async function startWhyz(args: string[], options: WhyzOptions = {}): Promise<RunningWhyz> {
-  const flags = args[0] === 'serve' ? args.slice(1) : args;
-  const { pid, address, ended, stop } = launch(['serve', '--port', '0', ...flags], options);
+  const { pid, address, ended, stop } = launch(['serve', '--port', '0', ...args], options);
   const url = await Promise.race([address, ended]);
   if (typeof url !== 'string') throw new Error(`whyz ended with code ${url.code}: ${url.stderr}`);
 

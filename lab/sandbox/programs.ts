@@ -12,7 +12,7 @@ export function findProgram(name: string, folders: string[] = systemFolders()): 
   return folders.map((folder) => join(folder, name)).find(isExecutableFile);
 }
 
-function isExecutableFile(path: string): boolean {
+export function isExecutableFile(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();
@@ -44,8 +44,8 @@ export function run(
   });
 }
 
-export function succeeds(program: string, args: string[]): Promise<boolean> {
-  return run(program, args).then(
+export function succeeds(program: string, args: string[], input?: string): Promise<boolean> {
+  return run(program, args, { input }).then(
     () => true,
     () => false,
   );

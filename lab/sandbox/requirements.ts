@@ -1,5 +1,5 @@
 import { findCondaClient, missingTools } from '../cluster/tools';
-import { findProgram, run } from './programs';
+import { findProgram, succeeds } from './programs';
 import { unshareFlags } from './sandbox';
 
 export interface Requirement {
@@ -53,8 +53,5 @@ async function namespacesAreRefused(): Promise<boolean> {
   const [unshare, ip] = [findProgram('unshare'), findProgram('ip')];
   if (!unshare || !ip) return false;
   const input = 'link add trial type bridge\nlink add near type veth peer name far\n';
-  return run(unshare, [...unshareFlags(), ip, '-batch', '-'], { input }).then(
-    () => false,
-    () => true,
-  );
+  return !(await succeeds(unshare, [...unshareFlags(), ip, '-batch', '-'], input));
 }

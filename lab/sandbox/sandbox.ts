@@ -9,7 +9,6 @@ export interface Sandbox {
   dir: string;
   /** The command's exit code, once the sandbox is gone. */
   exited: Promise<number>;
-  stop(): void;
 }
 
 const DIR_VARIABLE = 'WHYZ_LAB_SANDBOX';
@@ -58,7 +57,7 @@ export function startSandbox(argv: string[]): Sandbox {
   writeFileSync(join(dir, ENTER_FILE), JSON.stringify(nsenterCommand(child.pid ?? 0)));
 
   let stoppedWith: number | undefined;
-  const stop = (signal: NodeJS.Signals = 'SIGTERM'): void => {
+  const stop = (signal: NodeJS.Signals): void => {
     stoppedWith ??= 128 + constants.signals[signal];
     child.kill('SIGKILL');
   };
@@ -70,7 +69,7 @@ export function startSandbox(argv: string[]): Sandbox {
     release();
     rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
   });
-  return { dir, exited, stop: () => stop() };
+  return { dir, exited };
 }
 
 function environment(dir: string): NodeJS.ProcessEnv {

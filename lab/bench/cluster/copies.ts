@@ -1,4 +1,4 @@
-import { BATCH, etcd, writeApart } from './etcd';
+import { encoded, etcd, storeAll, writeApart } from './etcd';
 
 /** Text to replace, and its replacement of the same length, which keeps the encoding's lengths right. */
 export type Replacements = Record<string, string>;
@@ -15,20 +15,11 @@ export async function storeCopies(
   { watched = false }: { watched?: boolean } = {},
 ): Promise<void> {
   const original = await storedBytes(key);
-  for (let first = 0; first < count; first += BATCH) {
-    const success = Array.from({ length: Math.min(BATCH, count - first) }, (_, offset) => {
-      const replacements = replacementsOf(first + offset);
-      return {
-        requestPut: { key: btoa(replaced(key, replacements)), value: btoa(replaced(original, replacements)) },
-      };
-    });
-    if (watched)
-      await writeApart(
-        'put',
-        success.map(({ requestPut }) => requestPut),
-      );
-    else await etcd('txn', { success });
-  }
+  const copies = Array.from({ length: count }, (_, index) => {
+    const replacements = replacementsOf(index);
+    return { key: replaced(key, replacements), value: replaced(original, replacements) };
+  });
+  await (watched ? writeApart('put', copies.map(encoded)) : storeAll(copies));
 }
 
 /** One character for each byte. */

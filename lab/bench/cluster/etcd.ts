@@ -7,7 +7,7 @@ export interface Stored {
 }
 
 /** etcd's limit on the operations of one transaction. */
-export const BATCH = 128;
+const BATCH = 128;
 
 export async function etcd<T>(call: string, body: object): Promise<T> {
   const response = await fetch(`${ETCD_CLIENTS}/v3/kv/${call}`, {
@@ -27,8 +27,12 @@ export async function readUnder(prefix: string): Promise<Stored[]> {
   return kvs.map(({ key, value }) => ({ key: atob(key), value: atob(value) }));
 }
 
+export function encoded({ key, value }: Stored): object {
+  return { key: btoa(key), value: btoa(value) };
+}
+
 export async function storeAll(all: Stored[]): Promise<void> {
-  await transact(all.map(({ key, value }) => ({ requestPut: { key: btoa(key), value: btoa(value) } })));
+  await transact(all.map((stored) => ({ requestPut: encoded(stored) })));
 }
 
 const WRITERS = 16;

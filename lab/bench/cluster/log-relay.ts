@@ -1,8 +1,7 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { Agent, createServer, get } from 'node:https';
 import { createInterface } from 'node:readline';
-import { BRIDGE_ADDRESS, KUBELET_PORT, pkiPath } from '../../cluster/layout';
+import { BRIDGE_ADDRESS, KUBELET_PORT, tlsOf } from '../../cluster/layout';
 
 export const RELAY_PORT = 10251;
 
@@ -14,13 +13,8 @@ export interface Original {
 
 /** A kubelet's log endpoint for copied pods, which asks the node agent for the original's log. */
 export async function startLogRelay(originalOf: (namespace: string) => Original | null): Promise<void> {
-  const tls = (name: string): { ca: Buffer; cert: Buffer; key: Buffer } => ({
-    ca: readFileSync(pkiPath('ca.crt')),
-    cert: readFileSync(pkiPath(`${name}.crt`)),
-    key: readFileSync(pkiPath(`${name}.key`)),
-  });
-  const agent = new Agent({ keepAlive: true, ...tls('admin') });
-  const server = createServer({ ...tls('server'), requestCert: true }, ({ url = '' }, response) => {
+  const agent = new Agent({ keepAlive: true, ...tlsOf('admin') });
+  const server = createServer({ ...tlsOf('server'), requestCert: true }, ({ url = '' }, response) => {
     const [, endpoint, namespace = '', ...rest] = url.split('/');
     const original = endpoint === 'containerLogs' ? originalOf(namespace) : null;
     if (!original) return void response.writeHead(404).end('pod does not exist');

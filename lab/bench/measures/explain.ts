@@ -2,7 +2,6 @@
 // 3% of it errors with stack traces, and whyz must name the lease that is lost at its end. Every error is
 // redacted and parsed, so a log that is mostly errors takes longer.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Explanation } from '../../../lib/explain/explanation';
@@ -29,24 +28,19 @@ export const explain: OwnMeasure = {
     jqVersion();
   },
   async run(): Promise<Row[]> {
-    const folder = mkdtempSync(join(tmpdir(), 'whyz-bench-explain-'));
-    try {
-      const path = join(folder, 'operator.log');
-      const usual = await againstJq(path);
-      const rows: Row[] = [
-        usual,
-        {
-          ...(await alone(path, '1 GB of JSON logs', { bytes: 10 * USUAL.bytes })),
-          peer: { name: 'whyz on 100 MB', value: usual.measured.value },
-          target: { of: 'ratio', atMost: 12 },
-        },
-      ];
-      for (const [name, shape] of Object.entries(OTHER_SHAPES))
-        rows.push(await alone(path, `100 MB of ${name}`, shape));
-      return rows;
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
+    const path = join(tmpdir(), 'operator.log');
+    const usual = await againstJq(path);
+    const rows: Row[] = [
+      usual,
+      {
+        ...(await alone(path, '1 GB of JSON logs', { bytes: 10 * USUAL.bytes })),
+        peer: { name: 'whyz on 100 MB', value: usual.measured.value },
+        target: { of: 'ratio', atMost: 12 },
+      },
+    ];
+    for (const [name, shape] of Object.entries(OTHER_SHAPES))
+      rows.push(await alone(path, `100 MB of ${name}`, shape));
+    return rows;
   },
 };
 

@@ -41,52 +41,47 @@ export const paint: OwnMeasure = {
       await script.reportFirstPod('crashed');
     }
 
-    const kubectl = watchWithKubectl(cluster.kubeconfig);
+    const printed = watchWithKubectl(cluster.kubeconfig);
     const whyz = await startWhyz(['--kubeconfig', cluster.kubeconfig]);
-    try {
-      await until(
-        'the initial list',
-        async () => (await whyz.report()).source.surveyed && kubectl.printed.length >= PROBES,
-      );
-      const delays = await withPage(whyz.url, async (page) => {
-        const rows = '[data-testid=controller-row][data-key^="a-"]';
-        await page
-          .locator(rows)
-          .nth(PROBES - 1)
-          .waitFor();
-        const readPaints = await watchPaints(page, rows);
-        const changes: Change[] = [];
-        while (changes.length < CHANGES) {
-          for (const { name, script } of probes) {
-            await sleep(GAP_MS.least + Math.random() * (GAP_MS.most - GAP_MS.least));
-            script.restart();
-            await script.reportFirstPod('crashed');
-            changes.push({ name, restarts: script.restarts });
-          }
+    await until(
+      'the initial list',
+      async () => (await whyz.report()).source.surveyed && printed.length >= PROBES,
+    );
+    const delays = await withPage(whyz.url, async (page) => {
+      const rows = '[data-testid=controller-row][data-key^="a-"]';
+      await page
+        .locator(rows)
+        .nth(PROBES - 1)
+        .waitFor();
+      const readPaints = await watchPaints(page, rows);
+      const changes: Change[] = [];
+      while (changes.length < CHANGES) {
+        for (const { name, script } of probes) {
+          await sleep(GAP_MS.least + Math.random() * (GAP_MS.most - GAP_MS.least));
+          script.restart();
+          await script.reportFirstPod('crashed');
+          changes.push({ name, restarts: script.restarts });
         }
-        return until('every change to be printed and painted', async () => {
-          const painted = (await readPaints()).flatMap(({ text, at }) =>
-            sightingIn(text, /(probe-\d).*?([\d,]+) restart/, at),
-          );
-          return changes.map((change) => firstShown(change, painted) - firstShown(change, kubectl.printed));
-        });
+      }
+      return until('every change to be printed and painted', async () => {
+        const painted = (await readPaints()).flatMap(({ text, at }) =>
+          sightingIn(text, /(probe-\d).*?([\d,]+) restart/, at),
+        );
+        return changes.map((change) => firstShown(change, painted) - firstShown(change, printed));
       });
-      return [
-        {
-          label: 'From kubectl’s line to the paint, 99th percentile',
-          measured: { value: percentile(delays, 0.99), unit: 'ms' },
-          target: { of: 'value', atMost: 250 },
-          details: { changes: delays.length, median: median(delays), longest: Math.max(...delays) },
-        },
-      ];
-    } finally {
-      kubectl.stop();
-      await whyz.stop();
-    }
+    });
+    return [
+      {
+        label: 'From kubectl’s line to the paint, 99th percentile',
+        measured: { value: percentile(delays, 0.99), unit: 'ms' },
+        target: { of: 'value', atMost: 250 },
+        details: { changes: delays.length, median: median(delays), longest: Math.max(...delays) },
+      },
+    ];
   },
 };
 
-function watchWithKubectl(kubeconfig: string): { printed: Sighting[]; stop: () => void } {
+function watchWithKubectl(kubeconfig: string): Sighting[] {
   const child = spawn(toolPath('kubectl'), [`--kubeconfig=${kubeconfig}`, 'get', 'pods', '-A', '-w'], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
@@ -94,7 +89,7 @@ function watchWithKubectl(kubeconfig: string): { printed: Sighting[]; stop: () =
   createInterface(child.stdout).on('line', (line) =>
     printed.push(...sightingIn(line, /(probe-\d)\S* +\S+ +\S+ +(\d+)/, Date.now())),
   );
-  return { printed, stop: () => void child.kill() };
+  return printed;
 }
 
 function sightingIn(text: string, pattern: RegExp, at: number): Sighting[] {

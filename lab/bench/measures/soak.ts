@@ -43,31 +43,27 @@ export const soak: OwnMeasure = {
     const cluster = await startBenchCluster({ controllers: 10, crashing: 5, crashingOptions });
     const dataDir = mkdtempSync(join(tmpdir(), 'whyz-soak-'));
     const whyz = await startWhyz(['--kubeconfig', cluster.kubeconfig, '--data-dir', dataDir]);
-    try {
-      const keys = cluster.crashing.map(({ namespace, name }) => `${namespace}/Deployment/${name}`);
-      const samples = await sampleFor(minutes, whyz, dataDir, keys);
-      const { source, controllers } = await whyz.report();
-      const unsaved = source.blindSpots.find(({ resource }) => resource === 'history');
-      if (unsaved) throw new Error(unsaved.problem);
-      const loops = controllers.filter(({ key }) => keys.includes(key));
-      const isLooping = ({ crashes }: (typeof loops)[number]): boolean =>
-        crashes.some(({ at }) => at > Date.now() - 60_000);
-      if (loops.filter(isLooping).length < keys.length)
-        throw new Error('In the last minute, whyz did not see every loop crash.');
-      const restarts = loops.reduce((sum, entry) => sum + entry.restarts, 0);
-      return [
-        { label: `Crashes in ${minutes} minutes`, measured: { value: restarts, unit: 'count' } },
-        ...QUANTITIES.map(([name, label, unit]) =>
-          rowOf(
-            label,
-            unit,
-            samples.map((sample) => sample[name]),
-          ),
+    const keys = cluster.crashing.map(({ namespace, name }) => `${namespace}/Deployment/${name}`);
+    const samples = await sampleFor(minutes, whyz, dataDir, keys);
+    const { source, controllers } = await whyz.report();
+    const unsaved = source.blindSpots.find(({ resource }) => resource === 'history');
+    if (unsaved) throw new Error(unsaved.problem);
+    const loops = controllers.filter(({ key }) => keys.includes(key));
+    const isLooping = ({ crashes }: (typeof loops)[number]): boolean =>
+      crashes.some(({ at }) => at > Date.now() - 60_000);
+    if (loops.filter(isLooping).length < keys.length)
+      throw new Error('In the last minute, whyz did not see every loop crash.');
+    const restarts = loops.reduce((sum, entry) => sum + entry.restarts, 0);
+    return [
+      { label: `Crashes in ${minutes} minutes`, measured: { value: restarts, unit: 'count' } },
+      ...QUANTITIES.map(([name, label, unit]) =>
+        rowOf(
+          label,
+          unit,
+          samples.map((sample) => sample[name]),
         ),
-      ];
-    } finally {
-      await whyz.stop();
-    }
+      ),
+    ];
   },
 };
 

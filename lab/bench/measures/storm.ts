@@ -31,12 +31,8 @@ export const storm: OwnMeasure = {
     const agent = new ScriptedDaemonSet(cluster.api, { namespace: 'network', name: 'node-agent' }, PODS);
     await agent.create();
     const whyz = await startWhyz(['--kubeconfig', cluster.kubeconfig]);
-    try {
-      await until('the initial list', async () => (await whyz.report()).source.surveyed, PATIENCE_MS);
-      return await withPage(`${whyz.url}/controller/?id=${agent.key}`, (page) => measure(whyz, agent, page));
-    } finally {
-      await whyz.stop();
-    }
+    await until('the initial list', async () => (await whyz.report()).source.surveyed, PATIENCE_MS);
+    return await withPage(`${whyz.url}/controller/?id=${agent.key}`, (page) => measure(whyz, agent, page));
   },
 };
 

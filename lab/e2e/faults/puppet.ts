@@ -4,6 +4,7 @@ import { ApiClient } from '../../cluster/api';
 import { connectLab } from '../../cluster/lab';
 import { labPath } from '../../cluster/layout';
 import { until } from '../../cluster/wait';
+import { deployment } from '../../scenarios/builders/workload';
 
 const SCRIPT = `
 trap 'exit 0' TERM
@@ -42,32 +43,27 @@ export class Puppet {
   /** `first` are applied between its namespace and itself. */
   async install(first: object[] = []): Promise<void> {
     const { namespace } = this;
-    const labels = { app: 'puppet' };
-    const template = {
-      metadata: { labels, annotations: { 'lab.whyz/max-backoff': '1s', ...this.options.annotations } },
-      spec: {
-        nodeName: this.node,
-        terminationGracePeriodSeconds: 1,
-        volumes: [{ name: 'strings', hostPath: { path: `/${namespace}`, type: 'DirectoryOrCreate' } }],
-        containers: [
-          {
-            name: 'main',
-            image: 'sh',
-            args: ['-c', SCRIPT],
-            volumeMounts: [{ name: 'strings', mountPath: '/strings' }],
-          },
-        ],
-      },
-    };
+    const workload = deployment({
+      namespace,
+      name: 'puppet',
+      labels: { app: 'puppet' },
+      annotations: { 'whyz/watch': 'true' },
+      podAnnotations: { 'lab.whyz/max-backoff': '1s', ...this.options.annotations },
+      podSpec: { nodeName: this.node, terminationGracePeriodSeconds: 1 },
+      volumes: [{ name: 'strings', hostPath: { path: `/${namespace}`, type: 'DirectoryOrCreate' } }],
+      containers: [
+        {
+          name: 'main',
+          image: 'sh',
+          args: ['-c', SCRIPT],
+          volumeMounts: [{ name: 'strings', mountPath: '/strings' }],
+        },
+      ],
+    });
     await connectLab().apply([
       { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } },
       ...first,
-      {
-        apiVersion: 'apps/v1',
-        kind: 'StatefulSet',
-        metadata: { namespace, name: 'puppet', annotations: { 'whyz/watch': 'true' } },
-        spec: { selector: { matchLabels: labels }, template },
-      },
+      { ...workload, kind: 'StatefulSet' },
     ]);
     await this.nextRun();
   }

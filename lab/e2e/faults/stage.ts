@@ -1,10 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, type TestContext } from 'vitest';
 import type { BlindSpot } from '../../../lib/observations/observation';
 import type { ControllerDetail } from '../../../lib/view/detail';
 import type { SourceStatus } from '../../../lib/view/source';
+import { writeKubeconfig } from '../../cluster/credentials';
 import { connectLab } from '../../cluster/lab';
-import { labPath, pkiPath } from '../../cluster/layout';
+import { labPath } from '../../cluster/layout';
 import { until } from '../../cluster/wait';
 import { allow, grant, READ, serviceAccount } from '../../scenarios/builders/access';
 import type { Manifest } from '../../scenarios/builders/scenario';
@@ -43,23 +43,6 @@ export function podAccess(accountNamespace: string, namespace: string = accountN
   return grant({ namespace: accountNamespace, name: 'whyz' }, 'pods', rules, namespace);
 }
 
-function writeKubeconfigFor(name: string, server: string, user: object): string {
-  const cluster = {
-    server,
-    'tls-server-name': 'kubernetes.default.svc',
-    'certificate-authority-data': readFileSync(pkiPath('ca.crt'), 'base64'),
-  };
-  const config = {
-    clusters: [{ name: 'lab', cluster }],
-    users: [{ name: 'lab', user }],
-    contexts: [{ name: 'lab', context: { cluster: 'lab', user: 'lab' } }],
-    'current-context': 'lab',
-  };
-  const path = labPath(`${name}.kubeconfig`);
-  writeFileSync(path, JSON.stringify(config), { mode: 0o600 });
-  return path;
-}
-
 /** A puppet in its own namespace, and a whyz that has examined it through a proxy. */
 export async function setStage(
   { onTestFinished }: TestContext,
@@ -73,7 +56,9 @@ export async function setStage(
   const address = await proxy.start();
   onTestFinished(() => proxy.stop());
   const user = (await options.user?.()) ?? { token: await lab.token(namespace, 'whyz') };
-  const kubeconfig = writeKubeconfigFor(namespace, options.server ?? address, user);
+  const kubeconfig = labPath(`${namespace}.kubeconfig`);
+  const server = options.server ?? address;
+  writeKubeconfig(kubeconfig, user, { server, 'tls-server-name': 'kubernetes.default.svc' });
   const flags = ['--kubeconfig', kubeconfig, '-n', namespace, '--reach', 'proxy'];
   const whyz = await startWhyz(flags);
   onTestFinished(async () => void (await whyz.stop()));

@@ -1,12 +1,13 @@
 // Checks whyz against programs whose logs and metrics this project does not control. To add one, describe its
 // states in lab/scenarios/frameworks, and pass them to `testCases` with the readings that you expect. An operator
 // that needs a toolchain other than Go also gets an `Operator` in lab/operators.
-import { afterAll, beforeAll, expect as matchers, test, vi } from 'vitest';
+import { expect as matchers, test, vi } from 'vitest';
 import { controllerKey } from '../../../lib/observations/key';
 import type { WaitReport } from '../../../server/cli/wait/wait-text';
 import { connectLab } from '../../cluster/lab';
 import type { State } from '../../scenarios/frameworks/state';
-import { runWhyz, startWhyz, type RunningWhyz } from '../whyz';
+import { runWhyz } from '../whyz';
+import { whyzOver } from '../whyz-over';
 
 /** What a controller's entry must match. */
 interface Reading {
@@ -46,22 +47,14 @@ const VERDICT_TIMEOUT_MS = 120_000;
 export function testCases(cases: Case[]): void {
   const lab = connectLab();
   const kubeconfig = `--kubeconfig=${lab.kubeconfig}`;
-  let whyz: RunningWhyz;
+  const states = cases.map(({ state }) => state);
+  const whyz = whyzOver(lab, states);
   vi.setConfig({ maxConcurrency: cases.length });
-
-  beforeAll(async () => {
-    whyz = await startWhyz([kubeconfig, ...cases.map(({ state }) => `--namespace=${state.namespace}`)]);
-  });
-
-  afterAll(async () => {
-    await whyz.stop();
-    await Promise.all(cases.map(({ state }) => state.remove(lab)));
-  });
 
   for (const { state, reads } of cases) {
     const { namespace, name, truth } = state;
     const key = controllerKey(state);
-    const entry = async (): Promise<unknown> => (await whyz.controllers()).find((it) => it.key === key);
+    const entry = async (): Promise<unknown> => (await whyz().controllers()).find((it) => it.key === key);
     const patiently = { timeout: VERDICT_TIMEOUT_MS, interval: 1000 };
 
     test.concurrent(`${namespace} is ${reads.verdict}: ${truth}`, async ({ expect }) => {

@@ -1,3 +1,4 @@
+import { decodeJwt, decodeProtectedHeader } from 'jose';
 import { sign, type KeyLike } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { pkiPath } from '../../cluster/layout';
@@ -12,9 +13,7 @@ export function signJwt(header: object, claims: object, key: KeyLike): string {
 
 /** The same token of the lab's, with another end: the API server issues none for under ten minutes. */
 export function endingAt(token: string, at: number): string {
-  const [header = {}, claims] = token
-    .split('.', 2)
-    .map((part) => JSON.parse(Buffer.from(part, 'base64url').toString()) as object);
+  const [header, claims] = [decodeProtectedHeader(token), decodeJwt(token)];
   const exp = Math.floor(at / 1000);
   const key = readFileSync(pkiPath('service-accounts.key'));
   return signJwt(header, { ...claims, exp, iat: exp - 600, nbf: exp - 600 }, key);

@@ -1,17 +1,13 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { onTestFinished } from 'vitest';
+import { listen } from '../../../server/cluster/testing/servers';
 import { signJwt } from './jwt';
 
 /** A mock provider that signs everyone in at once, with these claims. It lasts until the test ends. */
 export async function startIssuer(claims: object): Promise<string> {
   const { privateKey, publicKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
   const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const issuer = `http://127.0.0.1:${(await listen(server)).port}`;
 
   let asked = new URLSearchParams();
   const idToken = (): string => {
