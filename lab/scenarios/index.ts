@@ -12,6 +12,7 @@ export { missingPermission } from './missing-permission';
 export { oomKilled } from './oom-killed';
 export { panicking } from './panicking';
 export { probeKilled } from './probe-killed';
+export { proxiedMetrics } from './proxied-metrics';
 export { securedMetrics } from './secured-metrics';
 export { soundController } from './sound-controller';
 export { webApplication } from './web-application';

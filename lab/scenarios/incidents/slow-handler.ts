@@ -18,6 +18,8 @@ export interface SlowHandlerOptions extends Omit<OperatorOptions, 'loops' | 'cac
   fixed?: boolean;
   /** The handler is slow, but the sync ends just in time. */
   justInTime?: boolean;
+  /** Or the share of the timeout that it needs. */
+  syncShare?: number;
   /** The handler is sound, and it is the list of custom resources that arrives too slowly. */
   slowList?: boolean;
   /** One of the typed kinds in `controllers/api/v1`. */
@@ -43,6 +45,7 @@ export function slowHandler(options: SlowHandlerOptions = {}): SlowHandler {
   const {
     fixed = false,
     justInTime = false,
+    syncShare = justInTime ? NEARLY_TOO_SLOW : TOO_SLOW,
     slowList = false,
     kind = 'SearchIndex',
     resources = 1000,
@@ -75,7 +78,7 @@ export function slowHandler(options: SlowHandlerOptions = {}): SlowHandler {
   const { namespace, name, group } = base;
   const old = withArgs(base, `--watch-namespace=${namespace}`, '--read-only');
 
-  const syncSeconds = timeoutSeconds * (justInTime ? NEARLY_TOO_SLOW : TOO_SLOW);
+  const syncSeconds = timeoutSeconds * syncShare;
   // The fixed revision runs under the same limit: it only reads less.
   const scanRate = Math.round((resources * watchedObjects) / syncSeconds);
   const revision = (version: string, ...args: string[]): Operator =>
