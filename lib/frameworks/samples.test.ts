@@ -37,10 +37,12 @@ function meaningOfMetrics(text: string) {
 describe.each(names)('%s', async (name) => {
   const [framework] = Object.values<Framework>(await import(`./${name}.ts`)) as [Framework];
   const file = readFileSync(new URL(`samples/${name}.txt`, folder), 'utf8');
-  const samples = [...file.matchAll(/\n\n([^]+?)\n#> (.+)/g)].map(([, text = '', meaning = '']) => ({
-    text,
-    meaning,
-  }));
+  const samples = [...file.matchAll(/(?:\n\n|^(?!#))([^]+?)\n#> (.+)/g)].map(
+    ([, text = '', meaning = '']) => ({
+      text,
+      meaning,
+    }),
+  );
   const ofMetrics = samples.filter(({ meaning }) => /^(?:queue|loop) /.test(meaning));
   const ofLog = samples.filter((sample) => !ofMetrics.includes(sample));
 

@@ -1,6 +1,7 @@
 import type { V1ObjectMeta } from '@kubernetes/client-node';
 import type { Manager } from '../observations/rollout';
 import type { Raw } from './raw';
+import { workloadKind } from './kinds/registry';
 
 type Metadata = Raw<V1ObjectMeta>;
 
@@ -37,7 +38,8 @@ function argoCd(kind: string, metadata: Metadata): Manager | null {
   const { annotations = {}, labels = {}, managedFields = [], namespace, name } = metadata;
   const [application, type, object] = annotations['argocd.argoproj.io/tracking-id']?.split(':') ?? [];
   // An operator may copy the annotation from its own resource, which is then the one that is tracked.
-  const isOwn = type === `apps/${kind}` && object === `${namespace}/${name}`;
+  const isOwn =
+    type === `${workloadKind(kind)?.api.split('/')[2]}/${kind}` && object === `${namespace}/${name}`;
   // Nearly every chart sets its default label, so that counts only on what Argo CD has written.
   const isWritten = managedFields.some(({ manager }) =>
     /^argocd-(?:application-)?controller$/.test(manager ?? ''),

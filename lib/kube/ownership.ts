@@ -14,8 +14,9 @@ export function ownsPod({ fact, selector }: WorkloadSummary, pod: WatchedPod): b
   if (fact.kind === 'Pod') return pod.fact.uid === fact.uid;
   const { owner, labels } = pod;
   if (owner === null || !selects(selector, labels)) return false;
-  if (workloadKind(fact.kind)?.revisions !== 'replicasets') return owner.uid === fact.uid;
-  return owner.kind === 'ReplicaSet' && owner.name === `${fact.name}-${labels['pod-template-hash']}`;
+  const kind = workloadKind(fact.kind);
+  if (kind?.revisions !== 'replicasets') return owner.uid === fact.uid;
+  return owner.kind === 'ReplicaSet' && owner.name === `${fact.name}-${labels[kind.revisionLabel]}`;
 }
 
 /** The workloads that would give a pod this name. It places a pod that is gone, or not yet seen. */

@@ -6,6 +6,7 @@ import { isLoopback, parseAddress } from './address';
 import { containerFacts, probePort } from './container';
 import { conditionFact, textOf, timeOf, type Raw } from './raw';
 import { flagClues } from './traits';
+import { revisionLabels } from './kinds/registry';
 
 /** A pod's fact, and what else the collector needs in order to place and reach it. */
 export interface WatchedPod {
@@ -54,7 +55,7 @@ function podFact(pod: Raw<V1Pod>): PodFact {
     pidNamespace: spec?.hostPID ? 'node' : spec?.shareProcessNamespace ? 'pod' : 'container',
     isStatic: metadata.annotations?.['kubernetes.io/config.mirror'] !== undefined,
     serviceAccount: spec?.serviceAccountName || 'default',
-    revision: metadata.labels?.['pod-template-hash'] ?? metadata.labels?.['controller-revision-hash'] ?? null,
+    revision: revisionLabels.map((label) => metadata.labels?.[label]).find(Boolean) ?? null,
     createdAt: timeOf(metadata.creationTimestamp),
     deletingSince: deadline === null ? null : deadline - (metadata.deletionGracePeriodSeconds ?? 0) * 1000,
     phase: status.phase ?? 'Pending',

@@ -17,11 +17,12 @@ export interface OwnedRevision {
 
 /** Null for one that no workload owns, or has numbered yet. */
 export function summarizeRevision(object: RawRevision, digest: Digest): OwnedRevision | null {
-  const { annotations = {}, ownerReferences, creationTimestamp } = object.metadata ?? {};
+  const { name, labels = {}, annotations = {}, ownerReferences, creationTimestamp } = object.metadata ?? {};
   const owner = ownerReferences?.find(({ controller }) => controller);
-  if (!owner) return null;
-  const hash = workloadKind(owner.kind)?.revisionHash(object.metadata ?? {});
-  const number = object.revision ?? Number(annotations['deployment.kubernetes.io/revision']);
+  const kind = workloadKind(owner?.kind ?? '');
+  if (!owner || !kind) return null;
+  const hash = kind.isLabelledByName ? name : labels[kind.revisionLabel];
+  const number = object.revision ?? Number(annotations[kind.revisionAnnotation ?? '']);
   if (typeof hash !== 'string' || !Number.isSafeInteger(number)) return null;
   const template = (object.spec ?? object.data?.spec)?.template;
   // Bound to the owner, so that nobody can check a guess by putting it in a workload of their own.

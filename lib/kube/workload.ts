@@ -97,7 +97,7 @@ function progressOf(kind: string, object: RawWorkload): Counts & Pick<WorkloadFa
   if (!read) throw new Error(`${kind} is no kind of workload.`);
   const { desired, ready, updated, total, available, strategy, progressDeadlineMs = null } = read;
   const rollout: WorkloadFact['rollout'] = {
-    ...{ generation: metadata.generation ?? 0, observedGeneration: status?.observedGeneration ?? 0 },
+    ...{ generation: metadata.generation ?? 0, observedGeneration: Number(status?.observedGeneration) || 0 },
     ...{ total, available, paused: false, partition: 0, progressedAt: null, ...read.rollout },
     strategy: strategy === 'Recreate' || strategy === 'OnDelete' ? strategy : 'RollingUpdate',
     manager: managerOf(kind, metadata),

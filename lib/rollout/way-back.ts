@@ -3,9 +3,11 @@ import type { NextStep } from '../observations/observation';
 import { listOf } from '../text/format';
 import { shellCommand } from '../text/shell';
 import type { RevisionView } from '../view/rollout';
-import { workloadKind } from '../kube/kinds/registry';
+import { isCustomKind, workloadKind } from '../kube/kinds/registry';
 
 function undoSteps({ namespace, kind, name, rollout }: WorkloadFact, target: RevisionView): NextStep[] {
+  if (isCustomKind(kind))
+    return [{ text: `Go back to revision ${target.number ?? target.hash}, with the ${kind}’s own tool.` }];
   const rolloutCommand = (verb: string, ...flags: string[]): string =>
     shellCommand('kubectl', '-n', namespace, 'rollout', verb, `${kind.toLowerCase()}/${name}`, ...flags);
   const undo =

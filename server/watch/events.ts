@@ -8,6 +8,7 @@ import { onAbort } from '../system/deadline';
 import type { Context, Controller } from '../collect/context';
 import { CROWDED_EVENTS, MAX_STRAY_EVENTS } from '../collect/limits';
 import { EventSources } from './event-sources';
+import { workloadKind } from '../../lib/kube/kinds/registry';
 
 /** A controller's interest in the events about one object. */
 interface Claim extends WorkloadName {
@@ -40,7 +41,11 @@ export class EventWatch {
 
   claimWorkload({ key, workload, signal }: Controller): void {
     const { kind, name, uid } = workload.fact;
-    if (kind !== 'Pod') this.claim(named({ kind, name }), { controller: key, kind, name, uid }, signal);
+    if (kind === 'Pod') return;
+    // A ReplicaSet's name does not tell its owner's kind, so its events are filed as a Deployment's.
+    const kinds = workloadKind(kind)?.revisions === 'replicasets' ? [kind, 'Deployment'] : [kind];
+    for (const each of new Set(kinds))
+      this.claim(named({ kind: each, name }), { controller: key, kind, name, uid }, signal);
   }
 
   claimPod(controller: ControllerKey, { fact, staticUid }: WatchedPod, signal: AbortSignal): void {

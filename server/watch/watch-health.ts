@@ -65,7 +65,7 @@ export class WatchHealth {
     const mayBeOutage = ['network', 'timeout', 'unauthorized'].includes(error.kind);
     if (mayBeOutage && apiHealth.isUp) apiHealth.checkNow();
     if (mayBeOutage && !apiHealth.isUp) return false;
-    this.overdue ||= ++this.failures > FAILURES_TOLERATED || error.kind === 'forbidden';
+    this.overdue ||= ++this.failures > FAILURES_TOLERATED || error.kind === 'forbidden' || this.isAbsent();
     this.announce();
     return this.overdue;
   }
@@ -75,10 +75,14 @@ export class WatchHealth {
     const staleSince = this.behindSince ?? undefined;
     if (error?.kind === 'forbidden') {
       if (!this.optional) context.blindSpots.forbidden(access, signal, staleSince);
-    } else if (this.overdue && context.apiHealth.isUp) {
+    } else if (this.overdue && !this.isAbsent() && context.apiHealth.isUp) {
       const reason = error ? reasonOf(error) : 'Its watch was interrupted, and has yet to resume.';
       context.blindSpots.failing(access, signal, reason, staleSince);
     }
+  }
+
+  private isAbsent(): boolean {
+    return this.optional && this.error?.kind === 'not-found';
   }
 
   private stopTimers(): void {

@@ -10,7 +10,7 @@ import {
 import type { RawWorkload } from '../../lib/kube/kinds/kind';
 import type { Context } from '../collect/context';
 import { watchResource } from './watch';
-import { workloadKinds } from '../../lib/kube/kinds/registry';
+import { isCustomKind, revisionLabels, workloadKinds } from '../../lib/kube/kinds/registry';
 
 export interface Selection {
   /** Empty for all. */
@@ -29,7 +29,7 @@ export interface WorkloadListener {
 }
 
 /** Static pods have no label of their own, but the server can leave out the pods of workloads and jobs. */
-const NO_WORKLOAD_LABELS = '!pod-template-hash,!controller-revision-hash,!job-name';
+const NO_WORKLOAD_LABELS = [...revisionLabels, 'job-name'].map((label) => `!${label}`).join();
 
 /** The namespaces to list in; null stands for the whole cluster. */
 export function scopesOf({ namespaces }: Selection): (string | null)[] {
@@ -54,7 +54,7 @@ export function watchWorkloads(
   for (const { kind, resource } of workloadKinds.filter(({ kind }) => wanted(kind))) {
     for (const namespace of scopesOf(selection)) {
       const onUpsert = (object: RawWorkload): void => listener.upsert(summarizeWorkload(kind, object));
-      watchResource(context, { ...common, resource, namespace, onUpsert });
+      watchResource(context, { ...common, resource, namespace, onUpsert, optional: isCustomKind(kind) });
     }
   }
 

@@ -9,7 +9,7 @@ export const daemonSet: WorkloadKind = {
   shortName: 'ds',
   podName: new RegExp(`^(.+)-${generated}{5}$`),
   revisions: 'controllerrevisions',
-  revisionHash: ({ labels }) => labels?.['controller-revision-hash'],
+  revisionLabel: 'controller-revision-hash',
   readStatus: ({ spec, status }: Raw<V1DaemonSet>) => ({
     desired: status?.desiredNumberScheduled ?? 0,
     ready: status?.numberReady ?? 0,

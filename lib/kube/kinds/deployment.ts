@@ -9,7 +9,8 @@ export const deployment: WorkloadKind = {
   shortName: 'deploy',
   podName: new RegExp(`^(.+)-${generated}{1,10}-${generated}{5}$`),
   revisions: 'replicasets',
-  revisionHash: ({ labels }) => labels?.['pod-template-hash'],
+  revisionLabel: 'pod-template-hash',
+  revisionAnnotation: 'deployment.kubernetes.io/revision',
   readStatus: ({ spec, status }: Raw<V1Deployment>) => ({
     desired: spec?.replicas ?? 1,
     ready: status?.readyReplicas ?? 0,

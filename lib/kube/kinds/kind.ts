@@ -1,4 +1,4 @@
-import type { V1Deployment, V1ObjectMeta } from '@kubernetes/client-node';
+import type { V1Deployment } from '@kubernetes/client-node';
 import type { WorkloadFact } from '../../observations/facts';
 import type { RolloutFact } from '../../observations/rollout';
 import type { Raw } from '../raw';
@@ -20,7 +20,7 @@ export interface KindStatus extends Counts, Pick<RolloutFact, 'total' | 'availab
   rollout?: Partial<RolloutFact>;
 }
 
-/** All that whyz knows of one kind of workload. */
+/** One kind of workload. Outside the `apps` group its CRD may be absent, and `kubectl rollout` does not know it. */
 export interface WorkloadKind {
   kind: string;
   /** The path of its group and version, its plural there, and the short name that kubectl takes. */
@@ -31,8 +31,11 @@ export interface WorkloadKind {
   podName: RegExp;
   /** What holds its revisions. Its pods belong to its ReplicaSets, if it has those. */
   revisions: 'replicasets' | 'controllerrevisions';
-  /** What the pods of a revision are labelled with. */
-  revisionHash(revision: Raw<V1ObjectMeta>): string | undefined;
+  /** The label that gives a pod its revision. The revision has it too, unless its value is the revision's name. */
+  revisionLabel: string;
+  isLabelledByName?: true;
+  /** The annotation that numbers its ReplicaSets. */
+  revisionAnnotation?: string;
   readStatus(object: RawWorkload): KindStatus;
   /** By the test that `kubectl rollout status` applies. */
   isComplete(counts: Counts, rollout: RolloutFact): boolean;

@@ -11,3 +11,10 @@ export function workloadKind(name: string): WorkloadKind | undefined {
 }
 
 export const workloadResources: string[] = workloadKinds.map(({ resource }) => resource);
+
+export const revisionLabels: string[] = [...new Set(workloadKinds.map(({ revisionLabel }) => revisionLabel))];
+
+/** It comes from a CRD. */
+export function isCustomKind(name: string): boolean {
+  return workloadKinds.some(({ kind, api }) => kind === name && !api.startsWith('/apis/apps/'));
+}

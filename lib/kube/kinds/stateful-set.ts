@@ -9,7 +9,8 @@ export const statefulSet: WorkloadKind = {
   shortName: 'sts',
   podName: /^(.+)-\d+$/,
   revisions: 'controllerrevisions',
-  revisionHash: ({ name }) => name,
+  revisionLabel: 'controller-revision-hash',
+  isLabelledByName: true,
   readStatus: ({ spec, status }: Raw<V1StatefulSet>) => ({
     desired: spec?.replicas ?? 1,
     ready: status?.readyReplicas ?? 0,

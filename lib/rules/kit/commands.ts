@@ -1,6 +1,7 @@
 import type { Attempt } from '../../attempt/attempt';
 import type { NextStep } from '../../observations/observation';
 import { shellCommand } from '../../text/shell';
+import { isCustomKind } from '../../kube/kinds/registry';
 
 /** `kubectl` in the attempt's namespace, where that is known. */
 export function kubectl({ workload, pod }: Attempt, ...words: string[]): string {
@@ -19,7 +20,8 @@ export function step(text: string, command: string | null): NextStep {
 
 export function onWorkload(attempt: Attempt, verb: string[], ...flags: string[]): string | null {
   const ref = workloadRef(attempt);
-  return ref === null ? null : kubectl(attempt, ...verb, ref, ...flags);
+  const isUnknownTo = verb[0] === 'rollout' && isCustomKind(attempt.workload?.kind ?? '');
+  return ref === null || isUnknownTo ? null : kubectl(attempt, ...verb, ref, ...flags);
 }
 
 /** The kubelet serves the log of a container's present run and of the one before, and no other. */

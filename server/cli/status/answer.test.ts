@@ -2,8 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { entryOf, sourceOf } from '../../../lib/testing/views';
 import { answerTo } from './answer';
 import { parseTarget } from './target';
+import { workloadResources } from '../../../lib/kube/kinds/registry';
 
-const blind = (namespace: string | null, resources = ['deployments', 'daemonsets', 'statefulsets']) => ({
+const blind = (namespace: string | null, resources = workloadResources) => ({
   schemaVersion: 1,
   now: 0,
   controllers: [],

@@ -3,7 +3,7 @@ import { listOf } from '../../../lib/text/format';
 import type { Report } from '../../feed/report';
 import { CommandError } from '../invocation';
 import { isTarget, type Target } from './target';
-import { workloadResources } from '../../../lib/kube/kinds/registry';
+import { workloadKind, workloadResources } from '../../../lib/kube/kinds/registry';
 
 /** Narrows the report to what was asked. Throws where an empty answer would pass for good news. */
 export function answerTo(report: Report, target: Target | null, namespaces: string[]): Report {
@@ -11,7 +11,7 @@ export function answerTo(report: Report, target: Target | null, namespaces: stri
   const controllers = report.controllers.filter((entry) => !target || isTarget(entry, target));
   if (controllers.length > 0) return { ...report, controllers };
 
-  const resources = target?.kind ? [`${target.kind.toLowerCase()}s`] : workloadResources;
+  const resources = target?.kind ? [workloadKind(target.kind)?.resource ?? 'pods'] : workloadResources;
   const hiding = source.blindSpots.filter((spot) => resources.includes(spot.resource));
   const narrowed = source.blindSpots.some((spot) => spot.resource === 'workloads');
   const unnamed = narrowed ? "in the context's namespace" : 'in any namespace';

@@ -8,13 +8,8 @@ import { watchCluster } from '../../feed/watch-cluster';
 import { reasonOf } from '../../system/errors';
 import type { ClusterSource } from '../source';
 import type { Target } from '../status/target';
-
-interface Listed {
-  items?: {
-    metadata?: { generation?: number };
-    status?: { readyReplicas?: number; numberReady?: number };
-  }[];
-}
+import type { RawWorkload } from '../../../lib/kube/kinds/kind';
+import { workloadKind } from '../../../lib/kube/kinds/registry';
 
 const confirmTimeoutMs = 3000;
 
@@ -81,18 +76,21 @@ export class WorkloadWatch {
    */
   async doubt(workload: WorkloadFact): Promise<string | null> {
     const { namespace, name, rollout, ready } = workload;
+    const kind = workloadKind(workload.kind);
     const list = {
-      path: `/apis/apps/v1/namespaces/${namespace}/${pluralOf(workload)}`,
+      path: `${kind?.api}/namespaces/${namespace}/${pluralOf(workload)}`,
       query: { fieldSelector: `metadata.name=${name}` },
     };
     try {
       const request = { ...(rollout ? list : { path: '/version' }), timeoutMs: confirmTimeoutMs };
-      const { items } = await this.client.json<Listed>({ ...request, signal: this.signal });
+      const { items } = await this.client.json<{ items?: RawWorkload[] }>({
+        ...request,
+        signal: this.signal,
+      });
       if (!rollout) return null;
-      const { metadata, status } = items?.[0] ?? {};
+      const [current = {}] = items ?? [];
       const isSame =
-        metadata?.generation === rollout.generation &&
-        (status?.readyReplicas ?? status?.numberReady ?? 0) === ready;
+        current.metadata?.generation === rollout.generation && kind?.readStatus(current).ready === ready;
       return isSame ? null : 'the workload has changed since its watch last reported';
     } catch (error) {
       return reasonOf(error);
@@ -101,5 +99,5 @@ export class WorkloadWatch {
 }
 
 function pluralOf(workload: WorkloadFact | undefined): string {
-  return `${workload?.kind.toLowerCase()}s`;
+  return workloadKind(workload?.kind ?? '')?.resource ?? 'pods';
 }
