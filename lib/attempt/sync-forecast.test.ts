@@ -17,9 +17,9 @@ function restartedWith(configMaps: number | null) {
     .log(...sources);
   count('Backup', 0);
   count('ConfigMap', 3000);
-  fake.pass(60);
+  fake.wait(60);
   first.log(workersStarted()).ready();
-  fake.pass(600);
+  fake.wait(600);
   first.remove();
   count('ConfigMap', configMaps ?? 0);
   const pod = fake
@@ -27,7 +27,7 @@ function restartedWith(configMaps: number | null) {
     .start()
     .log(...sources);
   const startedAt = fake.now;
-  fake.pass(5);
+  fake.wait(5);
   return { fake, pod, startedAt };
 }
 
@@ -53,7 +53,7 @@ test.each([3000, null])('a start that should fit raises no warning, with a count
   const { fake, startedAt } = restartedWith(count);
   expect(fake.entry().sync.value?.forecast?.value.endsAt).toBe(startedAt + 60_000);
   expect(nearDeadline(fake)).toBeUndefined();
-  fake.pass(60);
+  fake.wait(60);
   expect(fake.entry().sync.value).not.toHaveProperty('forecast');
 });
 
@@ -66,7 +66,7 @@ test('a list that fails comes first, and ends the forecast', () => {
 
 test('the informer that timed out is marked, and the others have no times', () => {
   const { fake, pod } = restartedWith(7500);
-  fake.pass(115);
+  fake.wait(115);
   pod.log(syncTimedOut('ConfigMap'), managerStopping).exit(1);
   const sync = fake.detail().focus?.sync.value;
   expect(sync?.lanes.filter(({ timedOut }) => timedOut).map(({ source }) => source)).toEqual(['ConfigMap']);

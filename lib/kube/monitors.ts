@@ -28,7 +28,7 @@ export function covers({ metadata, spec }: Monitor, namespace: string): boolean 
   return any === true || (matchNames.length > 0 ? matchNames : [metadata?.namespace]).includes(namespace);
 }
 
-export function leadsTo({ spec }: Raw<V1Service>, labels: Record<string, string>): boolean {
+function leadsTo({ spec }: Raw<V1Service>, labels: Record<string, string>): boolean {
   return Object.keys(spec?.selector ?? {}).length > 0 && selects({ matchLabels: spec?.selector }, labels);
 }
 
