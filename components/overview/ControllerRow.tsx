@@ -7,7 +7,7 @@ import { ReadinessTag, Tag } from '../shared/Tag';
 import { controllerHref } from '../shared/url';
 import { VerdictIcon } from '../shared/verdict';
 import styles from './ControllerRow.module.css';
-import { PhaseBar, QueueSparkline } from './miniatures';
+import { PhaseBar, QueueSparkline, SyncMeter } from './miniatures';
 import { rowText } from './row-text';
 
 export const ControllerRow = memo(function ControllerRow({ entry }: { entry: ControllerEntry }): ReactNode {
@@ -54,7 +54,12 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
         </p>
         <div className={styles.facts}>
           <div>{text.progress && <PhaseBar phases={entry.phases} caption={text.progress} />}</div>
-          <div>{queue && text.queue && <QueueSparkline queue={queue} caption={text.queue} />}</div>
+          <div>
+            {entry.sync.value && text.sync && (
+              <SyncMeter sync={entry.sync.value} captions={[text.sync, text.unsynced]} />
+            )}
+            {queue && text.queue && <QueueSparkline queue={queue} caption={text.queue} />}
+          </div>
           <div className={styles.clock}>
             {entry.deadline && <Countdown deadline={entry.deadline} />}
             {text.deadline && <small>{text.deadline}</small>}

@@ -20,13 +20,14 @@ interface CrashHistoryProps {
 }
 
 export function CrashHistory({ crashes, observedSince, ...choice }: CrashHistoryProps): ReactNode {
-  const knownSince = crashes.reduce((oldest, crash) => Math.min(oldest, crash.at), observedSince ?? 0);
-  const bucketMs = useStream((view) => bucketLength(view.now - knownSince));
+  const watchedSince = observedSince ?? -Infinity;
+  const bucketMs = useStream((view) => bucketLength(view.now - watchedSince));
   const latest = useStream((view) => Math.floor(view.now / bucketMs) * bucketMs);
-  const buckets = bucketCrashes(crashes, latest, bucketMs);
+  const buckets = bucketCrashes(crashes, latest, bucketMs, watchedSince);
   const counts = countCauses(buckets.flatMap((bucket) => bucket.causes));
   const [from, to] = [buckets[0]?.from ?? latest, latest + bucketMs];
-  const joinedAt = observedSince !== null && observedSince > from ? observedSince : null;
+  const joinedAt = watchedSince >= from ? watchedSince : null;
+  const earlier = buckets.find(({ isEarlier }) => isEarlier);
 
   if (counts.length === 0) {
     return (
@@ -52,10 +53,26 @@ export function CrashHistory({ crashes, observedSince, ...choice }: CrashHistory
     <Panel
       title={title}
       testId="crash-history"
-      summary={`per ${formatDuration(bucketMs)}, over the last ${formatDuration(to - from)}`}
+      summary={
+        <>
+          per {formatDuration(bucketMs)},{' '}
+          {joinedAt === null ? (
+            'over the last hour'
+          ) : (
+            <>
+              since <Time at={joinedAt} />
+            </>
+          )}
+          {earlier && `; the first bar holds ${earlier.causes.length} from before whyz was watching`}
+        </>
+      }
       actions={<CauseLegend counts={counts} {...choice} />}
     >
-      <CrashHistoryChart {...{ title, buckets, from, to, bucketMs, joinedAt }} {...choice} />
+      <CrashHistoryChart
+        {...{ title, buckets, from, to, bucketMs }}
+        earlierUntil={earlier?.to ?? null}
+        {...choice}
+      />
     </Panel>
   );
 }

@@ -30,15 +30,15 @@ interface FrameProps {
   from: number;
   to: number;
   bucketMs: number;
-  /** Before this, whyz was not watching. */
-  joinedAt: number | null;
+  /** The end of the bucket of crashes from before whyz was watching. */
+  earlierUntil: number | null;
 }
 
 /** Recharts takes as long to draw as the rest of the page, so a new crash reaches the bars past it. */
 const ContentContext = createContext<Content>({ buckets: [], chosen: null, onChoose: () => undefined });
 
-/** Of a bucket's width, on each side of its bar. */
-const gapShare = 0.12;
+/** A bar takes this share of its bucket, up to a width in pixels. */
+const barWidth = { share: 0.76, most: 28 };
 
 function BucketTooltip({ at }: { at: number }): ReactNode {
   const bucket = useContext(ContentContext).buckets.find(({ from, to }) => from <= at && at < to);
@@ -48,7 +48,12 @@ function BucketTooltip({ at }: { at: number }): ReactNode {
     value: String(count),
     colour: causeColour(cause),
   }));
-  return <TooltipCard title={<Time at={bucket.from} />} rows={rows} />;
+  return (
+    <TooltipCard
+      title={bucket.isEarlier ? 'Before whyz was watching' : <Time at={bucket.from} />}
+      rows={rows}
+    />
+  );
 }
 
 function Bars(): ReactNode {
@@ -57,15 +62,16 @@ function Bars(): ReactNode {
   if (!xScale || !yScale) return null;
   return buckets.flatMap(({ from, to, causes }) => {
     const [left = 0, right = 0] = [xScale(from), xScale(to)];
+    const width = Math.min(barWidth.most, (right - left) * barWidth.share);
     const stack = causes.toSorted();
     return [...new Set(stack)].map((cause) => {
       const [bottom = 0, top = 0] = [yScale(stack.indexOf(cause)), yScale(stack.lastIndexOf(cause) + 1)];
       return (
         <rect
           key={`${from} ${cause}`}
-          x={left + (right - left) * gapShare}
+          x={(left + right - width) / 2}
           y={top}
-          width={(right - left) * (1 - 2 * gapShare)}
+          width={width}
           height={bottom - top}
           rx={1}
           data-cause={cause}
@@ -84,7 +90,7 @@ const Frame = memo(function Frame({
   from,
   to,
   bucketMs,
-  joinedAt,
+  earlierUntil,
   top,
 }: FrameProps & { top: number }): ReactNode {
   const { zone } = useZone();
@@ -109,11 +115,11 @@ const Frame = memo(function Frame({
         height={20}
         allowDataOverflow
         domain={[from, to]}
-        ticks={clockTicks({ from, to }, zone)}
-        tickFormatter={(at: number) => formatTime(at, zone, 'minute')}
+        ticks={clockTicks({ from: earlierUntil ?? from, to }, zone)}
+        tickFormatter={(at: number) => formatTime(at, zone, to - from > 360_000 ? 'minute' : 'second')}
       />
       <YAxis {...axisStyle} width={30} ticks={countTicks(top, 2)} interval={0} domain={[0, top]} />
-      {joinedAt !== null && <Unobserved span={{ from, to: joinedAt }} />}
+      {earlierUntil !== null && <Unobserved span={{ from, to: earlierUntil }} />}
       <Tooltip
         isAnimationActive={false}
         cursor={false}

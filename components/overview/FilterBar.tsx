@@ -1,7 +1,8 @@
-import { Button } from '@mantine/core';
+import { Button, NativeSelect } from '@mantine/core';
 import { IconX } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { causeLabels } from '../../lib/view/finding';
+import { causeLabels, type CauseId } from '../../lib/view/finding';
+import { countCauses } from '../shared/causes';
 import { ExportButton } from '../shared/ExportButton';
 import { SearchInput } from '../shared/SearchInput';
 import { pushParams } from '../shared/url';
@@ -27,14 +28,35 @@ function Chip({ param, label }: { param: string; label: string }): ReactNode {
   );
 }
 
+function CauseSelect({ causes, chosen }: { causes: CauseId[]; chosen: CauseId | null }): ReactNode {
+  // The chosen cause may be over by now, and must still show.
+  const offered = new Set([...countCauses(causes).map(({ cause }) => cause), ...(chosen ? [chosen] : [])]);
+  if (offered.size === 0) return null;
+  return (
+    <NativeSelect
+      size="xs"
+      aria-label="Filter by cause"
+      value={chosen ?? ''}
+      data={[
+        { value: '', label: 'Any cause' },
+        ...[...offered].map((value) => ({ value, label: causeLabels[value] })),
+      ]}
+      onChange={(event) => pushParams({ cause: event.currentTarget.value })}
+    />
+  );
+}
+
 export function FilterBar({
   filter,
+  causes,
   onType,
   shown,
   total,
   surveyed,
 }: {
   filter: Filter;
+  /** Of each controller that has one now. */
+  causes: CauseId[];
   onType: (text: string) => void;
   shown: number;
   total: number;
@@ -49,6 +71,7 @@ export function FilterBar({
       </span>
       {filter.verdict && <Chip param="verdict" label={`Verdict: ${verdictLabels[filter.verdict]}`} />}
       {filter.cause && <Chip param="cause" label={`Cause: ${causeLabels[filter.cause]}`} />}
+      <CauseSelect causes={causes} chosen={filter.cause} />
       <SearchInput
         className={styles.search}
         label="Filter controllers"

@@ -52,6 +52,7 @@ export function OverviewScreen(): ReactNode {
     <>
       <FilterBar
         filter={filter}
+        causes={controllers.flatMap(({ cause }) => cause?.id ?? [])}
         onType={(typed) => {
           setText(typed);
           setKeystrokes(keystrokes + 1);

@@ -17,3 +17,10 @@ it('drops crashes older than an hour, and keeps one from a clock that runs ahead
     [100, 2],
   ]);
 });
+
+it('starts where whyz did, and gives all earlier crashes one bucket', () => {
+  const crashes = [50, 70, 99].map((minute) => ({ at: minute * bucketMs, cause: 'panic' as const }));
+  const buckets = bucketCrashes(crashes, 100.5 * bucketMs, bucketMs, 98.5 * bucketMs);
+  expect(buckets.map(({ causes }) => causes.length)).toEqual([2, 0, 1, 0]);
+  expect(buckets[0]?.isEarlier).toBe(true);
+});

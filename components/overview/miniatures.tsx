@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
-import type { QueueSummary } from '../../lib/view/entry';
+import type { QueueSummary, SyncProgress } from '../../lib/view/entry';
 import { phaseLabels, type Phase, type PhaseId } from '../../lib/view/phases';
 import { isAtWork } from '../shared/verdict';
 import styles from './miniatures.module.css';
 
 const phaseIds = Object.keys(phaseLabels) as PhaseId[];
-const spark = { width: 88, height: 18 };
+const spark = { width: 140, height: 24 };
+const mostCells = 24;
 
 /** One slot a phase, so that rows can be compared by how far each start got. */
 export function PhaseBar({ phases, caption }: { phases: Phase[]; caption: string }): ReactNode {
@@ -29,6 +30,39 @@ export function PhaseBar({ phases, caption }: { phases: Phase[]; caption: string
   );
 }
 
+/** A cell an informer: full when synced, hollow when not, and struck through when it fails. */
+export function SyncMeter({
+  sync,
+  captions,
+}: {
+  sync: SyncProgress;
+  captions: (string | null)[];
+}): ReactNode {
+  const cells = Math.min(mostCells, sync.started);
+  // Rounded so that what is wrong never vanishes among many.
+  const synced = Math.floor((cells * sync.synced) / sync.started);
+  const failing = Math.ceil(
+    (cells * sync.pending.filter(({ error }) => error !== null).length) / sync.started,
+  );
+  return (
+    <div className={styles.sync} data-mark="sync-meter">
+      <span style={{ width: spark.width }} aria-hidden>
+        {Array.from({ length: cells }, (_, index) => (
+          <i
+            key={index}
+            data-state={index < synced ? 'synced' : index < synced + failing ? 'failing' : 'pending'}
+          />
+        ))}
+      </span>
+      {captions.map((caption, index) => (
+        <small key={index} title={caption ?? undefined}>
+          {caption}
+        </small>
+      ))}
+    </div>
+  );
+}
+
 export function QueueSparkline({ queue, caption }: { queue: QueueSummary; caption: string }): ReactNode {
   const hardLimit = queue.limit.value?.kind === 'hard' ? queue.limit.value.items : null;
   const top = Math.max(1, hardLimit ?? 0, ...queue.recent);
@@ -36,7 +70,7 @@ export function QueueSparkline({ queue, caption }: { queue: QueueSummary; captio
   const step = spark.width / Math.max(1, queue.recent.length - 1);
   const points = queue.recent.map((items, index) => `${index * step},${y(items)}`).join(' ');
   return (
-    <div title={`Queue ${queue.name}`}>
+    <div title={`Queue ${queue.name}`} data-mark="queue-sparkline">
       {queue.recent.length > 1 && (
         <svg {...spark} className={styles.spark} aria-hidden>
           <polygon points={`0,${y(0)} ${points} ${spark.width},${y(0)}`} />

@@ -1,25 +1,39 @@
-import type { ControllerEntry, QueueSummary } from '../../lib/view/entry';
+import type { ControllerEntry, SyncProgress } from '../../lib/view/entry';
+import { traitsOf } from '../../lib/view/finding';
 import { phaseLabels } from '../../lib/view/phases';
-import { describeSample } from '../../lib/view/summary-rollout';
+import { describeRestarts, describeSample } from '../../lib/view/summary-rollout';
 import { formatCount } from '../charts/scale';
 import { findingLabels, leadFinding } from '../shared/findings';
-import { describeRestarts } from '../../lib/view/summary-rollout';
 
-function describeQueue(queue: QueueSummary | undefined): string | null {
+/** A row has room for one chart. A sync that is not over takes it, unless the finding is about a queue. */
+function syncToDraw(entry: ControllerEntry): SyncProgress | null {
+  const sync = entry.sync.value;
+  const isAboutQueue = traitsOf(leadFinding(entry) ?? null).panel === 'queue' && entry.queues.length > 0;
+  return sync && sync.synced < sync.started && entry.verdict !== 'healthy' && !isAboutQueue ? sync : null;
+}
+
+function describeQueue({ queues: [queue], verdict }: ControllerEntry): string | null {
   const depth = queue?.depth.value ?? null;
-  if (!queue || depth === null || (depth === 0 && queue.recent.every((items) => items === 0))) return null;
+  if (!queue || depth === null) return null;
+  if (verdict === 'healthy' && depth === 0 && queue.recent.every((items) => items === 0)) return null;
   const limit = queue.limit.value?.kind === 'hard' ? `/${formatCount(queue.limit.value.items)}` : '';
   return `${formatCount(depth)}${limit} queued`;
 }
 
-function describeProgress({
-  phases,
-  sync: { value: sync },
-  judgedByReadiness,
-}: ControllerEntry): string | null {
-  const last = phases.at(-1);
-  if (!last || judgedByReadiness) return null;
-  return sync && sync.started > 0 ? `${sync.synced}/${sync.started} synced` : phaseLabels[last.id];
+function describeUnsynced({ pending }: SyncProgress): string | null {
+  const first = pending.find(({ error }) => error !== null) ?? pending[0];
+  return first ? `Not synced: ${first.source}${pending.length > 1 ? ` +${pending.length - 1}` : ''}` : null;
+}
+
+function describeProgress(entry: ControllerEntry): string | null {
+  const last = entry.phases.at(-1);
+  const sync = entry.sync.value;
+  if (!last || entry.judgedByReadiness) return null;
+  return sync && sync.started > 0 && !syncToDraw(entry) ? describeSync(sync) : phaseLabels[last.id];
+}
+
+function describeSync({ synced, started }: SyncProgress): string {
+  return `${synced}/${started} synced`;
 }
 
 type Part =
@@ -30,6 +44,8 @@ type Part =
   | 'blocks'
   | 'rollout'
   | 'progress'
+  | 'sync'
+  | 'unsynced'
   | 'queue'
   | 'deadline'
   | 'restarts';
@@ -37,6 +53,7 @@ type Part =
 /** The words of a row, which it draws and the filter searches. A part that the row lacks is null. */
 export function rowText(entry: ControllerEntry): Record<Part, string | null> {
   const { rollout, deadline, sample } = entry;
+  const sync = syncToDraw(entry);
   return {
     ready: `${entry.ready}/${entry.desired} ready`,
     likely: leadFinding(entry)?.confidence === 'likely' ? 'likely' : null,
@@ -45,7 +62,9 @@ export function rowText(entry: ControllerEntry): Record<Part, string | null> {
     blocks: entry.blockedWrites.length > 0 ? 'blocks writes' : null,
     rollout: rollout && rollout.state !== 'complete' ? `Rollout ${rollout.state} · ${rollout.summary}` : null,
     progress: describeProgress(entry),
-    queue: describeQueue(entry.queues[0]),
+    sync: sync && describeSync(sync),
+    unsynced: sync && describeUnsynced(sync),
+    queue: sync ? null : describeQueue(entry),
     deadline: deadline && deadline.id !== 'back-off' ? deadline.label : null,
     restarts: describeRestarts(entry),
   };
