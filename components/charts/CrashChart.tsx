@@ -1,220 +1,119 @@
-import { memo, type ReactNode } from 'react';
-import {
-  CartesianGrid,
-  Scatter,
-  ScatterChart,
-  Tooltip,
-  useXAxisScale,
-  useYAxisScale,
-  XAxis,
-  YAxis,
-  type ScatterShapeProps,
-} from 'recharts';
+import { useState, type ReactNode } from 'react';
 import { formatDuration, plural } from '../../lib/text/format';
 import type { AttemptSummary, ControllerDetail } from '../../lib/view/detail';
 import { causeLabels, type CauseId } from '../../lib/view/finding';
-import { causeColour, countCauses } from '../shared/causes';
-import { Panel, PanelNote } from '../shared/Panel';
-import { formatTime } from '../shared/time';
 import { describeRestarts } from '../../lib/view/summary-rollout';
-import { Time, useZone } from '../shared/zone';
-import { useStream } from '../stream/hooks';
+import { causeColour, countCauses } from '../shared/causes';
+import { MoreButton } from '../shared/MoreButton';
+import { Time } from '../shared/zone';
 import { CauseLegend } from './CauseLegend';
-import { axisStyle, Caption, TooltipCard, Unobserved } from './parts';
-import styles from './parts.module.css';
-import { clockTicks, durationTicks, formatOffset } from './scale';
+import { ChartPanel } from './ChartPanel';
+import { Caption, Swatch } from './parts';
+import { percentOf } from './scale';
+import type { TimeAxis } from './time-axis';
+import { TimeFrame } from './TimeFrame';
+import { SpanMark, Track } from './Track';
 
-const barPixels = { width: 12, leastHeight: 6 };
-const roomForBackOffLabel = 44;
+const crashesAtFirst = 3;
 
-interface Crash {
-  attempt: AttemptSummary;
-  cause: CauseId;
-  endedAt: number;
-  /** Null when the start was not seen. */
-  ranMs: number | null;
-}
-
-function toCrashes(attempts: AttemptSummary[]): Crash[] {
-  return attempts.flatMap((attempt) => {
-    const { state, startedAt, endedAt, cause } = attempt;
-    if (state !== 'crashed' || endedAt === null) return [];
-    return [
-      {
-        attempt,
-        cause: cause?.id ?? 'unknown',
-        endedAt,
-        ranMs: startedAt === null ? null : Math.max(0, endedAt - startedAt),
-      },
-    ];
-  });
-}
-
-function CrashMark({
-  crash,
-  focused,
-  onChoose,
-}: {
-  crash: Crash;
-  focused: boolean;
-  onChoose: (attempt: string) => void;
-}): ReactNode {
-  const xScale = useXAxisScale();
-  const yScale = useYAxisScale();
-  const x = (at: number): number => xScale?.(at) ?? 0;
-  const { attempt, endedAt, cause } = crash;
-  const ground = yScale?.(0) ?? 0;
-  const height = Math.max(barPixels.leastHeight, ground - (yScale?.(crash.ranMs ?? 0) ?? 0));
-  const right = x(endedAt) + barPixels.width / 2;
-  const retry = x(endedAt + (attempt.backOffMs ?? 0));
-  return (
-    <g cursor="pointer" onClick={() => onChoose(attempt.id)}>
-      {attempt.backOffMs !== null && (
-        <g data-mark="back-off" data-ms={attempt.backOffMs}>
-          <line
-            x1={right}
-            x2={Math.max(right, retry)}
-            y1={ground - 3}
-            y2={ground - 3}
-            stroke="var(--muted)"
-            strokeWidth={1.5}
-            strokeDasharray="2 3"
-          />
-          {retry - right > roomForBackOffLabel && (
-            <text x={(right + retry) / 2} y={ground - 9} textAnchor="middle" className={styles.label}>
-              {formatDuration(attempt.backOffMs)}
-            </text>
-          )}
-        </g>
-      )}
-      <rect
-        data-mark="crash"
-        data-cause={cause}
-        data-attempt={attempt.id}
-        x={right - barPixels.width}
-        y={ground - height}
-        width={barPixels.width}
-        height={height}
-        rx={2}
-        fill={causeColour(cause)}
-        fillOpacity={focused ? 1 : 0.55}
-        stroke={causeColour(cause)}
-        strokeWidth={1.5}
-      />
-    </g>
-  );
-}
-
-function CrashTooltip({ crash }: { crash: Crash | undefined }): ReactNode {
-  if (crash === undefined) return null;
-  const { exit, backOffMs, pod } = crash.attempt;
-  return (
-    <TooltipCard
-      title={
-        <>
-          Ended <Time at={crash.endedAt} />
-        </>
-      }
-      rows={[
-        {
-          label: causeLabels[crash.cause],
-          value: exit ? `exit ${exit.code}` : '',
-          colour: causeColour(crash.cause),
-        },
-        { label: 'Ran for', value: crash.ranMs === null ? 'unknown' : formatDuration(crash.ranMs) },
-        { label: 'Back-off', value: backOffMs === null ? 'not seen' : formatDuration(backOffMs) },
-        { label: pod, value: '' },
-      ]}
-    />
-  );
-}
+type Crash = AttemptSummary & { endedAt: number };
 
 interface CrashChartProps {
   detail: ControllerDetail;
+  axis: TimeAxis;
   onChoose: (attempt: string) => void;
 }
 
-function Runs({ crashes, detail, onChoose }: CrashChartProps & { crashes: Crash[] }): ReactNode {
-  const { zone } = useZone();
-  const observedSince = useStream((view) => view.source?.observedSince ?? null);
-  const first = Math.min(...crashes.map((crash) => crash.endedAt - (crash.ranMs ?? 0)));
-  const last = Math.max(...crashes.map((crash) => crash.endedAt + (crash.attempt.backOffMs ?? 0)));
-  const margin = Math.max(1000, (last - first) * 0.04);
-  const span = { from: first - margin, to: last + margin };
-  const length = span.to - span.from;
-  const precision = length > 86_400_000 ? 'day' : length > 360_000 ? 'minute' : 'second';
-  const ticks = durationTicks(Math.max(1000, ...crashes.map((crash) => crash.ranMs ?? 0)), 3);
+function causeOf({ cause }: Crash): CauseId {
+  return cause?.id ?? 'unknown';
+}
+
+function CrashTrack({ crash, detail, axis, onChoose }: CrashChartProps & { crash: Crash }): ReactNode {
+  const { id, pod, container, restart, startedAt, endedAt, exit, backOffMs } = crash;
+  const cause = causeOf(crash);
+  const isShown = id === detail.focus?.id;
+  const ranMs = startedAt === null ? null : Math.max(0, endedAt - startedAt);
+  // Other runs start where the shown one does, so that their lengths compare.
+  const from = isShown ? (startedAt ?? endedAt) : Math.max(axis.from, detail.focus?.startedAt ?? axis.from);
+  const to = from + (ranMs ?? 0);
   return (
-    <ScatterChart
-      responsive
-      width="100%"
-      height={160}
-      title="Crashed runs over time, by cause"
-      margin={{ top: 8, right: 0, bottom: 0, left: 0 }}
+    <Track
+      name={
+        <button type="button" aria-pressed={isShown} title={pod} onClick={() => onChoose(id)}>
+          Run {restart + 1}
+          {/* Pods differ at the end of their names. */}
+          {detail.pods.length > 1 && ` of …${pod.slice(-5)}`}
+        </button>
+      }
+      aside={<Time at={endedAt} />}
+      icon={<Swatch colour={causeColour(cause)} />}
+      indent={percentOf(from, axis)}
+      status={[
+        causeLabels[cause] + (ranMs === null ? '' : ` after ${ranMs > 0 ? formatDuration(ranMs) : '< 1 s'}`),
+        container !== detail.focus?.container && `container ${container}`,
+        exit && `exit ${exit.code}`,
+        backOffMs !== null && `back-off ${formatDuration(backOffMs)}`,
+        to > axis.to && 'off the scale →',
+        isShown && 'the run shown',
+      ]
+        .filter(Boolean)
+        .join(' · ')}
     >
-      <CartesianGrid vertical={false} stroke="var(--line)" />
-      <XAxis
-        {...axisStyle}
-        type="number"
-        dataKey="endedAt"
-        height={22}
-        domain={[span.from, span.to]}
-        ticks={clockTicks(span, zone)}
-        minTickGap={12}
-        tickFormatter={(at: number) => formatTime(at, zone, precision)}
+      <SpanMark
+        span={{ from, to }}
+        axis={axis}
+        tone="failing"
+        colour={causeColour(cause)}
+        data-mark="crash"
+        data-cause={cause}
+        data-attempt={id}
       />
-      <YAxis
-        {...axisStyle}
-        type="number"
-        dataKey={(crash: Crash) => crash.ranMs ?? 0}
-        width={56}
-        ticks={ticks}
-        interval={0}
-        domain={[0, ticks.at(-1) ?? 1]}
-        tickFormatter={formatOffset}
-      />
-      {observedSince !== null && (
-        <Unobserved span={{ from: span.from, to: Math.min(span.to, observedSince) }} />
-      )}
-      <Tooltip
-        isAnimationActive={false}
-        cursor={false}
-        content={({ payload }) => <CrashTooltip crash={payload[0]?.payload as Crash | undefined} />}
-      />
-      <Scatter
-        data={crashes}
-        isAnimationActive={false}
-        shape={({ payload }: ScatterShapeProps) => {
-          const crash = payload as Crash;
-          return (
-            <CrashMark crash={crash} focused={crash.attempt.id === detail.focus?.id} onChoose={onChoose} />
-          );
-        }}
-      />
-    </ScatterChart>
+    </Track>
   );
 }
 
-/** Spans all of the controller's attempts, so it has a clock axis of its own. */
-export const CrashChart = memo(function CrashChart({ detail, onChoose }: CrashChartProps): ReactNode {
-  const crashes = toCrashes(detail.attempts);
+export function CrashChart(props: CrashChartProps): ReactNode {
+  const { detail, axis } = props;
+  const [all, setAll] = useState(false);
+  const panel = { title: 'CrashLoopBackOff causes', testId: 'crash-chart' };
+  const crashes = detail.attempts
+    .filter((attempt): attempt is Crash => attempt.state === 'crashed' && attempt.endedAt !== null)
+    .sort((a, b) => b.endedAt - a.endedAt);
+  if (crashes.length === 0) {
+    const unexamined = `whyz could examine none of the ${plural(detail.restarts, 'earlier run')}. Leave it running to catch the next crash.`;
+    return <ChartPanel {...panel} summary={detail.restarts === 0 ? 'No crash seen.' : unexamined} />;
+  }
+  // The run on show keeps a row, however old.
+  const older = crashes.slice(crashesAtFirst).filter(({ id }) => id === detail.focus?.id);
+  const shown = all ? crashes : [...crashes.slice(0, crashesAtFirst - older.length), ...older];
   return (
-    <Panel title="CrashLoopBackOff causes" testId="crash-chart" summary={describeRestarts(detail)}>
-      {crashes.length === 0 ? (
-        <PanelNote>
-          {detail.restarts === 0
-            ? 'No crash seen.'
-            : `whyz could examine none of the ${plural(detail.restarts, 'earlier run')}.`}
-        </PanelNote>
-      ) : (
-        <>
-          <CauseLegend counts={countCauses(crashes.map((crash) => crash.cause))} />
-          <Runs crashes={crashes} detail={detail} onChoose={onChoose} />
-          <Caption>
-            Each bar is a crash, as tall as its run lasted. Dotted lines are the waits before a restart.
-          </Caption>
-        </>
+    <ChartPanel
+      {...panel}
+      summary={describeRestarts(detail)}
+      actions={<CauseLegend counts={countCauses(crashes.map(causeOf))} />}
+    >
+      <TimeFrame
+        // What whyz missed of the shown run says nothing about the others.
+        axis={{ ...axis, unobserved: [] }}
+        label="How long each crashed run lasted"
+        describe={() => []}
+      >
+        <ul>
+          {shown.map((crash) => (
+            <CrashTrack key={crash.id} crash={crash} {...props} />
+          ))}
+        </ul>
+      </TimeFrame>
+      {crashes.some(({ id }) => id !== detail.focus?.id) && (
+        <Caption>
+          {crashes.length > crashesAtFirst && (
+            <MoreButton expanded={all} onToggle={() => setAll(!all)}>
+              Show all {crashes.length} crashes
+            </MoreButton>
+          )}
+          Latest first. Other runs are drawn from the start of the one shown, so their lengths compare.
+        </Caption>
       )}
-    </Panel>
+    </ChartPanel>
   );
-});
+}

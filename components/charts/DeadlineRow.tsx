@@ -6,6 +6,15 @@ import { percentOf } from './scale';
 import type { TimeAxis } from './time-axis';
 import styles from './Timeline.module.css';
 
+export function DueLine({ at, axis }: { at: number; axis: TimeAxis }): ReactNode {
+  if (at < axis.from || at > axis.to) return null;
+  return (
+    <div className={styles.overlay}>
+      <i className={styles.dueLine} style={{ left: `${percentOf(at, axis)}%` }} data-mark="deadline-line" />
+    </div>
+  );
+}
+
 export function DeadlineRow({
   deadline,
   axis,
@@ -17,7 +26,6 @@ export function DeadlineRow({
 }): ReactNode {
   const tone = isNear(deadline, now) ? 'at-risk' : 'unknown';
   const used = { from: deadline.startedAt, to: Math.min(deadline.stoppedAt ?? now, deadline.dueAt) };
-  const dueOnAxis = deadline.dueAt >= axis.from && deadline.dueAt <= axis.to;
   const due = percentOf(deadline.dueAt, axis);
   const textSide = due > 50 ? { right: `calc(${100 - due}% + 6px)` } : { left: `calc(${due}% + 6px)` };
   return (
@@ -47,11 +55,7 @@ export function DeadlineRow({
           <SpanMark axis={axis} span={used} tone={tone} />
         </svg>
       </div>
-      {dueOnAxis && (
-        <div className={styles.overlay}>
-          <i className={styles.dueLine} style={{ left: `${due}%` }} data-mark="deadline-line" />
-        </div>
-      )}
+      <DueLine at={deadline.dueAt} axis={axis} />
     </li>
   );
 }

@@ -1,15 +1,16 @@
-import { Box, NativeSelect } from '@mantine/core';
+import { NativeSelect } from '@mantine/core';
 import { useSearchParams } from 'next/navigation';
 import { useState, type ReactNode } from 'react';
-import { Area, ComposedChart, usePlotArea, useYAxisScale, type DotItemDotProps } from 'recharts';
+import { Area, usePlotArea, useYAxisScale, type DotItemDotProps } from 'recharts';
 import { formatDuration } from '../../lib/text/format';
 import type { Based } from '../../lib/view/basis';
 import type { QueueDetail } from '../../lib/view/detail';
 import type { QueueLimit } from '../../lib/view/entry';
-import { Panel, PanelNote } from '../shared/Panel';
-import { Unavailable } from '../shared/Unavailable';
+import { formatSeconds } from '../shared/time';
 import { replaceParams } from '../shared/url';
-import { CountAxes } from './CountAxes';
+import { useNow } from '../stream/hooks';
+import { ChartPanel, NoSignal } from './ChartPanel';
+import { CountPlot } from './CountPlot';
 import { Caption, Figures, type TooltipRow } from './parts';
 import styles from './parts.module.css';
 import { countTicks, formatCount } from './scale';
@@ -61,13 +62,37 @@ function describeDrain(seconds: number | null, hasFailures: boolean): string {
   return seconds === 0 ? (hasFailures ? 'none due' : 'empty') : `≈ ${formatDuration(seconds * 1000)}`;
 }
 
+function QueueFigures({ queue }: { queue: QueueDetail }): ReactNode {
+  const { depth, limit, drainSeconds, workers, reconciles, retries } = queue;
+  const hasFailures = (reconciles.value?.failed ?? 0) > 0;
+  // An item that waits for its retry is not in the depth, so an empty queue may hide a loop that fails.
+  const results = [
+    figure('Reconciles succeeded', reconciles, ({ succeeded }) => formatCount(succeeded)),
+    figure('Reconciles failed', reconciles, ({ failed }) => formatCount(failed)),
+    figure('Retries, not in the depth', retries, formatCount),
+  ];
+  return (
+    <Figures
+      figures={[
+        figure('Items queued', depth, formatCount),
+        figure(limit.value?.kind === 'derived' ? 'Derived limit' : 'Limit', limit, ({ items }) =>
+          formatCount(items),
+        ),
+        figure('Time to drain', drainSeconds, (seconds) => describeDrain(seconds, hasFailures)),
+        figure('Workers busy', workers, ({ busy, total }) => `${busy} of ${total}`),
+        ...(reconciles.basis === 'unknown' && retries.basis === 'unknown' ? [] : results),
+      ]}
+    />
+  );
+}
+
 function Depth({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNode {
   const { samples } = queue;
   const limit = queue.limit.value;
   const deepest = Math.max(1, ...samples.map((sample) => sample.depth ?? 0));
   const limitInScale =
     limit !== null && (limit.kind === 'hard' || limit.items <= deepest * derivedLimitReach);
-  const ticks = countTicks(Math.max(deepest, limitInScale ? limit.items : 0), 4);
+  const ticks = countTicks(Math.max(deepest, limitInScale ? limit.items : 0), 3);
   const top = ticks.at(-1) ?? 1;
 
   function describe(at: number): TooltipRow[] {
@@ -93,15 +118,8 @@ function Depth({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNo
 
   return (
     <TimeFrame axis={axis} label={`Depth of queue ${queue.name} over time, in items`} describe={describe}>
-      <ComposedChart
-        responsive
-        width="100%"
-        height={180}
-        data={samples}
-        accessibilityLayer={false}
-        margin={{ top: 20, right: 0, bottom: 6, left: 0 }}
-      >
-        <CountAxes axis={axis} ticks={ticks} />
+      <QueueFigures queue={queue} />
+      <CountPlot axis={axis} ticks={ticks} data={samples} height={124} headroom={18}>
         <Area
           type="linear"
           dataKey="depth"
@@ -116,49 +134,30 @@ function Depth({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNo
           fillOpacity={0.12}
         />
         {limit && <LimitLine limit={limit} top={top} />}
-      </ComposedChart>
+      </CountPlot>
     </TimeFrame>
   );
 }
 
-/** An item that waits for its retry is not in the depth, so an empty queue may hide a loop that fails. */
-function Results({ queue: { reconciles, retries } }: { queue: QueueDetail }): ReactNode {
-  if (reconciles.basis === 'unknown' && retries.basis === 'unknown') return null;
+function Via({ source, at }: NonNullable<QueueDetail['via']>): ReactNode {
+  const now = useNow();
   return (
-    <Box mt={8}>
-      <Figures
-        figures={[
-          figure('Reconciles succeeded', reconciles, ({ succeeded }) => formatCount(succeeded)),
-          figure('Reconciles failed', reconciles, ({ failed }) => formatCount(failed)),
-          figure('Retries, not in the depth', retries, formatCount),
-        ]}
-      />
-    </Box>
+    <span data-mark="via">
+      {' '}
+      · from {source}, {formatSeconds(now - at)} old
+    </span>
   );
 }
 
 function Queue({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNode {
   const { limit, depth } = queue;
-  const hasFailures = (queue.reconciles.value?.failed ?? 0) > 0;
   const neverRead = queue.samples.every((sample) => sample.depth === null);
   return (
     <>
-      <Figures
-        figures={[
-          figure('Items queued', depth, formatCount),
-          figure(limit.value?.kind === 'derived' ? 'Derived limit' : 'Limit', limit, ({ items }) =>
-            formatCount(items),
-          ),
-          figure('Time to drain', queue.drainSeconds, (seconds) => describeDrain(seconds, hasFailures)),
-          figure('Workers busy', queue.workers, ({ busy, total }) => `${busy} of ${total}`),
-        ]}
-      />
-      <Results queue={queue} />
-      {!neverRead && <Depth queue={queue} axis={axis} />}
-
-      {depth.basis === 'unknown' && <Unavailable title="Depth unknown" value={depth} />}
+      {neverRead ? <QueueFigures queue={queue} /> : <Depth queue={queue} axis={axis} />}
+      {depth.basis === 'unknown' && <NoSignal title="Depth unknown" value={depth} />}
       {limit.basis === 'unknown' ? (
-        <Unavailable title="Limit unknown" value={limit} />
+        <NoSignal title="Limit unknown" value={limit} />
       ) : (
         <Caption>
           {limit.value.kind === 'hard'
@@ -174,7 +173,8 @@ export function QueueChart({ queues, axis }: { queues: Based<QueueDetail[]>; axi
   const chosen = useSearchParams().get('queue');
   const all = queues.value ?? [];
   // The queues come fullest first, and the chart must not switch whenever another takes the lead.
-  const [fullestAtFirst] = useState(all[0]?.name);
+  const [fullestAtFirst, setFullest] = useState(all[0]?.name);
+  if (fullestAtFirst === undefined && all[0]) setFullest(all[0].name);
   const queue = all.find(({ name }) => name === (chosen ?? fullestAtFirst)) ?? all[0];
   const options = all
     .toSorted((a, b) => a.name.localeCompare(b.name))
@@ -182,14 +182,17 @@ export function QueueChart({ queues, axis }: { queues: Based<QueueDetail[]>; axi
       value: name,
       label: `${name} (${depth.value === null ? 'unknown' : formatCount(depth.value)})`,
     }));
+  const panel = { title: 'Queue depth against its limit', testId: 'queue-chart' };
+  if (queues.basis === 'unknown') return <ChartPanel {...panel} summary={<NoSignal value={queues} />} />;
+  if (!queue) return <ChartPanel {...panel} summary="Its metrics list no queue." />;
   return (
-    <Panel
-      title="Queue depth against its limit"
-      testId="queue-chart"
+    <ChartPanel
+      {...panel}
       summary={
-        all.length > 1
-          ? `${all.length} queues, from ${queues.basis === 'unknown' ? '' : queues.from}`
-          : queue?.name
+        <>
+          {all.length > 1 ? `${all.length} queues` : queue.name}
+          {queue.via && <Via {...queue.via} />}
+        </>
       }
       actions={
         all.length > 1 && (
@@ -198,15 +201,14 @@ export function QueueChart({ queues, axis }: { queues: Based<QueueDetail[]>; axi
             maw={220}
             aria-label="Queue"
             data={options}
-            value={queue?.name}
+            styles={{ input: { height: 24, minHeight: 24, lineHeight: 1 } }}
+            value={queue.name}
             onChange={(event) => replaceParams({ queue: event.currentTarget.value })}
           />
         )
       }
     >
-      {queues.basis === 'unknown' && <Unavailable value={queues} />}
-      {queues.value?.length === 0 && <PanelNote>Its metrics list no queue.</PanelNote>}
-      {queue && <Queue queue={queue} axis={axis} />}
-    </Panel>
+      <Queue queue={queue} axis={axis} />
+    </ChartPanel>
   );
 }

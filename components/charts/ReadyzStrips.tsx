@@ -6,7 +6,7 @@ import { MoreButton } from '../shared/MoreButton';
 import { Panel, PanelNote } from '../shared/Panel';
 import { Unavailable } from '../shared/Unavailable';
 import { VerdictIcon } from '../shared/verdict';
-import { Track, LoopInformers, SpanMark } from './Track';
+import { Track, SpanMark } from './Track';
 import type { TooltipRow } from './parts';
 import type { TimeAxis } from './time-axis';
 import { TimeFrame } from './TimeFrame';
@@ -75,11 +75,11 @@ export function ReadyzStrips({ checks, axis }: { checks: Based<CheckStrip[]>; ax
       {checks.value?.length === 0 && <PanelNote>The endpoint lists no checks.</PanelNote>}
       {strips.length > 0 && (
         <TimeFrame axis={axis} label="Each readiness check over time" describe={describe}>
-          <LoopInformers>
+          <ul>
             {(all ? strips : strips.slice(0, stripsAtFirst)).map((strip) => (
               <Strip key={strip.name} strip={strip} axis={axis} />
             ))}
-          </LoopInformers>
+          </ul>
         </TimeFrame>
       )}
       {strips.length > stripsAtFirst && (

@@ -1,81 +1,29 @@
 import { useState, type ReactNode } from 'react';
-import { Area, ComposedChart, Line } from 'recharts';
-import { formatDuration, plural } from '../../lib/text/format';
+import { Area, Line } from 'recharts';
+import { listOf, plural } from '../../lib/text/format';
 import type { Based, Known } from '../../lib/view/basis';
-import type { InformerSync, SyncDetail } from '../../lib/view/detail';
-import type { Verdict } from '../../lib/view/entry';
+import type { SyncDetail } from '../../lib/view/detail';
+import type { Deadline } from '../../lib/view/phases';
 import { MoreButton } from '../shared/MoreButton';
-import { Panel, PanelNote } from '../shared/Panel';
-import { Unavailable } from '../shared/Unavailable';
-import { VerdictIcon } from '../shared/verdict';
-import { CountAxes } from './CountAxes';
-import { Track, LoopInformers, SpanMark } from './Track';
-import { groupByLoop, informerHistory } from './informers';
+import { ChartPanel, NoSignal } from './ChartPanel';
+import { CountPlot } from './CountPlot';
+import { informersToShow, type Lane } from './informers';
 import { Caption, type TooltipRow } from './parts';
+import styles from './parts.module.css';
 import { countTicks, formatCount } from './scale';
+import { ForecastTrack, InformerTrack, TimeoutTrack } from './SyncTracks';
 import type { TimeAxis } from './time-axis';
 import { TimeFrame } from './TimeFrame';
 
-const informersAtFirst = 7;
-const tones: Record<InformerSync['state'], Verdict> = {
-  pending: 'starting',
-  failing: 'failing',
-  listed: 'starting',
-  synced: 'healthy',
-};
+/** For informers and the forecast, so that the three charts fit a screen. */
+const rowsAtFirst = 5;
 
-function informerStatus(informer: InformerSync, end: number): string {
-  const length = formatDuration(Math.max(0, (informer.syncedAt ?? end) - informer.startedAt));
-  if (informer.state === 'synced') return informer.syncedAt === null ? 'synced' : `synced in ${length}`;
-  if (informer.state === 'failing') return 'failing';
-  return informer.state === 'listed' ? 'listed, not yet synced' : `pending for ${length}`;
-}
-
-function ObjectCount({ objects }: { objects: Based<number> }): ReactNode {
-  if (objects.basis === 'unknown') return <span title={objects.why}>count unknown</span>;
-  return (
-    <span title={objects.from} data-mark="objects">
-      {objects.basis === 'inferred' && '≈ '}
-      {formatCount(objects.value)} {objects.value === 1 ? 'object' : 'objects'}
-    </span>
-  );
-}
-
-function SourceRow({
-  informer,
-  axis,
-  end,
-}: {
-  informer: SyncDetail['lanes'][number];
+interface SyncChartProps {
+  sync: Based<SyncDetail>;
   axis: TimeAxis;
-  end: number;
-}): ReactNode {
-  return (
-    <Track
-      name={informer.source}
-      aside={informer.objects && <ObjectCount objects={informer.objects} />}
-      icon={<VerdictIcon verdict={tones[informer.state]} size={14} />}
-      status={informerStatus(informer, end)}
-      error={informer.state === 'failing' ? informer.error : null}
-      data-mark="informer"
-      data-source={informer.source}
-      data-loop={informer.loop ?? undefined}
-      data-state={informer.state}
-    >
-      {informerHistory(informer, end).map((span) => (
-        <SpanMark
-          key={span.state}
-          span={span}
-          axis={axis}
-          tone={tones[span.state]}
-          look={span.state === 'listed' ? 'outline' : 'solid'}
-          data-mark="informer-span"
-          data-source={informer.source}
-          data-state={span.state}
-        />
-      ))}
-    </Track>
-  );
+  /** Stops the informers where the process stopped. */
+  endedAt: number | null;
+  timeout?: Deadline;
 }
 
 function Steps({ steps, axis, end }: { steps: SyncDetail['steps']; axis: TimeAxis; end: number }): ReactNode {
@@ -85,49 +33,56 @@ function Steps({ steps, axis, end }: { steps: SyncDetail['steps']; axis: TimeAxi
     first && last
       ? [{ at: first.at, started: 0, synced: 0 }, ...steps, { ...last, at: Math.max(end, last.at) }]
       : [];
-  const ticks = countTicks(Math.max(1, ...steps.map((step) => step.started)), 3);
+  const ticks = countTicks(Math.max(1, ...steps.map((step) => step.started)), 2);
   const series = { type: 'stepAfter', isAnimationActive: false, dot: false, activeDot: false } as const;
   return (
-    <ComposedChart
-      responsive
-      width="100%"
-      height={116}
-      data={points}
-      accessibilityLayer={false}
-      margin={{ top: 8, right: 0, bottom: 8, left: 0 }}
-    >
-      <CountAxes axis={axis} ticks={ticks} />
-      <Line
-        {...series}
-        dataKey="started"
-        data-series="started"
-        stroke="var(--muted)"
-        strokeWidth={1.5}
-        strokeDasharray="4 3"
-      />
-      <Area
-        {...series}
-        dataKey="synced"
-        data-series="synced"
-        stroke="var(--healthy)"
-        strokeWidth={2}
-        fill="var(--healthy)"
-        fillOpacity={0.12}
-      />
-    </ComposedChart>
+    <>
+      <ul className={styles.seriesKey}>
+        <li data-series="started">Informers started</li>
+        <li data-series="synced">Informers synced</li>
+      </ul>
+      <CountPlot axis={axis} ticks={ticks} data={points} height={52}>
+        <Line
+          {...series}
+          dataKey="started"
+          data-series="started"
+          stroke="var(--muted)"
+          strokeWidth={1.5}
+          strokeDasharray="4 3"
+        />
+        <Area
+          {...series}
+          dataKey="synced"
+          data-series="synced"
+          stroke="var(--healthy)"
+          strokeWidth={2}
+          fill="var(--healthy)"
+          fillOpacity={0.12}
+        />
+      </CountPlot>
+    </>
   );
 }
 
-function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis; end: number }): ReactNode {
+function Progress({ sync, axis, endedAt, timeout }: SyncChartProps & { sync: Known<SyncDetail> }): ReactNode {
   const [all, setAll] = useState(false);
-  const { lanes: informers, steps, arrivingPerSecond } = sync.value;
-  if (informers.length === 0) return <PanelNote>This run has started no informer.</PanelNote>;
+  const { lanes: informers, steps, arrivingPerSecond: rate, timesUnknown } = sync.value;
+  const isOver = informers.every(({ state }) => state === 'synced');
+  const isUnderWay = endedAt === null && !isOver;
+  const forecast = isUnderWay ? sync.value.forecast : undefined;
+  const informersAtFirst = rowsAtFirst - (forecast ? 1 : 0);
+  const isFailing = informers.some(({ state }) => state === 'failing');
+  const namesLoops = informers.some(({ loop }) => loop !== informers[0]?.loop);
 
   function describe(at: number): TooltipRow[] {
     const step = steps.findLast((candidate) => candidate.at <= at);
     if (step === undefined) return [{ label: 'No informer started yet', value: '' }];
     return [
-      { label: 'Informers synced', value: String(step.synced), colour: 'var(--healthy)' },
+      {
+        label: 'Informers synced',
+        value: timesUnknown ? `at least ${step.synced}` : String(step.synced),
+        colour: 'var(--healthy)',
+      },
       { label: 'Informers started', value: String(step.started), colour: 'var(--muted)' },
     ];
   }
@@ -135,66 +90,69 @@ function Progress({ sync, axis, end }: { sync: Known<SyncDetail>; axis: TimeAxis
   return (
     <>
       <TimeFrame axis={axis} label="Informers synced out of those started, over time" describe={describe}>
-        <Steps steps={steps} axis={axis} end={end} />
-        {groupByLoop(informers, all ? informers.length : informersAtFirst).map((group) => (
-          <LoopInformers
-            key={group.loop}
-            title={`${group.loop === null ? 'No controller named' : `Controller ${group.loop}`} · ${group.synced}/${group.started} synced`}
-          >
-            {group.informers.map((informer, index) => (
-              <SourceRow key={`${informer.source} ${index}`} informer={informer} axis={axis} end={end} />
-            ))}
-          </LoopInformers>
-        ))}
+        {!timesUnknown && <Steps steps={steps} axis={axis} end={endedAt ?? axis.present} />}
+        <ul>
+          {informersToShow(informers, all ? Infinity : informersAtFirst).map((informer, index) => (
+            <InformerTrack
+              key={`${informer.source} ${index}`}
+              informer={informer}
+              axis={axis}
+              endedAt={endedAt}
+              namesLoop={namesLoops}
+            />
+          ))}
+          {timeout && !isOver && <TimeoutTrack timeout={timeout} axis={axis} />}
+          {forecast && <ForecastTrack forecast={forecast} timeout={timeout} axis={axis} />}
+        </ul>
       </TimeFrame>
-      {informers.length > informersAtFirst && (
-        <MoreButton expanded={all} onToggle={() => setAll(!all)}>
-          Show all {informers.length} informers
-        </MoreButton>
-      )}
-      {arrivingPerSecond !== null && arrivingPerSecond > 0 && (
-        <p data-mark="arriving">
-          Handlers were still queueing{' '}
-          <strong>
-            {arrivingPerSecond < 10
-              ? Number(arrivingPerSecond.toPrecision(2))
-              : formatCount(arrivingPerSecond)}{' '}
-            items a second
-          </strong>{' '}
-          at the last reading.
-        </p>
-      )}
       <Caption>
-        Informers synced (solid) out of those started (dashed), counted once for each controller that waits on
-        them. {sync.basis === 'inferred' ? 'Inferred from' : 'From'} {sync.from}.
+        {informers.length > informersAtFirst && (
+          <MoreButton expanded={all} onToggle={() => setAll(!all)}>
+            Show all {informers.length} informers
+          </MoreButton>
+        )}
+        {forecast && <strong>Forecast inferred: {forecast.from}. </strong>}
+        {isUnderWay && isFailing && <strong>The sync cannot finish while an informer fails. </strong>}
+        {isUnderWay && !isFailing && !forecast && 'No basis for a forecast. '}
+        {rate !== null && rate > 0 && (
+          <span data-mark="arriving">
+            Handlers were still queueing{' '}
+            <strong>{rate < 10 ? Number(rate.toPrecision(2)) : formatCount(rate)} items a second</strong>
+            .{' '}
+          </span>
+        )}
+        Progress {sync.basis === 'inferred' && 'inferred '}from {sync.from}.
       </Caption>
     </>
   );
 }
 
-/** `endedAt` stops the informers where the process stopped. */
-export function SyncChart({
-  sync,
-  axis,
-  endedAt,
-}: {
-  sync: Based<SyncDetail>;
-  axis: TimeAxis;
-  endedAt: number | null;
-}): ReactNode {
-  const informers = sync.value?.lanes ?? [];
-  const synced = informers.filter((informer) => informer.state === 'synced').length;
+/** What holds, or held, the sync up. Only evidence singles an informer out. */
+function describeWait(unsynced: Lane[], hasEnded: boolean): string {
+  const kinds = (informers: Lane[]): string => listOf([...new Set(informers.map(({ source }) => source))]);
+  const timedOut = unsynced.filter((informer) => informer.timedOut);
+  const failing = unsynced.filter(({ state }) => state === 'failing');
+  if (timedOut.length > 0) return `Timed out on ${kinds(timedOut)}`;
+  return `${hasEnded ? 'Ended while waiting' : 'Waiting'} on ${kinds(failing.length > 0 ? failing : unsynced)}`;
+}
+
+export function SyncChart({ sync, ...props }: SyncChartProps): ReactNode {
+  const panel = { title: 'Informer sync progress', testId: 'sync-chart' };
+  if (sync.basis === 'unknown') return <ChartPanel {...panel} summary={<NoSignal value={sync} />} />;
+  const { lanes: informers } = sync.value;
+  if (informers.length === 0) return <ChartPanel {...panel} summary="This run has started no informer." />;
+  const unsynced = informers.filter(({ state }) => state !== 'synced');
   return (
-    <Panel
-      title="Informer sync progress"
-      testId="sync-chart"
-      summary={informers.length > 0 && `${synced} of ${plural(informers.length, 'informer')} synced`}
+    <ChartPanel
+      {...panel}
+      summary={
+        <>
+          {unsynced.length > 0 && <strong>{describeWait(unsynced, props.endedAt !== null)} · </strong>}
+          {informers.length - unsynced.length} of {plural(informers.length, 'informer')} synced
+        </>
+      }
     >
-      {sync.basis === 'unknown' ? (
-        <Unavailable value={sync} />
-      ) : (
-        <Progress sync={sync} axis={axis} end={endedAt ?? axis.present} />
-      )}
-    </Panel>
+      <Progress sync={sync} {...props} />
+    </ChartPanel>
   );
 }

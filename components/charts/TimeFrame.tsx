@@ -1,11 +1,4 @@
-import {
-  useId,
-  useRef,
-  type CSSProperties,
-  type KeyboardEvent,
-  type PointerEvent,
-  type ReactNode,
-} from 'react';
+import { useId, useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { formatDuration } from '../../lib/text/format';
 import { Time } from '../shared/zone';
 import { useCursor, useMoveCursor } from './cursor';
@@ -14,16 +7,13 @@ import { formatOffset, overlaps, percentOf } from './scale';
 import type { TimeAxis } from './time-axis';
 import styles from './TimeFrame.module.css';
 
-/** The room left of the plot for a value axis, in pixels. */
-export const valueAxisWidth = 44;
-
 const keySteps: Record<string, number> = { ArrowLeft: -0.02, ArrowRight: 0.02, Home: -1, End: 1 };
 
 interface TimeFrameProps {
   axis: TimeAxis;
   label: string;
-  /** A CSS length: the room left of the plot. */
-  gutter?: string;
+  /** Its labels stay left of the plot on a phone too. */
+  keepsGutter?: boolean;
   /** What the tooltip says about a moment. */
   describe: (at: number) => TooltipRow[];
   children: ReactNode;
@@ -64,7 +54,7 @@ function CursorLine({
 export function TimeFrame({
   axis,
   label,
-  gutter = `${valueAxisWidth}px`,
+  keepsGutter = false,
   describe,
   children,
 }: TimeFrameProps): ReactNode {
@@ -90,7 +80,7 @@ export function TimeFrame({
   return (
     <div
       className={styles.frame}
-      style={{ '--gutter': gutter } as CSSProperties}
+      data-keeps-gutter={keepsGutter}
       role="group"
       aria-label={label}
       tabIndex={0}

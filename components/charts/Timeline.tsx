@@ -116,12 +116,7 @@ export function Timeline({
       {phases.length + deadlines.length + gaps.length + marks.length === 0 ? (
         <PanelNote>whyz has no evidence of how this start went.</PanelNote>
       ) : (
-        <TimeFrame
-          axis={axis}
-          label="Phases and deadlines of this start"
-          gutter="clamp(150px, 24vw, 236px)"
-          describe={describe}
-        >
+        <TimeFrame axis={axis} label="Phases and deadlines of this start" keepsGutter describe={describe}>
           <ul className={styles.rows} data-has-ready={readyAt !== null}>
             {phases.map((phase) => (
               <PhaseRow

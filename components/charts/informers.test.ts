@@ -1,12 +1,7 @@
 import { expect, it } from 'vitest';
-import type { InformerSync } from '../../lib/view/detail';
-import { groupByLoop, informerHistory } from './informers';
+import { informerHistory, informersToShow, type Lane } from './informers';
 
-const informer = (
-  loop: string,
-  state: InformerSync['state'],
-  changes: Partial<InformerSync> = {},
-): InformerSync => ({
+const informer = (loop: string, state: Lane['state'], changes: Partial<Lane> = {}): Lane => ({
   loop,
   source: 'Pod',
   state,
@@ -15,14 +10,23 @@ const informer = (
   listedAt: null,
   syncedAt: null,
   error: null,
+  objects: null,
   ...changes,
 });
 
-it('never hides a failing source behind synced ones, and counts those it hides', () => {
-  const informers = [informer('a', 'synced'), informer('b', 'synced'), informer('b', 'failing')];
-  expect(groupByLoop(informers, 1)).toEqual([
-    { loop: 'b', synced: 1, started: 2, informers: [informers[2]] },
-  ]);
+it('keeps the order of the unsynced, and never hides one that is at fault', () => {
+  const informers = [
+    informer('a', 'synced'),
+    informer('b', 'listed'),
+    informer('c', 'pending'),
+    informer('d', 'failing'),
+    informer('e', 'pending', { timedOut: true }),
+  ];
+  const shown = (most: number) =>
+    informersToShow(informers, most)
+      .map(({ loop }) => loop)
+      .join('');
+  expect([2, 3, 5].map(shown)).toEqual(['de', 'bde', 'bcdea']);
 });
 
 it('draws a source that failed and then synced as three stretches', () => {

@@ -1,34 +1,25 @@
-import type { InformerSync, Span } from '../../lib/view/detail';
+import { formatDuration } from '../../lib/text/format';
+import type { InformerSync, Span, SyncDetail } from '../../lib/view/detail';
 
 type InformerState = InformerSync['state'];
+export type Lane = SyncDetail['lanes'][number];
 
-const worstFirst: InformerState[] = ['failing', 'pending', 'listed', 'synced'];
-
-export interface LoopInformers<Track> {
-  loop: string | null;
-  /** Over all of the loop's sources, shown or not. */
-  synced: number;
-  started: number;
-  informers: Track[];
+/** The unsynced first, in the order given. Those known to be at fault are the last to be left out. */
+export function informersToShow(informers: Lane[], most: number): Lane[] {
+  const isAtFault = ({ state, timedOut }: Lane): number => Number(timedOut ?? state === 'failing');
+  const ordered = informers.toSorted((a, b) => Number(a.state === 'synced') - Number(b.state === 'synced'));
+  const kept = new Set(ordered.toSorted((a, b) => isAtFault(b) - isAtFault(a)).slice(0, most));
+  return ordered.filter((informer) => kept.has(informer));
 }
 
-/** The `most` worst informers by control loop, the loop in most trouble first. */
-export function groupByLoop<Track extends InformerSync>(
-  informers: Track[],
-  most: number,
-): LoopInformers<Track>[] {
-  const shown = informers
-    .toSorted((a, b) => worstFirst.indexOf(a.state) - worstFirst.indexOf(b.state))
-    .slice(0, most);
-  return [...new Set(shown.map((informer) => informer.loop))].map((loop) => {
-    const owned = informers.filter((informer) => informer.loop === loop);
-    return {
-      loop,
-      synced: owned.filter((informer) => informer.state === 'synced').length,
-      started: owned.length,
-      informers: shown.filter((informer) => informer.loop === loop),
-    };
-  });
+export function informerStatus(informer: Lane, end: number, hasEnded: boolean): string {
+  const length = formatDuration(Math.max(0, (informer.syncedAt ?? end) - informer.startedAt));
+  if (informer.state === 'synced')
+    return informer.syncedAt === null ? 'synced, at an unknown time' : `synced in ${length}`;
+  if (informer.timedOut) return 'timed out';
+  if (informer.state === 'failing') return hasEnded ? 'failed' : 'failing';
+  if (hasEnded) return `${informer.state === 'listed' ? 'listed, but ' : ''}not synced when the run ended`;
+  return informer.state === 'listed' ? 'listed, not yet synced' : `pending for ${length}`;
 }
 
 /** The states that a source went through, each lasting until the next. */

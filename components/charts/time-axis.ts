@@ -1,5 +1,5 @@
 import type { AttemptDetail, Span } from '../../lib/view/detail';
-import type { PhaseId } from '../../lib/view/phases';
+import type { Deadline, PhaseId } from '../../lib/view/phases';
 import { durationTicks } from './scale';
 
 const maxTickSteps = 8;
@@ -37,14 +37,22 @@ export function startupEnd(attempt: AttemptDetail): number | null {
   return Math.max(end, ...released.filter((at) => at <= reach));
 }
 
+export function syncTimeout({ deadlines }: AttemptDetail): Deadline | undefined {
+  return deadlines.findLast(({ id }) => id === 'cache-sync');
+}
+
 /** The axis that an attempt's charts share. It ends on a tick, so that it grows in steps and not with each second. */
 export function attemptAxis(attempt: AttemptDetail, now: number, startupOnly: boolean): TimeAxis {
   const from = startupOnly ? startupBegin(attempt) : attempt.window.from;
   const present = Math.max(from, attempt.window.to ?? now);
+  const timeout = attempt.sync.value?.forecast && syncTimeout(attempt);
+  const forecastReach = timeout ? (timeout.dueAt - from) * 2 : 0;
   const comingUp = attempt.deadlines
     .filter((deadline) => deadline.stoppedAt === null && deadline.id !== 'back-off')
     .map((deadline) => deadline.dueAt)
-    .filter((dueAt) => dueAt - from <= (present - from) * deadlineReach);
+    .concat(attempt.sync.value?.forecast?.value.endsAt ?? [])
+    // A forecast is drawn against its timeout, however early in the run.
+    .filter((dueAt) => dueAt - from <= Math.max((present - from) * deadlineReach, forecastReach));
   const end = startupOnly ? (startupEnd(attempt) ?? present) : Math.max(present, ...comingUp);
   const ticks = durationTicks(Math.max(100, (end - from) * 1.02), maxTickSteps);
   const beforeWindow = from < attempt.window.from ? [{ from, to: attempt.window.from }] : [];

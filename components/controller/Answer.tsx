@@ -2,12 +2,13 @@ import type { ReactNode } from 'react';
 import { listOf, plural } from '../../lib/text/format';
 import type { ControllerDetail } from '../../lib/view/detail';
 import type { PlacedFinding } from '../../lib/view/finding';
-import { describeReady, describeSample } from '../../lib/view/summary-rollout';
+import { describeReady, describeRestarts, describeSample } from '../../lib/view/summary-rollout';
+import { describeForecast } from '../charts/forecast';
 import { Countdown } from '../shared/Countdown';
 import { findingLabels, leadFinding } from '../shared/findings';
-import { ReadinessTag } from '../shared/Tag';
+import { ReadinessTag, Tag } from '../shared/Tag';
 import { VerdictIcon, verdictLabels } from '../shared/verdict';
-import { describeRestarts } from '../../lib/view/summary-rollout';
+import { useNow } from '../stream/hooks';
 import styles from './Answer.module.css';
 import { FindingBody } from './FindingBody';
 import { Confidence, FoldedFinding } from './FoldedFinding';
@@ -27,6 +28,7 @@ function Counts({
     ? detail.restarts > 0 && plural(detail.restarts, 'restart')
     : describeRestarts(detail);
   const sync = detail.sync.value;
+  const unsynced = [...new Set(sync?.pending.map(({ source }) => source))];
   const { deadline } = detail;
 
   const group = detail.groups.find(({ cause }) => cause === finding?.id);
@@ -40,6 +42,10 @@ function Counts({
       {sync && sync.synced < sync.started && (
         <li>
           {sync.synced}/{sync.started} informers synced{whichRun(detail, detail.syncAttempt)}
+          {/* The sync chart names them for the run that it shows. */}
+          {detail.syncAttempt !== detail.focus?.id &&
+            unsynced.length > 0 &&
+            `; not synced: ${listOf(unsynced)}`}
         </li>
       )}
       {restarts && <li>{restarts}</li>}
@@ -58,6 +64,21 @@ function Counts({
         </li>
       )}
     </ul>
+  );
+}
+
+/** In a crash loop the charts show the run that died, while the next one is already syncing. */
+function OtherRunForecast({ detail }: { detail: ControllerDetail }): ReactNode {
+  const now = useNow();
+  const { sync, deadline, syncAttempt, currentAttempt } = detail;
+  const forecast = sync.value?.forecast;
+  if (!forecast) return null;
+  const timeout = deadline?.id === 'cache-sync' && syncAttempt === currentAttempt ? deadline : undefined;
+  return (
+    <p className={styles.forecast} data-mark="forecast">
+      Forecast{whichRun(detail, syncAttempt)} <Tag>inferred</Tag>{' '}
+      <b>{describeForecast(forecast, timeout, now)}</b> ({forecast.from}).
+    </p>
   );
 }
 
@@ -91,8 +112,9 @@ export function AnswerPanel({
         </p>
         <h2>{detail.headline}</h2>
         <Counts detail={detail} finding={lead} saved={saved} />
+        {!saved && detail.syncAttempt !== focusId && <OtherRunForecast detail={detail} />}
       </header>
-      {lead && <FindingBody finding={lead} focusId={focusId} />}
+      {lead && <FindingBody finding={lead} focusId={focusId} brief={!saved} />}
       {[...warnings, ...ignored]
         .filter((warning) => warning !== lead)
         .map((warning, index) => (

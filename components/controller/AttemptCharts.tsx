@@ -1,13 +1,14 @@
 import { Button, SegmentedControl } from '@mantine/core';
 import { useSearchParams } from 'next/navigation';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { followCurrent, type AttemptDetail, type ControllerDetail } from '../../lib/view/detail';
+import { traitsOf } from '../../lib/view/finding';
 import { CrashChart } from '../charts/CrashChart';
 import { CursorProvider } from '../charts/cursor';
 import { QueueChart } from '../charts/QueueChart';
 import { ReadyzStrips } from '../charts/ReadyzStrips';
 import { SyncChart } from '../charts/SyncChart';
-import { attemptAxis, startupBegin, startupEnd } from '../charts/time-axis';
+import { attemptAxis, startupBegin, startupEnd, syncTimeout } from '../charts/time-axis';
 import { Timeline } from '../charts/Timeline';
 import { leadFinding } from '../shared/findings';
 import { Tag } from '../shared/Tag';
@@ -17,20 +18,15 @@ import { useNow } from '../stream/hooks';
 import { attemptLooks, describeOutcome } from './attempt-state';
 import styles from './AttemptCharts.module.css';
 import { chooseAttempt } from './navigation';
-import { proofOf, startMatters, type LeadingPanel } from './proof';
 import { roleOfRun } from './run-names';
 import { StackPanel } from './StackPanel';
 
 /** Zooming in on the start is offered once it takes less than this share of the run. */
 const zoomBelowShare = 0.5;
 
-/** A finding that comes and goes, as in a crash loop, leaves its proof in place. */
-function useProof(detail: ControllerDetail): LeadingPanel {
-  const lead = leadFinding(detail);
-  const wanted = lead && proofOf(lead);
-  const [proof, setProof] = useState(wanted ?? 'timeline');
-  if (wanted && wanted !== proof) setProof(wanted);
-  return proof;
+/** Whether the start says more about this attempt than its present does. */
+function startMatters({ cause, warnings }: AttemptDetail): boolean {
+  return cause === null && warnings.some((warning) => traitsOf(warning).isAboutStart);
 }
 
 /** With nothing `chosen`, the page shows the run that is diagnosed, or else the current one. */
@@ -54,7 +50,7 @@ function RunButtons({ detail, chosen }: { detail: ControllerDetail; chosen: stri
   );
 }
 
-/** The proof of the lead finding comes first, then the timeline, `children` and the other panels. */
+/** The panels of one run, on one time axis. Their order is the same for every run and finding. */
 export function AttemptCharts({
   detail,
   attempt,
@@ -76,9 +72,6 @@ export function AttemptCharts({
   const axis = attemptAxis(attempt, now, startupOnly);
   const { exit } = attempt;
   const role = roleOfRun(detail, attempt.id);
-  const proof = useProof(detail);
-  const stack = attempt.stack && <StackPanel key={`stack ${attempt.id}`} stack={attempt.stack} />;
-  const queue = <QueueChart key={attempt.id} queues={attempt.queues} axis={axis} />;
   return (
     <CursorProvider>
       <div className={styles.heading} data-testid="focus" data-attempt={attempt.id}>
@@ -87,6 +80,21 @@ export function AttemptCharts({
         </h2>
         <Tag tone={attemptLooks[attempt.state].tone}>{describeOutcome(attempt)}</Tag>
         {role && <Tag>{role}</Tag>}
+        <span className={styles.spacer} />
+        <RunButtons detail={detail} chosen={chosen} />
+        {canZoom && (
+          <SegmentedControl
+            size="xs"
+            my={-4}
+            aria-label="Time range"
+            value={startupOnly ? 'startup' : 'run'}
+            onChange={(next) => replaceParams({ range: next })}
+            data={[
+              { value: 'run', label: from < attempt.window.from ? 'Recent' : 'Whole run' },
+              { value: 'startup', label: 'Startup' },
+            ]}
+          />
+        )}
         <p>
           {attempt.pod}
           {exit && ` · exit ${exit.code}${exit.reason ? ` (${exit.reason})` : ''}`} · charts start at{' '}
@@ -98,35 +106,14 @@ export function AttemptCharts({
             </>
           )}
         </p>
-        <RunButtons detail={detail} chosen={chosen} />
-        {canZoom && (
-          <SegmentedControl
-            size="xs"
-            aria-label="Time range"
-            value={startupOnly ? 'startup' : 'run'}
-            onChange={(next) => replaceParams({ range: next })}
-            data={[
-              { value: 'run', label: from < attempt.window.from ? 'Recent' : 'Whole run' },
-              { value: 'startup', label: 'Startup' },
-            ]}
-          />
-        )}
       </div>
-      {proof === 'queue' && queue}
-      {proof === 'stack' && stack}
+      <SyncChart sync={attempt.sync} axis={axis} endedAt={attempt.endedAt} timeout={syncTimeout(attempt)} />
+      <QueueChart queues={attempt.queues} axis={axis} />
+      <CrashChart detail={detail} axis={axis} onChoose={chooseAttempt} />
       <Timeline attempt={attempt} axis={axis} now={now} />
       {children}
-      {proof !== 'stack' && stack}
-      <div className={styles.grid}>
-        <div className={styles.column}>
-          <SyncChart sync={attempt.sync} axis={axis} endedAt={attempt.endedAt} />
-          <ReadyzStrips checks={attempt.checks} axis={axis} />
-        </div>
-        <div className={styles.column}>
-          {proof !== 'queue' && queue}
-          <CrashChart detail={detail} onChoose={chooseAttempt} />
-        </div>
-      </div>
+      {attempt.stack && <StackPanel key={attempt.id} stack={attempt.stack} />}
+      <ReadyzStrips checks={attempt.checks} axis={axis} />
     </CursorProvider>
   );
 }

@@ -1,100 +1,89 @@
 import type { ReactNode } from 'react';
 import type { LeaseFact } from '../../lib/observations/facts';
-import type { Route, SignalName } from '../../lib/observations/observation';
-import type { ControllerDetail, SignalStatus } from '../../lib/view/detail';
+import type { SignalName } from '../../lib/observations/observation';
+import { listOf, plural } from '../../lib/text/format';
+import type { AttemptDetail, ControllerDetail, SignalStatus } from '../../lib/view/detail';
 import { Step } from '../shared/Step';
 import { Time } from '../shared/zone';
 import styles from './Background.module.css';
 
 const signalLabels: Record<SignalName, string> = {
   readyz: '/readyz',
-  metrics: 'Metrics',
-  log: 'Log',
-  pprof: 'Goroutine dump',
+  metrics: 'its metrics',
+  log: 'its log',
+  pprof: 'its goroutine dump',
 };
-const routeLabels: Record<Route, string> = {
+const routeLabels: Record<NonNullable<SignalStatus['route']> | 'prometheus', string> = {
   'pod-ip': 'by pod IP',
   proxy: 'through the API server’s proxy',
   'port-forward': 'by port-forward',
+  prometheus: 'from Prometheus',
 };
 
-function Group({ title, items }: { title: string; items: ReactNode[] }): ReactNode {
-  if (items.length === 0) return null;
+function describeReading(signals: SignalStatus[]): string {
+  const read = signals
+    .filter(({ available }) => available)
+    .map(({ signal, route }) => signalLabels[signal] + (route ? ` ${routeLabels[route]}` : ''));
+  return read.length > 0 ? `whyz reads ${listOf(read, Infinity)}.` : '';
+}
+
+function Placement({ run: { image, node, revision } }: { run: AttemptDetail }): ReactNode {
+  if (!image) return null;
   return (
-    <div>
-      <h2>{title}</h2>
-      <ul>
-        {items.map((item, index) => (
-          <li key={index}>{item}</li>
-        ))}
-      </ul>
-    </div>
+    <p>
+      This run uses <b>{image}</b>
+      {revision && `, from revision ${revision}`}
+      {node && `, on node ${node}`}.
+    </p>
   );
 }
 
-function signalItem({ signal, available, route, why, remedy }: SignalStatus): ReactNode {
-  const status = available
-    ? `read${route ? ` ${routeLabels[route]}` : ''}`
-    : `not available${why ? `: ${why}` : ''}`;
+function Lease({ namespace, name, holder, renewedAt }: LeaseFact): ReactNode {
   return (
-    <>
-      <b>{signalLabels[signal]}</b> {status}
-      {remedy && (
-        <details>
-          <summary>How to make it visible</summary>
-          <Step step={remedy} />
-        </details>
-      )}
-    </>
-  );
-}
-
-function leaseItem({ namespace, name, holder, renewedAt }: LeaseFact): ReactNode {
-  return (
-    <>
+    <p>
+      Lease{' '}
       <b>
         {namespace}/{name}
       </b>{' '}
-      {holder ? `held by ${holder}` : 'has no holder'}
+      {holder ? `is held by ${holder}` : 'has no holder'}
       {renewedAt !== null && (
         <>
-          , renewed at <Time at={renewedAt} />
+          , and was renewed at <Time at={renewedAt} />
         </>
       )}
-    </>
+      .
+    </p>
   );
 }
 
 /** What is worth knowing by daylight. None of it colours the verdict. */
 export function Background({ detail }: { detail: ControllerDetail }): ReactNode {
-  const { focus } = detail;
-  const placement = Object.entries({
-    Image: focus?.image,
-    Node: focus?.node,
-    Revision: focus?.revision,
-  }).filter(([, value]) => value);
+  const { focus, advice, leases, pickedBecause } = detail;
+  const signals = focus?.signals ?? [];
+  const missing = signals.filter(({ available }) => !available);
   return (
-    <section className={styles.background} aria-label="About this controller" data-testid="background">
-      <Group
-        title="Advice"
-        items={detail.advice.map((step, index) => (
+    <details className={styles.background} data-testid="background">
+      <summary>
+        <h2>About this controller</h2> {describeReading(signals)}
+        {advice.length > 0 && ` It has ${plural(advice.length, 'suggestion')}.`}
+      </summary>
+      <div className={styles.text}>
+        {focus && <Placement run={focus} />}
+        {leases.map((lease, index) => (
+          <Lease key={index} {...lease} />
+        ))}
+        {missing.map(({ signal, why, remedy }) => (
+          <div key={signal}>
+            whyz cannot read <b>{signalLabels[signal]}</b>. {why}
+            {remedy && <Step step={remedy} />}
+          </div>
+        ))}
+        {pickedBecause.length > 0 && <p>Why whyz watches it: {pickedBecause.join(' ')}</p>}
+        {advice.length > 0 && <h3>Suggestions</h3>}
+        {advice.map((step, index) => (
           <Step key={index} step={step} />
         ))}
-      />
-      <Group title="What whyz reads" items={focus?.signals.map(signalItem) ?? []} />
-      <Group title="Leases" items={detail.leases.map(leaseItem)} />
-      <Group
-        title="This run"
-        items={placement.map(([label, value]) => (
-          <span key={label}>
-            <b>{label}</b> {value}
-          </span>
-        ))}
-      />
-      <Group
-        title="Why whyz watches it"
-        items={detail.pickedBecause.length > 0 ? [detail.pickedBecause.join(' ')] : []}
-      />
-    </section>
+      </div>
+    </details>
   );
 }

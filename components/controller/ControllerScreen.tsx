@@ -76,27 +76,33 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
   return (
     <>
       <Title detail={detail} />
-      <BlockedWritesNotice blocked={detail.blockedWrites} />
-      <AnswerPanel detail={detail} />
-      {rolloutMatters(detail) && <RolloutPanel detail={detail} />}
-      <RepeatingErrors detail={detail} />
-      <SettingErrors errors={detail.settingErrors} />
-      {attempt !== null &&
-        attempt !== followCurrent &&
-        !detail.attempts.some((kept) => kept.id === attempt) && (
-          <Notice tone="unknown" icon={IconHistoryOff} testId="attempt-gone">
-            The run in this link is no longer kept.
-            {focus && ' The one that matters most now is shown instead.'}
-          </Notice>
-        )}
-      {focus ? (
-        <AttemptCharts key={id} detail={detail} attempt={focus} chosen={attempt}>
-          {history}
-        </AttemptCharts>
-      ) : (
-        history
-      )}
-      {!rolloutMatters(detail) && <RolloutPanel detail={detail} />}
+      <div className={styles.columns}>
+        <div>
+          <BlockedWritesNotice blocked={detail.blockedWrites} />
+          <AnswerPanel detail={detail} />
+          {rolloutMatters(detail) && <RolloutPanel detail={detail} />}
+          <RepeatingErrors detail={detail} />
+          <SettingErrors errors={detail.settingErrors} />
+          {attempt !== null &&
+            attempt !== followCurrent &&
+            !detail.attempts.some((kept) => kept.id === attempt) && (
+              <Notice tone="unknown" icon={IconHistoryOff} testId="attempt-gone">
+                The run in this link is no longer kept.
+                {focus && ' The one that matters most now is shown instead.'}
+              </Notice>
+            )}
+          {!rolloutMatters(detail) && <RolloutPanel detail={detail} />}
+        </div>
+        <div>
+          {focus ? (
+            <AttemptCharts key={id} detail={detail} attempt={focus} chosen={attempt}>
+              {history}
+            </AttemptCharts>
+          ) : (
+            history
+          )}
+        </div>
+      </div>
       <Trend trend={detail.trend} />
       {focus && (
         <LogPanel

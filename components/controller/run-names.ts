@@ -15,6 +15,6 @@ export function roleOfRun(detail: ControllerDetail, id: string): string | null {
   if (detail.attempts.length < 2) return null;
   if (id === detail.currentAttempt) return 'current run';
   const ended = detail.attempts.some((attempt) => attempt.id === id && attempt.endedAt !== null);
-  if (id === leadFinding(detail)?.attempt) return `${ended ? 'earlier run, ' : ''}diagnosed above`;
+  if (id === leadFinding(detail)?.attempt) return ended ? 'earlier run, the one diagnosed' : 'diagnosed run';
   return ended ? 'earlier run' : null;
 }
