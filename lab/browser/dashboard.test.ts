@@ -154,6 +154,35 @@ describe('the overview', () => {
     await expect.poll(() => time.innerText(), patiently).toBe(clock(0));
   });
 
+  it('offers every current cause as a filter, also one that has crashed nothing', async () => {
+    const { key, cause, at } = findController(({ cause, crashes }) => cause && crashes.length === 0);
+    const page = await visit('/', at);
+    await page.getByLabel('Filter by cause').selectOption(cause!.id);
+    await expect.poll(() => attributes(page, rows, 'data-key'), patiently).toContain(key);
+    expect(new Set(await attributes(page, rows, 'data-cause'))).toEqual(new Set([cause?.id]));
+    await page.getByLabel('Filter by cause').selectOption('');
+    expect(await param(page, 'cause')).toBeNull();
+  });
+
+  it('gives a row in trouble its sync or its queue', async () => {
+    const syncing = findController(({ cause, sync }) => cause && sync.value?.pending[0]?.error);
+    const page = await visit('/', syncing.at);
+    const meter = page.locator(`[data-key="${syncing.key}"] [data-mark=sync-meter]`);
+    expect(await meter.innerText()).toContain(`Not synced: ${syncing.sync.value?.pending[0]?.source}`);
+    expect(await meter.locator('i').count()).toBe(syncing.sync.value?.started);
+
+    const full = findController(({ cause, queues }) => cause?.id === 'queue-full' && queues[0]?.recent[1]);
+    await page.goto(pausedAt(whyz.url, full.at));
+    await page.locator(`[data-key="${full.key}"] [data-mark=queue-sparkline] svg`).waitFor();
+  });
+
+  it('draws crashes over the time that whyz has seen, and no more', async () => {
+    const chart = (await visit('/')).getByTestId('crash-history');
+    await chart.locator('rect[data-cause]').first().waitFor();
+    expect(await chart.innerText()).toMatch(/since \d\d:\d\d/);
+    expect(await chart.locator('[data-mark=unobserved]').count()).toBe(0);
+  });
+
   it('filters by the cause of a clicked bar, until Back', async () => {
     const page = await visit('/');
     const bar = page.locator('[data-testid=crash-history] rect[data-cause]').first();
@@ -262,7 +291,7 @@ describe('a controller’s page', () => {
     const page = await visit(`/controller/?id=${detail.key}`, detail.at);
     const focus = page.getByTestId('focus');
     expect(await page.getByTestId('answer').innerText()).toMatch(/informers synced in run \d/);
-    expect(await focus.innerText()).toContain('earlier run, diagnosed above');
+    expect(await focus.innerText()).toContain('earlier run, the one diagnosed');
 
     await page.getByRole('button', { name: 'Follow the current run' }).click();
     await expect.poll(() => focus.getAttribute('data-attempt'), patiently).toBe(detail.currentAttempt);

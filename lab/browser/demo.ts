@@ -21,6 +21,11 @@ export function findController(
   throw new Error(`The demo has no controller for: ${wanted.toString()}`);
 }
 
+/** Its charts show a run that died before its caches synced. */
+export function diedSyncing({ focus, cause }: ControllerDetail): boolean {
+  return cause?.id === 'cache-sync-timeout' && focus?.state === 'crashed' && focus.queues.value !== null;
+}
+
 export function isCrashing({ cause, crashes }: ControllerDetail): boolean {
   return cause !== null && crashes.length > 0;
 }

@@ -3,8 +3,9 @@ import type { ServerMessage } from '../../lib/stream/messages';
 import * as lines from '../../lib/testing/lines';
 import { sourceOf } from '../../lib/testing/views';
 import type { SourceStatus } from '../../lib/view/source';
+import { changeDetail, slowSync, timedOutUntimed, type Change } from './changed-detail';
 import { crowdedKey, crowdedRecording } from './crowded-recording';
-import { demo, findController, isCrashing } from './demo';
+import { demo, diedSyncing, findController, isCrashing } from './demo';
 import { pausedAt, startReplay } from './replay';
 import { rolloutRecording } from './rollout-recording';
 import type { Recording } from '../../server/recording/format';
@@ -35,6 +36,19 @@ const crashing = findController(isCrashing);
 const queueing = findController(
   ({ focus, warnings }) => warnings[0] && focus?.queues.value?.[0]?.limit.value,
 );
+
+const timedOut = findController(diedSyncing);
+
+function changed(change: Change): Screen {
+  const before = (page: Page): Promise<void> => changeDetail(page, change);
+  return {
+    recording: 'demo',
+    path: `/controller/?id=${timedOut.key}`,
+    at: timedOut.at,
+    before,
+    ready: anyLine,
+  };
+}
 
 function streamOf(changes: Partial<SourceStatus>): Screen['before'] {
   const snapshot: ServerMessage = {
@@ -74,6 +88,11 @@ export const screens: Record<string, Screen> = {
     path: `/controller/?id=${queueing.key}`,
     at: queueing.at,
     ready: anyLine,
+  },
+  forecast: changed(slowSync(100_000)),
+  'timed-out informer': {
+    ...changed(timedOutUntimed),
+    after: (page) => page.getByText('About this controller').click(),
   },
   'crowded controller': { recording: 'crowded', path: `/controller/?id=${crowdedKey}`, ready: anyLine },
   rollout: { recording: 'rollout', path: '/controller/?id=db/Deployment/db-operator', ready: anyLine },
