@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { LeaseFact } from '../../lib/observations/facts';
-import type { SignalName } from '../../lib/observations/observation';
+import type { SignalName, SignalRoute } from '../../lib/observations/observation';
 import { listOf, plural } from '../../lib/text/format';
 import type { AttemptDetail, ControllerDetail, SignalStatus } from '../../lib/view/detail';
 import { Step } from '../shared/Step';
@@ -13,7 +13,7 @@ const signalLabels: Record<SignalName, string> = {
   log: 'its log',
   pprof: 'its goroutine dump',
 };
-const routeLabels: Record<NonNullable<SignalStatus['route']> | 'prometheus', string> = {
+const routeLabels: Record<SignalRoute, string> = {
   'pod-ip': 'by pod IP',
   proxy: 'through the API server’s proxy',
   'port-forward': 'by port-forward',
