@@ -9,12 +9,14 @@ import { Time } from '../shared/zone';
 import { CauseLegend } from './CauseLegend';
 import { ChartPanel } from './ChartPanel';
 import { Caption, Swatch } from './parts';
+import { runName } from './run-name';
 import { percentOf } from './scale';
 import type { TimeAxis } from './time-axis';
 import { TimeFrame } from './TimeFrame';
 import { SpanMark, Track } from './Track';
 
 const crashesAtFirst = 3;
+const causesAtFirst = 3;
 
 type Crash = AttemptSummary & { endedAt: number };
 
@@ -29,7 +31,7 @@ function causeOf({ cause }: Crash): CauseId {
 }
 
 function CrashTrack({ crash, detail, axis, onChoose }: CrashChartProps & { crash: Crash }): ReactNode {
-  const { id, pod, container, restart, startedAt, endedAt, exit, backOffMs } = crash;
+  const { id, pod, container, startedAt, endedAt, exit, backOffMs } = crash;
   const cause = causeOf(crash);
   const isShown = id === detail.focus?.id;
   const ranMs = startedAt === null ? null : Math.max(0, endedAt - startedAt);
@@ -40,16 +42,15 @@ function CrashTrack({ crash, detail, axis, onChoose }: CrashChartProps & { crash
     <Track
       name={
         <button type="button" aria-pressed={isShown} title={pod} onClick={() => onChoose(id)}>
-          Run {restart + 1}
-          {/* Pods differ at the end of their names. */}
-          {detail.pods.length > 1 && ` of …${pod.slice(-5)}`}
+          Run {runName(crash, detail.pods)}
         </button>
       }
       aside={<Time at={endedAt} />}
       icon={<Swatch colour={causeColour(cause)} />}
       indent={percentOf(from, axis)}
       status={[
-        causeLabels[cause] + (ranMs === null ? '' : ` after ${ranMs > 0 ? formatDuration(ranMs) : '< 1 s'}`),
+        causeLabels[cause],
+        ranMs !== null && `ran for ${ranMs > 0 ? formatDuration(ranMs) : '< 1 s'}`,
         container !== detail.focus?.container && `container ${container}`,
         exit && `exit ${exit.code}`,
         backOffMs !== null && `back-off ${formatDuration(backOffMs)}`,
@@ -83,14 +84,17 @@ export function CrashChart(props: CrashChartProps): ReactNode {
     const unexamined = `whyz could examine none of the ${plural(detail.restarts, 'earlier run')}. Leave it running to catch the next crash.`;
     return <ChartPanel {...panel} summary={detail.restarts === 0 ? 'No crash seen.' : unexamined} />;
   }
+  const causes = countCauses(crashes.map(causeOf));
   // The run on show keeps a row, however old.
   const older = crashes.slice(crashesAtFirst).filter(({ id }) => id === detail.focus?.id);
   const shown = all ? crashes : [...crashes.slice(0, crashesAtFirst - older.length), ...older];
   return (
     <ChartPanel
       {...panel}
-      summary={describeRestarts(detail)}
-      actions={<CauseLegend counts={countCauses(crashes.map(causeOf))} />}
+      summary={[describeRestarts(detail), causes.length > causesAtFirst && plural(causes.length, 'cause')]
+        .filter(Boolean)
+        .join(' · ')}
+      actions={<CauseLegend counts={all ? causes : causes.slice(0, causesAtFirst)} />}
     >
       <TimeFrame
         // What whyz missed of the shown run says nothing about the others.

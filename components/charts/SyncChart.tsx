@@ -66,7 +66,7 @@ function Steps({ steps, axis, end }: { steps: SyncDetail['steps']; axis: TimeAxi
 
 function Progress({ sync, axis, endedAt, timeout }: SyncChartProps & { sync: Known<SyncDetail> }): ReactNode {
   const [all, setAll] = useState(false);
-  const { lanes: informers, steps, arrivingPerSecond: rate, timesUnknown } = sync.value;
+  const { lanes: informers, steps, arrivingPerSecond: rate, timesUnknown = false } = sync.value;
   const isOver = informers.every(({ state }) => state === 'synced');
   const isUnderWay = endedAt === null && !isOver;
   const forecast = isUnderWay ? sync.value.forecast : undefined;
@@ -99,6 +99,7 @@ function Progress({ sync, axis, endedAt, timeout }: SyncChartProps & { sync: Kno
               axis={axis}
               endedAt={endedAt}
               namesLoop={namesLoops}
+              timesUnknown={timesUnknown}
             />
           ))}
           {timeout && !isOver && <TimeoutTrack timeout={timeout} axis={axis} />}
@@ -147,8 +148,8 @@ export function SyncChart({ sync, ...props }: SyncChartProps): ReactNode {
       {...panel}
       summary={
         <>
-          {unsynced.length > 0 && <strong>{describeWait(unsynced, props.endedAt !== null)} · </strong>}
           {informers.length - unsynced.length} of {plural(informers.length, 'informer')} synced
+          {unsynced.length > 0 && <strong> · {describeWait(unsynced, props.endedAt !== null)}</strong>}
         </>
       }
     >

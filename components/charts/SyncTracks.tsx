@@ -35,11 +35,13 @@ export function InformerTrack({
   axis,
   endedAt,
   namesLoop,
+  timesUnknown,
 }: {
   informer: Lane;
   axis: TimeAxis;
   endedAt: number | null;
   namesLoop: boolean;
+  timesUnknown: boolean;
 }): ReactNode {
   const { source, state, loop, timedOut, syncedAt, objects, error } = informer;
   const end = endedAt ?? axis.present;
@@ -63,7 +65,7 @@ export function InformerTrack({
       }
       tone={tone === 'failing' ? tone : undefined}
       status={[
-        informerStatus(informer, end, endedAt !== null),
+        informerStatus(informer, end, { hasEnded: endedAt !== null, timesUnknown }),
         namesLoop && loop && `controller ${loop}`,
         state === 'failing' && error,
       ]
@@ -82,7 +84,13 @@ export function InformerTrack({
           span={span}
           axis={axis}
           tone={isUntimed ? 'healthy' : toneOf(span.state)}
-          look={isUntimed || span.state === 'listed' ? 'outline' : 'solid'}
+          look={
+            isUntimed ||
+            span.state === 'listed' ||
+            (timesUnknown && state === 'synced' && span.state === 'pending')
+              ? 'outline'
+              : 'solid'
+          }
           data-mark="informer-span"
           data-source={source}
           data-state={span.state}

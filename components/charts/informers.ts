@@ -12,10 +12,17 @@ export function informersToShow(informers: Lane[], most: number): Lane[] {
   return ordered.filter((informer) => kept.has(informer));
 }
 
-export function informerStatus(informer: Lane, end: number, hasEnded: boolean): string {
+/** With `timesUnknown`, `syncedAt` is only when whyz knew of the sync. */
+export function informerStatus(
+  informer: Lane,
+  end: number,
+  { hasEnded, timesUnknown }: { hasEnded: boolean; timesUnknown: boolean },
+): string {
   const length = formatDuration(Math.max(0, (informer.syncedAt ?? end) - informer.startedAt));
   if (informer.state === 'synced')
-    return informer.syncedAt === null ? 'synced, at an unknown time' : `synced in ${length}`;
+    return informer.syncedAt === null
+      ? 'synced, at an unknown time'
+      : `synced ${timesUnknown ? 'within' : 'in'} ${length}`;
   if (informer.timedOut) return 'timed out';
   if (informer.state === 'failing') return hasEnded ? 'failed' : 'failing';
   if (hasEnded) return `${informer.state === 'listed' ? 'listed, but ' : ''}not synced when the run ended`;

@@ -1,4 +1,5 @@
 import type { ControllerDetail } from '../../lib/view/detail';
+import { runName } from '../charts/run-name';
 import { leadFinding } from '../shared/findings';
 
 /** Where a figure of the header is from. Empty while the cause, the charts and the figure share one run. */
@@ -6,8 +7,7 @@ export function whichRun(detail: ControllerDetail, id: string | undefined): stri
   const run = detail.attempts.find((attempt) => attempt.id === id);
   const others = [detail.focus?.id, leadFinding(detail)?.attempt];
   if (!run || others.every((other) => other == null || other === id)) return '';
-  const pod = detail.pods.length > 1 ? ` of ${run.pod}` : '';
-  return ` in run ${run.restart + 1}${pod}`;
+  return ` in run ${runName(run, detail.pods)}`;
 }
 
 /** Why the charts show this run, where the page has more than one. */

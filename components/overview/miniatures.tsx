@@ -6,7 +6,7 @@ import styles from './miniatures.module.css';
 
 const phaseIds = Object.keys(phaseLabels) as PhaseId[];
 const spark = { width: 140, height: 24 };
-const mostCells = 24;
+const mostCells = 16;
 
 /** One slot a phase, so that rows can be compared by how far each start got. */
 export function PhaseBar({ phases, caption }: { phases: Phase[]; caption: string }): ReactNode {
