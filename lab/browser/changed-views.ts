@@ -5,8 +5,8 @@ import type { ControllerDetail } from '../../lib/view/detail';
 
 export type Change = (detail: ControllerDetail, now: number) => void;
 
-/** Changes the open controller's view on its way to the page, for states that no recording holds. */
-export function changeDetail(page: Page, change: Change): Promise<void> {
+/** Changes views on their way to the page, for states that no recording holds. */
+function changeMessages(page: Page, change: (message: ServerMessage) => void): Promise<void> {
   return page.routeWebSocket(/stream/, (socket) => {
     const server = socket.connectToServer();
     socket.onMessage((text) => {
@@ -15,9 +15,22 @@ export function changeDetail(page: Page, change: Change): Promise<void> {
     });
     server.onMessage((text) => {
       const message = JSON.parse(String(text)) as ServerMessage;
-      if (message.type === 'detail' && message.detail) change(message.detail, message.now);
+      change(message);
       socket.send(JSON.stringify(message));
     });
+  });
+}
+
+export function changeDetail(page: Page, change: Change): Promise<void> {
+  return changeMessages(page, (message) => {
+    if (message.type === 'detail' && message.detail) change(message.detail, message.now);
+  });
+}
+
+/** As if whyz had been watching for only 20 s. */
+export function joinLate(page: Page): Promise<void> {
+  return changeMessages(page, (message) => {
+    if ('source' in message && message.source) message.source.observedSince = message.now - 20_000;
   });
 }
 
@@ -67,14 +80,3 @@ export function slowSync(lateByMs: number): Change {
       detail.attempts.push({ ...crash, id: `crash ${restart}`, restart });
   };
 }
-
-/** As a log at default verbosity leaves a timeout: one informer is named, and the rest synced at some time. */
-export const timedOutUntimed: Change = ({ focus }) => {
-  const sync = focus?.sync.value;
-  if (!sync) return;
-  sync.timesUnknown = true;
-  for (const lane of sync.lanes) {
-    lane.syncedAt = null;
-    if (lane.state !== 'synced') lane.timedOut = true;
-  }
-};

@@ -1,7 +1,7 @@
 import type { Browser, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { Player } from '../../server/feed/player';
-import { changeDetail, forecastBasis, slowSync, type Change } from './changed-detail';
+import { changeDetail, forecastBasis, slowSync, type Change } from './changed-views';
 import { launchBrowser } from './chromium';
 import { demo, diedSyncing, findController } from './demo';
 import { screens, startStage, type Screen, type Stage } from './screens';
@@ -200,7 +200,7 @@ it('folds the footer to a sentence on what whyz reads', async () => {
   const page = await show(
     inDemo(timedOut, ({ focus }) => {
       const metrics = focus?.signals.find(({ signal }) => signal === 'metrics');
-      Object.assign(metrics ?? {}, { available: true, route: 'prometheus' });
+      if (metrics) metrics.route = 'prometheus';
     }),
   );
   const footer = page.getByTestId('background');
@@ -208,4 +208,11 @@ it('folds the footer to a sentence on what whyz reads', async () => {
   expect(await footer.innerText()).not.toContain(timedOut.focus?.image);
   await footer.locator('summary').click();
   expect(await footer.innerText()).toContain(`This run uses ${timedOut.focus?.image}`);
+});
+
+it('gives the crashes from before whyz was watching one bar of the overview', async () => {
+  const chart = (await show(screens['late overview'])).getByTestId('crash-history');
+  expect(await chart.innerText()).toMatch(/the first bar holds \d+ from before whyz was watching/);
+  const hatched = await boxOf(chart.locator('[data-mark=unobserved]'));
+  expect(hatched.width).toBeLessThan((await boxOf(chart)).width / 5);
 });

@@ -300,13 +300,21 @@ describe('a controller’s page', () => {
     await expect.poll(() => focus.getAttribute('data-attempt'), patiently).toBe(detail.cause?.attempt);
   });
 
-  it('draws phases, sync steps and an informer for a failing source', async () => {
+  it('draws sync steps where the log gives their times', async () => {
+    const detail = findController(
+      ({ focus }) => focus?.sync.value?.lanes[0] && !focus.sync.value.timesUnknown,
+    );
+    const page = await visit(pageOf(detail), detail.at);
+    await page.locator('path[data-series=started]').first().waitFor({ state: 'attached' });
+  });
+
+  it('draws phases and an informer for a failing source', async () => {
     const detail = findController(({ focus }) =>
       focus?.sync.value?.lanes.some((informer) => informer.state === 'failing'),
     );
     const failing = detail.focus?.sync.value?.lanes.find((informer) => informer.state === 'failing');
     const page = await visit(pageOf(detail), detail.at);
-    await page.locator('path[data-series=started]').first().waitFor({ state: 'attached' });
+    await page.locator('[data-mark=informer]').first().waitFor();
     expect(
       await attributes(page, 'rect[data-mark=informer-span][data-state=failing]', 'data-source'),
     ).toContain(failing?.source);

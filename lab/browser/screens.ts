@@ -3,7 +3,7 @@ import type { ServerMessage } from '../../lib/stream/messages';
 import * as lines from '../../lib/testing/lines';
 import { sourceOf } from '../../lib/testing/views';
 import type { SourceStatus } from '../../lib/view/source';
-import { changeDetail, slowSync, timedOutUntimed, type Change } from './changed-detail';
+import { changeDetail, joinLate, slowSync } from './changed-views';
 import { crowdedKey, crowdedRecording } from './crowded-recording';
 import { demo, diedSyncing, findController, isCrashing } from './demo';
 import { pausedAt, startReplay } from './replay';
@@ -38,17 +38,12 @@ const queueing = findController(
 );
 
 const timedOut = findController(diedSyncing);
-
-function changed(change: Change): Screen {
-  const before = (page: Page): Promise<void> => changeDetail(page, change);
-  return {
-    recording: 'demo',
-    path: `/controller/?id=${timedOut.key}`,
-    at: timedOut.at,
-    before,
-    ready: anyLine,
-  };
-}
+const timedOutPage: Screen = {
+  recording: 'demo',
+  path: `/controller/?id=${timedOut.key}`,
+  at: timedOut.at,
+  ready: anyLine,
+};
 
 function streamOf(changes: Partial<SourceStatus>): Screen['before'] {
   const snapshot: ServerMessage = {
@@ -76,6 +71,7 @@ function explainLog(page: Page): Promise<void> {
 /** Every screen, with each of its panels drawn at least once. */
 export const screens: Record<string, Screen> = {
   overview: { recording: 'demo', path: '/?healthy=shown', ready: 'rect[data-cause]' },
+  'late overview': { recording: 'demo', path: '/', before: joinLate, ready: 'rect[data-cause]' },
   'crowded overview': { recording: 'crowded', path: '/', ready: 'rect[data-cause]' },
   'crashing controller': {
     recording: 'demo',
@@ -89,9 +85,9 @@ export const screens: Record<string, Screen> = {
     at: queueing.at,
     ready: anyLine,
   },
-  forecast: changed(slowSync(100_000)),
+  forecast: { ...timedOutPage, before: (page) => changeDetail(page, slowSync(100_000)) },
   'timed-out informer': {
-    ...changed(timedOutUntimed),
+    ...timedOutPage,
     after: (page) => page.getByText('About this controller').click(),
   },
   'crowded controller': { recording: 'crowded', path: `/controller/?id=${crowdedKey}`, ready: anyLine },
