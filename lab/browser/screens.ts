@@ -3,8 +3,9 @@ import type { ServerMessage } from '../../lib/stream/messages';
 import * as lines from '../../lib/testing/lines';
 import { sourceOf } from '../../lib/testing/views';
 import type { SourceStatus } from '../../lib/view/source';
+import { changeDetail, joinLate, slowSync } from './changed-views';
 import { crowdedKey, crowdedRecording } from './crowded-recording';
-import { demo, findController, isCrashing } from './demo';
+import { demo, diedSyncing, findController, isCrashing } from './demo';
 import { pausedAt, startReplay } from './replay';
 import { rolloutRecording } from './rollout-recording';
 import type { Recording } from '../../server/recording/format';
@@ -36,6 +37,14 @@ const queueing = findController(
   ({ focus, warnings }) => warnings[0] && focus?.queues.value?.[0]?.limit.value,
 );
 
+const timedOut = findController(diedSyncing);
+const timedOutPage: Screen = {
+  recording: 'demo',
+  path: `/controller/?id=${timedOut.key}`,
+  at: timedOut.at,
+  ready: anyLine,
+};
+
 function streamOf(changes: Partial<SourceStatus>): Screen['before'] {
   const snapshot: ServerMessage = {
     type: 'snapshot',
@@ -62,6 +71,7 @@ function explainLog(page: Page): Promise<void> {
 /** Every screen, with each of its panels drawn at least once. */
 export const screens: Record<string, Screen> = {
   overview: { recording: 'demo', path: '/?healthy=shown', ready: 'rect[data-cause]' },
+  'late overview': { recording: 'demo', path: '/', before: joinLate, ready: 'rect[data-cause]' },
   'crowded overview': { recording: 'crowded', path: '/', ready: 'rect[data-cause]' },
   'crashing controller': {
     recording: 'demo',
@@ -74,6 +84,11 @@ export const screens: Record<string, Screen> = {
     path: `/controller/?id=${queueing.key}`,
     at: queueing.at,
     ready: anyLine,
+  },
+  forecast: { ...timedOutPage, before: (page) => changeDetail(page, slowSync(100_000)) },
+  'timed-out informer': {
+    ...timedOutPage,
+    after: (page) => page.getByText('About this controller').click(),
   },
   'crowded controller': { recording: 'crowded', path: `/controller/?id=${crowdedKey}`, ready: anyLine },
   rollout: { recording: 'rollout', path: '/controller/?id=db/Deployment/db-operator', ready: anyLine },
