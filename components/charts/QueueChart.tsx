@@ -152,9 +152,17 @@ function Via({ source, at }: NonNullable<QueueDetail['via']>): ReactNode {
 function Queue({ queue, axis }: { queue: QueueDetail; axis: TimeAxis }): ReactNode {
   const { limit, depth } = queue;
   const neverRead = queue.samples.every((sample) => sample.depth === null);
+  // Prometheus may have seen what whyz did not.
+  const times = queue.samples.flatMap(({ at, depth }) => (depth === null ? [] : at));
+  const unobserved = axis.unobserved.flatMap((span) => {
+    const seenFrom =
+      queue.pastVia || queue.via ? times.find((at) => at >= span.from && at < span.to) : undefined;
+    const isCovered = queue.pastVia && (times[0] ?? Infinity) <= span.from && span.from === axis.from;
+    return isCovered ? [] : { ...span, to: seenFrom ?? span.to };
+  });
   return (
     <>
-      {neverRead ? <QueueFigures queue={queue} /> : <Depth queue={queue} axis={axis} />}
+      {neverRead ? <QueueFigures queue={queue} /> : <Depth queue={queue} axis={{ ...axis, unobserved }} />}
       {depth.basis === 'unknown' && <NoSignal title="Depth unknown" value={depth} />}
       {limit.basis === 'unknown' ? (
         <NoSignal title="Limit unknown" value={limit} />
@@ -191,7 +199,7 @@ export function QueueChart({ queues, axis }: { queues: Based<QueueDetail[]>; axi
       summary={
         <>
           {all.length > 1 ? `${all.length} queues` : queue.name}
-          {queue.via && <Via {...queue.via} />}
+          {queue.via ? <Via {...queue.via} /> : queue.pastVia && ` · earlier readings from ${queue.pastVia}`}
         </>
       }
       actions={

@@ -61,7 +61,7 @@ export function Entry({
               sync={{ ...focus.sync, from: 'its log' }}
               // Nothing is ever read from a saved run, so shading that time would say nothing.
               axis={attemptAxis({ ...focus, unobserved: [], deadlines: [] }, now, false)}
-              endedAt={focus.endedAt}
+              endedAt={focus.endedAt ?? (focus.state === 'crashed' ? now : null)}
             />
           </CursorProvider>
         )}

@@ -8,7 +8,7 @@ import { findingLabels, leadFinding } from '../shared/findings';
 /** A row has room for one chart. A sync that is not over takes it, unless the finding is about a queue. */
 function syncToDraw(entry: ControllerEntry): SyncProgress | null {
   const sync = entry.sync.value;
-  const isAboutQueue = traitsOf(leadFinding(entry) ?? null).panel === 'queue' && entry.queues.length > 0;
+  const isAboutQueue = traitsOf(leadFinding(entry) ?? null).isAboutQueue && entry.queues.length > 0;
   return sync && sync.synced < sync.started && entry.verdict !== 'healthy' && !isAboutQueue ? sync : null;
 }
 

@@ -21,8 +21,10 @@ import { assertLabRequirements } from '../sandbox/requirements';
 import { isInsideSandbox, startSandbox } from '../sandbox/sandbox';
 import * as scenarios from '../scenarios';
 import { incidentFindings, installIncidents } from '../scenarios/incidents';
+import { controllerManagerStates } from '../scenarios/frameworks/controller-manager';
+import { knativeStates } from '../scenarios/frameworks/knative';
 
-/** How long the five findings stand together before the demo opens, and how long it plays from there. */
+/** How long the findings stand together before the demo opens, and how long it plays from there. */
 const settleMs = 20_000;
 const playsForMs = 90_000;
 
@@ -70,7 +72,7 @@ async function record(lab: Lab): Promise<Recording> {
   return { header: { cluster: connection.name, startsAt, endsAt: Date.now(), opensAt }, observations };
 }
 
-/** Runs the demo's story, and returns the moment at which it should open. */
+/** Runs the demo's scenarios, and returns the moment at which it should open. */
 async function play(lab: Lab, feed: LiveFeed): Promise<number> {
   const { soundController, loopbackMetrics, kubeControllerManager, kubeScheduler, coreDns, webApplication } =
     scenarios;
@@ -84,18 +86,24 @@ async function play(lab: Lab, feed: LiveFeed): Promise<number> {
   ]) {
     await sound().install(lab);
   }
+  await Promise.all(
+    [knativeStates('notices'), controllerManagerStates('housekeeping')].map(async ({ brokenWhileReady }) => {
+      await brokenWhileReady.install(lab);
+      await brokenWhileReady.bringAbout(lab);
+    }),
+  );
   await installIncidents(lab);
 
-  const showsAllFive = (): boolean => {
+  const showsAll = (): boolean => {
     const { model, now } = feed.current();
     const shown: string[] = model
       .entries(now)
       .flatMap(({ cause, warnings }) => (cause ?? warnings[0])?.id ?? []);
-    return incidentFindings.every((id) => shown.includes(id));
+    return [...incidentFindings, 'degraded'].every((id) => shown.includes(id));
   };
-  await until('all five findings', showsAllFive, 180_000);
+  await until('all findings', showsAll, 180_000);
   await sleep(settleMs);
-  await until('all five findings to stand', showsAllFive);
+  await until('all findings to stand', showsAll);
   const opensAt = Date.now();
 
   // Something new happens while one watches: a controller breaks, and is repaired.

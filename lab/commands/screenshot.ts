@@ -11,7 +11,7 @@ const pathOf = (name: string): string =>
 const { key, at } = findController(({ cause, sync }) => cause && sync.value?.pending.length);
 const [whyz, browser] = await Promise.all([startWhyz(['--demo']), launchBrowser()]);
 try {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.goto(pausedAt(`${whyz.url}/`, at));
   await page
     .getByRole('link', { name: key.split('/').at(-1) })
@@ -23,14 +23,7 @@ try {
   await page.goto(pausedAt(`${whyz.url}/controller/?id=${key}`, at));
   await page.locator('[data-line]').first().waitFor();
   await page.evaluate(() => document.fonts.ready);
-  const timeline = await page.getByTestId('timeline').boundingBox();
-  if (!timeline) throw new Error('The page shows no timeline.');
-  await page.screenshot({
-    path: pathOf('controller'),
-    fullPage: true,
-    // It ends in the gap between two panels.
-    clip: { x: 0, y: 0, width: 1280, height: timeline.y + timeline.height + 13 },
-  });
+  await page.screenshot({ path: pathOf('controller') });
 } finally {
   await Promise.all([browser.close(), whyz.stop()]);
 }

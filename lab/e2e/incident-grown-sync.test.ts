@@ -8,7 +8,7 @@ import { entryWhen } from './watching';
 import { startWhyz } from './whyz';
 
 const lab = connectLab();
-const TIMEOUT_S = 20;
+const TIMEOUT_S = 30;
 
 test('a sync that has outgrown its timeout is foreseen, by kind, within a fifth of that', async () => {
   const scenario = slowHandler({
@@ -19,7 +19,7 @@ test('a sync that has outgrown its timeout is foreseen, by kind, within a fifth 
     watched: 'ServiceAccount',
     watchedObjects: 300,
     timeoutSeconds: TIMEOUT_S,
-    syncShare: 0.35,
+    syncShare: 0.25,
   });
   const { namespace, name } = scenario;
   const whyz = await startWhyz(['--kubeconfig', lab.kubeconfig, '-n', namespace]);
@@ -34,7 +34,7 @@ test('a sync that has outgrown its timeout is foreseen, by kind, within a fifth 
     return true;
   });
 
-  const added = Array.from({ length: 1200 }, (_, index) => ({ namespace, name: `added-${index}` }));
+  const added = Array.from({ length: 2000 }, (_, index) => ({ namespace, name: `added-${index}` }));
   await createAll(added.map((metadata) => ({ apiVersion: 'v1', kind: 'ServiceAccount', metadata })));
   await lab.kubectl(['rollout', 'restart', '-n', namespace, `deployment/${name}`]);
 
@@ -42,12 +42,11 @@ test('a sync that has outgrown its timeout is foreseen, by kind, within a fifth 
     entry.warnings.some(({ summary }) => summary.includes('more than')),
   );
   const share = (Date.now() - deadline!.startedAt) / (TIMEOUT_S * 1000);
-  console.log(`Foreseen at ${share.toFixed(2)} of the timeout.`);
   expect(share).toBeLessThan(0.2);
   expect(warnings.find(({ id }) => id === 'near-deadline')?.summary).toMatch(/^Syncing ServiceAccount /);
   expect(sync.value?.pending[0]?.source).toBe('ServiceAccount');
   expect(sync.value?.forecast).toMatchObject({
     basis: 'inferred',
-    from: expect.stringMatching(/there are now 1,\d{3}$/),
+    from: expect.stringMatching(/there are now 2,\d{3}$/),
   });
 });

@@ -62,7 +62,7 @@ export function slowestFirst(attempt: Attempt, all: Attempt[]): Informer[] {
     .map(({ informer }) => informer);
 }
 
-/** Scales the last good start by the growth of the kind that has gained the most objects, among the large ones. */
+/** Scales the last good start by the growth of the kind whose count has changed most. */
 export function forecastOf(attempt: Attempt, all: Attempt[]): SyncProgress['forecast'] {
   const { sync, endedAt, until, progress, election } = attempt;
   if (sync.state !== 'pending' || sync.timeout || endedAt !== null || progress === 'standby')
@@ -75,14 +75,15 @@ export function forecastOf(attempt: Attempt, all: Attempt[]): SyncProgress['fore
 
   const counted = pending.flatMap(({ source }) => {
     const [then, now] = [countAtStart(good, source), countOf(attempt, source)];
-    return then && now !== null ? { kind: source, then, now } : [];
+    return then !== null && now !== null ? { kind: source, then, now } : [];
   });
-  const largest = Math.max(...counted.map(({ now, then }) => Math.max(now, then)));
-  const [scale] = counted
-    .filter(({ then }) => then >= largest / 10)
-    .sort((a, b) => Math.abs(b.now - b.then) - Math.abs(a.now - a.then));
+  const [scale] = counted.sort(
+    (a, b) => Math.abs(b.now - b.then) - Math.abs(a.now - a.then) || b.now - a.now,
+  );
+  // A kind that was small cannot have taken all of that time.
+  const base = Math.max(1, scale?.then ?? 0, ...counted.map(({ then }) => then / 4));
   const startedAt = Math.max(sync.startedAt ?? 0, election?.acquiredAt ?? 0);
-  const endsAt = Math.round(startedAt + lastMs * (scale ? scale.now / scale.then : 1));
+  const endsAt = Math.round(startedAt + lastMs * (1 + (scale ? scale.now - scale.then : 0) / base));
   if (endsAt <= until) return undefined;
   const [then, now] = [scale?.then, scale?.now].map((count) => count?.toLocaleString('en-US'));
   const size = scale

@@ -73,13 +73,12 @@ export const traits: Record<string, Traits> = {
   },
   'dependency-unreachable': { mayClearWithinMs: 90000, shared: 'cannot reach SUBJECT' },
   'credentials-rejected': { mayClearWithinMs: 90000 },
-  panic: { panel: 'stack' },
-  'queue-full': { isHang: true, panel: 'queue', saysItsWarnings: true },
+  'queue-full': { isHang: true, isAboutQueue: true, saysItsWarnings: true },
   'startup-hang': { isHang: true },
-  'queue-near-limit': { panel: 'queue' },
+  'queue-near-limit': { isAboutQueue: true },
   'near-deadline': { isAboutStart: true },
   'ready-before-synced': { isAboutStart: true },
-  'startup-race': { panel: 'stack', isAboutStart: true },
+  'startup-race': { isAboutStart: true },
   'lost-write': { isAboutStart: true },
   'idle-after-sync': { isAboutStart: true }
 };

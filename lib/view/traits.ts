@@ -10,8 +10,8 @@ export interface Traits {
   saysItsWarnings?: true;
   /** The start says more about it than the present does. */
   isAboutStart?: true;
-  /** The panel that proves it. */
-  panel?: 'queue' | 'stack';
+  /** Its queue says more than its sync does. */
+  isAboutQueue?: true;
   /** Ends "3 controllers …" where several fail on one thing. It may hold SUBJECT, or HOST for the subject's. */
   shared?: string;
 }

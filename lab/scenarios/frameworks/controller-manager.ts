@@ -31,7 +31,7 @@ async function untilLeading(lab: Lab, scenario: Scenario): Promise<void> {
 }
 
 /** The real kube-controller-manager. Only the copy that breaks while Ready runs the replication controller. */
-export function controllerManagerStates(): States {
+export function controllerManagerStates(readyNamespace: string = 'manager-ready'): States {
   const sound = kubeControllerManager({ namespace: 'manager-sound', name });
   const atStart = kubeControllerManager({
     namespace: 'manager-start',
@@ -39,7 +39,7 @@ export function controllerManagerStates(): States {
     flags: ['--pod-eviction-timeout=5m'],
   });
   const whileReady = kubeControllerManager({
-    namespace: 'manager-ready',
+    namespace: readyNamespace,
     name,
     // The second makes its loops act as the pod's account, whose rights are ours to change.
     flags: ['--controllers=replicationcontroller-controller', '--use-service-account-credentials=false'],

@@ -42,10 +42,10 @@ function operator(namespace: string, objects: 'good' | 'one bad' | 'no CRD'): Sc
 }
 
 /** Our operator on Knative's library, with Prometheus metrics on. */
-export function knativeStates(): OperatorStates {
+export function knativeStates(readyNamespace: string = 'knative-ready'): OperatorStates {
   const sound = operator('knative-sound', 'good');
   const atStart = operator('knative-start', 'no CRD');
-  const whileReady = operator('knative-ready', 'good');
+  const whileReady = operator(readyNamespace, 'good');
   const badObject = operator('knative-object', 'one bad');
   return {
     sound: { ...sound, truth: 'nothing is wrong', bringAbout: (lab) => untilPublished(lab, sound) },

@@ -50,7 +50,6 @@ export const panic: CauseRule = {
   signs:
     'A panic, an uncaught exception or a runtime’s fatal error whose message names no other root. One that wraps a bind error is [port-in-use](#port-in-use).',
   fix: 'Roll back if it came with a new version, and send the whole stack to its maintainers.',
-  traits: { panel: 'stack' },
   fromOutcome(attempt): Diagnosis | null {
     const crash = panicOf(attempt);
     if (!crash) return null;

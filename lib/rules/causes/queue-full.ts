@@ -59,7 +59,7 @@ export const queueFull: CauseRule = {
   signs:
     'A hard limit reached with nothing taken off for 4 s (10 s once the controller works, 60 s once it has finished items), or a dump in which the main goroutine, a worker or a handler is blocked on a channel send. Also an error that says a queue is full, if it is fatal or repeats.',
   fix: 'A restart fills it again. Raise the capacity for now. Then start the consumer before the producer, or use an unbounded workqueue.',
-  traits: { isHang: true, panel: 'queue', saysItsWarnings: true },
+  traits: { isHang: true, isAboutQueue: true, saysItsWarnings: true },
   fromError({ line, text, fatal }): Diagnosis | null {
     // One dropped item is a busy moment.
     if (!saysFull.test(text) || (!fatal && line.repeats < 2)) return null;

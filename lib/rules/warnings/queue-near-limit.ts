@@ -21,7 +21,7 @@ export const queueNearLimit: WarningRule = {
   meaning: 'A bounded queue is close to full.',
   signs: 'A reading at 80% of a hard limit in the last 15 s. A derived limit never warns.',
   fix: 'Give it more workers, or find what slows or floods them.',
-  traits: { panel: 'queue' },
+  traits: { isAboutQueue: true },
   forAttempt(attempt): Diagnosis | null {
     for (const queue of attempt.queues.value ?? []) {
       const { limit, samples, workers } = queue;

@@ -11,7 +11,7 @@ export const startupRace: WarningRule = {
   meaning: 'It panics on some starts and survives others, so restarts hide the bug.',
   signs: 'A panic within 15 s of starting, in a pod that also had a start that survived.',
   fix: 'Start the goroutine in the stack only once what it needs is set up.',
-  traits: { panel: 'stack', isAboutStart: true },
+  traits: { isAboutStart: true },
   forController({ attempts, revision }): ControllerWarning | null {
     const ofRevision = attempts.filter(({ attempt }) => attempt.run && attempt.pod?.revision === revision);
     const early = ofRevision.filter(
