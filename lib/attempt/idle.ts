@@ -78,7 +78,8 @@ function forNode(facts: AttemptFacts, sync: Sync, node: NodeState | null): Idle 
 function forQueue({ run }: AttemptFacts, from: number): Idle | null {
   for (const [queue, samples] of run?.metrics.queues ?? []) {
     const reading = run?.metrics.latest?.queues.find(({ name }) => name === queue);
-    const after = samples.filter(({ at }) => at >= from);
+    // A depth from Prometheus's past says nothing of work.
+    const after = samples.filter(({ at, isPast }) => at >= from && !isPast);
     const workedAt = after.findIndex(({ workCount, working }) => (workCount ?? 1) > 0 || working);
     const untouched = (workedAt < 0 ? after : after.slice(0, workedAt)).filter(
       ({ depth }) => (depth ?? 0) > 0,

@@ -6,7 +6,7 @@ import { parseMetrics } from '../frameworks/read/metrics';
 const sources = ['Backup', 'Secret', 'ConfigMap'].map((kind) => sourceStarted(kind));
 
 /** A good start of 60 s with 3,000 ConfigMaps, and 5 s of the next. */
-function restartedWith(configMaps: number | null) {
+function restartedWith(configMaps: number | null, before = 3000) {
   const fake = new FakeCluster();
   const count = (source: string, count: number) =>
     configMaps !== null &&
@@ -16,7 +16,7 @@ function restartedWith(configMaps: number | null) {
     .start()
     .log(...sources);
   count('Backup', 0);
-  count('ConfigMap', 3000);
+  count('ConfigMap', before);
   fake.wait(60);
   first.log(workersStarted()).ready();
   fake.wait(600);
@@ -88,4 +88,12 @@ test('a gauge names the informer behind a wait that names none', () => {
     { source: 'pods', state: 'listed' },
     { source: 'all caches' },
   ]);
+});
+
+test('a small kind that grew does not scale the whole start', () => {
+  const { fake, startedAt } = restartedWith(40, 2);
+  expect(fake.entry().sync.value?.forecast).toMatchObject({
+    value: { endsAt: startedAt + 60_000 },
+    from: 'the last good start took 1m',
+  });
 });

@@ -10,6 +10,9 @@ export const slowSyncMs = 3000;
 /** A count stands for a start if it was taken no further from it than this. */
 const countMs = { before: 3_600_000, after: 120_000 };
 
+/** Fewer explain no slow sync: the time went to a kind that could not be counted. */
+const manyObjects = 500;
+
 function countOf({ answers }: Attempt, source: string): number | null {
   return answers.objectCounts.get(source)?.count ?? null;
 }
@@ -75,13 +78,17 @@ export function forecastOf(attempt: Attempt, all: Attempt[]): SyncProgress['fore
 
   const counted = pending.flatMap(({ source }) => {
     const [then, now] = [countAtStart(good, source), countOf(attempt, source)];
-    return then !== null && now !== null ? { kind: source, then, now } : [];
+    const syncedAt = good.sync.informers.find((informer) => informer.source === source)?.syncedAt;
+    const wasQuick = syncedAt && (good.sync.finishedAt ?? 0) - syncedAt > lastMs / 2;
+    return then !== null && now !== null && Math.max(then, now) >= manyObjects && !wasQuick
+      ? { kind: source, then, now }
+      : [];
   });
   const [scale] = counted.sort(
     (a, b) => Math.abs(b.now - b.then) - Math.abs(a.now - a.then) || b.now - a.now,
   );
   // A kind that was small cannot have taken all of that time.
-  const base = Math.max(1, scale?.then ?? 0, ...counted.map(({ then }) => then / 4));
+  const base = Math.max(manyObjects, scale?.then ?? 0, ...counted.map(({ then }) => then / 4));
   const startedAt = Math.max(sync.startedAt ?? 0, election?.acquiredAt ?? 0);
   const endsAt = Math.round(startedAt + lastMs * (1 + (scale ? scale.now - scale.then : 0) / base));
   if (endsAt <= until) return undefined;

@@ -73,3 +73,21 @@ test('prometheus.io annotations go to the controller, not to a sidecar listed be
   const found = searches([{}, { args: ['--leader-elect'] }], annotations);
   expect(found.map((search) => shown(metricsCandidates(search)))).toEqual(['', 'http://:9402/stats']);
 });
+
+const portsOf = (containers: Container[]) =>
+  searches(containers).map((search) =>
+    (metricsCandidates(search) as Candidate[]).map(({ endpoint }) => `${endpoint.scheme}:${endpoint.port}`),
+  );
+
+test("a proxy sidecar's port is its controller's, and comes before loopback", () => {
+  const proxy = {
+    args: ['--secure-listen-address=0.0.0.0:8443', '--upstream=http://127.0.0.1:8080/'],
+    ports: [{ name: 'https-metrics', containerPort: 8443 }],
+  };
+  expect(portsOf([proxy, { args: ['--leader-elect'] }])).toEqual([[], ['https:8443', 'http:8080']]);
+});
+
+test("a sole port is tried, unless it is a webhook's", () => {
+  expect(portsOf([{ ports: [{ containerPort: 7000 }] }])).toEqual([['http:7000']]);
+  expect(portsOf([{ ports: [{ name: 'webhook-server', containerPort: 7000 }] }])).toEqual([[]]);
+});

@@ -28,6 +28,7 @@ const PPROF_ADDRESS_FLAG = /^(pprof|profiler|profiling)-((bind|listen)-)?(addr|a
 const PPROF_PORT_FLAG = /^(pprof|profiler|profiling)-((bind|listen)-)?port$/;
 /** A stray request would be logged as an error there. */
 const OTHER_PROTOCOL = /webhook|admission|grpc|dns|sql|redis|\b(?:53|9443)\b/;
+const MAX_CANDIDATES = 5;
 const USUAL_TLS_PORTS = new Set([443, 8443]);
 
 /** Where to ask for readiness, best first. */
@@ -77,9 +78,11 @@ export function metricsCandidates(search: EndpointSearch): Candidate[] | 'off' {
     loopback: true,
   }));
   const all = [...known, ...upstreams, ...(bound ? [] : metricsGuesses(search, known.length > 0))];
-  return all.filter(
-    ({ endpoint }, index) => all.findIndex((other) => other.endpoint.port === endpoint.port) === index,
-  );
+  return all
+    .filter(
+      ({ endpoint }, index) => all.findIndex((other) => other.endpoint.port === endpoint.port) === index,
+    )
+    .slice(0, MAX_CANDIDATES);
 }
 
 function metricsGuesses(search: EndpointSearch, hasBetter: boolean): Candidate[] {
@@ -101,7 +104,7 @@ function metricsGuesses(search: EndpointSearch, hasBetter: boolean): Candidate[]
 }
 
 /** A container that guards another's port, as kube-rbac-proxy does. */
-function proxyIn({ args }: ContainerFact): { endpoint: Endpoint; upstream: number } | null {
+export function proxyIn({ args }: ContainerFact): { endpoint: Endpoint; upstream: number } | null {
   const upstream = flagAddress(args, /^upstream$/);
   const secure = flagAddress(args, /^secure-listen-address$/);
   const port = (secure ?? flagAddress(args, /^insecure-listen-address$/))?.port;

@@ -35,6 +35,9 @@ test('a ServiceMonitor leads through its Service, and a PodMonitor directly', ()
 test('a monitor in another namespace must ask for this one, and chooses no path', () => {
   const endpoints = [{ port: 'web', path: '/quit' }];
   expect(endpointsOf('tenant', { endpoints })).toEqual([]);
+  expect(
+    endpointsOf('tenant', { podMetricsEndpoints: [{ portNumber: 22 }], namespaceSelector: { any: true } }),
+  ).toEqual([]);
   expect(endpointsOf('tenant', { endpoints, namespaceSelector: { any: true } })).toEqual([
     { scheme: 'http', port: 7000, path: '/metrics' },
   ]);

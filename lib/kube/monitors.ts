@@ -46,9 +46,11 @@ export function monitoredEndpoints(
         target: string | number | undefined,
         { scheme, path = '' }: MonitorEndpoint,
       ): Endpoint[] => {
-        const port = typeof target === 'number' ? target : ports.find(({ name }) => name === target)?.port;
+        const isLocal = metadata?.namespace === fact.namespace;
+        const declared = ports.find(({ name, port }) => name === target || port === target)?.port;
+        const port = isLocal && typeof target === 'number' ? target : declared;
         // Another namespace must not choose what whyz asks of this pod.
-        const isTrusted = metadata?.namespace === fact.namespace && /^\/[\w./-]*$/.test(path);
+        const isTrusted = isLocal && /^\/[\w./-]*$/.test(path);
         return port
           ? [
               {

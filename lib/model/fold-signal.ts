@@ -23,6 +23,7 @@ export function foldSignal(
       run.signals.readyz = { available: true, route: observation.route };
       return;
     case 'metrics':
+      if (observation.via && observation.via.at <= (run.metrics.latestAt ?? 0)) return;
       if (!observation.via) run.polledSince = Math.min(run.polledSince ?? at, at);
       addMetrics(run.metrics, observation.via?.at ?? at, observation.reading, observation.via?.source);
       run.signals.metrics = { available: true, route: observation.route };

@@ -5,6 +5,8 @@ export interface QueueSample extends Pick<QueueReading, 'depth' | 'adds' | 'work
   at: number;
   /** A worker held an item. */
   working: boolean;
+  /** It is from before whyz looked, and has only a depth. */
+  isPast?: true;
 }
 
 /** A control loop's reconciles, counted from the start of its process. */
@@ -125,7 +127,10 @@ export function addQueueHistory(
     const earlier = depths.filter(([at]) => at < (later[0]?.at ?? Infinity));
     if (earlier.length === 0 || (later.length === 0 && history.queues.size >= limits.queues)) continue;
     const samples: QueueSample[] = [];
-    for (const sample of [...earlier.map(([at, depth]) => depthOnly(at, depth)), ...later])
+    for (const sample of [
+      ...earlier.map(([at, depth]) => ({ ...depthOnly(at, depth), isPast: true as const })),
+      ...later,
+    ])
       addSample(samples, sample);
     history.queues.set(name, samples);
     history.pastVia = source;

@@ -37,3 +37,24 @@ test("a pod's scrapes leave out a second job, its namesakes and its earlier run"
     { at: 20_000, samples: [sample(null)] },
   ]);
 });
+
+test('copies are not summed, and a live target wins over a dead one or a sidecar', () => {
+  const result = [
+    series({ name: 'q', receive_replica: '0' }, [100, '1']),
+    series({ name: 'q', receive_replica: '1', node: 'n', app_tier: 'x' }, [100, '1'], [200, '60']),
+    ...['x', 'y'].map((name) => series({ name, container: 'agent' }, [200, '7'])),
+  ];
+  const scrapes = scrapesOf({ ...pod, labels: ['app.tier'], sidecars: ['agent'] }, result, 0, Infinity);
+  expect(scrapes.at(-1)).toEqual({
+    at: 200_000,
+    samples: [{ name: 'workqueue_depth', labels: new Map([['name', 'q']]), value: 60 }],
+  });
+  expect(
+    scrapesOf(
+      pod,
+      ['a', 'b'].map((cluster) => series({ cluster, instance: 'host' }, [1, '1'])),
+      0,
+      Infinity,
+    ),
+  ).toEqual([]);
+});

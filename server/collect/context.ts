@@ -10,6 +10,7 @@ import type { Emit } from './report';
 import type { InitialList } from './initial-list';
 import type { Monitors } from '../examine/probes/monitors';
 import type { WatchedRun } from '../examine/run';
+import type { Loss } from '../examine/probes/outcome';
 
 /** What the collectors of one cluster share. */
 export interface Context {
@@ -19,7 +20,7 @@ export interface Context {
   monitors: Monitors;
   prometheus: {
     fetchPast(run: WatchedRun): void;
-    standIn(run: WatchedRun, isNeeded: boolean): boolean;
+    standIn(run: WatchedRun, loss: Loss | null): boolean;
   } | null;
   report: Emit;
   attention(controller: ControllerKey, podUid: string): Attention;

@@ -7,6 +7,7 @@ import type { Context } from '../collect/context';
 import { PROMETHEUS } from '../collect/limits';
 import { childScope } from '../collect/scope';
 import type { PrometheusApi } from './api';
+import { isForbidden } from '../cluster/errors';
 
 /** The Prometheus Operator's Service, and those of the common charts. */
 const USUAL_LABELS = ['operated-prometheus=true', 'app.kubernetes.io/name=prometheus', 'app=prometheus'];
@@ -25,6 +26,7 @@ async function list<Item>(
 /** Any tenant can name a Service "prometheus", but only an administrator can let its pods into kube-system. */
 async function isTheClusters(
   context: Context,
+  permissions: Permissions,
   { metadata, spec }: Raw<V1Service>,
   signal: AbortSignal,
 ): Promise<boolean> {
@@ -38,7 +40,7 @@ async function isTheClusters(
     signal,
   );
   if (pods.length === 0) return false;
-  const judge = new Permissions(context, signal).judge('kube-system', signal);
+  const judge = permissions.judge('kube-system', signal);
   const verdicts = pods.map((pod) => {
     const user = serviceAccountUser(namespace, pod.spec?.serviceAccountName ?? 'default');
     return judge({ user, verb: 'list', group: '', resource: 'pods', namespace: 'kube-system' });
@@ -66,6 +68,8 @@ function throughProxy({ client }: Context, { metadata = {}, spec }: Raw<V1Servic
 export async function findPrometheus(context: Context, parent: AbortSignal): Promise<PrometheusApi | null> {
   const scope = childScope(parent);
   const { signal } = scope;
+  const permissions = new Permissions(context, signal);
+  const seen = new Set<string>();
   try {
     for (const labels of USUAL_LABELS) {
       const services = await list<Raw<V1Service>>(context, '/api/v1/services', labels, signal);
@@ -74,9 +78,16 @@ export async function findPrometheus(context: Context, parent: AbortSignal): Pro
       for (const service of services
         .sort((a, b) => ageOf(a).localeCompare(ageOf(b)))
         .slice(0, MAX_SERVICES)) {
-        if (!(await isTheClusters(context, service, signal).catch(() => false))) continue;
         const api = throughProxy(context, service);
-        if (await api.query({ query: 'vector(1)' }, signal).catch(() => null)) return api;
+        if (seen.has(api.name)) continue;
+        seen.add(api.name);
+        if (!(await isTheClusters(context, permissions, service, signal).catch(() => false))) continue;
+        const failure = await api.query({ query: 'vector(1)' }, signal).then(
+          () => null,
+          (error: unknown) => error,
+        );
+        if (failure === null) return api;
+        if (isForbidden(failure)) return null;
       }
     }
     return null;

@@ -4,6 +4,7 @@ import { queryAnswer, samplesQuery, scrapesOf, type Scrape } from '../../lib/par
 import { PROMETHEUS } from '../collect/limits';
 import { queueGaugesOf, type WatchedRun } from '../examine/run';
 import type { PrometheusApi } from './api';
+import { proxyIn } from '../../lib/kube/endpoints';
 
 /** What was scraped of each run within the range, with one query for many runs. */
 export async function* queryScrapes(
@@ -27,10 +28,16 @@ export async function* queryScrapes(
     const answer = queryAnswer.safeParse(await api.query({ query }, signal));
     if (!answer.success) throw new Error('its answer is no query result');
     for (const run of batch) {
-      const { state } = run;
+      const { state, pod, container } = run;
+      const sidecars = pod.fact.containers.filter((each) => each.name !== container.name && !proxyIn(each));
+      const scraped = {
+        ...pod.fact,
+        labels: Object.keys(pod.labels),
+        sidecars: sidecars.map(({ name }) => name),
+      };
       // A pod's series go on through its restarts. A status rounds its times down.
       const to = state.kind === 'terminated' ? (state.finishedAt ?? 0) + 1000 : Infinity;
-      yield [run, scrapesOf(run.pod.fact, answer.data.data.result, (state.startedAt ?? Infinity) + 1000, to)];
+      yield [run, scrapesOf(scraped, answer.data.data.result, (state.startedAt ?? Infinity) + 1000, to)];
     }
   }
 }

@@ -9,7 +9,8 @@ import { reasonOf } from '../../system/errors';
 import { queueGaugesOf, type WatchedRun } from '../run';
 import { describeEndpoint, type Caller, type ProbeResponse } from './caller';
 import { NoAccount, subjectOf } from './metrics-token';
-import { lastingLoss, passingLoss, type Loss, type Outcome } from './poller';
+import { lastingLoss, passingLoss } from './poller';
+import type { Loss, Outcome } from './outcome';
 import { annotateRemedy, noTokenRemedy, refusedTokenRemedy, reviewerRemedy } from './remedies';
 import { ScrapePace } from './scrape-pace';
 

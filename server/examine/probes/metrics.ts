@@ -5,7 +5,8 @@ import { MAX_ENDPOINT_SEARCH_REST_MS, PROBES, TICK_MS } from '../../collect/limi
 import { queueGaugesOf, type WatchedRun } from '../run';
 import { Caller, endpointSearch } from './caller';
 import { MetricsEndpoint, NOT_FOUND } from './metrics-endpoint';
-import { lastingLoss, lossFrom, type Outcome, type Probe } from './poller';
+import { lastingLoss, lossFrom, type Probe } from './poller';
+import type { Outcome } from './outcome';
 import { annotateRemedy } from './remedies';
 
 const SHOWS_WORK = 3;
@@ -49,7 +50,8 @@ export class MetricsProbe implements Probe {
     )
       outcome = await this.readBest();
     outcome ??= lastingLoss(NOT_FOUND, annotateRemedy(this.context, this.run, 'metrics'));
-    const isCovered = this.context.prometheus?.standIn(this.run, outcome.type === 'signal-lost') ?? false;
+    const isCovered =
+      this.context.prometheus?.standIn(this.run, outcome.type === 'signal-lost' ? outcome : null) ?? false;
     return outcome.type === 'signal-lost' ? { ...outcome, isCovered } : outcome;
   }
 

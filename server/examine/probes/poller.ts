@@ -1,26 +1,11 @@
-import type { NextStep, Route } from '../../../lib/observations/observation';
-import type { MetricsReading, ReadyzReading } from '../../../lib/observations/readings';
+import type { NextStep } from '../../../lib/observations/observation';
 import { PodUnreachable } from '../../reach/errors';
 import type { Context } from '../../collect/context';
 import { reasonOf } from '../../system/errors';
 import { PROBES, TICK_MS } from '../../collect/limits';
 import type { WatchedRun } from '../run';
 import type { Release } from '../../collect/initial-list';
-
-export interface Loss {
-  type: 'signal-lost';
-  why: string;
-  remedy: NextStep | null;
-  /** Asking again will not help until someone changes something. */
-  lasting: boolean;
-  /** Prometheus gives this signal meanwhile. */
-  isCovered?: boolean;
-}
-
-export type Outcome =
-  | { type: 'readyz'; reading: ReadyzReading; route: Route }
-  | { type: 'metrics'; reading: MetricsReading; route: Route }
-  | Loss;
+import type { Loss, Outcome } from './outcome';
 
 export interface Probe {
   signal: 'readyz' | 'metrics';

@@ -222,3 +222,19 @@ test('a port that was left stays so when readiness changes, and gives way to an 
   await bench.pass(1);
   expect(bench.podRequests.map(({ endpoint }) => endpoint.port)).toEqual([8080, 8081]);
 });
+
+test('among several endpoints, it keeps to the one that shows queues', async () => {
+  const ports = [9001, 9002, 9003].map((containerPort) => ({
+    name: `metrics-${containerPort}`,
+    containerPort,
+  }));
+  const bench = withContainer({ ports });
+  bench.answer = ({ endpoint }) =>
+    endpoint.port === 9002 ? METRICS : { status: 200, body: 'process_resident_memory_bytes 1\n' };
+  await bench.start();
+  await vi.advanceTimersByTimeAsync(200_000);
+  const asked = bench.podRequests.map(({ endpoint }) => endpoint.port);
+  expect(asked.slice(0, 3)).toEqual([9001, 9002, 9002]);
+  expect(asked.filter((port) => port !== 9002)).toEqual([9001]);
+  expect(bench.seen.of('metrics').every(({ reading }) => reading.queues.length === 1)).toBe(true);
+});

@@ -7,7 +7,8 @@ import type { Context } from '../../collect/context';
 import { PROBES } from '../../collect/limits';
 import type { WatchedRun } from '../run';
 import { Caller, describeEndpoint, endpointSearch } from './caller';
-import { lastingLoss, type Outcome, type Probe } from './poller';
+import { lastingLoss, type Probe } from './poller';
+import type { Outcome } from './outcome';
 import { annotateRemedy } from './remedies';
 
 /** Asks for the list of checks, and then each failing check for the reason that the list withholds. */
