@@ -6,8 +6,7 @@ import {
   IconProgress,
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import { plural } from '../../lib/text/format';
-import type { ControllerEntry, Verdict } from '../../lib/view/entry';
+import type { Verdict } from '../../lib/view/entry';
 import type { Phase } from '../../lib/view/phases';
 
 export const verdictLabels: Record<Verdict, string> = {

@@ -1,7 +1,7 @@
 import { ClusterModel } from '../present/cluster-model';
 import type { ContainerFact, LeaseFact, PodFact, WorkloadFact } from '../observations/facts';
 import { controllerKey } from '../observations/key';
-import type { Observation, Undated } from '../observations/observation';
+import type { Undated } from '../observations/observation';
 import type { ControllerDetail } from '../view/detail';
 import type { ControllerEntry } from '../view/entry';
 import { epoch, workloadFact } from './facts';
