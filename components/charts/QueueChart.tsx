@@ -64,7 +64,7 @@ function describeDrain(seconds: number | null, hasFailures: boolean): string {
 
 function QueueFigures({ queue }: { queue: QueueDetail }): ReactNode {
   const { depth, limit, drainSeconds, workers, reconciles, retries } = queue;
-  const hasFailures = (reconciles.value?.failed ?? 0) > 0;
+  const hasFailures = (reconciles.value?.failed ?? retries.value ?? 0) > 0;
   // An item that waits for its retry is not in the depth, so an empty queue may hide a loop that fails.
   const results = [
     figure('Reconciles succeeded', reconciles, ({ succeeded }) => formatCount(succeeded)),

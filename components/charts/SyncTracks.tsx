@@ -109,7 +109,10 @@ export function TimeoutTrack({ timeout, axis }: { timeout: Deadline; axis: TimeA
       aside={basis === 'inferred' && <span title={timeout.from}>assumed</span>}
       icon={<IconHourglass size={14} color="var(--muted)" aria-hidden />}
       tone={tone}
-      status={describeDeadline(timeout, axis.present)}
+      status={
+        describeDeadline(timeout, axis.present) +
+        (stoppedAt === null && dueAt > axis.to ? ', due beyond this chart →' : '')
+      }
       indent={percentOf(startedAt, axis)}
       overlay={<DueLine at={dueAt} axis={axis} />}
       data-mark="sync-timeout"

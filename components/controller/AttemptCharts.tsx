@@ -15,7 +15,7 @@ import { Tag } from '../shared/Tag';
 import { replaceParams } from '../shared/url';
 import { Time } from '../shared/zone';
 import { useNow } from '../stream/hooks';
-import { attemptLooks, describeOutcome } from './attempt-state';
+import { describeOutcome, lookOf } from './attempt-state';
 import styles from './AttemptCharts.module.css';
 import { chooseAttempt } from './navigation';
 import { roleOfRun } from './run-names';
@@ -78,7 +78,7 @@ export function AttemptCharts({
         <h2>
           Run {attempt.restart + 1} of container {attempt.container}
         </h2>
-        <Tag tone={attemptLooks[attempt.state].tone}>{describeOutcome(attempt)}</Tag>
+        <Tag tone={lookOf(attempt).tone}>{describeOutcome(attempt)}</Tag>
         {role && <Tag>{role}</Tag>}
         <span className={styles.spacer} />
         <RunButtons detail={detail} chosen={chosen} />

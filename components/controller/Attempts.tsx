@@ -5,7 +5,7 @@ import { describeSample } from '../../lib/view/summary-rollout';
 import { MoreButton } from '../shared/MoreButton';
 import { Panel, PanelNote } from '../shared/Panel';
 import { Tag } from '../shared/Tag';
-import { attemptLooks, describeOutcome } from './attempt-state';
+import { describeOutcome, lookOf } from './attempt-state';
 import styles from './Attempts.module.css';
 import { chooseAttempt } from './navigation';
 import { InCommon, PodGrid } from './PodGrid';
@@ -15,7 +15,7 @@ const mostPodsListed = 12;
 const attemptsAtFirst = 10;
 
 function AttemptButton({ attempt, focused }: { attempt: AttemptSummary; focused: boolean }): ReactNode {
-  const { tone, icon: Icon } = attemptLooks[attempt.state];
+  const { tone, icon: Icon } = lookOf(attempt);
   const label = `Run ${attempt.restart + 1} of ${attempt.container}, ${describeOutcome(attempt)}`;
   return (
     <button

@@ -12,7 +12,7 @@ import type { AttemptState, AttemptSummary } from '../../lib/view/detail';
 import type { Verdict } from '../../lib/view/entry';
 import { causeLabels } from '../../lib/view/finding';
 
-export const attemptLooks: Record<AttemptState, { tone: Verdict; icon: Icon }> = {
+const looks: Record<AttemptState, { tone: Verdict; icon: Icon }> = {
   waiting: { tone: 'starting', icon: IconHourglass },
   starting: { tone: 'starting', icon: IconProgress },
   standby: { tone: 'healthy', icon: IconPlayerPause },
@@ -22,6 +22,15 @@ export const attemptLooks: Record<AttemptState, { tone: Verdict; icon: Icon }> =
   stopped: { tone: 'unknown', icon: IconMinus },
 };
 
-export function describeOutcome({ state, cause }: AttemptSummary): string {
-  return cause ? `${state}: ${causeLabels[cause.id]}` : state;
+function isPartlyOut({ state, outages }: AttemptSummary): boolean {
+  return state === 'working' && outages.length > 0;
+}
+
+export function lookOf(attempt: AttemptSummary): { tone: Verdict; icon: Icon } {
+  return isPartlyOut(attempt) ? { tone: 'at-risk', icon: IconAlertTriangle } : looks[attempt.state];
+}
+
+export function describeOutcome(attempt: AttemptSummary): string {
+  const { state, cause } = attempt;
+  return cause ? `${state}: ${causeLabels[cause.id]}` : isPartlyOut(attempt) ? 'partly working' : state;
 }
