@@ -51,7 +51,11 @@ function goCrash(lines: KeptLine[]): Crash | null {
 
 /** A framework may log a panic and then raise it again; one that was recovered has more lines after it. */
 function observedPanic(lines: KeptLine[]): Crash | null {
-  const line = statementsOf(lines).at(-1);
+  // Its stack may have lost its indents, or be cut in the middle of a line.
+  const line = statementsOf(lines).findLast(
+    ({ record }, index, all) =>
+      record.encoding !== 'plain' || (index === all.length - 1 && loggedPanic.test(record.message)),
+  );
   if (!line || !loggedPanic.test(line.record.message)) return null;
   const stack = lines.map(({ text, position }) => (position > line.position ? text : ''));
   const [goroutine] = parseGoroutines(stack);

@@ -25,7 +25,7 @@ const scaffoldExit = new RegExp(
 );
 /** How a command-line program signs off. */
 const partingError = /^(?:\S{1,60}: )?(?:error|fatal|failed|unable|cannot|could not)\b/i;
-const retrying = /\bretry|\bretrying|\bagain\b|\brequeu|back(?:ing)?[ -]?off/i;
+export const retrying = /\bretry|\bretrying|\bagain\b|\brequeu|back(?:ing)?[ -]?off/i;
 
 const syncWords =
   /\b(?:caches?|informers?)\b.{0,120}\bsync|\bsync\w{0,9}\b.{0,120}(?:\b(?:caches?|informers?)\b|\*\w{1,40}\.[A-Z])|WaitForCacheSync|\b(?:caches?|informers?)\b.{0,40}\b(?:fill|populat|warm|prim)(?:ed|ing)?\b|\binformers? start(?:up)?\b|\binitial (?:list|sync)/i;
@@ -57,7 +57,16 @@ export function usageOnly(lines: KeptLine[]): KeptLine | null {
   return statements.some(isError) || after(statements, usage).some(isLogged) ? null : usage;
 }
 
-function endsOnError(statements: KeptLine[]): boolean {
+/** A Go program whose `main` logs an error has nobody left to return it to. */
+function isFromMain(error: KeptLine, lines: KeptLine[]): boolean {
+  const rest = after(lines, error);
+  const next = rest.findIndex(({ block }) => block !== null);
+  const stack = [error, ...(next < 0 ? rest : rest.slice(0, next))];
+  return stack.some(({ text }) => /(?:^|\\n|"|\s)main\.main(?:$|\\n|\s)/.test(text));
+}
+
+function endsOnError(lines: KeptLine[]): boolean {
+  const statements = statementsOf(lines);
   const last = statements.findLast(isGrave);
   if (!last || last.reconcile || isTolerated(last)) return false;
   const later = after(statements, last);
@@ -68,7 +77,11 @@ function endsOnError(statements: KeptLine[]): boolean {
   if (statements.some(isSignalled)) return false;
   if (later.length > 0 && later.every(isStopping) && last.repeats === 1) return !statements.some(provesStart);
   if (later.some((line) => !isStopping(line) && !reportsProblem(line))) return false;
-  return leaving.test(message) || (level === null && last.repeats === 1 && partingError.test(message));
+  return (
+    leaving.test(message) ||
+    isFromMain(last, lines) ||
+    (level === null && last.repeats === 1 && partingError.test(message))
+  );
 }
 
 function isParting(line: KeptLine): boolean {
@@ -88,5 +101,5 @@ export function announcesFailure(lines: KeptLine[]): boolean {
 }
 
 export function endedBadly(lines: KeptLine[]): boolean {
-  return announcesFailure(lines) || endsOnError(statementsOf(lines));
+  return announcesFailure(lines) || endsOnError(lines);
 }

@@ -22,7 +22,7 @@ const survivable = new RegExp(
 );
 const falseSignal = phrase('falseSignal');
 const carriesOn =
-  /\b(?:continuing|carrying on|proceeding|ignoring|ignored|skipping|falling back|fall(?:s|ing)? ?back to|disabling|(?:is|are|be|stays?) (?:disabled|off|skipped)|optional|anyway|non-?fatal|harmless|defaulting to|using (?:the )?defaults?|(?:running|starting|going on) without|assuming)\b/i;
+  /\b(?:continuing|carrying on|proceeding|ignoring|ignored|skipping|falling back|fall(?:s|ing)? ?back to|disabling|(?:is|are|be|stays?) (?:disabled|off|skipped)|optional|anyway|non-?fatal|harmless|default(?:s|ing|ed)? to|us(?:e|es|ing) (?:the |a )?defaults?|(?:running|starting|going on) without|assuming)\b/i;
 const stopping =
   /\b(?:shut(?:ting)? ?down|stopp(?:ing|ed)|exit(?:ing|ed)|terminat(?:ing|ed)|quitting|aborting|closing|leaving|flush(?:ing|ed)|bye|goodbye|SIGTERM)\b/i;
 const signalled =

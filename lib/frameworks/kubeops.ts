@@ -16,7 +16,7 @@ export const kubeOps: Framework = {
     ...means<Milestone>({ kind: 'lease-acquired', lease: null }, /^This instance started leading/),
     ...means<Milestone>({ kind: 'lease-lost', lease: null }, /^This instance stopped leading/),
     {
-      pattern: /^There was an error while watching the resource "?(\w{1,100})/,
+      pattern: /^There was an error while watching the resource "?(?:[\w.]{1,200}\.)?(\w{1,100})/,
       read: (_, match) => sourceFailing(match[1], match.input),
     },
   ],
@@ -26,5 +26,8 @@ export const kubeOps: Framework = {
     const [, loop, object] = failed.exec(message) ?? [];
     return { loop, object };
   },
-  phrases: { apiClient: /\bk8s\.(?:Autorest\.|KubernetesException)/ },
+  phrases: {
+    apiClient:
+      /\bk8s\.(?:Autorest\.|KubernetesException)|\bV\d\w{1,100} watcher\b|Microsoft\.Rest\.HttpOperationException: Operation returned/,
+  },
 };

@@ -121,11 +121,12 @@ test.each([
   expect(causeOfLog(...lines)).toBeNull();
 });
 
-test('an error that no rule knows is unknown if it is fatal or repeats to the end, and else nothing', () => {
+test('an error that no rule knows is unknown if it is fatal or no progress follows it', () => {
   const odd = error('no tide', 'the moon is away');
   expect(causeOfLog(klog('F', 'the moon is away'))?.id).toBe('unknown');
   expect(causeOfLog(...thrice(odd))?.id).toBe('unknown');
-  expect(causeOfLog(odd)).toBeNull();
+  expect(causeOfLog(odd)?.id).toBe('unknown');
+  expect(causeOfLog(odd, info('listening on :7001'))).toBeNull();
 });
 
 test('an error that was got over does not explain a later end', () => {

@@ -2,11 +2,12 @@ import type { Attempt } from '../attempt/attempt';
 import { provesStart, isProgress, isSurvivable, isTolerated, statementsOf } from '../attempt/statements';
 import { fullStatement, type Statement } from './kit/statement';
 import { suspectsOfCrash } from './suspects/last-words';
-import { stuckOn } from './suspects/stuck';
+import { endlessWait, stuckOn } from './suspects/stuck';
 import { holdsUp, unresolvedErrors } from './suspects/unresolved';
 import { isFromTheStart } from './work/successes';
 import type { Work } from './work/work';
 import type { KeptLine } from '../model/kept-log';
+import { fingerprint } from '../parse/log/problem';
 
 function suspectsOfSavedLog(attempt: Attempt): Statement[] {
   const { lines } = attempt;
@@ -14,6 +15,16 @@ function suspectsOfSavedLog(attempt: Attempt): Statement[] {
   const stuck = stuckOn(attempt).map((line) =>
     fullStatement(line, lines, line === last && line.repeats === 1 && line.record.level === null),
   );
+  const wait = endlessWait(attempt);
+  if (wait)
+    stuck.push({
+      ...fullStatement(
+        wait,
+        lines.filter(({ record }) => fingerprint(record) !== fingerprint(wait.record)),
+        false,
+      ),
+      isEndlessWait: true,
+    });
   // A last line with no level may be an error in mild words: a rule can tell.
   const mayBeError =
     last?.block?.kind === 'routine' &&

@@ -1,6 +1,8 @@
 import { nearlyAll, startsRecord } from './record-start';
 
 const quoteMark = /^ {0,8}>(?: |$|(?=>))/;
+/** What a terminal viewer such as k9s draws on both sides. */
+const frame = /^ {0,8}[│┃║] ?| {0,2000}[│┃║] {0,8}$/g;
 const mostQuoteLevels = 4;
 
 function sharedIndent(texts: string[]): string {
@@ -21,6 +23,8 @@ function indentOf(texts: string[]): string {
 /** Learns the quoting and indentation that a paste put before every line, and returns their remover. */
 export function learnMargin(sample: string[]): (text: string) => string {
   let texts = sample.filter((text) => text.trim() !== '');
+  const isFramed = texts.filter((text) => /^ {0,8}[│┃║]/.test(text)).length > texts.length / 2;
+  if (isFramed) texts = texts.map((text) => text.replace(frame, ''));
   let levels = 0;
   const isQuoted = (): boolean =>
     nearlyAll(texts.filter((text) => quoteMark.test(text)).length, texts.length);
@@ -29,7 +33,7 @@ export function learnMargin(sample: string[]): (text: string) => string {
   const indent = indentOf(texts);
 
   return (line) => {
-    let text = line;
+    let text = isFramed ? line.replace(frame, '') : line;
     for (let level = 0; level < levels; level += 1) text = text.replace(quoteMark, '');
     return indent && text.startsWith(indent) ? text.slice(indent.length) : text;
   };

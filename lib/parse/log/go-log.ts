@@ -5,7 +5,8 @@ import { splitTrailingPairs } from './pairs';
 import type { LogRecord } from './record';
 import { parseTimestamp } from './timestamp';
 
-const HEADER = /^(\d{4}[/-]\d\d[/-]\d\d \d\d:\d\d:\d\d(?:[.,]\d{1,9})?) (?:[\w./-]{1,200}\.go:\d{1,9}: )?/;
+const HEADER =
+  /^((?:\d{4}[/-]\d\d[/-]\d\d )?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?) (?:[\w./-]{1,200}\.go:\d{1,9}: )?/;
 const BRACKETED_LEVEL = /^\[([A-Za-z]{3,8})\] {1,8}(?:(plugin\/[\w-]{1,60}): )?/;
 const SLOG_LEVEL = /^([A-Z]{4,7}(?:[+-]\d{1,3})?) {1,8}/;
 

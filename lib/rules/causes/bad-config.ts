@@ -115,6 +115,14 @@ export const badConfig: CauseRule = {
       error.text,
       fatal ? configWordings : configWordings.filter(({ plain }) => plain),
     );
+    // JSON comes from servers as often as from files.
+    if (
+      found &&
+      /^invalid character|end of JSON/.test(found.words) &&
+      !firstWording(error.text, settingMentions) &&
+      !pathIn(error.text, found.words)
+    )
+      return null;
     return found && !otherRoot.test(error.text) ? diagnosis(error, found, attempt) : null;
   },
   // Authors word their own checks in any way, but they name what was set.

@@ -48,10 +48,13 @@ export const cacheSyncTimeout: CauseRule = {
       waited && `after ${formatDuration(waited)}`,
       loop && `in its ${loop} controller`,
     ];
+    const isOpaque = kind !== null && !/^[A-Z]|s$/.test(kind);
     const lead = `${what.filter(Boolean).join(' ')}${stage ? `: ${explanations[stage]}` : ''}`;
     return {
       // A program's own words may name the kind in a way that whyz cannot pick out.
-      summary: (kind ?? loop) ? lead : `${lead}: ${excerpt(statementText(timeout), '', 238 - lead.length)}`,
+      summary: (kind === null ? loop : !isOpaque)
+        ? lead
+        : `${lead}: ${excerpt(statementText(timeout), '', 238 - lead.length)}`,
       subject: kind ?? loop,
       confidence: blame.stated ? 'certain' : 'likely',
       evidence: [logEvidence(timeout), ...blame.evidence, ...countEvidence(attempt)],

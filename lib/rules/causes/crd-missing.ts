@@ -41,7 +41,12 @@ const notFound = anyOf(
 const collection =
   /\/apis\/[\w.-]{1,253}\/v\w{1,20}(?:\/namespaces\/[\w-]{1,63})?(?:\/[a-z\d]{1,63})?\/?(?![\w/-])|404 page not found/;
 
-function wordsOf({ text, fatal, line: { milestone } }: Statement): { words: string; stated: boolean } | null {
+function wordsOf({
+  text,
+  fatal,
+  isEndlessWait,
+  line: { milestone },
+}: Statement): { words: string; stated: boolean } | null {
   if (milestone?.kind === 'source-skipped')
     return milestone.why === 'not-served' ? { words: milestone.source, stated: true } : null;
   // Full discovery lists a broken aggregated API the same way; a lookup of one group does not.
@@ -56,10 +61,13 @@ function wordsOf({ text, fatal, line: { milestone } }: Statement): { words: stri
   const fromCluster = isApiServer(text) || /ApiException|ErrorResponse|ApiError/.test(text);
   const words =
     checked.exec(text)?.[0] ??
+    (isEndlessWait && new RegExp(definition).exec(text)?.[0]) ??
     (fatal && !/(?:failed|unable|error|could not|cannot)(?: to)? (?:install|apply)/i.test(text)
       ? advised.exec(text)?.[0]
       : null) ??
-    (fromCluster && collection.test(text) ? notFound.exec(text)?.[0] : null);
+    (milestone?.kind === 'source-failing' || (fromCluster && collection.test(text))
+      ? notFound.exec(text)?.[0]
+      : null);
   return words ? { words, stated: false } : null;
 }
 
@@ -71,6 +79,7 @@ function nameIn(text: string): string | null {
     /(?:Kind=|Resource=|resource type ")([\w.-]{1,300})/,
     /\b(?:kind|crd)["']?[=:] ?["'[]?((?!Status\b)[A-Za-z][\w.-]{1,300})/,
     /(?<![\w./@-])([a-z][a-z\d]{1,62}s(?:\.[a-z][a-z\d-]{0,62}){2,8})(?![\w-]|\.\w|\/(?!v\d))/,
+    /\bAPI group ([\w.-]{1,253}\w)/,
     /\*v\w{1,20}\.(\w{1,100})/,
     /\b([A-Z][a-z]{1,30}[A-Z]\w{1,60}) CRD/,
     /CRD (?:for )?["']?([A-Z][a-z]\w{1,100})/,

@@ -23,7 +23,7 @@ const wordings = [
   {
     pattern: anyOf(
       /NoCredentialProviders|NoCredentialsError|(?:unable to|could not|failed to) (?:locate|load|find|retrieve|refresh) (?:default |cached |AWS )?credentials/,
-      /DefaultCredentialsError|DefaultAzureCredential|no valid credential sources|Identity not found/,
+      /DefaultCredentialsError|DefaultAzureCredential|error getting credentials|no valid credential sources|out of valid credentials|Identity not found/,
     ),
     lead: 'It got no credentials',
     advice: 'Bind its service account to a cloud identity, or mount the Secret that holds its keys.',

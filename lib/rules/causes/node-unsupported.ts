@@ -11,7 +11,7 @@ const lacking = (thing: string): RegExp =>
 const wordings = [
   {
     pattern: anyOf(
-      /Module \S{1,60} not found in|modprobe: (?:FATAL|ERROR|can't|module)|could not insert (?:module|')|invalid module format|Unknown device type/,
+      /Module \S{1,60} not found in|modprobe: (?:FATAL|ERROR|can't|module)|could not (?:insert (?:module|')|load module \w{1,60}: exit)|invalid module format|Unknown device type/,
       /(?:load|insert)\w{0,3} (?:the )?(?:\S{1,40} )?kernel module|kernel headers/,
       lacking('kernel modules?|/lib/modules'),
     ),

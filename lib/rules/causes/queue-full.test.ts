@@ -83,7 +83,7 @@ test('a saved dump shows a full queue by a blocked send, and not by a blocked re
 test('a log that keeps saying so shows a full queue, and one mention does not', () => {
   const full = klog('E', 'work queue is full, dropping an item');
   expect(causeOfLog(full, full)?.id).toBe('queue-full');
-  expect(causeOfLog(full)).toBeNull();
+  expect(causeOfLog(full)?.id).toBe('unknown');
 });
 
 test('a working controller whose log goes on is taking items off its full queue', () => {

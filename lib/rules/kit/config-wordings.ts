@@ -71,7 +71,7 @@ export const configWordings: { kind: SettingKind; pattern: RegExp; plain?: true 
       /strconv\.\w{1,12}: parsing|time: (?:invalid|unknown|missing) |invalid literal for int|could not convert string|ParseIntError|error parsing regexp|invalid CIDR|unknown time zone|quantities must match/,
       /missing (?:port in address|protocol scheme)|unsupported protocol scheme|too many colons|invalid (?:URL|port)|first path segment in URL|bind: cannot assign requested|EADDRNOTAVAIL|not a valid|not an IP address|cidr not assigned/,
       /must be (?:one of|greater|less|between|positive|at (?:least|most)|an? |specified)|must (?:specify|provide|set) |mutually exclusive|cannot be (?:used|set) (?:together|with)|Invalid value|Required value|Unsupported value/,
-      /[a-z] "[\w.-]{1,253}" not found|(?:unknown|invalid|unsupported|unrecognized) (?:[\w-]{1,20} )?(?:provider|level|mode|backend|driver|format|region|plugin|selector)\b|Could not create the Java Virtual Machine/,
+      /[a-z] "[\w.-]{1,253}" not found|[a-z]: [\w.-]{1,253} was not found|(?:unknown|invalid|unsupported|unrecognized) (?:[\w-]{1,20} )?(?:provider|level|mode|backend|driver|format|region|plugin|selector)\b|Could not create the Java Virtual Machine/,
       /(?:does not exist|not (?:valid|supported|known))[.,;:] (?:available|valid|supported|allowed|possible) \w{1,30}(?: are)?:/,
       new RegExp(unset),
     ),

@@ -44,14 +44,14 @@ const wordings: { fault: NetworkFault; pattern: RegExp; vague?: true }[] = [
   {
     fault: 'unspecified',
     pattern: anyOf(
-      /code = Unavailable|(?:StatusCode\.|14 |Exception: |status: )UNAVAILABLE|failed to connect to all addresses|Still connecting to/,
+      /code = Unavailable|(?:StatusCode\.|14 |Exception: |status: )UNAVAILABLE|failed to connect to all addresses|TRANSIENT_FAILURE|Still connecting to/,
       /(?:ec2imds|EC2Metadata|metadata (?:server|service))[^\n]{0,160}(?:deadline exceeded|timed out)/,
       /run out of available brokers|NoBrokersAvailable|Broker may not be available|all brokers are down|no servers available|no reachable servers/,
       /Communications link failure|database system is (?:starting up|shutting down)|no endpoints available for service|Vault is sealed/,
       // Go words a proxy's refusal to connect like this.
       /(?:Get|Post|Put) "https:[^"]{1,500}": Forbidden|Tunnel connection failed/,
       /Connection is not available, request timed out|Timeout expired while fetching topic metadata|Unable to acquire JDBC Connection/,
-      /ConnectException|tcp connect error|error trying to connect|Failed to establish a new connection|cluster unreachable|no healthy upstream/,
+      /ConnectException|\bError\(Connect\b|\bConnectError\(|tcp connect error|error trying to connect|Failed to establish a new connection|cluster unreachable|no healthy upstream/,
       /(?:cannot|can't|could not|couldn't|unable to) (?:connect to|reach|contact) (?:the )?(?:host|server|docker daemon|mysql server)/,
     ),
   },
@@ -90,10 +90,18 @@ export interface Unreachable {
   stated: boolean;
 }
 
+/** A wait that never ends is for the peer that the line before it was calling. */
+function dialling(text: string, context: string): string | undefined {
+  const before = context.split('\n').at(-1) ?? '';
+  return endpointIn(before) && /\b(?:connect|dial)/i.test(before) ? text : undefined;
+}
+
 /** The connection that an error reports as failed, if it does. */
-export function unreachableIn({ text, context }: Statement): Unreachable | null {
+export function unreachableIn({ text, context, isEndlessWait }: Statement): Unreachable | null {
   const known = firstWording(text, wordings);
-  const generic = otherRoot.test(text) ? undefined : connecting.exec(text)?.[0];
+  const generic = otherRoot.test(text)
+    ? undefined
+    : (connecting.exec(text)?.[0] ?? (isEndlessWait ? dialling(text, context) : undefined));
   const own = endpointIn(text);
   // "invalid read timeout" is about a setting.
   if (known?.fault === 'timeout' && !own && /invalid|must be|\bflag\b|pars(?:e|ing)/i.test(text)) return null;

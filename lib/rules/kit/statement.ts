@@ -12,6 +12,8 @@ export interface Statement {
   context: string;
   /** The process evidently ended on it. */
   fatal: boolean;
+  /** It repeats to the end, and says that the start still waits. */
+  isEndlessWait?: true;
 }
 
 const limits = { text: 4000, field: 200, fields: 4, contextLines: 8, contextLine: 400 };

@@ -30,6 +30,7 @@ export function httpStatus(code: string, reason: string): RegExp {
     [
       `\\b${code}\\W{1,4}(?:(?:message|reason|client error)\\W{1,4})?(?:${reason})`,
       `(?:status|code|http(?:/[\\d.]{1,3})?|error|response|returned|got|Exception)\\W{1,4}${code}(?![\\w-]|[.:]\\d)`,
+      `status code '(?:${reason.replaceAll(' ', '')})'`,
       `(?:${reason})\\W{1,4}${code}\\b`,
     ].join('|'),
     'i',

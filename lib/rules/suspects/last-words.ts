@@ -24,6 +24,8 @@ const givingUp =
 /** Last words that say only that it is over. */
 const signOff =
   /\b(?:exit(?:ing|ed)?|stopped|stopping|terminat(?:ed|ing)|shutting down|aborting|giving up|see above|(?:start(?:up)?|initiali[sz]ation) failed|failed to start|Java Virtual Machine)\b(?:[^:]{0,60}|: exit (?:status|code) \d{1,3})$/i;
+/** The logger failed at reporting something else. */
+const loggerDied = /^log: (?:exiting because of error|cannot create log)|^--- Logging error ---/;
 /** Last words that say only that time ran out. */
 const ranOut = /(?:deadline exceeded|deadline has elapsed|timed out|timeout)\W{0,3}$/i;
 /** The program's own fault, whatever words the message goes on to use. */
@@ -90,7 +92,7 @@ export function suspectsOfCrash(attempt: Attempt): Statement[] {
   if (final && !gaveUp) {
     if (panic) return [final];
     const before = leadingUpTo(final.line, lines);
-    if (signOff.test(statementText(final.line)))
+    if (signOff.test(statementText(final.line)) || loggerDied.test(final.text))
       return [...earlier(before.filter(isGrave)), final, ...earlier(before)];
     if (ranOut.test(statementText(final.line))) return [final, ...earlier(before)];
     const isAdjacent = (other: KeptLine): boolean =>

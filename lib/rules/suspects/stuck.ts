@@ -6,6 +6,7 @@ import {
   reportsProblem,
   isGrave,
   isProgress,
+  provesStart,
   isSignalled,
   isStopping,
   isSurvivable,
@@ -19,6 +20,9 @@ import { isOfSource, unresolvedErrors } from './unresolved';
 
 /** After this many ordinary lines, the process has moved on. */
 const patience = { warning: 2, error: 6, repeated: 20 };
+
+/** Less than an informer takes to look for its kind again. */
+const retryMs = 1000;
 
 const gotThrough =
   /\b(?:synced|sync (?:completed?|finished|done)|new leader|became leader|is held by|reconciled)\b/i;
@@ -47,7 +51,44 @@ function routineRetry(statements: KeptLine[]): KeptLine[] {
   return alike.length > 1 && !after(closing, last).some(isProgress) ? [last] : [];
 }
 
-/** Latest first, and errors before warnings. */
+const waiting =
+  /\b(?:wait(?:ing|s)? (?:for|on|until)|until|retry(?:ing)?|attempt|try(?:ing)? again|still trying|not (?:yet|ready)|back(?:ing)?[ -]?off)\b/i;
+/** What a healthy process waits for. */
+const idling =
+  /\b(?:next (?:poll|run|cycle|sync|tick|interval)|events?|changes?|requests?|work|jobs?|messages?|signal|shutdown)\b/i;
+const longWait = { lines: 4, ms: 30_000, quickLines: 8 };
+
+/** A start that only says, at any level and in any words, that it still waits. */
+export function endlessWait({ lines }: Attempt): KeptLine | null {
+  const statements = statementsOf(lines);
+  // A paste often ends in half a line.
+  if (statements.at(-1)?.record.encoding === 'plain' && statements.at(-2)?.record.encoding !== 'plain')
+    statements.pop();
+  const isWait = (line: KeptLine): boolean => {
+    const { message } = line.record;
+    const isRoutine =
+      idling.test(message) || aboutElection.test(message) || isTolerated(line) || isSurvivable(line);
+    return waiting.test(message) && !isRoutine && !line.milestone && !line.origin?.object;
+  };
+  const waits = statements.slice(statements.findLastIndex((line) => !isWait(line)) + 1);
+  const last = waits.at(-1);
+  const wordings = new Set(waits.map(({ record }) => fingerprint(record))).size;
+  if (!last || wordings > waits.length / 3 || lines.some(provesStart)) return null;
+  const waitedMs = (last.at ?? Infinity) - (waits[0]?.at ?? 0);
+  if (waits.length < (waitedMs >= longWait.ms ? longWait.lines : longWait.quickLines)) return null;
+  return waits.findLast((line) => SOUNDS_BAD.test(line.record.message.toLowerCase())) ?? last;
+}
+
+/** Other loops start beside one whose kind is missing, and only a later start can be that one's. */
+function missingKinds(lines: KeptLine[]): KeptLine[] {
+  const starts = lines.filter(({ milestone }) => milestone?.kind === 'workers-started');
+  const last = lines.findLast((line) => isOfSource(line) && /no matches for kind/.test(statementText(line)));
+  const isUnanswered =
+    last?.at != null && starts.every(({ at }) => at !== null && at - (last.at ?? 0) < retryMs);
+  return last && isUnanswered && starts.some(({ position }) => position > last.position) ? [last] : [];
+}
+
+/** An informer's first, since the rest may follow from it. Then errors before warnings, and the latest first. */
 export function stuckOn(attempt: Attempt): KeptLine[] {
   const { lines, sync } = attempt;
   const statements = statementsOf(lines);
@@ -61,8 +102,12 @@ export function stuckOn(attempt: Attempt): KeptLine[] {
       stands(line, statements, isWorking),
   );
   return [
-    ...unresolved.filter(isGrave),
-    ...unresolved.filter((line) => !isGrave(line)),
+    ...new Set([
+      ...unresolved.filter((line) => isGrave(line) && isOfSource(line)),
+      ...unresolved.filter(isGrave),
+      ...unresolved,
+      ...missingKinds(lines),
+    ]),
     ...(isWorking ? [] : routineRetry(statements)),
   ];
 }
