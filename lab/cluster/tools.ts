@@ -70,7 +70,16 @@ export async function installFromConda(prefix: string, packages: string[]): Prom
 }
 
 function buildControllers(): Promise<void> {
-  const args = ['build', '-trimpath', '-o', `${CONTROLLER_BINARIES}/`, './cmd/...'];
+  // Without debug data, which nothing reads. `.ci/run` fills Go's cache with the same flags.
+  const args = [
+    'build',
+    '-trimpath',
+    '-gcflags=all=-dwarf=false',
+    '-ldflags=-w',
+    '-o',
+    `${CONTROLLER_BINARIES}/`,
+    './cmd/...',
+  ];
   return buildIfStale({
     title: "the lab's controllers",
     sources: CONTROLLER_SOURCES,
