@@ -4,9 +4,11 @@ import { controllerKey, type ControllerKey } from '../observations/key';
 import type { Observation } from '../observations/observation';
 import type { LogLine } from '../observations/readings';
 import { bareRun, describedRun, runsWithMessages, type RunPlace } from './attach-log';
-import { blankWorkload } from './kubectl/reading';
+import { ByName } from './by-name';
+import { chooseLogs, type PlacedLog } from './choose-logs';
+import { blankWorkload, ownerByPodName } from './kubectl/reading';
 import { hasEndedSince, isOfAnotherRun } from './saved-apart';
-import type { SavedFile, SavedLog, SavedObjects } from './saved';
+import type { SavedFile, SavedObjects } from './saved';
 
 type Identity = Pick<WorkloadFact, 'namespace' | 'kind' | 'name'>;
 
@@ -25,6 +27,11 @@ function latestTime({ capturedAt, pods, events }: SavedObjects): number {
   );
 }
 
+/** A pod that only events or a table tell of has neither a date nor conditions. */
+function isDescribed({ createdAt, conditions }: PodFact): boolean {
+  return createdAt !== null || conditions.length > 0;
+}
+
 /** Saved files, as the observations that a live cluster would have given at that moment. */
 export class Import {
   readonly now: number;
@@ -37,6 +44,12 @@ export class Import {
   readonly notes: string[] = [];
   private readonly workloads = new Map<ControllerKey, WorkloadFact>();
   private readonly owners = new Map<PodFact, ControllerKey>();
+  private readonly podCounts = new Map<ControllerKey, number>();
+  private readonly podsByName = new ByName<PodFact>();
+  private readonly podsByUid = new Map<string | null, PodFact>();
+  private readonly workloadsByName = new ByName<Identity>();
+  /** The uids of the pods that a bundle's events outlived. */
+  private readonly gone = new Set<string | null>();
   private readonly signals: Observation[] = [];
 
   constructor(files: SavedFile[]) {
@@ -44,14 +57,20 @@ export class Import {
     const ofLogs = files.flatMap(({ logs }) =>
       logs.map(({ log }) => log.lines().findLast(({ at }) => at !== null)?.at ?? 0),
     );
-    this.now = Math.max(0, ...(ofObjects.length > 0 ? ofObjects : ofLogs));
+    this.now = (ofObjects.length > 0 ? ofObjects : ofLogs).reduce((a, b) => Math.max(a, b), 0);
     for (const file of files)
       for (const workload of file.objects?.workloads ?? []) this.keyFor(workload, file, workload);
     const uids = this.addPods(files);
     for (const file of files)
       for (const event of file.objects?.events ?? []) this.addEvent(event, uids, file);
     const described = [...this.owners.keys()];
-    for (const file of files) for (const log of file.logs) this.addLog(log, described, file);
+    const logs = files.flatMap((file) =>
+      file.logs.map((saved): PlacedLog => {
+        const named = saved.pod === null ? undefined : this.podsByName.get(saved.pod, saved.namespace ?? '');
+        return { saved, file, found: describedRun(saved, described, named) };
+      }),
+    );
+    for (const log of chooseLogs(logs)) this.addLog(log);
     for (const { message, ...place } of described.flatMap(runsWithMessages)) {
       if (this.logFileOf.has(place.state.runId) || this.messageRuns.has(place.state.runId)) continue;
       this.messageRuns.add(place.state.runId);
@@ -83,6 +102,7 @@ export class Import {
     const key = controllerKey(identity);
     const known = described ?? this.workloads.get(key);
     this.workloads.set(key, known ?? { ...blankWorkload(identity, identity.namespace), desired: 0 });
+    this.workloadsByName.set(`${identity.kind}/${identity.name}`, identity.namespace, identity);
     this.filesOf.set(key, (this.filesOf.get(key) ?? new Set<SavedFile>()).add(file));
     return key;
   }
@@ -90,14 +110,23 @@ export class Import {
   /** A pod that one file describes, another may only hint at: the fuller account stands. Gives the uid that each goes by. */
   private addPods(files: SavedFile[]): Map<string | null, string> {
     const pods = files.flatMap((file) => file.objects?.pods.map((entry) => ({ ...entry, file })) ?? []);
-    const fullness = ({ containers }: PodFact): number => Number(containers.some(({ image }) => image));
-    const [uids, uidByName] = [new Map<string | null, string>(), new Map<string, string>()];
+    const fullness = (pod: PodFact): number =>
+      2 * Number(isDescribed(pod)) + Number(pod.containers.some(({ image }) => image));
+    const listed = new Set(
+      pods.flatMap(({ pod, file }) => (file.isOfBundle && isDescribed(pod) ? pod.namespace : [])),
+    );
+    const uids = new Map<string | null, string>();
     for (const { pod, owner, file } of pods.toSorted((a, b) => fullness(b.pod) - fullness(a.pod))) {
-      const sameName = pod.name === '' ? undefined : uidByName.get(pod.name);
-      uids.set(pod.uid, sameName ?? pod.uid);
-      if (sameName !== undefined) continue;
-      uidByName.set(pod.name, pod.uid);
-      this.owners.set(
+      const sameName = pod.name === '' ? undefined : this.podsByName.get(pod.name, pod.namespace);
+      uids.set(pod.uid, sameName?.uid ?? pod.uid);
+      if (sameName) continue;
+      if (file.isOfBundle && !isDescribed(pod) && listed.has(pod.namespace)) {
+        this.gone.add(pod.uid);
+        continue;
+      }
+      if (pod.name !== '') this.podsByName.set(pod.name, pod.namespace, pod);
+      if (!this.podsByUid.has(pod.uid)) this.podsByUid.set(pod.uid, pod);
+      this.own(
         pod,
         this.keyFor({ namespace: pod.namespace, ...(owner ?? { kind: 'Pod', name: pod.name }) }, file),
       );
@@ -105,23 +134,25 @@ export class Import {
     return uids;
   }
 
+  private own(pod: PodFact, key: ControllerKey): void {
+    if (!this.owners.has(pod)) this.podCounts.set(key, (this.podCounts.get(key) ?? 0) + 1);
+    this.owners.set(pod, key);
+  }
+
   private ownerOfEvent({ about, namespace }: SavedObjects['events'][number]): Identity {
     if (about.kind === 'Pod') {
-      const [, key = ''] =
-        [...this.owners].find(
-          ([{ uid, name }]) => uid === about.uid || (name !== '' && name === about.name),
-        ) ?? [];
-      return this.workloads.get(key) ?? { namespace, kind: 'Pod', name: about.name };
+      const pod = this.podsByUid.get(about.uid) ?? this.podsByName.get(about.name, namespace);
+      return (
+        this.workloads.get((pod && this.owners.get(pod)) ?? '') ?? {
+          namespace,
+          kind: 'Pod',
+          name: about.name,
+        }
+      );
     }
     const name = about.kind === 'ReplicaSet' ? about.name.replace(/-[^-]+$/, '') : about.name;
     const kind = workloadKind(about.kind)?.kind ?? 'Deployment';
-    return (
-      [...this.workloads.values()].find((each) => each.name === name && each.kind === kind) ?? {
-        namespace,
-        kind,
-        name,
-      }
-    );
+    return this.workloadsByName.get(`${kind}/${name}`, namespace) ?? { namespace, kind, name };
   }
 
   private addEvent(
@@ -129,26 +160,29 @@ export class Import {
     uids: Map<string | null, string>,
     file: SavedFile,
   ): void {
+    if (this.gone.has(saved.about.uid)) return;
     const event = { ...saved, about: { ...saved.about, uid: uids.get(saved.about.uid) ?? saved.about.uid } };
     const controller = this.keyFor(this.ownerOfEvent(event), file);
     const workload = this.workloads.get(controller);
     // A warning about a workload is about pods that it wants and does not have.
     if (event.about.kind !== 'Pod' && event.type === 'Warning' && workload?.createdAt === null) {
-      const desired = [...this.owners.values()].filter((key) => key === controller).length + 1;
+      const desired = (this.podCounts.get(controller) ?? 0) + 1;
       this.workloads.set(controller, { ...workload, desired });
     }
     this.signals.push({ type: 'event', at: this.now, controller, event });
   }
 
-  private addLog(saved: SavedLog, described: PodFact[], file: SavedFile): void {
-    const found = describedRun(saved, described);
+  private addLog({ saved, file, found }: PlacedLog): void {
     const isFree = found !== null && !this.logFileOf.has(found.state.runId);
-    const bare = { namespace: saved.namespace ?? '', kind: 'Pod', name: saved.pod ?? '' };
-    const key = this.keyFor((isFree && this.workloads.get(this.owners.get(found.pod) ?? '')) || bare, file);
-    const place = isFree
-      ? found
-      : bareRun(saved, `${key}#${[...this.owners.values()].filter((each) => each === key).length}`);
-    this.owners.set(place.pod, key);
+    // While a container waits to restart, its current and its previous log are of the same run.
+    if (found && !isFree && file.isOfBundle) return;
+    const [namespace, name] = [saved.namespace ?? '', saved.pod ?? ''];
+    const pod = found?.pod ?? this.podsByName.get(name, namespace);
+    const described = pod && this.workloads.get(this.owners.get(pod) ?? '');
+    const owner = (namespace !== '' && ownerByPodName(name)) || { kind: 'Pod', name };
+    const key = this.keyFor(described ?? { namespace, ...owner }, file);
+    const place = isFree ? found : bareRun(saved, `${key}#${this.podCounts.get(key) ?? 0}`);
+    this.own(place.pod, key);
     this.logFileOf.set(place.state.runId, file.name);
     this.addLines(place, saved.lines, !isFree || hasEndedSince(place, saved.log.lines(), this.now));
     if (isOfAnotherRun(place, saved.log.lines()))

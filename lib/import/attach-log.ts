@@ -13,10 +13,10 @@ function hasFailed({ state, lastState }: ContainerFact): boolean {
   return lastState !== null || (state.kind === 'terminated' && state.exitCode !== 0);
 }
 
-/** The run that a described pod has for this log. A log with no name goes to a lone pod. */
-export function describedRun(saved: SavedLog, pods: PodFact[]): RunPlace | null {
+/** The run that a described pod has for this log. `named` is the pod of its name; a log with none goes to a lone pod. */
+export function describedRun(saved: SavedLog, pods: PodFact[], named: PodFact | undefined): RunPlace | null {
   const lone = pods.length === 1 && (saved.pod === null || pods[0]?.name === '') ? pods[0] : undefined;
-  const pod = pods.find(({ name }) => name === saved.pod) ?? lone;
+  const pod = named ?? lone;
   const container = saved.container
     ? pod?.containers.find(({ name }) => name === saved.container || name === '')
     : (pod?.containers.find(hasFailed) ?? pod?.containers.find(({ role }) => role === 'main'));

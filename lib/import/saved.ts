@@ -39,6 +39,8 @@ export interface SavedFile {
   objects: SavedObjects | null;
   /** What was cut or left out, as sentences. */
   notes: string[];
+  /** A tool saved it with all the pods that there were, each log under its pod's name. */
+  isOfBundle?: boolean;
 }
 
 /** The file cannot be read at all. Its message names the file and the cause. */

@@ -79,7 +79,7 @@ export function sourceOptions(): Option[] {
     new Option('--prometheus-ca-file <file>', 'the CA that signed its certificate').argParser(notEmpty),
     new Option('--reach <route>', `reach pods only by ${routes.join(', ')}; repeatable`).argParser(addRoute),
     new Option('--demo', 'use the recording that ships with whyz').conflicts([...clusterOnly, 'replay']),
-    new Option('--replay <file>', 'use a recording').argParser(notEmpty).conflicts(clusterOnly),
+    new Option('--replay <file>', 'use a recording or a bundle').argParser(notEmpty).conflicts(clusterOnly),
   ];
 }
 

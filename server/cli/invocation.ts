@@ -11,6 +11,8 @@ export interface Invocation {
   env: NodeJS.ProcessEnv;
   /** Aborted with the name of the signal that asks whyz to stop. */
   signal: AbortSignal;
+  /** From then on a signal ends the process at once, in the default way. */
+  releaseSignals?: () => void;
   /** Whether `out` goes to a terminal. */
   isTerminal: boolean;
   /** Whether `err` does. */

@@ -6,8 +6,9 @@ import { exitCodes } from './invocation';
 import { run } from './run';
 
 const stopping = new AbortController();
+const signals = ['SIGINT', 'SIGTERM'];
 // Only once: a second signal ends the process at once, in the default way.
-for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort(signal));
+for (const signal of signals) process.once(signal, () => stopping.abort(signal));
 
 let outputFailed = false;
 process.stderr.on('error', () => undefined);
@@ -27,6 +28,7 @@ const code = await run(process.argv.slice(2), {
   calledAs: basename(process.argv[1] ?? '') === 'kubectl-whyz' ? 'kubectl whyz' : 'whyz',
   env: process.env,
   signal: stopping.signal,
+  releaseSignals: () => signals.forEach((signal) => process.removeAllListeners(signal)),
   isTerminal: process.stdout.isTTY,
   isErrorTerminal: process.stderr.isTTY,
   isInputTerminal: isatty(0),

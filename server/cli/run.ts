@@ -84,7 +84,10 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
   program
     .command('explain')
     .description('name the cause of a failed start from saved logs or kubectl output')
-    .argument('<FILE...>', 'a log, or the output of kubectl describe or get; - is standard input')
+    .argument(
+      '<FILE...>',
+      'a log, the output of kubectl describe or get, a folder or an archive; - is standard input',
+    )
     .option('--json', 'print JSON')
     .option('--first-work <text>', 'text of the log line that shows useful work')
     .addHelpText('after', examplesOf('explain', name))

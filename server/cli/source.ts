@@ -82,11 +82,15 @@ export function historyPathOf(
   return dataDir === null ? null : databasePath(dataDir, scope.connection);
 }
 
-/** The file in `replay`, or else the demo. */
+/** The recording or bundle in `replay`, or else the demo. */
 export async function openRecording(
   { replay, namespace = [] }: SourceFlags,
   invocation: Invocation,
 ): Promise<RecordedSource> {
+  if (replay && (await (await import('./explain/read-path')).isBundle(replay))) {
+    const bundle = await (await import('./explain/bundle-recording')).bundleRecording(replay, invocation);
+    return { kind: 'recording', recording: narrowTo(bundle, namespace), demo: false };
+  }
   const { readRecording } = await import('../recording/read');
   const path = replay ?? demoPath;
   const recording = await readRecording(path);

@@ -1,3 +1,4 @@
+import { mappingAt, ownerIn } from '../exports/export';
 import { plainText } from '../text/paste';
 import { byOneLine, takeTime, type Peeled, type SavedFormat } from './format';
 
@@ -19,7 +20,11 @@ function peel(line: Peeled): boolean {
   if (!line.text.startsWith('{') || !line.text.includes('"log":')) return false;
   const fields = dockerFields(line.text);
   if (typeof fields?.log !== 'string') return false;
-  line.partial = !fields.log.endsWith('\n') && fields.log.length >= shortestDockerPart;
+  // Fluent Bit keeps the runtime's own mark of a split line, and adds the pod.
+  if (fields.kubernetes) line.origin = ownerIn(mappingAt(fields, 'kubernetes'));
+  line.partial = fields._p
+    ? fields._p === 'P'
+    : !fields.log.endsWith('\n') && fields.log.length >= shortestDockerPart;
   line.text = plainText(fields.log.replace(/\n$/, ''));
   takeTime(line, fields.time);
   line.channel = typeof fields.stream === 'string' ? fields.stream : '';

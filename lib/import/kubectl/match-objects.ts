@@ -1,4 +1,5 @@
 import type { WorkloadFact } from '../../observations/facts';
+import { ByName } from '../by-name';
 import {
   blankPod,
   blankWorkload,
@@ -43,42 +44,68 @@ function sameObject(a: { name: string; namespace: string }, name: string, namesp
   return a.name === name && (a.namespace === namespace || a.namespace === '' || namespace === '');
 }
 
-function podFor({ about, namespace }: EventDraft, { pods }: Reading): PodDraft {
-  const known =
-    pods.find(({ pod }) => about.uid !== null && pod.uid === about.uid) ??
-    pods.findLast(({ pod }) => sameObject(pod, about.name, namespace)) ??
-    pods.find(
-      (draft) => draft.pod.name === '' || (about.name === '' && (pods.length === 1 || isUnwell(draft))),
-    );
-  const draft = known ?? blankPod();
-  if (!known) pods.push(draft);
-  draft.pod.name ||= about.name;
-  draft.pod.namespace ||= namespace;
-  draft.pod.uid ||= `pod-${draft.pod.namespace}/${draft.pod.name}`;
-  return draft;
+/** Gives each event's pod, by lookup: a cluster's events are about thousands. */
+function podFinder({ pods }: Reading): (event: EventDraft) => PodDraft {
+  const [byUid, byName] = [new Map<string | null, PodDraft>(), new ByName<PodDraft>()];
+  const index = (draft: PodDraft): void => {
+    if (!byUid.has(draft.pod.uid)) byUid.set(draft.pod.uid, draft);
+    if (draft.pod.name !== '') byName.set(draft.pod.name, draft.pod.namespace, draft);
+  };
+  pods.forEach(index);
+  const nameless = pods.filter(({ pod }) => pod.name === '');
+  return ({ about, namespace }) => {
+    const known =
+      byUid.get(about.uid) ??
+      (about.name === ''
+        ? (nameless.findLast(({ pod }) => sameObject(pod, '', namespace)) ??
+          pods.find((draft) => draft.pod.name === '' || pods.length === 1 || isUnwell(draft)))
+        : (byName.get(about.name, namespace) ?? nameless.find(({ pod }) => pod.name === '')));
+    const draft = known ?? blankPod();
+    if (!known) pods.push(draft);
+    if (!known && about.name === '') nameless.push(draft);
+    draft.pod.name ||= about.name;
+    draft.pod.namespace ||= namespace;
+    draft.pod.uid ||= `pod-${draft.pod.namespace}/${draft.pod.name}`;
+    index(draft);
+    return draft;
+  };
 }
 
 function refusedPod(message: string | null): string {
   return /\bpods? "([a-z0-9.-]{1,253})"/i.exec(message ?? '')?.[1] ?? '';
 }
 
-function workloadFor(
-  { about, namespace, message, reason }: EventDraft,
-  reading: Reading,
-): WorkloadFact | null {
-  const named = about.name
-    ? ownerOf(about.kind || 'ReplicaSet', about.name)
-    : ownerByPodName(refusedPod(message));
-  const owner = named ?? { kind: 'Deployment', name: '' };
-  const known = reading.workloads.find(
-    (each) => sameObject(each, owner.name, namespace) || !each.name || !owner.name,
-  );
-  if (known || reason !== 'FailedCreate') return known ?? null;
-  const workload = blankWorkload(owner, namespace);
-  // It wants one more pod than it has.
-  workload.desired += reading.pods.filter(({ pod }) => pod.name.startsWith(`${owner.name}-`)).length;
-  reading.workloads.push(workload);
-  return workload;
+/** Counts the pods under each start of their names that ends before a dash. */
+function podCounts({ pods }: Reading): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { pod } of pods) {
+    for (const { index } of pod.name.slice(0, 253).matchAll(/-/g)) {
+      const start = pod.name.slice(0, index);
+      counts.set(start, (counts.get(start) ?? 0) + 1);
+    }
+  }
+  return counts;
+}
+
+function workloadFinder(reading: Reading): (event: EventDraft) => WorkloadFact | null {
+  const { workloads } = reading;
+  const byName = new ByName<WorkloadFact>();
+  for (const each of workloads.toReversed()) byName.set(each.name, each.namespace, each);
+  let counts: Map<string, number> | undefined;
+  return ({ about, namespace, message, reason }) => {
+    const named = about.name
+      ? ownerOf(about.kind || 'ReplicaSet', about.name)
+      : ownerByPodName(refusedPod(message));
+    const owner = named ?? { kind: 'Deployment', name: '' };
+    const known = owner.name ? (byName.get(owner.name, namespace) ?? byName.get('', '')) : workloads[0];
+    if (known || reason !== 'FailedCreate') return known ?? null;
+    const workload = blankWorkload(owner, namespace);
+    // It wants one more pod than it has.
+    workload.desired += (counts ??= podCounts(reading)).get(owner.name) ?? 0;
+    workloads.push(workload);
+    byName.set(owner.name, namespace, workload);
+    return workload;
+  };
 }
 
 /** A nameless fragment below a table is about the table's one unwell pod. */
@@ -105,17 +132,18 @@ export function matchObjects(reading: Reading): void {
     about.kind === 'Pod' || (about.kind === '' && !/Create$|^ScalingReplicaSet$/.test(reason));
   const podEvents = reading.events.filter(ofPod);
   const others = reading.events.filter((event) => !ofPod(event));
+  const podFor = podFinder(reading);
   for (const event of podEvents) {
-    const { pod } = podFor(event, reading);
+    const { pod } = podFor(event);
     event.about = { ...event.about, kind: 'Pod', name: pod.name, uid: pod.uid };
     event.namespace = pod.namespace;
   }
   const failuresFirst = others.toSorted(
     (a, b) => Number(b.reason === 'FailedCreate') - Number(a.reason === 'FailedCreate'),
   );
+  const workloadFor = workloadFinder(reading);
   const workloadEvents = failuresFirst.filter((event) => {
-    const workload =
-      event.about.kind === '' || ownerOf(event.about.kind, '') ? workloadFor(event, reading) : null;
+    const workload = event.about.kind === '' || ownerOf(event.about.kind, '') ? workloadFor(event) : null;
     if (!workload) return false;
     event.about = { kind: workload.kind, name: workload.name, uid: workload.uid, container: null };
     event.namespace = workload.namespace;

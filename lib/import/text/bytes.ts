@@ -12,8 +12,10 @@ export async function* inPieces(chunks: Chunks): Chunks {
   }
 }
 
-/** The first bytes, and the whole stream again. */
-export async function peek(chunks: Chunks): Promise<{ head: Uint8Array; all: Chunks }> {
+/** The first bytes, and the whole stream again. `close` is for a caller that does not read on. */
+export async function peek(
+  chunks: Chunks,
+): Promise<{ head: Uint8Array; all: Chunks; close: () => Promise<unknown> }> {
   const iterator = chunks[Symbol.asyncIterator]();
   const taken: Uint8Array[] = [];
   const head = new Uint8Array(headBytes);
@@ -34,7 +36,7 @@ export async function peek(chunks: Chunks): Promise<{ head: Uint8Array; all: Chu
       await iterator.return?.();
     }
   }
-  return { head: head.subarray(0, size), all: all() };
+  return { head: head.subarray(0, size), all: all(), close: async () => iterator.return?.() };
 }
 
 export function isGzip(head: Uint8Array): boolean {
@@ -42,7 +44,11 @@ export function isGzip(head: Uint8Array): boolean {
 }
 
 /** Yields as much as can be decompressed, and calls `onStop` if that is not all of it. */
-export async function* gunzip(chunks: Chunks, onStop: (why: 'damaged' | 'too-large') => void): Chunks {
+export async function* gunzip(
+  chunks: Chunks,
+  onStop: (why: 'damaged' | 'too-large') => void,
+  mostBytes: number = limits.decompressedBytes,
+): Chunks {
   const { readable, writable } = new DecompressionStream('gzip');
   const [reader, writer] = [readable.getReader(), writable.getWriter()];
   const read = (): Promise<Uint8Array | 'ended' | 'damaged'> =>
@@ -61,7 +67,7 @@ export async function* gunzip(chunks: Chunks, onStop: (why: 'damaged' | 'too-lar
       if (output === 'damaged') onStop(output);
       if (typeof output === 'string') return false;
       size += output.length;
-      if (size > limits.decompressedBytes) {
+      if (size > mostBytes) {
         onStop('too-large');
         return false;
       }

@@ -1,7 +1,8 @@
 import { redact } from '../../parse/redact';
-import { formatBytes, plural } from '../../text/format';
+import { formatBytes, plural, truncate } from '../../text/format';
 import type { SavedLog } from '../saved';
 import { ContainerLog } from './container-log';
+import { kubectlErrorIn } from './kubectl-errors';
 import { limits } from './limits';
 import type { PastedLine, Stretch } from './paste';
 import { learnPrefixes, type Prefixes } from './prefixes';
@@ -19,6 +20,7 @@ export class Logs {
   private origin: LogOwner | null = null;
   private current: ContainerLog | null = null;
   private leftOut = 0;
+  private kubectlError: string | null = null;
 
   push(line: PastedLine): void {
     if (isSternNotice(line.text)) return;
@@ -45,22 +47,30 @@ export class Logs {
       cut > 0 &&
         `whyz read only the first ${formatBytes(limits.lineChars)} of ${plural(cut, 'line')} of ${name}.`,
       this.leftOut > 0 &&
-        `whyz read only the first ${limits.logs} containers of ${name}, and left out ${plural(this.leftOut, 'line')}.`,
+        `whyz read only the first ${this.containers.size} containers of ${name}, and left out ${plural(this.leftOut, 'line')}.`,
+      this.kubectlError !== null &&
+        `${name} has an error of kubectl’s own in place of a log, which says nothing about the pod: ${truncate(redact(this.kubectlError.slice(0, limits.lineMargin)), 300)}`,
     ];
     return { logs, notes: notes.filter((note) => note !== false) };
   }
 
   private flush(): void {
     if (this.sample.length === 0) return;
-    const prefixes = (this.prefixes = learnPrefixes(this.sample.map(({ text }) => text)));
-    this.turnTo(prefixes.firstOrigin);
-    for (const line of this.sample) this.route(line, prefixes);
+    const texts = this.sample.map(({ text }) => text);
+    const error = kubectlErrorIn(texts, this.stretch.prompt.isCertain);
+    this.kubectlError ??= error;
+    if (error === null) {
+      const prefixes = (this.prefixes = learnPrefixes(texts));
+      this.turnTo(prefixes.firstOrigin);
+      for (const line of this.sample) this.route(line, prefixes);
+    }
     this.sample = [];
     this.sampled = 0;
   }
 
-  private route({ number, text }: PastedLine, prefixes: Prefixes): void {
+  private route({ number, text, at }: PastedLine, prefixes: Prefixes): void {
     const line = prefixes.peel(text);
+    line.at ??= at ?? null;
     if (line.origin && !isSame(line.origin, this.origin)) this.turnTo(line.origin);
     if (this.current) this.current.push(number, line);
     else this.leftOut += 1;
@@ -72,7 +82,8 @@ export class Logs {
       (part) => origin?.[part] ?? prompt[part],
     );
     const key = [namespace, pod ?? prompt.target, container, prompt.previous].join(' ');
-    if (!this.containers.has(key) && this.containers.size < limits.logs) {
+    const most = prompt.isCertain ? limits.namedLogs : limits.logs;
+    if (!this.containers.has(key) && this.containers.size < most) {
       this.containers.set(key, {
         namespace: namespace && redact(namespace),
         pod: pod && redact(pod),

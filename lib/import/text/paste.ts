@@ -1,4 +1,5 @@
 import type { NumberedLine } from '../saved';
+import { readDumpMarker } from './dump-marker';
 import { limits } from './limits';
 import { learnMargin } from './margin';
 import { noPrompt, readPrompt, type Prompt } from './prompt';
@@ -11,6 +12,8 @@ export interface Stretch {
 
 export interface PastedLine extends NumberedLine {
   stretch: Stretch;
+  /** The time that a log store has for it. */
+  at?: number | null;
 }
 
 // eslint-disable-next-line no-control-regex -- it finds control characters
@@ -32,23 +35,33 @@ export function plainText(text: string): string {
 /** Numbers a file's lines, and removes what a terminal, a chat or an issue put around them. */
 export class Paste {
   private number = 0;
-  private stretch: Stretch = { prompt: noPrompt };
+  private stretch: Stretch;
   private sample: PastedLine[] = [];
   private sampled = 0;
   private trim: ((text: string) => string) | null = null;
 
-  constructor(private readonly emit: (line: PastedLine) => void) {}
+  constructor(
+    private readonly emit: (line: PastedLine) => void,
+    owner: Prompt = noPrompt,
+  ) {
+    this.stretch = { prompt: owner };
+  }
 
   push(raw: string): void {
     this.number += 1;
     const text = plainText(raw);
-    const prompt = fence.test(text) ? this.stretch.prompt : readPrompt(text);
-    if (prompt) {
-      this.flush();
-      this.stretch = { prompt };
-      this.trim = null;
-      return;
-    }
+    const marker = readDumpMarker(text);
+    if (marker && /[^\s>]/.test(marker.before)) this.add(marker.before);
+    const { prompt: current } = this.stretch;
+    const prompt =
+      marker?.prompt ?? (fence.test(text) ? current : current.isCertain ? null : readPrompt(text));
+    if (!prompt) return this.add(text);
+    this.flush();
+    this.stretch = { prompt };
+    this.trim = null;
+  }
+
+  private add(text: string): void {
     const line = { number: this.number, text: this.trim?.(text) ?? text, stretch: this.stretch };
     if (this.trim) return this.emit(line);
     this.sampled += text.length;

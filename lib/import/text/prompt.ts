@@ -9,6 +9,8 @@ export interface Prompt extends LogOwner {
   previous: boolean;
   /** What the command asked for, such as `deploy/web`. It keeps logs apart when no pod is named. */
   target: string | null;
+  /** A tool's marker, path or label names the owner, so every line is a log's, whatever it looks like. */
+  isCertain: boolean;
 }
 
 export const noPrompt: Prompt = {
@@ -17,6 +19,7 @@ export const noPrompt: Prompt = {
   container: null,
   previous: false,
   target: null,
+  isCertain: false,
 };
 
 /** Prompts that nothing else looks like, whatever command follows. */
@@ -61,5 +64,6 @@ function readLogsCommand(command: string): Prompt {
     container: name(flags.get('-c') ?? flags.get('--container') ?? container),
     previous: (flags.get('-p') ?? flags.get('--previous')) === 'true',
     target: target ?? flags.get('-l') ?? flags.get('--selector') ?? null,
+    isCertain: false,
   };
 }

@@ -158,7 +158,13 @@ describe('bad input', () => {
       number: limits.documentLines + 2,
       text: 'last',
     });
-    for (const opening of ['apiVersion: v1\nitems:', '{\n    "apiVersion": "v1",'])
-      await expect(readBytes(text(opening + blanks))).rejects.toThrow('JSON or YAML of more than');
+    await expect(readBytes(text(`apiVersion: v1\nitems:${blanks}`))).rejects.toThrow(
+      'YAML of more than 16 MiB',
+    );
+    const list = '{\n    "apiVersion": "v1",\n    "kind": "List",\n    "items": []\n}';
+    expect((await readBytes(text(list + blanks))).objects).not.toBeNull();
+    await expect(readBytes(text(list + '\n'.repeat(limits.large.lines)))).rejects.toThrow(
+      'JSON of more than 192 MiB',
+    );
   }, 60_000);
 });

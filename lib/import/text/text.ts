@@ -17,20 +17,26 @@ const signatures: [number[], string][] = [
 const notText = /[\x00-\x06\x0e-\x1a\x1c-\x1f\ufffd]/g;
 const lineEnd = /\r{0,2}\n|\r/;
 
+/** In a bundle this is ordinary, and not worth a note. */
+export class EmptyInput extends UnreadableInput {}
+
+type Meter = (chunks: Chunks) => Chunks;
+
 export function unreadable(name: string, cause: string): UnreadableInput {
   return new UnreadableInput(`Cannot read ${name}: ${cause}.`);
 }
 
-function refuseBinary(name: string, head: Uint8Array, encoding: string): void {
+function binaryForm(head: Uint8Array, encoding: string): string | null {
   const known = signatures.find(([bytes]) => bytes.every((byte, at) => head[at] === byte));
-  if (known) throw unreadable(name, `it is ${known[1]}`);
+  if (known) return known[1];
   const text = new TextDecoder(encoding).decode(head, { stream: true });
-  if ((text.match(notText)?.length ?? 0) > text.length / 8)
-    throw unreadable(name, 'it is binary, or UTF-16 with no byte order mark');
+  return (text.match(notText)?.length ?? 0) > text.length / 8
+    ? 'binary, or UTF-16 with no byte order mark'
+    : null;
 }
 
-async function* decoded(name: string, chunks: Chunks, notes: string[]): AsyncIterable<string> {
-  let { head, all } = await peek(inPieces(chunks));
+async function* decoded(name: string, chunks: Chunks, notes: string[], meter?: Meter): AsyncIterable<string> {
+  let { head, all, close } = await peek(inPieces(chunks));
   let damaged = false;
   if (isGzip(head)) {
     const onStop = (why: 'damaged' | 'too-large'): void => {
@@ -41,12 +47,21 @@ async function* decoded(name: string, chunks: Chunks, notes: string[]): AsyncIte
           : `Only the first ${formatBytes(limits.decompressedBytes)} of ${name} were decompressed.`,
       );
     };
-    ({ head, all } = await peek(inPieces(gunzip(all, onStop))));
+    const unpacked = gunzip(all, onStop);
+    ({ head, all, close } = await peek(inPieces(meter?.(unpacked) ?? unpacked)));
   }
-  if (head.length === 0) throw unreadable(name, damaged ? 'its gzip data is damaged' : 'it is empty');
+  if (head.length === 0)
+    throw damaged
+      ? unreadable(name, 'its gzip data is damaged')
+      : new EmptyInput(`Cannot read ${name}: it is empty.`);
 
   const encoding = getBOMEncoding(head) ?? 'utf-8';
-  refuseBinary(name, head, encoding);
+  const refusal = binaryForm(head, encoding);
+  if (refusal) {
+    // An archive gives its next file only when this one is let go.
+    await close();
+    throw unreadable(name, `it is ${refusal}`);
+  }
   const decoder = new TextDecoder(encoding);
   // Decoding is several times faster when no character can be cut in two, as between ASCII bytes.
   const wholeDecoder = new TextDecoder(encoding, { ignoreBOM: true });
@@ -60,15 +75,25 @@ async function* decoded(name: string, chunks: Chunks, notes: string[]): AsyncIte
 }
 
 /** The file's lines, a batch at a time. No line is held beyond the size of a whole document. */
-export async function* linesOf(name: string, chunks: Chunks, notes: string[]): AsyncIterable<string[]> {
+export async function* linesOf(
+  name: string,
+  chunks: Chunks,
+  notes: string[],
+  meter?: Meter,
+): AsyncIterable<string[]> {
   let open = '';
+  let opening = '';
   let returns = '';
-  for await (const piece of decoded(name, chunks, notes)) {
+  for await (const piece of decoded(name, chunks, notes, meter)) {
+    opening ||= piece.slice(0, 1);
     const text = returns + piece;
     // The line feed that belongs to these may be in the next piece.
     returns = text.endsWith('\r\r') ? '\r\r' : text.endsWith('\r') ? '\r' : '';
     const lines = text.slice(0, text.length - returns.length).split(text.includes('\r') ? lineEnd : '\n');
-    lines[0] = open.length > limits.documentChars ? open : open + lines[0];
+    lines[0] =
+      open.length > (/^[[{]/.test(opening) ? limits.large.chars : limits.documentChars)
+        ? open
+        : open + lines[0];
     open = lines.pop() ?? '';
     yield lines;
   }

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
@@ -7,6 +7,7 @@ import { runtimeForms } from '../../../lib/import/text/testing/forms';
 import { samples } from '../../../lib/import/text/testing/samples';
 import type { Invocation } from '../invocation';
 import { run } from '../run';
+import { openRecording } from '../source';
 
 const folder = mkdtempSync(join(tmpdir(), 'whyz-explain-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -42,6 +43,22 @@ it('prints the cause, its proof, the timeline and the link to the manual', async
   expect(text).toMatch(/Manual - docs\/causes\.md#rbac-denied $/);
 });
 
+it('reads a folder without following its links, and replays it', async () => {
+  const bundle = join(folder, 'bundle');
+  const logs = join(bundle, 'cluster-resources/pods/logs/textile/loom-0');
+  mkdirSync(logs, { recursive: true });
+  writeFileSync(join(logs, 'manager.log'), runtimeForms.timestamps(samples['rbac-denied']).join('\n'));
+  writeFileSync(join(folder, 'outside.log'), samples.panic.join('\n'));
+  symlinkSync(join(folder, 'outside.log'), join(logs, 'proxy.log'));
+  const { out } = await whyz([bundle]);
+  expect(out).toContain('FAILING textile/Pod/loom-0');
+  expect(out).not.toContain('panic');
+
+  const invocation = { signal: new AbortController().signal } as Invocation;
+  const { recording } = await openRecording({ replay: bundle }, invocation);
+  expect(recording.observations.map(({ type }) => type)).toEqual(['snapshot', 'workload', 'pod', 'log']);
+});
+
 it('says what else to give it when the text shows no failure', async () => {
   const { out } = await whyz(['-'], ['level=info msg="hello"']);
   expect(out).toMatch(/no sign of a failure\n {2}Next[^]*kubectl logs POD --previous/);
@@ -75,7 +92,7 @@ it.each([[[]], [['--json']]])('lets no control character through with %j', async
 
 it.each([
   [[join(folder, 'absent.log')], 'absent.log: no such file.'],
-  [[folder], ': it is a folder.'],
+  [[mkdtempSync(join(folder, 'empty-'))], ': it holds no log and no object.'],
   [['-'], 'Cannot read standard input: it is empty.'],
   [[], 'missing required argument'],
   [['-', '--first-work', ' '], '--first-work needs'],

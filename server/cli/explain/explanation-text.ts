@@ -1,5 +1,5 @@
 import type { Explained, Explanation } from '../../../lib/explain/explanation';
-import { formatDuration, listOf } from '../../../lib/text/format';
+import { formatDuration, listOf, plural } from '../../../lib/text/format';
 import { Page } from '../page';
 import { mainFinding, sureness, verdictLooks, writeFurther } from '../status/entry-text';
 import { leadOf, writeSteps } from '../status/lists';
@@ -10,10 +10,19 @@ const askForMore = {
   command: 'kubectl describe pod POD > pod.txt\nkubectl logs POD --previous | whyz explain pod.txt -',
 };
 
+/** A bundle tells of every workload in a cluster. More than this many without a finding are only counted. */
+const mostQuiet = 3;
+
+function isQuiet({ verdict, cause, warnings }: Explained): boolean {
+  return (verdict === 'healthy' || verdict === 'unknown') && !cause && warnings.length === 0;
+}
+
 /** The explanation as text: for each controller the answer, what to do, its proof and when it happened. */
 export function explanationText({ controllers, notes }: Explanation, colour: boolean): string {
   const page = new Page(colour);
-  controllers.forEach((entry, index) => {
+  const quiet = controllers.filter(isQuiet);
+  const shown = quiet.length > mostQuiet ? controllers.filter((entry) => !isQuiet(entry)) : controllers;
+  shown.forEach((entry, index) => {
     if (index > 0) page.gap();
     const { mark, word, style } = verdictLooks[entry.verdict];
     page.prose('', `${mark} ${word.toUpperCase()} ${titleOf(entry)}`, style);
@@ -25,6 +34,13 @@ export function explanationText({ controllers, notes }: Explanation, colour: boo
     writeTimeline(page, entry);
     writeFurther(page, entry);
   });
+  if (quiet.length > mostQuiet) {
+    if (shown.length > 0) page.gap();
+    page.prose(
+      '',
+      `whyz found no cause in ${plural(quiet.length, 'workload')}: ${listOf(quiet.map(titleOf))}. --json lists them all.`,
+    );
+  }
   if (controllers.length === 0) page.prose('', 'The text tells of no pod or workload.');
   if (notes.length > 0) page.gap();
   for (const note of notes) page.prose('Note: ', note, 'yellow');

@@ -1,0 +1,74 @@
+import { csvParseRows } from 'd3-dsv';
+import { isMapping, type Mapping } from '../kubectl/well-typed';
+import type { NumberedLine } from '../saved';
+import { plainText, type PastedLine } from '../text/paste';
+import { noPrompt } from '../text/prompt';
+import type { ExportedEntry, ExportText } from './export';
+import { jsonIn } from './json';
+import { logExports } from './registry';
+
+const openingChars = 16 * 1024;
+
+function openingOf(lines: NumberedLine[]): string {
+  const texts = lines.slice(0, 200).map(({ text }) => text.slice(0, openingChars));
+  return texts.join('\n').trimStart().slice(0, openingChars);
+}
+
+function exportText(lines: string[]): ExportText {
+  return {
+    lines,
+    json: (): Mapping[] => [jsonIn(lines.join('\n')) ?? lines.map(jsonIn)].flat().filter(isMapping),
+    csv(): Record<string, string | undefined>[] {
+      // `csvParse` compiles its header into a function, which the page's security policy forbids.
+      const [header = [], ...rows] = csvParseRows(lines.join('\n').trim());
+      return rows.map((row) => Object.fromEntries(header.map((name, at) => [name, row[at]])));
+    },
+  };
+}
+
+/** Entries of the same millisecond keep the order in which they were written. */
+function oldestFirst(entries: ExportedEntry[]): ExportedEntry[] {
+  const isNewestFirst = (entries[0]?.at ?? 0) > (entries.at(-1)?.at ?? 0);
+  const ordered = isNewestFirst ? entries.toReversed() : entries;
+  return entries.some(({ at }) => at === null)
+    ? ordered
+    : ordered.toSorted((a, b) => (a.at ?? 0) - (b.at ?? 0));
+}
+
+export function opensExport(lines: NumberedLine[]): boolean {
+  const start = openingOf(lines);
+  return logExports.some(({ opening }) => opening.test(start));
+}
+
+/** The lines of a log store's export, container by container and oldest first. None for any other text. */
+export function readExport(lines: NumberedLine[]): PastedLine[] {
+  const start = openingOf(lines);
+  const entries = logExports
+    .find(({ opening }) => opening.test(start))
+    ?.read(exportText(lines.map(({ text }) => text)));
+  const logs = new Map<string, PastedLine[]>();
+  for (const { at, owner, text } of oldestFirst(entries ?? [])) {
+    const key = JSON.stringify(owner);
+    const log = logs.get(key) ?? [];
+    logs.set(key, log);
+    const stretch = log[0]?.stretch ?? { prompt: { ...noPrompt, ...owner, isCertain: true } };
+    for (const line of text.replace(/\r?\n$/, '').split(/\r?\n/))
+      log.push({ number: log.length + 1, at, text: plainText(line), stretch });
+  }
+  return [...logs.values()].flat();
+}
+
+const listOfRecords =
+  /^(?:\[\s*\{\s*"|\{[^]{0,2000}?"(?:hits|data|results?|logs|entries|events|rows|records)": ?\[\s*[[{])/;
+const csvHeader =
+  /^(?=.*(?:time|date))(?=.*(?:message|line|log|content))(?:"?[\w@. -]{1,60}"?,){1,200}"?[\w@. -]{1,60}"?\n/i;
+
+/** Whether text that no format read looks like an export, and not like a log. */
+export function isUnknownExport(lines: NumberedLine[]): boolean {
+  const start = openingOf(lines);
+  if (csvHeader.test(start.slice(0, 4000))) return true;
+  // A log has one whole record to a line, and more than one of them.
+  const [first = '', second = ''] = lines.slice(0, 200).flatMap(({ text }) => text.trim() || []);
+  if (second !== '' && jsonIn(first) !== undefined) return false;
+  return listOfRecords.test(start) || opensExport(lines);
+}
