@@ -1,13 +1,14 @@
 import { Button, CloseButton, TextInput } from '@mantine/core';
-import { IconFileText, IconPaperclip } from '@tabler/icons-react';
+import { IconFileText, IconFolder, IconPaperclip } from '@tabler/icons-react';
 import { useRef, type ClipboardEvent, type ReactNode } from 'react';
 import type { ExplainRequest } from './analyse';
+import type { Chosen } from './chosen';
 import styles from './InputForm.module.css';
 import { keep, useKept } from './kept';
 import { useFileDrop } from './use-file-drop';
 
 /** Text leaves the box once it is read: there its secrets are not redacted, and megabytes are slow to draw. */
-function asFile(text: string, others: File[]): File {
+function asFile(text: string, others: Chosen[]): File {
   let name = 'pasted text';
   for (let count = 2; others.some((file) => file.name === name); count++) name = `pasted text ${count}`;
   return new File([text], name);
@@ -25,12 +26,12 @@ export function InputForm({ onAsk }: { onAsk: (question: ExplainRequest) => void
   const chooser = useRef<HTMLInputElement>(null);
   const dragging = useFileDrop(add);
 
-  function ask(next: File[]): void {
+  function ask(next: Chosen[]): void {
     keep({ files: next });
     onAsk({ files: next, firstWork: firstWork.trim() });
   }
 
-  function add(added: File[]): void {
+  function add(added: Chosen[]): void {
     ask([...files, ...added]);
   }
 
@@ -62,7 +63,7 @@ export function InputForm({ onAsk }: { onAsk: (question: ExplainRequest) => void
         aria-label="Text to explain"
         placeholder={
           files.length === 0
-            ? 'Paste a log, kubectl describe, events, YAML or JSON, or a goroutine dump.\nOr drop files anywhere on this page.'
+            ? 'Paste a log, kubectl describe, events, YAML or JSON, or a goroutine dump.\nOr drop files, an archive or a folder anywhere on this page.'
             : 'Paste or drop more about the same pod to sharpen the answer.'
         }
         rows={files.length === 0 ? 12 : 2}
@@ -77,9 +78,9 @@ export function InputForm({ onAsk }: { onAsk: (question: ExplainRequest) => void
         <ul className={styles.files} aria-label="Inputs">
           {files.map((file, index) => (
             <li key={index}>
-              <IconFileText size={14} aria-hidden />
+              {'root' in file ? <IconFolder size={14} aria-hidden /> : <IconFileText size={14} aria-hidden />}
               <span title={file.name}>{file.name}</span>
-              <small>{formatSize(file.size)}</small>
+              <small>{'root' in file ? 'folder' : formatSize(file.size)}</small>
               <CloseButton
                 size="sm"
                 aria-label={`Remove ${file.name}`}

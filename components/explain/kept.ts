@@ -1,10 +1,10 @@
 import { useSyncExternalStore } from 'react';
 import { createStore } from '../shared/store';
-import type { Analysis, ReadProgress } from './analyse';
+import type { Analysis, ExplainRequest, ReadProgress } from './analyse';
 
 /** All that the screen holds. It is in the tab's memory alone, and outlives a visit to another page. */
 export interface Kept {
-  files: File[];
+  files: ExplainRequest['files'];
   text: string;
   firstWork: string;
   analysis:

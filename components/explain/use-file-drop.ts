@@ -1,10 +1,11 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { useState } from 'react';
+import { droppedIn, type Chosen } from './chosen';
 
 const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
 
-/** The whole window takes files, since the browser would open one that missed the box. True during a drag. */
-export function useFileDrop(onDrop: (files: File[]) => void): boolean {
+/** The whole window takes files and folders, since the browser would open one that missed the box. True during a drag. */
+export function useFileDrop(onDrop: (files: Chosen[]) => void): boolean {
   const [dragging, setDragging] = useState(false);
   useWindowEvent('dragover', (event) => {
     if (!hasFiles(event)) return;
@@ -18,7 +19,7 @@ export function useFileDrop(onDrop: (files: File[]) => void): boolean {
     setDragging(false);
     if (!hasFiles(event)) return;
     event.preventDefault();
-    onDrop([...(event.dataTransfer?.files ?? [])]);
+    if (event.dataTransfer) onDrop(droppedIn(event.dataTransfer));
   });
   return dragging;
 }
