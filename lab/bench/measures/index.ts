@@ -1,6 +1,7 @@
 import type { Measure } from '../measure';
 import { controllers } from './controllers';
 import { explain } from './explain';
+import { explainCluster } from './explain-cluster';
 import { load } from './load';
 import { memory } from './memory';
 import { paint } from './paint';
@@ -9,4 +10,14 @@ import { status } from './status';
 import { storm } from './storm';
 
 /** In the order of the table. */
-export const MEASURES: Measure[] = [status, memory, paint, storm, controllers, load, explain, soak];
+export const MEASURES: Measure[] = [
+  status,
+  memory,
+  paint,
+  storm,
+  controllers,
+  load,
+  explain,
+  explainCluster,
+  soak,
+];
