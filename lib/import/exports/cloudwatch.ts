@@ -39,7 +39,7 @@ const insightsJson: LogExport = {
 };
 
 const csv: LogExport = {
-  opening: /^@?timestamp,(?:[\w@.,]*,)?(?:@?message|log)(?:,|\n)/,
+  opening: /^(?=(?:.*,)?@?timestamp[,\n])(?:.*,)?(?:@?message|log)[,\n]/,
   read: (text) => text.csv().flatMap(fromRow),
 };
 

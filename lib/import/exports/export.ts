@@ -1,5 +1,6 @@
 import { isMapping, type Mapping } from '../kubectl/well-typed';
 import type { LogOwner } from '../text/prompt';
+import type { Row } from './table';
 
 /** One entry of a log store. */
 export interface ExportedEntry {
@@ -13,12 +14,12 @@ export interface ExportText {
   lines: string[];
   /** The elements of one array, one object, or an object to a line. */
   json(): Mapping[];
-  csv(): Record<string, string | undefined>[];
+  csv(): Row[];
 }
 
 /** What a log store gives for download. Its entries may come in any order. */
 export interface LogExport {
-  /** Tried on the start of a file, so that no ordinary log is parsed as a whole. */
+  /** Tried on a file's start, or a table's column names, so that no ordinary log is parsed as a whole. */
   opening: RegExp;
   /** None if the text is not in this format after all. */
   read(text: ExportText): ExportedEntry[];
@@ -34,7 +35,7 @@ export function listOf(value: unknown): unknown[] {
 }
 
 /** A date, which is in UTC unless it says otherwise, or milliseconds or finer since 1970. */
-export function timeOf(value: unknown): number | null {
+function timeOf(value: unknown): number | null {
   const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
   if (/^\d{13,19}$/.test(text)) return Number(text.slice(0, 13));
   if (!/^\d{4}-\d\d-\d\d[T ]/.test(text)) return null;

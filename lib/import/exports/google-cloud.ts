@@ -30,7 +30,7 @@ function columnsUnder(prefix: string, row: Mapping): Mapping {
 }
 
 const csv: LogExport = {
-  opening: /^(?=.*\btimestamp\b)(?:[\w.",/ -]*,)?"?(?:textPayload|jsonPayload\.)/,
+  opening: /^(?=.*\btimestamp\b)(?:[\w.,/ -]*,)?(?:textPayload|jsonPayload\.)/,
   read: (text) =>
     text
       .csv()

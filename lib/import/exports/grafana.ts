@@ -27,7 +27,7 @@ const plain: LogExport = {
 };
 
 const csv: LogExport = {
-  opening: /^(?=(?:.*,)?"?Time"?,)(?:.*,)?"?Line"?(?:,|\n)/,
+  opening: /^(?=(?:.*,)?Time[,\n])(?:.*,)?Line[,\n]/,
   read: (text) =>
     text
       .csv()

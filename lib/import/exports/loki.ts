@@ -2,7 +2,7 @@ import { entryOf, listOf, mappingAt, type LogExport } from './export';
 
 /** The answer of Loki's `query_range`. */
 export const loki: LogExport = {
-  opening: /^\{[^]{0,200}"resultType": ?"streams"/,
+  opening: /^\{[^]{0,200}"result(?:Type": ?"streams"|": ?\[\s*\{\s*"(?:stream|values)")/,
   read: (text) =>
     text
       .json()

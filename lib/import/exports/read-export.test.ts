@@ -1,4 +1,4 @@
-import { csvFormat } from 'd3-dsv';
+import { csvFormat, dsvFormat } from 'd3-dsv';
 import { expect, it } from 'vitest';
 import { pod, readLines, startsAt, textsOf } from '../text/testing/forms';
 
@@ -65,6 +65,7 @@ const forms: Record<string, string> = {
       '@message': JSON.parse(wrapped(line)) as unknown,
     })),
   ),
+  'CloudWatch CSV, through a spreadsheet': `sep=;\n${dsvFormat(';').format(entries.map(({ date, line }) => ({ '@message': wrapped(line), '@timestamp': date })))}`,
   'CloudWatch CSV': csvFormat(
     entries.map(({ date, line }) => ({
       '@timestamp': date.replace('T', ' ').replace('Z', ''),
@@ -89,6 +90,14 @@ it.each([
   expect((await readLines([text])).notes).toEqual([
     expect.stringContaining('does not understand the format'),
   ]);
+});
+
+it('says that bare lines are newest first', async () => {
+  const lines = [1, 2, 3, 4].map(
+    (second) => `I0304 09:30:0${second}.000001       1 main.go:4${second}] ${'weft '.repeat(second)}`,
+  );
+  expect((await readLines(lines)).notes).toEqual([]);
+  expect((await readLines(lines.toReversed())).notes).toEqual([expect.stringContaining('newest first')]);
 });
 
 it('takes no log of JSON records for an export', async () => {

@@ -1,4 +1,3 @@
-import { csvParseRows } from 'd3-dsv';
 import { isMapping, type Mapping } from '../kubectl/well-typed';
 import type { NumberedLine } from '../saved';
 import { plainText, type PastedLine } from '../text/paste';
@@ -6,23 +5,21 @@ import { noPrompt } from '../text/prompt';
 import type { ExportedEntry, ExportText } from './export';
 import { jsonIn } from './json';
 import { logExports } from './registry';
+import { headerIn, rowsIn } from './table';
 
 const openingChars = 16 * 1024;
 
 function openingOf(lines: NumberedLine[]): string {
   const texts = lines.slice(0, 200).map(({ text }) => text.slice(0, openingChars));
-  return texts.join('\n').trimStart().slice(0, openingChars);
+  const header = headerIn(texts);
+  return (header ? `${header.names.join(',')}\n` : texts.join('\n')).trimStart().slice(0, openingChars);
 }
 
 function exportText(lines: string[]): ExportText {
   return {
     lines,
     json: (): Mapping[] => [jsonIn(lines.join('\n')) ?? lines.map(jsonIn)].flat().filter(isMapping),
-    csv(): Record<string, string | undefined>[] {
-      // `csvParse` compiles its header into a function, which the page's security policy forbids.
-      const [header = [], ...rows] = csvParseRows(lines.join('\n').trim());
-      return rows.map((row) => Object.fromEntries(header.map((name, at) => [name, row[at]])));
-    },
+    csv: () => rowsIn(lines),
   };
 }
 
@@ -60,13 +57,11 @@ export function readExport(lines: NumberedLine[]): PastedLine[] {
 
 const listOfRecords =
   /^(?:\[\s*\{\s*"|\{[^]{0,2000}?"(?:hits|data|results?|logs|entries|events|rows|records)": ?\[\s*[[{])/;
-const csvHeader =
-  /^(?=.*(?:time|date))(?=.*(?:message|line|log|content))(?:"?[\w@. -]{1,60}"?,){1,200}"?[\w@. -]{1,60}"?\n/i;
 
 /** Whether text that no format read looks like an export, and not like a log. */
 export function isUnknownExport(lines: NumberedLine[]): boolean {
   const start = openingOf(lines);
-  if (csvHeader.test(start.slice(0, 4000))) return true;
+  if (headerIn([start.split('\n', 1).join('')])) return true;
   // A log has one whole record to a line, and more than one of them.
   const [first = '', second = ''] = lines.slice(0, 200).flatMap(({ text }) => text.trim() || []);
   if (second !== '' && jsonIn(first) !== undefined) return false;

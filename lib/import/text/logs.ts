@@ -4,6 +4,7 @@ import type { SavedLog } from '../saved';
 import { ContainerLog } from './container-log';
 import { kubectlErrorIn } from './kubectl-errors';
 import { limits } from './limits';
+import { isNewestFirst } from './newest-first';
 import type { PastedLine, Stretch } from './paste';
 import { learnPrefixes, type Prefixes } from './prefixes';
 import { isSternNotice } from '../formats/stern';
@@ -48,6 +49,8 @@ export class Logs {
         `whyz read only the first ${formatBytes(limits.lineChars)} of ${plural(cut, 'line')} of ${name}.`,
       this.leftOut > 0 &&
         `whyz read only the first ${this.containers.size} containers of ${name}, and left out ${plural(this.leftOut, 'line')}.`,
+      logs.some(({ log }) => isNewestFirst(log.lines())) &&
+        `${name} seems to be newest first, which may hide how a run ended. Save it oldest first.`,
       this.kubectlError !== null &&
         `${name} has an error of kubectl’s own in place of a log, which says nothing about the pod: ${truncate(redact(this.kubectlError.slice(0, limits.lineMargin)), 300)}`,
     ];
