@@ -1,6 +1,11 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { TextReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 import type { Browser, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, it, onTestFinished } from 'vitest';
 import { startWhyz, type RunningWhyz } from '../e2e/whyz';
 import { launchBrowser } from './chromium';
 import { openPage } from './watched-page';
@@ -207,4 +212,24 @@ it('searches folded traces too, and owns up to the lines that it did not keep', 
   );
   await page.getByLabel('Search the log').fill('mix.go');
   await page.getByText('1 matching').waitFor();
+});
+
+it.each(['pods', 'pods.tar.gz', 'pods.zip'])('reads a dropped bundle: %s', async (name) => {
+  const folder = mkdtempSync(join(tmpdir(), 'whyz-bundle-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const path = 'pods/pottery_kiln-7c9f6d5b8-x2k4q_0b1c2d3e-aaaa-bbbb-cccc-111122223333/manager/0.log';
+  mkdirSync(join(folder, dirname(path)), { recursive: true });
+  writeFileSync(join(folder, path), panicLog);
+  execFileSync('tar', ['-czf', 'pods.tar.gz', 'pods'], { cwd: folder });
+  const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
+  await zip.add(path, new TextReader(panicLog));
+  writeFileSync(join(folder, 'pods.zip'), await zip.close());
+
+  // Only a drag from outside the page can carry a folder.
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(folder, name)], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await session.send('Input.dispatchDragEvent', { type, x: 200, y: 200, data });
+  await page.locator('[data-testid=answer][data-cause=panic]').waitFor();
+  expect(await page.locator('main').innerText()).toContain('kiln');
 });

@@ -8,6 +8,8 @@ import { Import } from '../import/assemble';
 import type { Explained, ExplanationWithLogs } from './explanation';
 import type { SavedFile } from '../import/saved';
 import { timelineOf } from './timeline';
+import { oneLine } from '../text/clean';
+import { truncate } from '../text/format';
 
 /** Text is saved at one instant, which may fall between two crashes. */
 const recentCrashMs = 3_600_000;
@@ -63,6 +65,7 @@ function located<Found extends PlacedFinding>(
 function conclusion(
   detail: ControllerDetail,
   cause: PlacedFinding | null,
+  lines: LogEntry[],
 ): Pick<Explained, 'verdict' | 'headline'> {
   if (cause)
     return detail.cause
@@ -70,6 +73,12 @@ function conclusion(
       : { verdict: 'at-risk', headline: `It is running again. Its last run: ${cause.summary}` };
   if (detail.verdict === 'at-risk' || (detail.verdict === 'healthy' && detail.attempts.length > 0))
     return detail;
+  const last = lines.findLast(({ level }) => level !== null && level !== 'debug');
+  if (last?.level === 'error')
+    return {
+      verdict: 'unknown',
+      headline: `It may have got over its last error, but nothing shows that: ${truncate(oneLine(last.readable), 170)}`,
+    };
   return { verdict: 'unknown', headline: 'This text shows no sign of a failure' };
 }
 
@@ -91,7 +100,7 @@ function explainOne(
   const quoted = new Set(
     cause?.evidence.flatMap(({ source, line }) => (source === 'log' ? (line ?? []) : [])),
   );
-  const { verdict, headline } = conclusion(detail, cause);
+  const { verdict, headline } = conclusion(detail, cause, lines);
   const entry: Explained = {
     ...detail,
     namespace: detail.namespace || null,
