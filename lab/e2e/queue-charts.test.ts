@@ -162,7 +162,8 @@ test('with no Prometheus, the suggested command is enough, with no restart', asy
     return queues?.basis === 'unknown' && queues.remedy?.command;
   });
   const path = `PATH=${dirname(toolPath('kubectl'))}:/usr/bin:/bin`;
-  await run('env', [
+  expect(command).not.toContain(secured.namespace);
+  const output = await run('env', [
     path,
     `KUBECONFIG=${lab.kubeconfig}`,
     `KUBECACHEDIR=${lab.dir}/cache`,
@@ -170,5 +171,6 @@ test('with no Prometheus, the suggested command is enough, with no restart', asy
     '-ec',
     command,
   ]);
+  expect(output.match(/ created$/gm)).toHaveLength(4);
   expect((await queuesOf(secured, whyz.detail, 1))[0]).not.toHaveProperty('via');
 });

@@ -15,7 +15,7 @@ function fromRow(row: Mapping): ExportedEntry[] {
 
 /** `aws logs filter-log-events` and `get-log-events`. */
 const events: LogExport = {
-  opening: /^\{\s*"events": ?\[/,
+  opening: /^\{[^]{0,4000}"events": ?\[\s*\{[^]*"(?:logStreamName|ingestionTime|timestamp)"/,
   read: (text) =>
     text.json().flatMap((answer) => listOf(answer.events).flatMap((event) => fromRow(mappingAt(event)))),
 };

@@ -47,7 +47,8 @@ function timeOf(value: unknown): number | null {
 }
 
 /** Collectors spell the same three labels in several ways. */
-export function ownerIn(labels: Mapping): LogOwner {
+export function ownerIn(given: Mapping): LogOwner {
+  const labels = Object.fromEntries(Object.entries(given).map(([key, value]) => [key.toLowerCase(), value]));
   const find = (part: string): string | null =>
     [part, `${part}_name`, `k8s_${part}_name`, `kubernetes_${part}_name`, `kubernetes.${part}_name`]
       .map((key) => labels[key])

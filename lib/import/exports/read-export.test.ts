@@ -53,6 +53,7 @@ const forms: Record<string, string> = {
   'CloudWatch events': pretty({
     events: entries.map(({ ms, line }) => ({ timestamp: ms, message: wrapped(line) })),
   }),
+  'CloudWatch events, under a comment and after another key': `// from prod\n${pretty({ nextToken: 'a', events: entries.map(({ ms, line }) => ({ timestamp: ms, message: wrapped(line) })) })}`,
   'CloudWatch results': pretty({
     results: entries.map(({ date, line }) => [
       { field: '@timestamp', value: date },

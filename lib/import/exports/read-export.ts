@@ -9,8 +9,18 @@ import { headerIn, rowsIn } from './table';
 
 const openingChars = 16 * 1024;
 
+/** People note above an export where it is from. */
+function withoutComments(lines: NumberedLine[]): NumberedLine[] {
+  return lines.slice(
+    Math.max(
+      0,
+      lines.findIndex(({ text }) => !/^\s*(?:#|\/\/)/.test(text)),
+    ),
+  );
+}
+
 function openingOf(lines: NumberedLine[]): string {
-  const texts = lines.slice(0, 200).map(({ text }) => text.slice(0, openingChars));
+  const texts = withoutComments(lines.slice(0, 200)).map(({ text }) => text.slice(0, openingChars));
   const header = headerIn(texts);
   return (header ? `${header.names.join(',')}\n` : texts.join('\n')).trimStart().slice(0, openingChars);
 }
@@ -42,7 +52,7 @@ export function readExport(lines: NumberedLine[]): PastedLine[] {
   const start = openingOf(lines);
   const entries = logExports
     .find(({ opening }) => opening.test(start))
-    ?.read(exportText(lines.map(({ text }) => text)));
+    ?.read(exportText(withoutComments(lines).map(({ text }) => text)));
   const logs = new Map<string, PastedLine[]>();
   for (const { at, owner, text } of oldestFirst(entries ?? [])) {
     const key = JSON.stringify(owner);

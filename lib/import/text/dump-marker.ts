@@ -5,7 +5,7 @@ const marker =
 
 /** `kubectl cluster-info dump` puts these around each log. `before` is a last line that had no line end. */
 export function readDumpMarker(text: string): { before: string; prompt: Prompt } | null {
-  const match = text.endsWith(' ====') ? marker.exec(text) : null;
+  const match = text.includes(' logs for container ') ? marker.exec(text.trimEnd()) : null;
   if (!match) return null;
   const [, edge, container = null, namespace = null, pod = null] = match;
   const before = text.slice(0, match.index);

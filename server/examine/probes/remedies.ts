@@ -66,7 +66,7 @@ export function noTokenRemedy(context: Context): NextStep {
     ['clusterrolebinding', role, `--clusterrole=${role}`, `--serviceaccount=${namespace}:${name}`],
   ];
   return {
-    text: 'Pass --prometheus, or make an account that may only read /metrics. That takes a cluster administrator, and whyz uses it within a minute if you may create its tokens.',
+    text: 'Pass --prometheus, or make an account that may only read /metrics. That takes a cluster administrator, and whyz uses it within a minute if you may create its tokens. --metrics-account names another.',
     // Each step runs even if an earlier one finds its object already there.
     command: steps.map((words) => kubectl(context, 'create', ...words)).join('\n'),
   };
