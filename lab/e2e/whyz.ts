@@ -91,6 +91,7 @@ function launch(args: string[], { env, wrap }: WhyzOptions): Launched {
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
   const address = new Promise<string>((resolve) => {
     child.stdout.on('data', () => {
+      if (args[0] !== 'serve') return;
       const url = /(http:\/\/\S+:\d+(?:\/[\w.~-]+)*)\/?\s/.exec(stdout)?.[1];
       if (url) resolve(url);
     });
