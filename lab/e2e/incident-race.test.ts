@@ -50,7 +50,9 @@ describe.concurrent('an agent whose events race its address allocation', () => {
     const entry = await entryWhen(
       whyz(),
       scenario,
-      ({ ready, examined, verdict }) => ready === pods && examined === deaths && verdict === 'at-risk',
+      // A panic counts as examined from its first line, and joins the group once its stack has arrived.
+      ({ ready, examined, verdict, warnings }) =>
+        ready === pods && examined === deaths && verdict === 'at-risk' && warnings[0]?.attempts === deaths,
       60_000,
     );
     expect(entry).toMatchObject({
