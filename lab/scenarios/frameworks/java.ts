@@ -2,7 +2,7 @@ import { allow, grant, READ, serviceAccount } from '../builders/access';
 import { scenarioOf, type Identity, type Manifest, type Scenario } from '../builders/scenario';
 import { httpProbe } from '../builders/workload';
 import {
-  BAD_NOTICE_TRUTH,
+  withBadNotice,
   NOTICE_NAMES,
   noticeOperator,
   notices,
@@ -63,13 +63,6 @@ export function javaStates(): OperatorStates {
         }
       },
     },
-    oneBadObject: {
-      ...badObject,
-      truth: BAD_NOTICE_TRUTH,
-      async bringAbout(lab): Promise<void> {
-        await untilPublished(lab, badObject);
-        await untilLogged(lab, badObject, /a few/);
-      },
-    },
+    oneBadObject: withBadNotice(badObject),
   };
 }

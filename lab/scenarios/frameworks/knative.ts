@@ -1,7 +1,7 @@
 import { allow, grant, leaderElectionGrant, READ, serviceAccount } from '../builders/access';
 import { scenarioOf, type Identity, type Manifest, type Scenario } from '../builders/scenario';
 import { configMap, httpProbe } from '../builders/workload';
-import { BAD_NOTICE_TRUTH, noticeOperator, notices, untilPublished, type OperatorStates } from './notices';
+import { withBadNotice, noticeOperator, notices, untilPublished, type OperatorStates } from './notices';
 import { untilLogged } from './state';
 
 const groupOf = ({ namespace }: Identity): string => `${namespace}.lab.example`;
@@ -63,13 +63,6 @@ export function knativeStates(readyNamespace: string = 'knative-ready'): Operato
         await untilLogged(lab, whileReady, /is forbidden/);
       },
     },
-    oneBadObject: {
-      ...badObject,
-      truth: BAD_NOTICE_TRUTH,
-      async bringAbout(lab): Promise<void> {
-        await untilPublished(lab, badObject);
-        await untilLogged(lab, badObject, /a few/);
-      },
-    },
+    oneBadObject: withBadNotice(badObject),
   };
 }

@@ -3,7 +3,7 @@ import { until } from '../../cluster/wait';
 import { allow, grant, READ, serviceAccount } from '../builders/access';
 import { scenarioOf, type Identity, type Manifest, type Scenario } from '../builders/scenario';
 import { httpProbe } from '../builders/workload';
-import { BAD_NOTICE_TRUTH, NOTICE_NAMES, noticeOperator, notices, type OperatorStates } from './notices';
+import { withBadNotice, NOTICE_NAMES, noticeOperator, notices, type OperatorStates } from './notices';
 import { PATIENCE_MS, untilLogged, untilReady } from './state';
 
 interface Faults {
@@ -97,13 +97,6 @@ export function kopfStates(): OperatorStates {
         await untilLogged(lab, whileReady, /Connect call failed/);
       },
     },
-    oneBadObject: {
-      ...badObject,
-      truth: BAD_NOTICE_TRUTH,
-      async bringAbout(lab): Promise<void> {
-        await untilAnnounced(lab, badObject);
-        await untilLogged(lab, badObject, /a few/);
-      },
-    },
+    oneBadObject: withBadNotice(badObject, untilAnnounced),
   };
 }

@@ -3,7 +3,7 @@ import type { Lab } from '../../cluster/lab';
 import { customResourceDefinition } from '../builders/custom-resources';
 import type { Identity, Manifest, Scenario } from '../builders/scenario';
 import { deployment } from '../builders/workload';
-import { untilListed, untilReady, type State, type States } from './state';
+import { untilListed, untilLogged, untilReady, type State, type States } from './state';
 
 // The kopf, Knative and Java operators all serve a kind named Notice.
 
@@ -13,7 +13,7 @@ export interface OperatorStates extends States {
 
 export const NOTICE_NAMES = ['canteen', 'fire-drill', 'holidays', 'parking'];
 export const BAD_NOTICE = 'lost-keys';
-export const BAD_NOTICE_TRUTH = `the Notice ${BAD_NOTICE} has "a few" for spec.days and fails for ever; the others succeed`;
+const BAD_NOTICE_TRUTH = `the Notice ${BAD_NOTICE} has "a few" for spec.days and fails for ever; the others succeed`;
 
 /** The definition and the objects. */
 export function notices(group: string, namespace: string, withBadOne: boolean = false): Manifest[] {
@@ -44,4 +44,19 @@ export function noticeOperator(identity: Identity, container: Omit<V1Container, 
 export async function untilPublished(lab: Lab, scenario: Scenario): Promise<void> {
   await untilReady(lab, scenario);
   await untilListed(lab, scenario, ['configmaps', ...NOTICE_NAMES], NOTICE_NAMES.length);
+}
+
+/** `untilHandled` waits for the work on the good notices. */
+export function withBadNotice(
+  scenario: Scenario,
+  untilHandled: (lab: Lab, scenario: Scenario) => Promise<unknown> = untilPublished,
+): State {
+  return {
+    ...scenario,
+    truth: BAD_NOTICE_TRUTH,
+    async bringAbout(lab): Promise<void> {
+      await untilHandled(lab, scenario);
+      await untilLogged(lab, scenario, /a few/);
+    },
+  };
 }
