@@ -72,9 +72,10 @@ export function forecastOf(attempt: Attempt, all: Attempt[]): SyncProgress['fore
     return undefined;
   const good = startsBefore(attempt, all).find((each) => each.sync.state === 'synced' && !each.sync.timeout);
   const lastMs = good ? tookMs(good) : 0;
+  if (!good || lastMs < slowSyncMs) return undefined;
   const pending = slowestFirst(attempt, all).filter(({ state }) => state !== 'synced');
   // A list that fails takes as long as its repair does.
-  if (!good || lastMs < slowSyncMs || pending.some(({ state }) => state === 'failing')) return undefined;
+  if (pending.some(({ state }) => state === 'failing')) return undefined;
 
   const counted = pending.flatMap(({ source }) => {
     const [then, now] = [countAtStart(good, source), countOf(attempt, source)];

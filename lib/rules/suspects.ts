@@ -16,15 +16,11 @@ function suspectsOfSavedLog(attempt: Attempt): Statement[] {
     fullStatement(line, lines, line === last && line.repeats === 1 && line.record.level === null),
   );
   const wait = endlessWait(attempt);
-  if (wait)
-    stuck.push({
-      ...fullStatement(
-        wait,
-        lines.filter(({ record }) => fingerprint(record) !== fingerprint(wait.record)),
-        false,
-      ),
-      isEndlessWait: true,
-    });
+  if (wait) {
+    const wording = fingerprint(wait.record);
+    const others = lines.filter(({ record }) => fingerprint(record) !== wording);
+    stuck.push({ ...fullStatement(wait, others, false), isEndlessWait: true });
+  }
   // A last line with no level may be an error in mild words: a rule can tell.
   const mayBeError =
     last?.block?.kind === 'routine' &&
