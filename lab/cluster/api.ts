@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:https';
 import { text as readText } from 'node:stream/consumers';
-import { jsonIn } from '../../server/system/json';
+import { jsonIn } from '../../lib/parse/json';
 import { API_SERVER, tlsOf } from './layout';
 
 export class ApiError extends Error {

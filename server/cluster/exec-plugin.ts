@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import * as z from 'zod';
-import { jsonIn } from '../system/json';
+import { jsonIn } from '../../lib/parse/json';
 import type { Credential } from './credential-cache';
 import { redact } from '../../lib/parse/redact';
 import { codeOf, quotable } from '../system/errors';

@@ -1,4 +1,4 @@
-import { jsonIn } from '../system/json';
+import { jsonIn } from '../../lib/parse/json';
 import { ApiError, type ApiErrorKind } from './errors';
 import { codeOf, quotable, reasonOf } from '../system/errors';
 

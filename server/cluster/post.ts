@@ -1,7 +1,7 @@
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { unlessAborted } from '../system/deadline';
-import { jsonIn } from '../system/json';
+import { jsonIn } from '../../lib/parse/json';
 import type { ClusterConnection } from './connection';
 import { codeOf } from '../system/errors';
 import { readFailure, readUpTo, responseTo } from './http';

@@ -1,6 +1,6 @@
 import { addAbortSignal } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { jsonIn } from '../system/json';
+import { jsonIn } from '../../lib/parse/json';
 import type { ClusterClient } from './contracts';
 import { startDeadline } from '../system/deadline';
 import { ApiError } from './errors';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { observationSchema, type Observation } from '../../lib/observations/observation';
 import { time } from '../../lib/observations/common';
-import { jsonIn } from '../system/json';
+import { jsonIn } from '../../lib/parse/json';
 import { formatName, formatVersion, RecordingError, type Recording, type RecordingHeader } from './format';
 import { notARecording, unpack } from './unpack';
 import { redactStored } from '../../lib/observations/redact';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { playbackSpeeds, type ClientMessage } from '../../lib/stream/messages';
-import { jsonIn } from '../system/json';
+import { jsonIn } from '../../lib/parse/json';
 
 export const maxClientMessageBytes = 4096;
 /** Pings and pongs count too. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { jsonIn } from './json';
+import { jsonIn } from '../../lib/parse/json';
 
 /** Marks a token as one that pods are shown. No whyz lets such a token in. */
 export const PODS_AUDIENCE = 'whyz/shown-to-pods';

@@ -1,10 +1,10 @@
 import type { Mapping } from '../kubectl/well-typed';
 import { entryOf, listOf, mappingAt, type ExportedEntry, type LogExport } from './export';
-import { jsonIn } from './json';
+import { documentIn } from './json';
 
 /** Fluent Bit wraps each line in a record that names its pod. The wrapper is taken off later, as Docker's is. */
 function entryFrom(time: unknown, message: unknown, columns: Mapping): ExportedEntry[] {
-  const record = typeof message === 'string' ? jsonIn(message) : message;
+  const record = typeof message === 'string' ? documentIn(message) : message;
   const labels = { ...columns, ...mappingAt(record, 'kubernetes') };
   return entryOf(time, labels, typeof message === 'object' ? JSON.stringify(message) : message);
 }

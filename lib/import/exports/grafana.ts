@@ -1,5 +1,5 @@
 import { entryOf, mappingAt, type ExportedEntry, type LogExport } from './export';
-import { jsonIn } from './json';
+import { documentIn } from './json';
 
 const json: LogExport = {
   opening: /^\[\s*\{\s*"line": ?"/,
@@ -14,7 +14,7 @@ const plain: LogExport = {
   opening: /^(?:[A-Z][\w ]{1,40}: .*\n|\n){0,12}\d{13}\t\d{4}-/,
   read({ lines }) {
     const heading = lines.slice(0, 12).find((line) => line.startsWith('Common labels: '));
-    const common = mappingAt(jsonIn(heading?.replace('Common labels: ', '') ?? ''));
+    const common = mappingAt(documentIn(heading?.replace('Common labels: ', '') ?? ''));
     const entries: ExportedEntry[] = [];
     for (const line of lines) {
       const [, time, text] = row.exec(line) ?? [];
@@ -32,7 +32,7 @@ const csv: LogExport = {
     text
       .csv()
       .flatMap((each) =>
-        entryOf(each.tsNs ?? each.Time, { ...each, ...mappingAt(jsonIn(each.labels ?? '')) }, each.Line),
+        entryOf(each.tsNs ?? each.Time, { ...each, ...mappingAt(documentIn(each.labels ?? '')) }, each.Line),
       ),
 };
 

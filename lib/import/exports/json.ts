@@ -1,8 +1,6 @@
-export function jsonIn(text: string): unknown {
-  if (!/^\s*[[{]/.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+import { jsonIn } from '../../parse/json';
+
+/** Only an object or a list counts, which also spares most log lines a failed parse. */
+export function documentIn(text: string): unknown {
+  return /^\s*[[{]/.test(text) ? jsonIn(text) : undefined;
 }

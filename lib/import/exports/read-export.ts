@@ -3,7 +3,7 @@ import type { NumberedLine } from '../saved';
 import { plainText, type PastedLine } from '../text/paste';
 import { noPrompt } from '../text/prompt';
 import type { ExportedEntry, ExportText } from './export';
-import { jsonIn } from './json';
+import { documentIn } from './json';
 import { logExports } from './registry';
 import { headerIn, rowsIn } from './table';
 
@@ -28,7 +28,7 @@ function openingOf(lines: NumberedLine[]): string {
 function exportText(lines: string[]): ExportText {
   return {
     lines,
-    json: (): Mapping[] => [jsonIn(lines.join('\n')) ?? lines.map(jsonIn)].flat().filter(isMapping),
+    json: (): Mapping[] => [documentIn(lines.join('\n')) ?? lines.map(documentIn)].flat().filter(isMapping),
     csv: () => rowsIn(lines),
   };
 }
@@ -74,6 +74,6 @@ export function isUnknownExport(lines: NumberedLine[]): boolean {
   if (headerIn([start.split('\n', 1).join('')])) return true;
   // A log has one whole record to a line, and more than one of them.
   const [first = '', second = ''] = lines.slice(0, 200).flatMap(({ text }) => text.trim() || []);
-  if (second !== '' && jsonIn(first) !== undefined) return false;
+  if (second !== '' && documentIn(first) !== undefined) return false;
   return listOfRecords.test(start) || opensExport(lines);
 }
