@@ -135,7 +135,7 @@ export const clientGo: Framework = {
   ).map(([metric, queue]) => ({ metric, queue, by: ['name', 'queue_name', 'queue'] })),
   phrases: {
     survivable:
-      /^(?:Unhandled Error: )?couldn't get resource list for|Unable to (?:write|record) event|Server rejected event|Neither --kubeconfig nor --master|watch of \S{1,200} ended with|^The watchlist request ended|creating leader election record.{0,300}already exists|^Trace\[\d|^(?:Throttling request|Waited for \d)/,
+      /^(?:Unhandled Error: )?couldn't get resource list for|Unable to (?:write|record) event|Server rejected event|Neither --kubeconfig nor --master|watch of \S{1,200} ended with|^The watchlist request ended|creating (?:leader election record|lease lock).{0,400}already exists|Failed to update (?:lock|lease)(?: optimistically|.{0,600}the object has been modified)|^Trace\[\d|^(?:Throttling request|Waited for \d)/,
     apiClient:
       /\?timeout=32s|failed to (?:list|watch) \*|resource lock|lease lock|server (?:groups|version|APIs)|API Group-Resources|server API group list|restmapping/,
     packages: /^k8s\.io\/(?:client-go|apimachinery|api|klog|utils)[/.]/,

@@ -55,7 +55,8 @@ export const observationSchema = z.discriminatedUnion('type', [
   aboutCluster.extend({ type: z.literal('blind-spot-cleared'), id: z.string() }),
   aboutCluster.extend({ type: z.literal('workload'), workload }),
   aboutCluster.extend({ type: z.literal('node'), node }),
-  aboutController.extend({ type: z.literal('workload-gone') }),
+  /** `unwatched`: whyz no longer watches it, though it may still exist. */
+  aboutController.extend({ type: z.literal('workload-gone'), unwatched: z.boolean().optional() }),
   aboutController.extend({ type: z.literal('pod'), pod }),
   aboutController.extend({ type: z.literal('pod-gone'), podUid: z.string() }),
   aboutController.extend({ type: z.literal('event'), event }),

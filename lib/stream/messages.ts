@@ -50,7 +50,8 @@ export const playbackSpeeds = [0.5, 1, 2, 4, 8, 16] as const;
 
 /** What is left out stays as it is. A speed of 0 pauses. */
 export interface PlaybackRequest {
-  at?: number;
+  /** Null returns a live cluster to the present. */
+  at?: number | null;
   speed?: number;
 }
 
@@ -59,5 +60,5 @@ export type ClientMessage =
   | { type: 'close' }
   /** From now on, the server may say how an entry or the detail changed in place of repeating it. */
   | { type: 'accept-patches' }
-  /** A recording answers with a snapshot; a live cluster ignores it. */
+  /** The answer is a snapshot. While a live cluster shows the present, a speed alone is ignored. */
   | ({ type: 'playback' } & PlaybackRequest);

@@ -151,6 +151,10 @@ export interface PodSummary {
 export const followCurrent = 'current';
 
 export interface ControllerDetail extends ControllerEntry {
+  /** When whyz saw that the workload was gone. All else is as it was then, and the verdict is `unknown`. */
+  deletedAt?: number;
+  /** Like `deletedAt`, for a workload that may still exist. */
+  unwatchedSince?: number;
   /** The latest attempt of the container that matters most. `deadline` is its. */
   currentAttempt?: string;
   /** The attempt that `phases` and `sync` describe. */

@@ -25,9 +25,22 @@ export interface Playback {
   speed: number;
 }
 
+/** A moment of a live cluster's history. `endsAt` is the present. */
+export interface PastStatus extends Omit<Playback, 'demo'> {
+  /** Why there is no answer for this moment, and for how long that holds. `from` is null before all history. */
+  missing: {
+    why: 'unobserved' | 'not-kept' | 'unreadable';
+    text: string;
+    from: number | null;
+    to: number;
+  } | null;
+}
+
 export interface SourceStatus extends ClusterStatus {
   /** Null for a live cluster. */
   recording: Playback | null;
+  /** Only while a live cluster is shown as it was. */
+  past?: PastStatus;
   /** The viewer's rights may hide something. `workloadsSeen` then counts only the controllers shown. */
   restricted?: true;
 }

@@ -12,7 +12,7 @@ const schema: z.ZodType<ClientMessage> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('accept-patches') }),
   z.object({
     type: z.literal('playback'),
-    at: z.number().optional(),
+    at: z.number().nullish(),
     speed: z.literal([0, ...playbackSpeeds]).optional(),
   }),
 ]);
