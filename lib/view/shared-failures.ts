@@ -10,7 +10,7 @@ export interface SharedFailure {
 }
 
 /** The thing outside the controllers that a cause points at, in words that are equal when the thing is. */
-function outsideFault(cause: PlacedFinding<CauseId>): string | null {
+export function outsideFault(cause: PlacedFinding): string | null {
   const { shared = '' } = traitsOf(cause);
   const host = /^([\w-]{1,63}(?:\.[\w-]{1,63}){1,10}(?::\d{1,5})?)\//.exec(cause.subject ?? '')?.[1];
   const thing = shared.includes('HOST') ? host : shared.includes('SUBJECT') ? cause.subject : shared;

@@ -60,7 +60,7 @@ function evidenceLines({ evidence }: Finding): string[] {
   return lines.length > 0 ? [fenced(lines.join('\n'))] : [];
 }
 
-function changeLine({ container, what, from, to }: Change): string {
+export function changeLine({ container, what, from, to }: Change): string {
   const value = (text: string | null): string => (text === null ? 'not set' : code(text));
   return `- ${prose(container ? `${what} of ${container}` : what)}: ${value(from)} → ${value(to)}`;
 }
