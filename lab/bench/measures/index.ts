@@ -2,6 +2,7 @@ import type { Measure } from '../measure';
 import { controllers } from './controllers';
 import { explain } from './explain';
 import { explainCluster } from './explain-cluster';
+import { history } from './history';
 import { load } from './load';
 import { memory } from './memory';
 import { paint } from './paint';
@@ -19,5 +20,6 @@ export const MEASURES: Measure[] = [
   load,
   explain,
   explainCluster,
+  history,
   soak,
 ];
