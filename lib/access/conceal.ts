@@ -46,6 +46,7 @@ const ofController: Sources<ControllerState> = {
   ...{
     key: 'workload',
     workload: 'workload',
+    gone: 'workload-gone',
     version: 'workload',
     revisions: 'revisions',
     webhooks: 'webhooks',

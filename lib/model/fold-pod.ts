@@ -14,8 +14,11 @@ export function foldPod(controller: ControllerState, reported: PodFact, at: numb
     status,
     goneAt: null,
     seenOnlyLeaving: fact.deletingSince !== null,
+    ofEarlierLife: false,
     runs: new Map<string, Run>(),
   };
+  // It was only out of sight, or has outlived its workload.
+  if (pod.ofEarlierLife) [pod.goneAt, pod.ofEarlierLife] = [null, false];
   pod.fact = fact;
   pod.status = status;
   controller.pods.set(fact.uid, pod);

@@ -1,18 +1,12 @@
-import type { EventFact, NodeFact, WorkloadFact } from '../observations/facts';
-import { controllerKey } from '../observations/key';
+import type { EventFact, NodeFact } from '../observations/facts';
 import type { Observation } from '../observations/observation';
 import { foldAnswer } from './fold-answer';
 import { foldLease } from './fold-lease';
 import { foldPod, foldPodGone } from './fold-pod';
 import { foldSignal } from './fold-signal';
+import { foldWorkload, foldWorkloadGone } from './fold-workload';
 import { forgetPast, forgetUnusedNodes, noteExamined } from './retention';
-import {
-  emptyController,
-  workloadEvents,
-  type ClusterState,
-  type ControllerState,
-  type SeenEvent,
-} from './state';
+import { workloadEvents, type ClusterState, type ControllerState, type SeenEvent } from './state';
 
 const limits = { eventsPerObject: 50, eventTimes: 40, outages: 50 };
 
@@ -50,10 +44,10 @@ export function fold(cluster: ClusterState, observation: Observation): void {
       foldNode(cluster, observation.node);
       return;
     case 'workload':
-      foldWorkload(cluster, observation.workload);
+      foldWorkload(cluster, observation.workload, observation.at);
       return;
     case 'workload-gone':
-      cluster.controllers.delete(observation.controller);
+      foldWorkloadGone(cluster, observation);
       return;
     default: {
       const controller = cluster.controllers.get(observation.controller);
@@ -75,17 +69,6 @@ function foldNode(cluster: ClusterState, fact: NodeFact): void {
     fact: clockOffsetMs ? { ...fact, clockOffsetMs } : fact,
     networkNotReady: /NetworkPluginNotReady|NetworkReady=false/.test(message) ? message : stillApplies,
   });
-}
-
-function foldWorkload(cluster: ClusterState, workload: WorkloadFact): void {
-  const key = controllerKey(workload);
-  const known = cluster.controllers.get(key);
-  if (known) {
-    known.workload = workload;
-    known.version++;
-  } else {
-    cluster.controllers.set(key, emptyController(key, workload));
-  }
 }
 
 function foldIntoController(

@@ -68,6 +68,8 @@ export interface PodState extends PodReport {
   goneAt: number | null;
   /** It was being deleted when whyz first saw it, so its not being Ready says nothing. */
   seenOnlyLeaving: boolean;
+  /** It is of an earlier workload of this name. Its runs are listed, and say nothing of the present one. */
+  ofEarlierLife: boolean;
   runs: Map<string, Run>;
 }
 
@@ -99,9 +101,18 @@ export interface NodeState {
   networkNotReady: string | null;
 }
 
+export interface Departure {
+  at: number;
+  /** The workload may still exist. */
+  unwatched: boolean;
+  /** What was known around it then, so that later outages and nodes change nothing. */
+  cluster: ClusterState;
+}
+
 export interface ControllerState {
   key: ControllerKey;
   workload: WorkloadFact;
+  gone: Departure | null;
   pods: Map<string, PodState>;
   /** The uids of the pods of which more than the status is kept, oldest first. */
   examined: Set<string>;
@@ -136,6 +147,8 @@ export interface ClusterState {
   /** Some node's clock has been seen to be off. Until then, no pod's node needs looking up for that. */
   hasSeenSkew: boolean;
   controllers: Map<ControllerKey, ControllerState>;
+  /** Those that are no longer in `controllers`, in the order in which they went. */
+  gone: Map<ControllerKey, ControllerState>;
 }
 
 export function emptyCluster(): ClusterState {
@@ -151,6 +164,7 @@ export function emptyCluster(): ClusterState {
     nodes: new Map(),
     hasSeenSkew: false,
     controllers: new Map(),
+    gone: new Map(),
   };
 }
 
@@ -168,6 +182,7 @@ export function emptyController(key: ControllerKey, workload: WorkloadFact): Con
   return {
     key,
     workload,
+    gone: null,
     pods: new Map(),
     examined: new Set(),
     withPast: new Set(),

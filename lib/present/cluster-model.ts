@@ -1,5 +1,6 @@
 import { podOfAttempt } from '../attempt/gather';
 import { fold } from '../model/fold';
+import { adoptController } from '../model/fold-workload';
 import { sampleOf } from '../model/sample';
 import { emptyCluster, isLive, type ControllerState, type PodReport } from '../model/state';
 import type { ControllerKey } from '../observations/key';
@@ -25,9 +26,13 @@ import { restrict } from '../access/restrict';
 import { rankContainers } from '../verdict/live-containers';
 import { inContext } from '../text/in-context';
 
-interface View {
+/** An entry, with all that it was drawn from. */
+export interface Standing {
   assessment: Assessment;
   entry: ControllerEntry;
+}
+
+interface View extends Standing {
   entryJson: string;
 }
 
@@ -88,7 +93,30 @@ export class ClusterModel {
     else if (!('controller' in observation) && observation.type !== 'workload') this.clusterVersion++;
   }
 
-  /** Worst first. An entry that has not changed is the same object as before. */
+  /** True also for one that is gone, and still has its page. */
+  has(key: ControllerKey): boolean {
+    return this.find(key) !== undefined;
+  }
+
+  /** Takes over one controller's state. The other model shares it afterwards, and is to be dropped. */
+  adopt(key: ControllerKey, from: ClusterModel): void {
+    const controller = from.find(key);
+    if (!controller) return;
+    adoptController(this.cluster, controller, from.cluster);
+    this.readings.delete(controller);
+  }
+
+  /** Of the present controllers, without judging any. */
+  keys(): ControllerKey[] {
+    return [...this.cluster.controllers.keys()];
+  }
+
+  standing(key: ControllerKey, now: number, rights: Rights = allRights): Standing | null {
+    const controller = this.find(key);
+    return controller ? this.view(controller, now, rights) : null;
+  }
+
+  /** Worst first, without those that are gone. An entry that has not changed is the same object as before. */
   entries(now: number, rights: Rights = allRights): ControllerEntry[] {
     return [...this.cluster.controllers.values()]
       .flatMap((controller) => this.view(controller, now, rights)?.entry ?? [])
@@ -101,8 +129,7 @@ export class ClusterModel {
     now: number,
     rights: Rights = allRights,
   ): ControllerDetail | null {
-    const controller = this.cluster.controllers.get(key);
-    const view = controller && this.view(controller, now, rights);
+    const view = this.standing(key, now, rights);
     return view ? inContext(detailOf(view.assessment, view.entry, attemptId), this.kubeContext) : null;
   }
 
@@ -113,12 +140,12 @@ export class ClusterModel {
   }
 
   log(key: ControllerKey, attemptId: string, rights: Rights = allRights): LogEntry[] {
-    const controller = this.cluster.controllers.get(key);
+    const controller = this.find(key);
     if (!controller || accessTo(rights, controller.workload.namespace) !== 'logs') return [];
     const pod = controller.pods.get(podOfAttempt(controller, attemptId) ?? '');
     const log = pod?.runs.get(attemptId)?.log;
     if (!pod || !log) return [];
-    const offsetMs = clockOffsetAt(this.cluster, pod.fact);
+    const offsetMs = clockOffsetAt(controller.gone?.cluster ?? this.cluster, pod.fact);
     return (offsetMs === 0 ? log : log.unskewed(offsetMs)).lines().map(logEntryOf);
   }
 
@@ -155,6 +182,10 @@ export class ClusterModel {
     return controller ? questionsOf(this.glance(controller, now).assessment.liveContainers) : [];
   }
 
+  private find(key: ControllerKey): ControllerState | undefined {
+    return this.cluster.controllers.get(key) ?? this.cluster.gone.get(key);
+  }
+
   private view(controller: ControllerState, now: number, rights: Rights): View | null {
     if (accessTo(rights, controller.workload.namespace) === 'nothing') return null;
     let reading = this.read(controller, now);
@@ -182,8 +213,8 @@ export class ClusterModel {
       : this.read(controller, now);
   }
 
-  private assess(observed: ControllerState, now: number): Assessment {
-    const { cluster } = this;
+  private assess(observed: ControllerState, present: number): Assessment {
+    const { cluster, at: now } = observed.gone ?? { cluster: this.cluster, at: present };
     const sample = cluster.isSnapshot ? null : sampleOf(observed);
     const controller = onOneClock(cluster, observed);
     const judge = this.judgements.judgeFor(controller);
@@ -206,6 +237,7 @@ export class ClusterModel {
   }
 
   private stillHolds(reading: Reading, controller: ControllerState, now: number): boolean {
+    if (controller.gone) return true;
     if (reading.clusterVersion !== this.clusterVersion) return false;
     const ageMs = Math.abs(now - reading.assessment.now);
     if (reading.version === this.versionOf(controller)) return ageMs < lifetimeOf(reading);

@@ -62,6 +62,7 @@ export function detailOf(
   attemptId: string | null,
 ): ControllerDetail {
   const { cluster, controller, now } = assessment;
+  const { gone } = controller;
   const widened = withPodOf(attemptId, assessment);
   const { histories } = widened;
   const all = allAttempts(widened);
@@ -86,6 +87,7 @@ export function detailOf(
   const skewedNodes = skewedNodesOf(cluster, controller);
   return {
     ...entry,
+    ...(gone && (gone.unwatched ? { unwatchedSince: gone.at } : { deletedAt: gone.at })),
     ...(liveContainer && {
       currentAttempt: liveContainer.current.attempt.id,
       syncAttempt: tellingOf(liveContainer).id,

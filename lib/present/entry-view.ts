@@ -47,13 +47,27 @@ function withWayBack<Found extends Finding | null>(finding: Found, assessment: A
   return { ...finding, nextSteps: finding.nextSteps.flatMap((step) => (isRollBack(step) ? steps : step)) };
 }
 
-function whyBlind({ cluster, controller }: Assessment): string | null {
+export function whyBlind({ cluster, controller }: Assessment): string | null {
   if (cluster.outage) return 'The cluster cannot be reached, so this may be out of date';
   const { namespace } = controller.workload;
   const spots = [...cluster.blindSpots.values()];
   const spot = spots.find((each) => each.resource === 'pods' && (each.namespace ?? namespace) === namespace);
   if (spot?.staleSince === undefined) return spot?.problem ?? null;
   return 'Its pods cannot be watched, so this may be out of date';
+}
+
+function goneHeadline(assessment: Assessment, cause: Finding | null, warning: Finding | undefined): string {
+  const { controller, histories } = assessment;
+  const unwatched = controller.gone?.unwatched;
+  const went = unwatched ? 'No longer watched' : 'Deleted';
+  // A workload's pods may go before it does.
+  const hasPods = histories.some(({ live, pod }) => live && pod?.fact.deletingSince === null);
+  const failure = cause ?? (hasPods ? null : lastFailure(histories));
+  const finding = failure ?? warning;
+  if (!finding) return went;
+  const isLastSeen = unwatched === true || whyBlind(assessment) !== null || controller.workload.desired === 0;
+  const when = isLastSeen ? '. Last seen' : ' while it was';
+  return truncate(`${went}${when} ${failure ? 'failing' : 'at risk'}: ${finding.summary}`, 240);
 }
 
 function conclude(
@@ -63,6 +77,7 @@ function conclude(
   { ignored, repeatingErrors }: Pick<ControllerEntry, 'ignored' | 'repeatingErrors'>,
 ): [Verdict, string] {
   const { liveContainers } = assessment;
+  if (assessment.controller.gone) return ['unknown', goneHeadline(assessment, cause, warning)];
   const blind = whyBlind(assessment);
   if (blind) return ['unknown', cause ? `Last seen failing: ${cause.summary}` : blind];
   if (cause) return ['failing', cause.summary];
@@ -182,7 +197,7 @@ export function entryOf(
           all.map(({ attempt }) => attempt),
         )
       : unknown('It has no pods.'),
-    deadline: staleSince === null ? nextDeadline(foremost) : null,
+    deadline: staleSince === null && !controller.gone ? nextDeadline(foremost) : null,
     failingChecks: failingChecks(attempts).slice(0, limits.checks),
     queues: queueSummaries(attempts),
     rollout: progress && { state: progress.state, summary: progress.summary, revision: progress.revision },

@@ -9,7 +9,9 @@ import { isInherited, outagesOf } from './outages';
 const fairSyncMs = 10_000;
 
 function attemptsOf({ histories }: Assessment, hash: string): Judged[] {
-  return histories.flatMap(({ pod, attempts }) => (pod?.fact.revision === hash ? attempts : []));
+  return histories.flatMap(({ pod, attempts }) =>
+    pod?.fact.revision === hash && !pod.ofEarlierLife ? attempts : [],
+  );
 }
 
 /** It worked for a long time, whatever came after. */
@@ -53,8 +55,8 @@ function mayHaveBeenReady({ controller }: Assessment, { attempt: { run, pod } }:
 
 function hasOnlyDeletedPods({ controller }: Assessment, hash: string): boolean {
   let hasAny = false;
-  for (const { fact, goneAt } of controller.pods.values()) {
-    if (fact.revision !== hash) continue;
+  for (const { fact, goneAt, ofEarlierLife } of controller.pods.values()) {
+    if (fact.revision !== hash || ofEarlierLife) continue;
     if (goneAt === null) return false;
     hasAny = true;
   }

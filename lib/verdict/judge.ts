@@ -21,7 +21,7 @@ export type Judge = (facts: AttemptFacts, context: AttemptContext, now: number) 
 /** How long to wait for a crashed run's log before judging it by its status alone. */
 const logPatienceMs = 10_000;
 
-function isLogRead({ run }: AttemptFacts): boolean {
+export function isLogRead({ run }: AttemptFacts): boolean {
   return run !== null && (run.logReadAt ?? -1) >= (run.endSeenAt ?? 0);
 }
 

@@ -51,7 +51,7 @@ function liveContainerOf({ attempts, lost }: ContainerHistory): LiveContainer | 
 
 /** What the newest pod was still failing with when it was deleted. */
 export function lastFailure(histories: ContainerHistory[]): Judged['cause'] {
-  const newest = histories.findLast(({ pod }) => pod)?.pod;
+  const newest = histories.findLast(({ pod }) => pod && !pod.ofEarlierLife)?.pod;
   const causes = histories.flatMap(({ pod, attempts }) => {
     const [last, before] = [attempts.at(-1), attempts.at(-2)];
     const hadNotOutlived =

@@ -13,7 +13,8 @@ const warningLifetimeMs = 3_600_000;
 export function currentWarnings(assessment: Assessment): PlacedFinding<WarningId>[] {
   const { cluster, controller, liveContainers } = assessment;
   const now = knownUntil(cluster, controller, assessment.now);
-  const all = allAttempts(assessment);
+  const histories = assessment.histories.filter(({ pod }) => !pod?.ofEarlierLife);
+  const all = allAttempts({ ...assessment, histories });
   const revision =
     wantedRevision(assessment)?.hash ?? liveContainers[0]?.current.attempt.pod?.revision ?? null;
 

@@ -56,11 +56,11 @@ export class Discovery {
       });
       this.judge(workload);
     };
-    const remove = (uid: string): void => {
+    const remove = (uid: string, why: 'deleted' | 'unwatched'): void => {
       this.workloads.delete(uid);
       this.onceJudged.delete(uid);
       this.hiddenGrants.forget(uid);
-      this.watchedControllers.drop(uid);
+      this.watchedControllers.drop(uid, why);
     };
     watchWorkloads(context, selection, { upsert, remove }, signal);
     if (selection.only) return;
@@ -83,7 +83,7 @@ export class Discovery {
 
   private judge(workload: WorkloadSummary): void {
     const reasons = this.reasonsToWatch(workload);
-    if (reasons === null) this.watchedControllers.drop(workload.fact.uid);
+    if (reasons === null) this.watchedControllers.drop(workload.fact.uid, 'unwatched');
     else this.watchedControllers.take(workload, reasons);
   }
 

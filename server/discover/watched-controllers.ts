@@ -50,12 +50,19 @@ export class WatchedControllers {
     if (changed) this.announce(entry);
   }
 
-  drop(uid: string): void {
+  drop(uid: string, why: 'deleted' | 'unwatched'): void {
     const entry = this.byUid.get(uid);
     if (!entry) return;
     this.byUid.delete(uid);
     entry.scope.abort();
-    this.context.report({ type: 'workload-gone', controller: entry.controller.key });
+    const { key } = entry.controller;
+    // A relist may show its replacement first.
+    for (const other of this.byUid.values()) if (other.controller.key === key) return;
+    this.context.report({
+      type: 'workload-gone',
+      controller: key,
+      ...(why === 'unwatched' && { unwatched: true }),
+    });
   }
 
   private add(workload: WorkloadSummary, reasons: string[]): void {

@@ -25,7 +25,7 @@ export interface Selection {
 
 export interface WorkloadListener {
   upsert(workload: WorkloadSummary): void;
-  remove(uid: string): void;
+  remove(uid: string, why: 'deleted' | 'unwatched'): void;
 }
 
 /** Static pods have no label of their own, but the server can leave out the pods of workloads and jobs. */
@@ -48,7 +48,7 @@ export function watchWorkloads(
     fieldSelector: only && `metadata.name=${only.name.replace(/[\\,=]/g, '\\$&')}`,
     awaitedAs: 'list' as const,
     signal,
-    onDelete: ({ uid }: { uid: string }): void => listener.remove(uid),
+    onDelete: ({ uid }: { uid: string }): void => listener.remove(uid, 'deleted'),
   };
 
   for (const { kind, resource } of workloadKinds.filter(({ kind }) => wanted(kind))) {
@@ -70,7 +70,7 @@ export function watchWorkloads(
       optional: only !== undefined && !podNamed,
       onUpsert(pod): void {
         if (podNamed || isLonePod(pod)) listener.upsert(summarizeLonePod(pod));
-        else listener.remove(pod.metadata?.uid ?? '');
+        else listener.remove(pod.metadata?.uid ?? '', 'unwatched');
       },
     });
   }

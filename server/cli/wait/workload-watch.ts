@@ -46,7 +46,8 @@ export class WorkloadWatch {
 
   input(key: ControllerKey): GateInput {
     const { model, now, source } = this.current();
-    const [workload, detail] = [this.workloads.get(key), model.detail(key, null, now)];
+    const [workload, kept] = [this.workloads.get(key), model.detail(key, null, now)];
+    const detail = (kept?.deletedAt ?? kept?.unwatchedSince) === undefined ? kept : null;
     const blindTo = (resource: string): string | undefined =>
       source.blindSpots.find(
         (spot) =>
