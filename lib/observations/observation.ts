@@ -7,7 +7,7 @@ import { logLine, metrics, readyz } from './readings';
 import { revision, webhook } from './rollout';
 
 /** Something that a person can do. whyz only suggests it. `snippet` is text to put in a file. */
-const nextStep = z.object({
+export const nextStep = z.object({
   text: z.string(),
   command: z.string().optional(),
   snippet: z.string().optional(),

@@ -1,5 +1,4 @@
 import { redact, redactArgs } from '../parse/redact';
-import type { Observation } from './observation';
 
 /** Ids, names and numbers have none of these, and are most of the strings. */
 const mayHoldValue = /[\s:=>]/;
@@ -13,7 +12,7 @@ function redactWithin(holder: Record<string, unknown>): void {
 }
 
 /** Stored text was redacted by the release that stored it, which may have known fewer forms. Changes its argument. */
-export function redactStored(observation: Observation): Observation {
-  redactWithin(observation);
-  return observation;
+export function redactStored<Stored extends object>(stored: Stored): Stored {
+  redactWithin(stored as Record<string, unknown>);
+  return stored;
 }
