@@ -5,6 +5,7 @@ Examples:
   whyz --demo                      Look around without a cluster
   whyz status                      Say what is failing, and why
   whyz status deploy/db-op -n db   The same for one workload
+  whyz incidents --since 12h       List the night's incidents
   whyz wait deploy/db-op -n db     Block until its rollout works
   whyz explain crash.log           Say why, from a saved log
 
@@ -20,9 +21,19 @@ Examples:
   whyz status
   whyz status ds/nic-manager -n net
   whyz status --demo
+  whyz status --at 2026-03-14T03:00:00Z
   whyz status --json | jq '.controllers[] | {key, verdict, headline}'
 
 Exit code: 0 if none is failing, 1 if any is, 2 if there is no answer.`,
+  incidents: `
+Examples:
+  whyz incidents --since 12h
+  whyz incidents deploy/db-operator -n db --since 7d
+  whyz incidents --demo
+  whyz incidents --json | jq '.incidents[] | {name, from, to, cause: .cause.id}'
+
+It reads the history that the dashboard has kept.
+Exit code: 0 whatever it lists, 2 if there is no answer.`,
   wait: `
 Examples:
   whyz wait deploy/db-operator -n db

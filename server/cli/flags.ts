@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { Route } from '../../lib/observations/observation';
 import { parseGoDuration } from '../../lib/parse/duration';
+import { parseMoment, parseSince } from '../../lib/parse/time-range';
 import type { OwnAccount } from '../cluster/post';
 import type { ListenFlags } from './listen-flags';
 
@@ -29,14 +30,26 @@ export interface ExportFlags extends SourceFlags {
   output: string;
   force?: boolean;
   dataDir?: string;
+  at?: number;
 }
 
 export interface StatusFlags extends SourceFlags {
   json?: boolean;
+  dataDir?: string;
+  at?: number;
+}
+
+export interface IncidentsFlags extends SourceFlags {
+  json?: boolean;
+  dataDir?: string;
+  /** As typed, since a duration counts back from the end of the range. */
+  since?: string;
+  until?: number;
 }
 
 /** Durations are in milliseconds. */
-export interface WaitFlags extends StatusFlags {
+export interface WaitFlags extends SourceFlags {
+  json?: boolean;
   timeout: number;
   hold: number;
 }
@@ -94,6 +107,25 @@ export function exportOptions(): Option[] {
   return [
     new Option('-o, --output <file>', 'the recording to write').argParser(notEmpty).makeOptionMandatory(),
     new Option('--force', 'replace the file if it exists'),
+    new Option('--at <time>', 'the RFC 3339 time at which the recording opens').argParser(parseTime),
+    dataDirOption(),
+  ];
+}
+
+export function statusOptions(): Option[] {
+  return [new Option('--at <time>', 'answer as of this RFC 3339 time').argParser(parseTime), dataDirOption()];
+}
+
+export function incidentsOptions(): Option[] {
+  return [
+    new Option(
+      '--since <when>',
+      'a duration such as 12h or 7d, or an RFC 3339 time (default: 24h, or all of a recording)',
+    ).argParser(checkSince),
+    new Option(
+      '--until <time>',
+      'an RFC 3339 time, from which a duration counts back (default: now)',
+    ).argParser(parseTime),
     dataDirOption(),
   ];
 }
@@ -109,6 +141,21 @@ export function waitOptions(): Option[] {
       .argParser(parseDuration),
     ...sourceOptions().filter((option) => !['demo', 'replay', 'all'].includes(option.name())),
   ];
+}
+
+function parseTime(text: string): number {
+  const at = parseMoment(text);
+  if (at === null)
+    throw new InvalidArgumentError('Use an RFC 3339 time with its zone, such as 2026-03-14T03:00:00Z.');
+  return at;
+}
+
+function checkSince(text: string): string {
+  if (parseSince(text, 0) === null)
+    throw new InvalidArgumentError(
+      'Use a duration such as 12h or 7d, or a time such as 2026-03-14T03:00:00Z.',
+    );
+  return text;
 }
 
 function parseDuration(text: string): number {

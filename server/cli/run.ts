@@ -6,10 +6,13 @@ import { examplesOf } from './examples';
 import {
   dataDirOption,
   exportOptions,
+  incidentsOptions,
   sourceOptions,
+  statusOptions,
   waitOptions,
   type ExplainFlags,
   type ExportFlags,
+  type IncidentsFlags,
   type ServeFlags,
   type StatusFlags,
   type WaitFlags,
@@ -68,7 +71,18 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
     .action(async (target: string | undefined, flags: StatusFlags) => {
       finish(await (await import('./status/command')).status(target, flags, invocation));
     });
-  for (const option of sourceOptions()) status.addOption(option);
+  for (const option of [...statusOptions(), ...sourceOptions()]) status.addOption(option);
+
+  const incidents = program
+    .command('incidents')
+    .description('list when controllers were failing or at risk, and why')
+    .argument('[KIND/NAME]', 'one workload, such as deploy/db-operator')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examplesOf('incidents', name))
+    .action(async (target: string | undefined, flags: IncidentsFlags) => {
+      finish(await (await import('./incidents/command')).incidents(target, flags, invocation));
+    });
+  for (const option of [...incidentsOptions(), ...sourceOptions()]) incidents.addOption(option);
 
   const wait = program
     .command('wait')

@@ -52,7 +52,7 @@ function changesOf({ changes, lastGood }: RolloutView): string[] {
   return [`since ${revisionName(lastGood.value)}, ${trust}:`, ...changes.value.map(changeText)];
 }
 
-function changeText({ container, what, from, to }: Change): string {
+export function changeText({ container, what, from, to }: Change): string {
   const name = what.replace(/ (?:added|removed)$/, '');
   const setting = container ? `${name} of ${container}` : name;
   if (from === null) return `${setting}: added ${to}`;
