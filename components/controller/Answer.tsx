@@ -1,3 +1,4 @@
+import { IconHistory } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { listOf, plural } from '../../lib/text/format';
 import type { ControllerDetail } from '../../lib/view/detail';
@@ -12,6 +13,7 @@ import { useNow } from '../stream/hooks';
 import styles from './Answer.module.css';
 import { FindingBody } from './FindingBody';
 import { Confidence, FoldedFinding } from './FoldedFinding';
+import { goneLabel } from './gone';
 import { HandOver } from './HandOver';
 import { whichRun } from './run-names';
 
@@ -38,7 +40,7 @@ function Counts({
   );
   return (
     <ul className={styles.counts}>
-      {!saved && <li>{describeReady(detail)}</li>}
+      {!saved && goneLabel(detail) === null && <li>{describeReady(detail)}</li>}
       {sync && sync.synced < sync.started && (
         <li>
           {sync.synced}/{sync.started} informers synced{whichRun(detail, detail.syncAttempt)}
@@ -93,6 +95,7 @@ export function AnswerPanel({
   const { cause, warnings, ignored, verdict } = detail;
   const lead = leadFinding(detail);
   const focusId = detail.focus?.id ?? null;
+  const gone = goneLabel(detail);
   return (
     <section
       className={styles.answer}
@@ -104,15 +107,15 @@ export function AnswerPanel({
     >
       <header className={styles.lead}>
         <p className={styles.verdict}>
-          <VerdictIcon verdict={verdict} size={18} />
-          <strong>{verdictLabels[verdict]}</strong>
+          {gone ? <IconHistory size={18} aria-hidden /> : <VerdictIcon verdict={verdict} size={18} />}
+          <strong>{gone ?? verdictLabels[verdict]}</strong>
           {lead && <span>· {findingLabels[lead.id]}</span>}
           {lead && <Confidence finding={lead} />}
           {detail.judgedByReadiness && <ReadinessTag />}
         </p>
         <h2>{detail.headline}</h2>
         <Counts detail={detail} finding={lead} saved={saved} />
-        {!saved && detail.syncAttempt !== focusId && <OtherRunForecast detail={detail} />}
+        {!saved && !gone && detail.syncAttempt !== focusId && <OtherRunForecast detail={detail} />}
       </header>
       {lead && <FindingBody finding={lead} focusId={focusId} brief={!saved} />}
       {[...warnings, ...ignored]

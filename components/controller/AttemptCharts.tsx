@@ -17,6 +17,7 @@ import { Time } from '../shared/zone';
 import { useNow } from '../stream/hooks';
 import { describeOutcome, lookOf } from './attempt-state';
 import styles from './AttemptCharts.module.css';
+import { goneLabel } from './gone';
 import { chooseAttempt } from './navigation';
 import { roleOfRun } from './run-names';
 import { StackPanel } from './StackPanel';
@@ -38,7 +39,7 @@ function RunButtons({ detail, chosen }: { detail: ControllerDetail; chosen: stri
     <>
       {current && !isFollowing && (
         <Button variant="default" size="compact-xs" onClick={() => chooseAttempt(followCurrent)}>
-          Follow the current run
+          {goneLabel(detail) ? 'Show the last run' : 'Follow the current run'}
         </Button>
       )}
       {chosen !== null && diagnosed && diagnosed !== focus?.id && (

@@ -1,6 +1,6 @@
 'use client';
 
-import { IconChevronLeft, IconHistoryOff, IconSettingsExclamation } from '@tabler/icons-react';
+import { IconChevronLeft, IconHistoryOff, IconTimeline, IconSettingsExclamation } from '@tabler/icons-react';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { followCurrent, type ControllerDetail } from '../../lib/view/detail';
@@ -8,6 +8,8 @@ import { rolloutMatters, RolloutPanel } from '../rollout/RolloutPanel';
 import { Trend } from '../rollout/Trend';
 import { Notice } from '../shared/Notice';
 import { PageLink } from '../shared/PageLink';
+import { Tag } from '../shared/Tag';
+import { incidentsHref } from '../shared/url';
 import { useTextParam } from '../shared/use-text-param';
 import { Connecting, NoSuchController, NoSuchPage } from '../shell/screens';
 import { isStale } from '../stream/clock';
@@ -19,21 +21,28 @@ import { Attempts } from './Attempts';
 import { Background } from './Background';
 import { BlockedWritesNotice } from './BlockedWritesNotice';
 import styles from './ControllerScreen.module.css';
+import { goneLabel, withoutFuture } from './gone';
+import { GoneNotice } from './GoneNotice';
 import { Handovers } from './Handovers';
 import { LogPanel } from './LogPanel';
 import { NotLoaded } from './NotLoaded';
 import { RepeatingErrors } from './RepeatingErrors';
 
 function Title({ detail }: { detail: ControllerDetail }): ReactNode {
+  const gone = goneLabel(detail);
   return (
     <div className={styles.title}>
-      <PageLink href="/" aria-label="Controllers">
+      <PageLink href="/" className={styles.up} aria-label="Controllers">
         <IconChevronLeft size={14} aria-hidden /> <span>Controllers</span>
       </PageLink>
       <h1>
         <span>{detail.namespace} /</span> {detail.name}
       </h1>
       <span className={styles.kind}>{detail.kind}</span>
+      {gone && <Tag tone="at-risk">{gone}</Tag>}
+      <PageLink href={incidentsHref(detail.key)} className={styles.incidents} aria-label="Its incidents">
+        <IconTimeline size={14} aria-hidden /> <span>Its incidents</span>
+      </PageLink>
     </div>
   );
 }
@@ -57,14 +66,15 @@ function SettingErrors({ errors }: { errors: string[] }): ReactNode {
 function Controller({ id, attempt, line }: { id: string; attempt: string | null; line: number }): ReactNode {
   const open = useOpenController(id, attempt);
   const search = useTextParam('q');
-  const surveyed = useStream((view) => view.source?.surveyed ?? false);
+  const surveyed = useStream((view) => view.source?.surveyed === true || view.source?.past !== undefined);
   const stale = useStream(isStale);
   if (!open?.detail) {
     if (open?.answered && surveyed) return <NoSuchController id={id} />;
     return stale ? <NotLoaded id={id} /> : <Connecting title="Loading the controller" />;
   }
 
-  const { detail, log } = open;
+  const { log } = open;
+  const detail = withoutFuture(open.detail);
   const { focus } = detail;
   const history = (
     <>
@@ -76,6 +86,7 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
   return (
     <>
       <Title detail={detail} />
+      <GoneNotice detail={detail} />
       <div className={styles.columns}>
         <div>
           <BlockedWritesNotice blocked={detail.blockedWrites} />
@@ -87,8 +98,15 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
             attempt !== followCurrent &&
             !detail.attempts.some((kept) => kept.id === attempt) && (
               <Notice tone="unknown" icon={IconHistoryOff} testId="attempt-gone">
-                The run in this link is no longer kept.
-                {focus && ' The one that matters most now is shown instead.'}
+                <p>
+                  The run in this link is not among those listed at this time.
+                  {focus && ' The one that matters most is shown instead.'} To reach a run from another time,
+                  open one of{' '}
+                  <PageLink href={incidentsHref(id)} at={null}>
+                    this controller’s incidents
+                  </PageLink>
+                  .
+                </p>
               </Notice>
             )}
           {!rolloutMatters(detail) && <RolloutPanel detail={detail} />}

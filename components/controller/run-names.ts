@@ -1,6 +1,7 @@
 import type { ControllerDetail } from '../../lib/view/detail';
 import { runName } from '../charts/run-name';
 import { leadFinding } from '../shared/findings';
+import { goneLabel } from './gone';
 
 /** Where a figure of the header is from. Empty while the cause, the charts and the figure share one run. */
 export function whichRun(detail: ControllerDetail, id: string | undefined): string {
@@ -13,7 +14,7 @@ export function whichRun(detail: ControllerDetail, id: string | undefined): stri
 /** Why the charts show this run, where the page has more than one. */
 export function roleOfRun(detail: ControllerDetail, id: string): string | null {
   if (detail.attempts.length < 2) return null;
-  if (id === detail.currentAttempt) return 'current run';
+  if (id === detail.currentAttempt) return goneLabel(detail) ? 'last run' : 'current run';
   const ended = detail.attempts.some((attempt) => attempt.id === id && attempt.endedAt !== null);
   if (id === leadFinding(detail)?.attempt) return ended ? 'earlier run, the one diagnosed' : 'diagnosed run';
   return ended ? 'earlier run' : null;

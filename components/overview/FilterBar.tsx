@@ -1,9 +1,9 @@
-import { Button, NativeSelect } from '@mantine/core';
-import { IconX } from '@tabler/icons-react';
+import { NativeSelect } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { causeLabels, type CauseId } from '../../lib/view/finding';
 import { countCauses } from '../shared/causes';
 import { ExportButton } from '../shared/ExportButton';
+import { FilterChip } from '../shared/FilterChip';
 import { SearchInput } from '../shared/SearchInput';
 import { pushParams } from '../shared/url';
 import { verdictLabels } from '../shared/verdict';
@@ -12,20 +12,6 @@ import styles from './FilterBar.module.css';
 
 function focusFirstRow(): void {
   document.querySelector<HTMLElement>('[data-key] > a')?.focus();
-}
-
-function Chip({ param, label }: { param: string; label: string }): ReactNode {
-  return (
-    <Button
-      variant="default"
-      size="xs"
-      rightSection={<IconX size={12} />}
-      aria-label={`Remove filter: ${label}`}
-      onClick={() => pushParams({ [param]: null })}
-    >
-      {label}
-    </Button>
-  );
 }
 
 function CauseSelect({ causes, chosen }: { causes: CauseId[]; chosen: CauseId | null }): ReactNode {
@@ -69,8 +55,8 @@ export function FilterBar({
         {shown === total ? total : `${shown} of ${total}`}
         {!surveyed && ' · still examining their pods'}
       </span>
-      {filter.verdict && <Chip param="verdict" label={`Verdict: ${verdictLabels[filter.verdict]}`} />}
-      {filter.cause && <Chip param="cause" label={`Cause: ${causeLabels[filter.cause]}`} />}
+      {filter.verdict && <FilterChip param="verdict" label={`Verdict: ${verdictLabels[filter.verdict]}`} />}
+      {filter.cause && <FilterChip param="cause" label={`Cause: ${causeLabels[filter.cause]}`} />}
       <CauseSelect causes={causes} chosen={filter.cause} />
       <SearchInput
         className={styles.search}

@@ -8,7 +8,7 @@ import { NothingVisible } from '../session/screens';
 import { isCause } from '../shared/causes';
 import { pushParams } from '../shared/url';
 import { useTextParam } from '../shared/use-text-param';
-import { Connecting, NoControllers } from '../shell/screens';
+import { Connecting, NoControllers, NoControllersThen } from '../shell/screens';
 import { readStream, useStream } from '../stream/hooks';
 import { ControllerList } from './ControllerList';
 import { CrashHistory } from './CrashHistory';
@@ -38,6 +38,7 @@ export function OverviewScreen(): ReactNode {
 
   if (controllers.length === 0) {
     if (source?.surveyed && source.restricted) return <NothingVisible />;
+    if (source?.past) return <NoControllersThen />;
     return source?.surveyed ? (
       <NoControllers workloadsSeen={source.workloadsSeen} />
     ) : (

@@ -1,19 +1,19 @@
 import { useRef, type CSSProperties, type ReactNode } from 'react';
-import type { Playback } from '../../lib/view/source';
-import { formatTime } from '../shared/time';
-import { momentParam, replaceParams } from '../shared/url';
+import type { PastStatus, Playback } from '../../lib/view/source';
+import { formatSeconds, formatTime } from '../shared/time';
 import { Time, useZone } from '../shared/zone';
 import { steer } from '../stream/hooks';
-import { jump } from './moment';
+import { jump, noteMoment } from './moment';
 import styles from './PlaybackBar.module.css';
 
 function minutesAndSeconds(seconds: number): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
-export function TimeSlider({ recording, at }: { recording: Playback; at: number }): ReactNode {
+export function TimeSlider({ playback, at }: { playback: Playback | PastStatus; at: number }): ReactNode {
   const { zone } = useZone();
-  const { startsAt, endsAt } = recording;
+  const { startsAt, endsAt } = playback;
+  const isRecording = 'demo' in playback;
   const length = Math.max(1, Math.ceil((endsAt - startsAt) / 1000));
   const second = at >= endsAt ? length : Math.max(0, Math.floor((at - startsAt) / 1000));
   // A drag, or a run of key presses, is one step for Back. Browsers also ration changes of the URL.
@@ -21,12 +21,12 @@ export function TimeSlider({ recording, at }: { recording: Playback; at: number 
 
   function move(to: number): void {
     if (moving.current) steer({ at: to, speed: 0 });
-    else jump(at, to);
+    else jump(to);
     moving.current = true;
   }
 
   function settle(): void {
-    if (moving.current) replaceParams(momentParam(at));
+    if (moving.current) noteMoment(at);
   }
 
   function letGo(): void {
@@ -40,8 +40,8 @@ export function TimeSlider({ recording, at }: { recording: Playback; at: number 
         type="range"
         className={styles.slider}
         style={{ '--played': `${(second / length) * 100}%` } as CSSProperties}
-        aria-label="Time in the recording"
-        aria-valuetext={formatTime(at, zone)}
+        aria-label={isRecording ? 'Time in the recording' : 'Time in the history'}
+        aria-valuetext={formatTime(at, zone, isRecording ? 'second' : 'full')}
         max={length}
         value={second}
         onChange={(event) => move(Math.min(endsAt, startsAt + event.currentTarget.valueAsNumber * 1000))}
@@ -49,12 +49,16 @@ export function TimeSlider({ recording, at }: { recording: Playback; at: number 
         onKeyUp={settle}
         onBlur={letGo}
       />
-      <p className={styles.time} data-testid="playhead">
-        <Time at={at} />{' '}
-        <span className={styles.hint}>
-          {minutesAndSeconds(second)} / {minutesAndSeconds(length)}
-        </span>
-      </p>
+      {isRecording ? (
+        <p className={styles.time} data-testid="playhead">
+          <Time at={at} />{' '}
+          <span className={styles.hint}>
+            {minutesAndSeconds(second)} / {minutesAndSeconds(length)}
+          </span>
+        </p>
+      ) : (
+        <p className={`${styles.time} ${styles.hint} ${styles.ago}`}>{formatSeconds(endsAt - at)} ago</p>
+      )}
     </>
   );
 }

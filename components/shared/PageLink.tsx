@@ -1,11 +1,15 @@
 import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
-import { pausedAt } from '../stream/clock';
+import { chosenMoment } from '../stream/clock';
 import { useStream } from '../stream/hooks';
 import { hrefWith, momentParam } from './url';
 
-/** A link to another page. It keeps the moment of a paused recording. */
-export function PageLink({ href, ...rest }: ComponentProps<'a'> & { href: string }): ReactNode {
-  const at = useStream((view) => pausedAt(view, view.wanted));
-  return <Link {...rest} href={hrefWith(momentParam(at), href)} prefetch={false} />;
+/** A link to another page. It keeps the moment that is shown, unless `at` names another; null is the present. */
+export function PageLink({
+  href,
+  at,
+  ...rest
+}: ComponentProps<'a'> & { href: string; at?: number | null }): ReactNode {
+  const moment = useStream((view) => (at === undefined ? chosenMoment(view) : at));
+  return <Link {...rest} href={hrefWith(momentParam(moment), href)} prefetch={false} />;
 }

@@ -7,7 +7,7 @@ export function Tag({
   hint,
   children,
 }: {
-  tone?: Verdict;
+  tone?: Verdict | 'past';
   hint?: string;
   children: ReactNode;
 }): ReactNode {

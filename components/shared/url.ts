@@ -1,4 +1,5 @@
 import type { ControllerKey } from '../../lib/observations/key';
+import { parseMoment } from '../../lib/parse/time-range';
 
 type Params = Record<string, string | null>;
 
@@ -15,6 +16,11 @@ function queryString(current: string, changes: Params): string {
 
 export function controllerHref(key: ControllerKey): string {
   return hrefWith({ id: key }, '/controller/');
+}
+
+/** One controller's incidents, as far back as the history reaches by default. */
+export function incidentsHref(key: ControllerKey): string {
+  return hrefWith({ id: key, since: '14d' }, '/incidents/');
 }
 
 /** An address, by default this page's, with some parameters changed; null removes one. */
@@ -34,12 +40,11 @@ export function replaceParams(changes: Params): void {
   if (href !== location.pathname + location.search) history.replaceState(null, '', href);
 }
 
-/** The parameter that pauses a recording at a moment; null lets it play. */
+/** The parameter that names a moment. Null is the present, and lets a recording play. */
 export function momentParam(at: number | null): Params {
   return { at: at === null ? null : new Date(at).toISOString() };
 }
 
 export function momentInUrl(): number | null {
-  const at = Date.parse(new URLSearchParams(location.search).get('at') ?? '');
-  return Number.isNaN(at) ? null : at;
+  return parseMoment(new URLSearchParams(location.search).get('at') ?? '');
 }

@@ -1,4 +1,5 @@
 import {
+  IconHistory,
   IconPlayerPauseFilled,
   IconPlayerPlayFilled,
   IconPlugConnectedX,
@@ -6,16 +7,21 @@ import {
   IconProgress,
 } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { GoToTime } from '../playback/GoToTime';
 import { isSignedOut, useSession } from '../session/hooks';
 import { Tag } from '../shared/Tag';
 import { formatSeconds } from '../shared/time';
+import { pastMoment } from '../stream/clock';
 import { useStream } from '../stream/hooks';
 import type { StreamView } from '../stream/store';
 import styles from './Header.module.css';
 
-type FreshnessState = 'connecting' | 'offline' | 'stale' | 'partly-stale' | 'recording' | 'live';
+type FreshnessState = 'connecting' | 'offline' | 'stale' | 'partly-stale' | 'recording' | 'past' | 'live';
 
-function freshness({ link, source }: StreamView): FreshnessState {
+function freshness(view: StreamView): FreshnessState {
+  const { link, source } = view;
+  if (pastMoment(view) !== null) return 'past';
+  if (source?.past) return 'connecting';
   if (link === 'lost' || source?.connection === 'unreachable')
     return source?.observedSince == null ? 'offline' : 'stale';
   if (source?.recording) return 'recording';
@@ -65,6 +71,11 @@ const tags: Record<FreshnessState, ReactNode> = {
     </Tag>
   ),
   recording: <RecordingTag />,
+  past: (
+    <Tag tone="past">
+      <IconHistory size={12} aria-hidden /> Past
+    </Tag>
+  ),
   live: (
     <Tag tone="healthy">
       <IconPointFilled size={12} aria-hidden /> Live
@@ -74,12 +85,16 @@ const tags: Record<FreshnessState, ReactNode> = {
 
 export function Freshness(): ReactNode {
   const streamState = useStream(freshness);
+  const canLookBack = useStream(({ link, source }) => link === 'open' && !source?.recording && !source?.past);
   const session = useSession();
   if (isSignedOut(session)) return null;
   const state = session.failure && !session.status ? 'offline' : streamState;
   return (
-    <span className={styles.freshness} data-testid="freshness" data-state={state}>
-      {tags[state]}
-    </span>
+    <>
+      <span className={styles.freshness} data-testid="freshness" data-state={state}>
+        {tags[state]}
+      </span>
+      {canLookBack && <GoToTime entering />}
+    </>
   );
 }

@@ -3,24 +3,35 @@ import { IconMoon, IconSun } from '@tabler/icons-react';
 import { usePathname, useSearchParams } from 'next/navigation';
 import { Suspense, type ReactNode } from 'react';
 import { verdicts } from '../../lib/view/entry';
+import { goneLabel } from '../controller/gone';
 import { Account } from '../session/Account';
 import { PageLink } from '../shared/PageLink';
+import { formatTime, type Zone } from '../shared/time';
 import { hrefWith } from '../shared/url';
 import { VerdictIcon, verdictLabels } from '../shared/verdict';
 import { useZone } from '../shared/zone';
-import { isStale } from '../stream/clock';
+import { isCrossing, isStale, pastMoment } from '../stream/clock';
 import { useStream } from '../stream/hooks';
 import type { StreamView } from '../stream/store';
 import { Freshness } from './Freshness';
 import styles from './Header.module.css';
-import { standalonePages, useStandalonePage, type StandalonePage } from './standalone';
+import { standalonePages, useIsIncidentsPage, useStandalonePage, type StandalonePage } from './standalone';
 
-function tabTitle(view: StreamView): string {
-  const failing = view.controllers.filter((entry) => entry.verdict === 'failing').length;
+const incidentsPage = { href: '/incidents/', title: 'Incidents' };
+
+function tabTitle(view: StreamView, zone: Zone, page: string | null): string {
+  const failing = isCrossing(view)
+    ? 0
+    : view.controllers.filter((entry) => entry.verdict === 'failing').length;
+  const past = pastMoment(view);
+  const detail = view.open?.detail;
+  const gone = detail && goneLabel(detail);
   const parts = [
+    past !== null && `Past, ${formatTime(past, zone, 'day')}`,
     isStale(view) && 'Stale',
     failing > 0 && `${failing} failing`,
-    view.open?.detail?.name ?? view.source?.cluster,
+    page,
+    gone ? `${detail.name} (${gone})` : (detail?.name ?? view.source?.cluster),
     'whyz',
   ];
   return parts.filter(Boolean).join(' · ');
@@ -29,6 +40,7 @@ function tabTitle(view: StreamView): string {
 function VerdictCounts(): ReactNode {
   const controllers = useStream((view) => view.controllers);
   const stale = useStream(isStale);
+  const crossing = useStream(isCrossing);
   const params = useSearchParams();
   // On another page, the same parameters mean other things.
   const overview = usePathname() === '/' ? `/?${params.toString()}` : '/';
@@ -42,7 +54,8 @@ function VerdictCounts(): ReactNode {
       {verdicts.map((verdict) => {
         const count = controllers.filter((entry) => entry.verdict === verdict).length;
         return (
-          count > 0 && (
+          count > 0 &&
+          !crossing && (
             <li key={verdict}>
               <PageLink href={hrefWith({ verdict }, overview)}>
                 <VerdictIcon verdict={verdict} size={14} />
@@ -90,11 +103,14 @@ function Preferences(): ReactNode {
 }
 
 function Pages({ current }: { current: StandalonePage | undefined }): ReactNode {
-  const pages = current ? [{ href: '/', title: 'Controllers' }, ...standalonePages] : [standalonePages[0]];
+  const pages = current
+    ? [{ href: '/', title: 'Controllers' }, ...standalonePages]
+    : [incidentsPage, standalonePages[0]];
+  const shown = useIsIncidentsPage() ? incidentsPage : current;
   return (
     <nav className={styles.pages} aria-label="Pages">
       {pages.map((page) => (
-        <PageLink key={page.href} href={page.href} aria-current={page === current ? 'page' : undefined}>
+        <PageLink key={page.href} href={page.href} aria-current={page === shown ? 'page' : undefined}>
           {page.title}
         </PageLink>
       ))}
@@ -104,7 +120,9 @@ function Pages({ current }: { current: StandalonePage | undefined }): ReactNode 
 
 export function Header(): ReactNode {
   const cluster = useStream((view) => view.source?.cluster);
-  const title = useStream(tabTitle);
+  const { zone } = useZone();
+  const page = useIsIncidentsPage() ? incidentsPage.title : null;
+  const title = useStream((view) => tabTitle(view, zone, page));
   const standalone = useStandalonePage();
   return (
     <header className={styles.header}>

@@ -1,9 +1,9 @@
 'use client';
 
 import { MantineProvider } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
 import { Suspense, type ReactNode } from 'react';
-import { followUrl } from '../playback/moment';
+import { AddressedMoment } from '../playback/AddressedMoment';
+import { MissingMoment } from '../playback/MissingMoment';
 import { PlaybackBar } from '../playback/PlaybackBar';
 import { RestrictedNote } from '../session/Account';
 import {
@@ -17,13 +17,13 @@ import {
 import { NotLetIn } from '../session/screens';
 import { SignIn } from '../session/SignIn';
 import { ZoneProvider } from '../shared/zone';
-import { isStale } from '../stream/clock';
+import { isCrossing, isStale } from '../stream/clock';
 import { useConnection, useStream } from '../stream/hooks';
 import { Header } from './Header';
 import { BlindSpotsNotice, SkewedClocks, StaleNotice, StaleWatches } from './notices';
 import { ClusterUnreachable, Connecting, ServerUnreachable } from './screens';
 import styles from './Shell.module.css';
-import { useStandalonePage } from './standalone';
+import { useIsIncidentsPage, useStandalonePage } from './standalone';
 import { theme } from './theme';
 
 /** Shows the page once there is data for it, and until then the reason that there is none. */
@@ -33,24 +33,32 @@ function Content({ children }: { children: ReactNode }): ReactNode {
   const empty = useStream((view) => view.controllers.length === 0);
   const stale = useStream(isStale);
   const openIsStale = useStream((view) => view.open?.detail?.staleSince !== undefined);
+  const crossing = useStream(isCrossing);
+  const isIncidents = useIsIncidentsPage();
   const session = useSession();
   const refusal = session.failure?.reason;
 
   if (isSignedOut(session)) return <SignIn />;
-  if (empty && (lost || (session.failure && !session.status)))
+  if ((empty || crossing) && (lost || (session.failure && !session.status)))
     return refusal ? <NotLetIn reason={refusal} /> : <ServerUnreachable answers={!session.failure} />;
   if (source === null) return <Connecting title="Connecting to whyz" />;
-  if (empty && source.connection === 'unreachable') return <ClusterUnreachable source={source} />;
-  if (empty && source.connection === 'connecting')
+  if (crossing)
+    return <Connecting title={source.past ? 'Returning to the present' : 'Reading the history'} />;
+  const missing = isIncidents ? null : source.past?.missing;
+  if (empty && missing) return <MissingMoment missing={missing} alone />;
+  const needsCluster = empty && !isIncidents && !source.past;
+  if (needsCluster && source.connection === 'unreachable') return <ClusterUnreachable source={source} />;
+  if (needsCluster && source.connection === 'connecting')
     return <Connecting title={`Connecting to ${source.cluster ?? 'the cluster'}`} />;
   return (
     <>
       {stale && <StaleNotice source={source} loss={lost ? describeLoss(session) : null} />}
-      {!stale && <StaleWatches spots={source.blindSpots} />}
+      {missing && <MissingMoment missing={missing} alone={false} />}
+      {!stale && <StaleWatches spots={source.blindSpots} retrying={!source.past} />}
       <RestrictedNote />
       <SkewedClocks />
       <BlindSpotsNotice spots={source.blindSpots} />
-      <div className={styles.page} data-stale={stale || openIsStale}>
+      <div className={styles.page} data-stale={stale || openIsStale || missing != null}>
         <Suspense>{children}</Suspense>
       </div>
     </>
@@ -59,28 +67,26 @@ function Content({ children }: { children: ReactNode }): ReactNode {
 
 /** Outside `Content`, because a seek may land before there was any. */
 function Playback(): ReactNode {
-  const recording = useStream((view) => view.source?.recording);
-  return recording && <PlaybackBar recording={recording} />;
+  const playback = useStream(
+    ({ source, wanted }) => source?.recording ?? (wanted.at === null ? null : source?.past),
+  );
+  return playback && <PlaybackBar playback={playback} />;
 }
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   useConnection(useViewer(), recheckSession);
   useFailureEnded(useStream((view) => view.link === 'open'));
-  useWindowEvent('popstate', followUrl);
   const standalone = useStandalonePage();
   return (
     <MantineProvider theme={theme} defaultColorScheme="auto">
       <ZoneProvider>
         <Header />
         <main tabIndex={-1} className={styles.main}>
-          {standalone ? (
-            children
-          ) : (
-            <>
-              <Playback />
-              <Content>{children}</Content>
-            </>
-          )}
+          {!standalone && <Playback />}
+          <Suspense>
+            <AddressedMoment silent={standalone !== undefined} />
+          </Suspense>
+          {standalone ? children : <Content>{children}</Content>}
         </main>
       </ZoneProvider>
     </MantineProvider>

@@ -6,7 +6,7 @@ import type { SourceStatus } from '../../lib/view/source';
 import { Notice } from '../shared/Notice';
 import { Step } from '../shared/Step';
 import { Time } from '../shared/zone';
-import { useNow, useStream } from '../stream/hooks';
+import { useStream } from '../stream/hooks';
 
 export function StaleNotice({
   source,
@@ -16,7 +16,7 @@ export function StaleNotice({
   /** Why the page hears nothing from whyz. Null while it does. */
   loss: string | null;
 }): ReactNode {
-  const frozenAt = useNow();
+  const frozenAt = useStream((view) => view.now);
   return (
     <Notice tone="at-risk" icon={IconPlugConnectedX} testId="stale-notice">
       <p role="alert">
@@ -31,7 +31,7 @@ export function StaleNotice({
 const mostNamed = 4;
 
 /** What was read once, is still on the screen, and is no longer kept current. */
-export function StaleWatches({ spots }: { spots: BlindSpot[] }): ReactNode {
+export function StaleWatches({ spots, retrying }: { spots: BlindSpot[]; retrying: boolean }): ReactNode {
   const stale = spots.filter(({ staleSince }) => staleSince !== undefined);
   if (stale.length === 0) return null;
   const since = Math.min(...stale.flatMap(({ staleSince }) => staleSince ?? []));
@@ -44,7 +44,7 @@ export function StaleWatches({ spots }: { spots: BlindSpot[] }): ReactNode {
         <summary>
           <span role="alert">
             <strong>Out of date: {listOf(names, mostNamed)}.</strong> Last current at <Time at={since} />.
-            Retrying.
+            {retrying && ' Retrying.'}
           </span>
         </summary>
         <ul>

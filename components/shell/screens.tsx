@@ -8,6 +8,7 @@ import type { Verdict } from '../../lib/view/entry';
 import type { SourceStatus } from '../../lib/view/source';
 import { PageLink } from '../shared/PageLink';
 import { Step } from '../shared/Step';
+import { incidentsHref } from '../shared/url';
 import { useStream } from '../stream/hooks';
 import styles from './screens.module.css';
 
@@ -121,17 +122,35 @@ export function NoControllers({ workloadsSeen }: { workloadsSeen: number }): Rea
           />
         </>
       )}
+      <p>
+        Workloads that were deleted may still have <PageLink href="/incidents/">incidents</PageLink>.
+      </p>
+    </Screen>
+  );
+}
+
+export function NoControllersThen(): ReactNode {
+  return (
+    <Screen testId="no-controllers" icon={<IconRadar2 />} title="No controllers at this time">
+      <p>There were none, or whyz had not found them yet.</p>
     </Screen>
   );
 }
 
 export function NoSuchController({ id }: { id: string }): ReactNode {
   const restricted = useStream((view) => view.source?.restricted);
+  const isPresent = useStream(({ source }) => !source?.past && !source?.recording);
   return (
     <Screen
       testId="no-such-controller"
       icon={<IconMapQuestion />}
-      title={restricted ? 'Not in your view' : 'No such controller'}
+      title={
+        restricted
+          ? 'Not in your view'
+          : isPresent
+            ? 'Not among the controllers'
+            : 'Not among the controllers at this time'
+      }
     >
       {restricted ? (
         <p>
@@ -140,10 +159,18 @@ export function NoSuchController({ id }: { id: string }): ReactNode {
         </p>
       ) : (
         <p>
-          whyz is not watching <code>{id}</code>. It may have been deleted, or be in a namespace that whyz
+          whyz {isPresent ? 'is' : 'was'} not watching <code>{id}</code>. It may{' '}
+          {isPresent ? 'have been deleted long ago' : 'not have existed then'}, or be in a namespace that whyz
           does not read.
         </p>
       )}
+      <p>
+        Any trouble that the history holds for it is among{' '}
+        <PageLink href={incidentsHref(id)} at={null}>
+          its incidents
+        </PageLink>
+        .
+      </p>
       <OverviewButton />
     </Screen>
   );

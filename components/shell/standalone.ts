@@ -12,3 +12,8 @@ export function useStandalonePage(): StandalonePage | undefined {
   const path = usePathname();
   return standalonePages.find(({ href }) => href === path || href === `${path}/`);
 }
+
+/** It reads the history, which answers whatever the state of the cluster. */
+export function useIsIncidentsPage(): boolean {
+  return /^\/incidents\/?$/.test(usePathname());
+}

@@ -2,6 +2,7 @@ import { useEffect, useSyncExternalStore } from 'react';
 import type { ControllerKey } from '../../lib/observations/key';
 import { basePath } from '../shared/base-path';
 import { momentInUrl } from '../shared/url';
+import { controllerTime } from './clock';
 import type { ConnectionHandlers } from './connection';
 import type { OpenController } from './state';
 import { createStreamStore, initialView, type StreamView } from './store';
@@ -27,9 +28,9 @@ export function useStream<Value>(select: (view: StreamView) => Value): Value {
   );
 }
 
-/** The server's time; refreshes about once a second, and stops while the data is stale. */
+/** The server's time; refreshes about once a second, and stops for stale data and for a workload that is gone. */
 export function useNow(): number {
-  return useStream((view) => view.now);
+  return useStream(controllerTime);
 }
 
 /** Asks the server for one controller's detail and log while the caller is mounted. */
@@ -39,7 +40,7 @@ export function useOpenController(key: ControllerKey, attempt: string | null): O
   return useStream((view) => (view.open?.key === key ? view.open : null));
 }
 
-/** Moves this page, and no other, through a recording. */
+/** Moves this page, and no other, through a recording or the history. */
 export const steer = store.steer;
 
 /** For an event handler, which needs the view once and no renders. */

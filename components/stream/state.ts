@@ -57,14 +57,17 @@ function emptied(open: OpenController | null): OpenController | null {
 function applyMessage(state: StreamState, message: ServerMessage): StreamState {
   const { open } = state;
   switch (message.type) {
-    case 'snapshot':
+    case 'snapshot': {
+      // The past's detail must not be left standing in the present, nor the other way round.
+      const hasCrossed = !message.source.past !== !state.source?.past;
       return {
         ...state,
         link: 'open',
         source: message.source,
         controllers: message.controllers.toSorted(compareEntries),
-        open: message.rightsChanged ? emptied(open) : open,
+        open: message.rightsChanged || hasCrossed ? emptied(open) : open,
       };
+    }
     case 'changes': {
       const replaced = new Set([...message.removed, ...message.controllers.map((entry) => entry.key)]);
       const patches = new Map(message.patched?.map(({ key, patch }) => [key, patch]));

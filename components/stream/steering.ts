@@ -1,13 +1,14 @@
 import type { PlaybackRequest, ServerMessage } from '../../lib/stream/messages';
-import type { Playback } from '../../lib/view/source';
+import type { SourceStatus } from '../../lib/view/source';
 import type { Send } from './connection';
 import type { StreamState } from './state';
 
-/** Asks for positions in a recording, one at a time, so that a drag costs no more than the server can answer. */
+/** Asks for moments, one at a time, so that a drag costs no more than the server can answer. */
 export class Steering {
   private unanswered: PlaybackRequest | null = null;
   private next: PlaybackRequest | null = null;
-  private returning = false;
+  /** A `new` socket has sent no snapshot yet. A `returning` one was sent to where the page belongs. */
+  private socket: 'new' | 'returning' | 'placed' = 'new';
 
   constructor(
     private readonly send: Send,
@@ -21,35 +22,38 @@ export class Steering {
 
   request(request: PlaybackRequest): void {
     this.next = { ...this.next, ...request };
-    if (this.unanswered === null) this.sendNext();
+    if (this.unanswered === null && this.socket !== 'new') this.sendNext();
   }
 
-  lost(): void {
-    this.returning = false;
+  opened(): void {
+    this.socket = 'new';
   }
 
   /** False for a message about the opening moment, where a new socket starts before it is sent elsewhere. */
   admits(message: ServerMessage, state: StreamState): boolean {
-    if (message.type !== 'snapshot') return !this.returning;
-    if (state.link !== 'open' && !this.returning) {
-      const place = message.source.recording && this.placeIn(message.source.recording, state);
+    if (message.type !== 'snapshot') return this.socket === 'placed';
+    if (this.socket === 'new') {
+      const place = this.placeIn(message.source, state);
       this.unanswered = this.next = null;
-      if (!place) return true;
-      this.returning = true;
-      this.request(place);
-      return false;
+      this.socket = place ? 'returning' : 'placed';
+      if (place) this.request(place);
+      return !place;
     }
-    this.returning = false;
+    this.socket = 'placed';
     this.sendNext();
     return true;
   }
 
   /** Where a new socket belongs: where the last one was, or else at the moment that the page was opened for. */
-  private placeIn({ startsAt }: Playback, { source, heard }: StreamState): PlaybackRequest | null {
-    if (heard && source?.recording?.startsAt === startsAt)
-      return { at: heard.serverAt, speed: source.recording.speed, ...this.wanted };
-    const at = heard ? null : this.firstMoment();
-    return at === null ? null : { at, speed: 0 };
+  private placeIn({ recording }: SourceStatus, { source, heard }: StreamState): PlaybackRequest | null {
+    if (!heard || !source) {
+      const at = this.firstMoment();
+      return at === null ? null : { at, speed: 0 };
+    }
+    if (recording?.startsAt !== source.recording?.startsAt) return null;
+    const playback = source.recording ?? source.past;
+    const place = { ...(playback && { at: heard.serverAt, speed: playback.speed }), ...this.wanted };
+    return place.at == null ? null : place;
   }
 
   private sendNext(): void {

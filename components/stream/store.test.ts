@@ -117,10 +117,35 @@ it('opens a recording paused at the first moment, without showing any other', ()
   expect(store.read().now).toBe(4000);
 });
 
-it('shows a live cluster at once, whatever the first moment', () => {
+const past = sourceOf({ past: { startsAt: 0, endsAt: 9000, speed: 0, missing: null } });
+
+function openPast() {
   const { store } = start(4000);
   sockets[0]?.accept();
-  expect([store.read().link, sockets[0]?.sent]).toEqual(['open', [greeting]]);
+  expect([store.read().source, sockets[0]?.sent[1]]).toEqual([
+    null,
+    { type: 'playback', at: 4000, speed: 0 },
+  ]);
+  sockets[0]?.snapshot(4000, past);
+  return store;
+}
+
+it.each([1006, closeCodes.renew])('stays in the past when the socket closes with %i', (code) => {
+  const store = openPast();
+  sockets[0]?.onclose?.({ code });
+  vi.advanceTimersByTime(500);
+  sockets[1]?.accept();
+  expect(sockets[1]?.sent).toEqual([greeting, { type: 'playback', at: 4000, speed: 0 }]);
+  expect(store.read()).toMatchObject({ source: past, now: 4000 });
+});
+
+it('returns to the present if that was asked for while there was no socket', () => {
+  const store = openPast();
+  sockets[0]?.onclose?.({ code: 1006 });
+  store.steer({ at: null });
+  vi.advanceTimersByTime(500);
+  sockets[1]?.accept();
+  expect([store.read().source, store.read().wanted, sockets[1]?.sent]).toEqual([sourceOf(), {}, [greeting]]);
 });
 
 function reconnectTo(status: SourceStatus) {

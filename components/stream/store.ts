@@ -13,7 +13,7 @@ export interface StreamView extends StreamState {
   /** On the server's clock. */
   now: number;
   staleForMs: number | null;
-  /** Asked of a recording, and not answered yet. */
+  /** The moment or speed that was asked for, and is not answered yet. */
   wanted: PlaybackRequest;
 }
 
@@ -27,7 +27,7 @@ export interface StreamStore extends Store<StreamView> {
 
 export const initialView: StreamView = { ...initialState, now: 0, staleForMs: null, wanted: {} };
 
-/** `firstMoment` says where to open a recording, paused; null plays it from its own opening. */
+/** `firstMoment` says where to open, paused. Null is the present, or a recording's own opening. */
 export function createStreamStore(firstMoment: () => number | null): StreamStore {
   const view = createStore(initialView);
   let state = initialState;
@@ -68,6 +68,7 @@ export function createStreamStore(firstMoment: () => number | null): StreamStore
         url,
         {
           onOpen: () => {
+            steering.opened();
             send?.({ type: 'accept-patches' });
             requestOpenController();
           },
@@ -78,7 +79,6 @@ export function createStreamStore(firstMoment: () => number | null): StreamStore
           },
           onLost: (refusal) => {
             onLost?.(refusal);
-            steering.lost();
             dispatch({ type: 'lost' });
           },
         },
