@@ -118,8 +118,9 @@ export class Follower {
     if (goesOn) {
       // The warning that lingers after a fix is not where it failed.
       const isAsBad = verdict === 'failing' || goesOn.verdict === 'at-risk';
-      this.record = { ...goesOn, ...seen, ...worst, ...(isAsBad && { site }) };
-      if (worst || goesOn.to !== null) this.change(this.record);
+      const failingUntil = isAsBad ? undefined : (goesOn.failingUntil ?? goesOn.to ?? now);
+      this.record = { ...goesOn, ...seen, ...worst, failingUntil, ...(isAsBad && { site }) };
+      if (worst || goesOn.to !== null || failingUntil !== goesOn.failingUntil) this.change(this.record);
     } else if (worst) {
       const { namespace, kind, name } = standing.assessment.controller.workload;
       const onset = onsetOf(standing.assessment, trouble, sight, now);

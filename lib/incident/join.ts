@@ -27,6 +27,7 @@ function merged(stored: IncidentRecord, own: IncidentRecord): IncidentRecord {
     to: own.to === null ? null : Math.max(own.to, stored.lastSeenAt),
     lastSeenAt: Math.max(own.lastSeenAt, stored.lastSeenAt),
     notReconcilingMs: stored.notReconcilingMs + own.notReconcilingMs - bothMs,
+    failingUntil: own.verdict === verdict ? own.failingUntil : (stored.failingUntil ?? stored.lastSeenAt),
     site: own.verdict === verdict ? own.site : stored.site,
   };
 }

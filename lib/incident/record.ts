@@ -96,6 +96,7 @@ export const incidentRecordSchema: z.ZodType<IncidentRecord> = z.object({
   lastSeenAt: time,
   worstAt: time,
   verdict: z.enum(['failing', 'at-risk']),
+  failingUntil: time.optional(),
   revision: z.object({ hash: z.string(), number: maybeNumber }).nullable(),
   notReconcilingMs: z.number(),
   ending: z
@@ -122,9 +123,10 @@ function causeFor({ causes, namespace }: IncidentRecord, rights: Rights): Placed
 export function incidentFor(record: IncidentRecord, rights: Rights): Incident | null {
   if (accessTo(rights, record.namespace) === 'nothing') return null;
   const { key, namespace, kind, name, from, to, verdict, worstAt, lastSeenAt, beganUnobserved } = record;
-  const { notReconcilingMs, ending } = record;
+  const { notReconcilingMs, ending, failingUntil } = record;
   const incident: Incident = {
     ...{ key, namespace, kind, name, from, to, verdict, worstAt, lastSeenAt, beganUnobserved },
+    ...(failingUntil !== undefined && { failingUntil }),
     cause: causeFor(record, rights),
     revision: record.revision,
     notReconcilingMs,

@@ -59,8 +59,11 @@ class Replay {
   }
 
   private note(key: ControllerKey, observation: Observation, at: number): void {
-    if (observation.type === 'workload' && !this.followed.has(key))
+    if (observation.type === 'workload' && !this.followed.has(key)) {
       this.followed.set(key, { follower: new Follower(key), schedule: new Schedule() });
+      // Its being in sight counts from here, and not from the end of the burst.
+      this.step(key, at);
+    }
     const schedule = this.followed.get(key)?.schedule;
     schedule?.note(observation, at);
     this.nextDueAt = Math.min(this.nextDueAt, schedule?.dueAt ?? Infinity);

@@ -1,8 +1,9 @@
+import { isRoutine } from '../frameworks/read/routine';
 import type { Observation } from '../observations/observation';
 import type { Verdict } from '../view/entry';
 
 /** Of the time since the last change. Where nothing at all arrives, only a rule's own timer can run out. */
-const strides = { amongReadings: 0.1, inSilence: 0.5 };
+const strides = { amongReadings: 0.2, inSilence: 1 };
 const shortestStrideMs = 1000;
 
 /** Changes come in bursts, and the model is whole only after one. */
@@ -17,6 +18,11 @@ function isChangeOfState(observation: Observation): boolean {
   return ['workload', 'workload-gone', 'revisions', 'pod', 'pod-gone'].includes(observation.type);
 }
 
+function mayComplain(observation: Observation): boolean {
+  if (observation.type === 'log') return observation.lines.some(({ text }) => !isRoutine(text));
+  return observation.type === 'event';
+}
+
 /** When a replay next judges one controller: soon after a change, and ever more rarely without one. */
 export class Schedule {
   dueAt = Infinity;
@@ -29,8 +35,8 @@ export class Schedule {
   note(observation: Observation, at: number): void {
     if (isChangeOfState(observation)) return this.noteChange(at);
     if (this.burstSince !== null) return;
-    const isWords = observation.type === 'log' || observation.type === 'event';
-    const longestMs = ++this.rowsUnjudged >= mostRowsUnjudged ? 0 : isWords ? afterWordsMs : Infinity;
+    const longestMs =
+      ++this.rowsUnjudged >= mostRowsUnjudged ? 0 : mayComplain(observation) ? afterWordsMs : Infinity;
     const strideMs = Math.min(longestMs, (this.steppedAt - this.changedAt) * strides.amongReadings);
     const dueAt = this.steppedAt + Math.max(shortestStrideMs, Math.round(strideMs));
     this.dueAt = Math.min(this.dueAt, Math.max(at, dueAt));

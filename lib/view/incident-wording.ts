@@ -27,9 +27,13 @@ export function describeLength(incident: Incident, now: number): string {
 }
 
 /** The revision and the harm, as sentences. */
-export function describeExtent({ revision, notReconcilingMs, beganUnobserved }: Incident): string {
+export function describeExtent(incident: Incident): string {
+  const { from, failingUntil, revision, notReconcilingMs, beganUnobserved } = incident;
   return [
     ...(beganUnobserved ? ['It was under way when whyz first looked.'] : []),
+    ...(failingUntil === undefined
+      ? []
+      : [`After ${formatDuration(failingUntil - from)} it was only at risk.`]),
     ...(revision ? [`It was on ${revisionName(revision)}.`] : []),
     ...(notReconcilingMs > 0 ? [`whyz saw nothing reconcile for ${formatDuration(notReconcilingMs)}.`] : []),
   ].join(' ');

@@ -28,6 +28,8 @@ export interface Incident {
   /** The moment that `verdict`, `cause` and `revision` describe. */
   worstAt: number;
   verdict: 'failing' | 'at-risk';
+  /** When one that was failing became only at risk, as it then stayed. */
+  failingUntil?: number;
   /** For a controller that was only at risk, this is the warning. */
   cause: PlacedFinding;
   revision: { hash: string; number: number | null } | null;

@@ -106,7 +106,7 @@ describe('a wrong call', () => {
 
 const tooWide = (text: string) => text.split('\n').filter((line) => line.length > 80);
 
-it.each([[[]], [['serve']], [['status']], [['wait']], [['explain']], [['export']]])(
+it.each([[[]], [['serve']], [['status']], [['incidents']], [['wait']], [['explain']], [['export']]])(
   'the help of %j has examples, and fits 80 columns under the longer name',
   async (command) => {
     const { code, out } = await start([...command, '--help'], { calledAs: 'kubectl whyz' }).ended;

@@ -75,7 +75,7 @@ describe('discovery', () => {
     const metadata = named('operator', { annotations: { 'whyz/watch': 'false' } });
     bench.cluster.put('deployments', operatorDeployment(undefined, metadata));
     await bench.pass(1);
-    expect(bench.seen.all.at(-1)).toMatchObject({ type: 'workload-gone', controller: KEY });
+    expect(bench.seen.all.at(-1)).toMatchObject({ type: 'workload-gone', controller: KEY, unwatched: true });
     expect(watchedPaths(bench).filter((path) => /\/db\/|nodes/.test(path))).toEqual([]);
   });
 

@@ -29,7 +29,7 @@ export async function incidents(
   if (!source)
     throw new CommandError(`${nothingConfigured}. To see an example, run: ${name} incidents --demo`);
 
-  const found = await withPast(source, target, flags, invocation, async (past, now) =>
+  const found = await withPast(source, target, flags, invocation, (past, now) =>
     past.incidents({ ...rangeOf(flags, source, now), only: target && { namespace: null, ...target } }),
   );
   if (!found) return exitCodeOfSignal(invocation.signal);
