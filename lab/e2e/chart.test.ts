@@ -209,6 +209,8 @@ describe('every option at once', () => {
     expect(JSON.stringify(await prometheus.api('rules'))).toContain('WhyzControllerFailing');
     for (const { expr, annotations } of spec.groups.flatMap(({ rules }) => rules)) {
       expect(annotations.dashboard_url).toMatch(/^https:\/\/ops\.example\/whyz\//);
+      const [, id] = annotations.dashboard_url?.split('?id=') ?? [];
+      expect(annotations.incident_url).toBe(id && `https://ops.example/whyz/incidents/?id=${id}`);
       expect(expr).not.toMatch(/whyz_\w+\b(?!\{namespace="chart-render", job="whyz")/);
     }
   });

@@ -39,6 +39,7 @@ groups:
             {{- end -}}
             {{- end -}}
           dashboard_url: 'https://whyz.example.com/controller/?id={{ $labels.controller_namespace }}/{{ $labels.controller_kind }}/{{ $labels.controller_name }}'
+          incident_url: 'https://whyz.example.com/incidents/?id={{ $labels.controller_namespace }}/{{ $labels.controller_kind }}/{{ $labels.controller_name }}'
 
       # Held in the same way. It gives way to the alert above, so that a controller has one at most.
       - alert: WhyzControllerAtRisk
@@ -76,6 +77,7 @@ groups:
             {{- end -}}
             {{- end -}}
           dashboard_url: 'https://whyz.example.com/controller/?id={{ $labels.controller_namespace }}/{{ $labels.controller_kind }}/{{ $labels.controller_name }}'
+          incident_url: 'https://whyz.example.com/incidents/?id={{ $labels.controller_namespace }}/{{ $labels.controller_kind }}/{{ $labels.controller_name }}'
 
       - alert: WhyzDisconnected
         expr: max by (cluster, namespace, job) (whyz_cluster_connected) == 0
