@@ -30,7 +30,7 @@ Examples:
   whyz incidents --since 12h
   whyz incidents deploy/db-operator -n db --since 7d
   whyz incidents --demo
-  whyz incidents --json | jq '.incidents[] | {name, from, to, cause: .cause.id}'
+  whyz incidents --json | jq '.incidents[] | {name, from, to}'
 
 It reads the history that the dashboard has kept.
 Exit code: 0 whatever it lists, 2 if there is no answer.`,
