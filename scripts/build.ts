@@ -40,7 +40,7 @@ const ui: Part = {
 async function buildServer(): Promise<void> {
   const { metafile } = await build({
     absWorkingDir: inProject(),
-    entryPoints: { whyz: 'server/cli/main.ts' },
+    entryPoints: { whyz: 'server/cli/main.ts', 'whyz-history': 'server/history/worker.ts' },
     outdir: 'dist',
     // Chunks stay beside the entry, because modules find the demo and the UI from their own URL.
     chunkNames: 'whyz-[name]-[hash]',

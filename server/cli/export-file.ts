@@ -3,6 +3,7 @@ import { link, lstat, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { codeOf, reasonOf } from '../system/errors';
 import { CommandError } from './invocation';
+import type { Readable } from 'node:stream';
 
 function taken(path: string): CommandError {
   return new CommandError(`${path} exists. Choose another name, or pass --force to replace it.`);
@@ -18,10 +19,10 @@ export async function checkDestination(path: string, force: boolean): Promise<vo
 }
 
 /** The file appears whole or not at all. */
-export async function writeWhole(path: string, content: Buffer, force: boolean): Promise<void> {
+export async function writeWhole(path: string, content: Readable, force: boolean, signal: AbortSignal): Promise<void> {
   const draft = join(dirname(path), `.whyz-${randomUUID()}`);
   try {
-    await writeFile(draft, content, { flag: 'wx', mode: 0o600, flush: true });
+    await writeFile(draft, content, { flag: 'wx', mode: 0o600, flush: true, signal });
     if (force) return await rename(draft, path);
     // Unlike a rename, a link fails if the name is taken. Some file systems have no links.
     await link(draft, path).catch(async (error: unknown) => {

@@ -67,7 +67,7 @@ it('exports the stored history of a cluster that does not answer', async () => {
   const path = databasePath(folder, { server });
   const writer = await HistoryWriter.start({ path, cluster: 'first', namespaces: [], warn: expect.fail });
   for (const each of sampleRecording().observations) writer.feed.apply({ ...each, at: Date.now() });
-  writer.close();
+  await writer.close();
 
   const outcome = await whyz('export', '--kubeconfig', kubeconfig, '--data-dir', folder, '-o', output);
   listener.close();

@@ -16,6 +16,7 @@ import { checkListenFlags, defaultPort } from './listen-flags';
 import { accessOptions, type AccessOptions } from './serve-access';
 import {
   historyPathOf,
+  historyScopeOf,
   nothingConfigured,
   openRecording,
   openSource,
@@ -38,14 +39,13 @@ export async function serve(flags: ServeFlags, invocation: Invocation): Promise<
 
   const writer = await HistoryWriter.start({
     path: historyPath,
-    cluster: source.scope.connection.name,
-    namespaces: source.scope.namespaces,
+    ...historyScopeOf(source),
     warn: (message) => notify(invocation, message),
   });
   try {
     return await serveFeed(writer.feed, source, access, flags, invocation);
   } finally {
-    writer.close();
+    await writer.close();
   }
 }
 

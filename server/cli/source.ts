@@ -7,6 +7,7 @@ import { narrowTo } from '../recording/narrow';
 import { reasonOf } from '../system/errors';
 import type { SourceFlags } from './flags';
 import { CommandError, notify, type Invocation } from './invocation';
+import type { HistoryScope } from '../history/scope';
 
 export interface RecordedSource {
   kind: 'recording';
@@ -80,6 +81,11 @@ export function historyPathOf(
 ): string | null {
   const dataDir = flags.dataDir ?? defaultDataDir(env);
   return dataDir === null ? null : databasePath(dataDir, scope.connection);
+}
+
+export function historyScopeOf({ scope: { connection, namespaces } }: ClusterSource): HistoryScope {
+  const { name, kubectlFlags } = connection;
+  return { cluster: name, namespaces, kubeContext: kubectlFlags?.length ? name : null };
 }
 
 /** The recording or bundle in `replay`, or else the demo. */

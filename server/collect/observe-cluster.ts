@@ -32,6 +32,8 @@ export interface ObserveOptions extends Selection {
   ownNamespace?: string;
   onNarrowed?(message: string): void;
   emit(observation: Observation): void;
+  /** Is given a way to ask whether the cluster has a workload. */
+  onDiscovering?(exists: (key: ControllerKey) => boolean): void;
   /** Asked about once a second for each pod. */
   attention(controller: ControllerKey, podUid: string): Attention;
   /** The uids of the pods to examine, most telling first, of a controller with very many. Null for all. */
@@ -99,6 +101,7 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
       watchedControllers,
       signal,
     );
+    options.onDiscovering?.((key) => discovery.has(key));
     discovery.start();
   }
 

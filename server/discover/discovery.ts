@@ -7,6 +7,7 @@ import { HiddenGrants } from './hidden-grants';
 import type { WatchedControllers } from './watched-controllers';
 import { AccessWatch, type ServiceAccountRef } from '../watch/access';
 import { scopesOf, watchWorkloads, type Selection } from '../watch/workloads';
+import { controllerKey, type ControllerKey } from '../../lib/observations/key';
 
 /** Roles and bindings change in bursts. */
 const REJUDGE_DELAY_MS = 25;
@@ -15,6 +16,8 @@ const JUDGED_EARLIER = 'It had the permissions or marks of a controller earlier.
 
 /** Most workloads are never looked at again, and as text a summary takes less than half the memory. */
 interface Packed extends ServiceAccountRef {
+  kind: string;
+  name: string;
   summaryJson: string;
 }
 
@@ -44,6 +47,12 @@ export class Discovery {
     return this.workloads.size;
   }
 
+  /** Whether it is a controller or not. */
+  has(key: ControllerKey): boolean {
+    for (const workload of this.workloads.values()) if (controllerKey(workload) === key) return true;
+    return false;
+  }
+
   start(): void {
     const { context, selection, signal } = this;
     const upsert = (found: WorkloadSummary): void => {
@@ -51,6 +60,8 @@ export class Discovery {
       const { fact, serviceAccount } = workload;
       this.workloads.set(fact.uid, {
         namespace: fact.namespace,
+        kind: fact.kind,
+        name: fact.name,
         serviceAccount,
         summaryJson: JSON.stringify(workload),
       });

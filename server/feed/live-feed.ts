@@ -9,7 +9,9 @@ import type { Feed, Moment } from './feed';
 export class LiveFeed implements Feed {
   /** Checked before each reading, so that none takes the time asleep for time observed. */
   readonly sleep = new SleepDetector();
-  private readonly model = new ClusterModel();
+  /** Whether the cluster has this workload, controller or not. The collectors set it. */
+  exists: (key: ControllerKey) => boolean = () => false;
+  protected model = new ClusterModel();
   private readonly holds = new Set<{ key: ControllerKey; attempt: string | null }>();
 
   nameContext(name: string): void {

@@ -1,9 +1,9 @@
 import { ClusterModel } from '../../lib/present/cluster-model';
-import type { ControllerKey } from '../../lib/observations/key';
 import type { PlaybackRequest } from '../../lib/stream/messages';
 import type { Recording } from '../recording/format';
-import { narrowToControllers } from '../recording/narrow';
 import type { Feed, Moment } from './feed';
+import type { Past } from './past';
+import { RecordedPast } from './recorded-past';
 
 /**
  * Plays a recording on its own clock, from its opening moment. The demo starts again at its end; any
@@ -17,6 +17,7 @@ export class Player implements Feed {
   private position: number;
   private speed = 1;
   private lastRead: number;
+  readonly past: Past;
 
   constructor(
     private readonly recording: Recording,
@@ -25,15 +26,18 @@ export class Player implements Feed {
   ) {
     this.position = recording.header.opensAt;
     this.lastRead = realClock();
+    this.past = new RecordedPast(recording, (at) => {
+      const paused = this.fork();
+      paused.seek(at, 0);
+      return paused.current();
+    });
   }
 
   fork(): Player {
     return new Player(this.recording, this.demo, this.realClock);
   }
 
-  record(wanted: (key: ControllerKey) => boolean): Recording {
-    return narrowToControllers(this.recording, wanted);
-  }
+  
 
   steer({ at, speed }: PlaybackRequest): void {
     this.advance();

@@ -1,6 +1,6 @@
 import type { ControllerKey } from '../../lib/observations/key';
 import { accessTo, type Rights } from '../../lib/view/rights';
-import { restrictRecording } from '../recording/restrict';
+import type { SourceStatus } from '../../lib/view/source';
 import type { Feed, Moment } from './feed';
 
 type ModelView = Moment['model'];
@@ -8,9 +8,8 @@ type ModelView = Moment['model'];
 /** The namespaces that a viewer could be shown something of. */
 export function namespacesIn(feed: Feed): string[] {
   const { model, now, source } = feed.current();
-  return [
-    ...new Set([...model.entries(now), ...source.blindSpots].flatMap(({ namespace }) => namespace ?? [])),
-  ];
+    const present = [...model.entries(now), ...source.blindSpots].flatMap(({ namespace }) => namespace ?? []);
+  return [...new Set([...present, ...(feed.past?.namespaces() ?? [])])];
 }
 
 /** All that leaves whyz for a viewer passes through this. */
@@ -31,24 +30,33 @@ export function restrictFeed(feed: Feed, rights: Rights): Feed {
     return view;
   }
 
-  const record = feed.record?.bind(feed);
+  function visible(source: SourceStatus, shown: () => number): SourceStatus {
+    const blindSpots = source.blindSpots.filter(({ namespace }) => namespace === null || mayList(namespace));
+    return { ...source, blindSpots, workloadsSeen: mayList(null) ? source.workloadsSeen : shown(), restricted: true };
+  }
+
+  const { past } = feed;
   return {
     current(): Moment {
-      const { model, now, source } = feed.current();
+      const { model, now, source, isLoading } = feed.current();
       const view = restricted(model);
-      const blindSpots = source.blindSpots.filter(
-        ({ namespace }) => namespace === null || mayList(namespace),
-      );
-      const workloadsSeen = mayList(null) ? source.workloadsSeen : view.entries(now).length;
-      return { model: view, now, source: { ...source, blindSpots, workloadsSeen, restricted: true } };
+      return {
+        model: view,
+        now,
+        source: visible(source, () => view.entries(now).length),
+        isLoading: isLoading && ((key) => (key === null || maySee(key)) && isLoading(key)),
+      };
     },
     holdOpen: (key, attempt) => (maySee(key) ? feed.holdOpen(key, attempt) : (): void => undefined),
-    ...(record && {
-      record: (wanted) =>
-        restrictRecording(
-          record((key) => maySee(key) && wanted(key)),
-          rights,
-        ),
-    }),
+    recall: async (key) => (maySee(key) ? feed.recall?.(key) : undefined),
+    past: past && {
+      namespaces: () => past.namespaces().filter(mayList),
+      async moment(query) {
+        const moment = await past.moment(query, rights);
+        return { ...moment, source: visible(moment.source, () => moment.controllers.length) };
+      },
+      incidents: (query) => past.incidents(query, rights),
+      export: (query) => past.export(query, rights),
+    },
   };
 }

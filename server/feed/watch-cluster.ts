@@ -58,6 +58,7 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
     attention: (key, podUid) => feed.attention(key, podUid),
     sample: (key) => feed.sample(key),
     questions: (key) => feed.questions(key),
+    onDiscovering: (exists) => (feed.exists = exists),
     emit,
   });
 }

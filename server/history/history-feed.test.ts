@@ -4,11 +4,11 @@ import { workloadFact } from '../../lib/testing/facts';
 import { Player } from '../feed/player';
 import { HistoryFeed } from './history-feed';
 import { Journal } from './journal';
-import { condense, defaultRetention } from './retention';
-import { fakeFor } from './testing/harness';
+import { StoredPast } from './stored-past';
+import { fakeFor, recordingOf, storedIn } from './testing/harness';
 
 /** One pod has crashed and runs again. Then whyz is away for an hour. */
-function restarted(namespaces: string[] = []) {
+async function restarted(namespaces: string[] = []) {
   const journal = new Journal();
   const fake = fakeFor((observation) => journal.add(observation));
   const pod = fake.pod().start();
@@ -29,10 +29,13 @@ function restarted(namespaces: string[] = []) {
   });
   const [seenAt, status] = [
     fake.now,
-    [...journal.ledger.observations()].findLast(({ type }) => type === 'pod'),
+    storedIn(journal).findLast(({ type }) => type === 'pod'),
   ];
   const at = fake.wait(3600).now;
-  const feed = new HistoryFeed({ cluster: 'test', namespaces }, { journal, seenAt }, defaultRetention, at);
+  const scope = { cluster: 'test', namespaces };
+  const feed = new HistoryFeed(scope);
+  await feed.takeOver({ journal, seenAt }, undefined, at);
+  const exported = async () => recordingOf(await new StoredPast(journal, scope, () => at).export({ only: null, at: null }));
   const { key } = fake;
   const say = {
     connected: { type: 'connected', at, cluster: 'test' },
@@ -52,12 +55,12 @@ function restarted(namespaces: string[] = []) {
       .current()
       .model.entries(at)
       .map(({ verdict }) => verdict);
-  return { feed, journal, key, run: pod.run, seenAt, at, say, blind, tell, detail, verdicts };
+  return { feed, exported, journal, key, run: pod.run, seenAt, at, say, blind, tell, detail, verdicts };
 }
 
 describe('after a restart', () => {
-  it('the evidence is there, and does not look live until the cluster confirms it', () => {
-    const { feed, seenAt, at, say, tell, detail, verdicts } = restarted();
+  it('the evidence is there, and does not look live until the cluster confirms it', async () => {
+    const { feed, seenAt, at, say, tell, detail, verdicts } = await restarted();
     expect(feed.current().source).toMatchObject({
       connection: 'unreachable',
       staleSince: seenAt,
@@ -73,8 +76,8 @@ describe('after a restart', () => {
     expect(detail()?.focus?.unobserved.map(({ to }) => to)).toEqual([at]);
   });
 
-  it('a log that is read again adds only its new lines, whatever their numbers', () => {
-    const { feed, key, run, seenAt, at, say, tell } = restarted();
+  it('a log that is read again adds only its new lines, whatever their numbers', async () => {
+    const { feed, key, run, seenAt, at, say, tell } = await restarted();
     const lines = ['two', 'two', 'two', 'three'].map((text, index) => ({
       number: index + 1,
       at: seenAt,
@@ -86,65 +89,61 @@ describe('after a restart', () => {
     expect(log.map(({ text }) => text)).toEqual(['one', 'two', 'two', 'two', 'three']);
   });
 
-  it('a pod that vanished is gone, but not while a blind spot hides it', () => {
-    const { feed, at, say, blind, tell, detail } = restarted();
+  it('a pod that vanished is gone, but not while a blind spot hides it', async () => {
+    const { feed, at, say, blind, tell, detail } = await restarted();
     tell(say.connected, say.workload, blind('pods'), say.surveyed);
     expect(detail()?.pods.map(({ gone }) => gone)).toEqual([false]);
     tell({ type: 'blind-spot-cleared', at, id: 'pods' });
-    feed.tidy(at + 60_000);
+    feed.recorder.tidy(at + 60_000);
     expect(detail()?.pods.map(({ gone }) => gone)).toEqual([true]);
   });
 
-  it('a webhook counts only if the cluster shows it again', () => {
-    const { journal, say, tell } = restarted();
+  it('a webhook counts only if the cluster shows it again', async () => {
+    const { journal, say, tell } = await restarted();
     tell(say.connected, say.workload, say.pod, say.surveyed);
-    const told = [...journal.ledger.observations()].flatMap((each) =>
+    const told = storedIn(journal).flatMap((each) =>
       each.type === 'webhooks' ? each.webhooks.length : [],
     );
     expect(told).toEqual([1, 0]);
   });
 
-  it('a workload that vanished is gone', () => {
-    const { journal, say, tell, verdicts } = restarted();
+  it('a workload that vanished is gone', async () => {
+    const { at, say, tell, verdicts, detail } = await restarted();
     tell(say.connected, say.surveyed);
-    expect([verdicts(), journal.present.size]).toEqual([[], 0]);
+    expect(verdicts()).toEqual([]);
+    expect(detail()).toMatchObject({ deletedAt: at, attempts: { length: 2 } });
   });
 
-  it('a hidden workload comes back with its evidence', () => {
-    const { say, blind, tell, detail, verdicts } = restarted();
+  it('a workload that is no longer taken for a controller is not called deleted', async () => {
+    const { feed, at, say, tell, detail } = await restarted();
+    feed.exists = () => true;
+    tell(say.connected, say.surveyed);
+    expect([detail()?.unwatchedSince, detail()?.deletedAt]).toEqual([at, undefined]);
+  });
+
+  it('a hidden workload comes back with its evidence', async () => {
+    const { say, blind, tell, detail, verdicts } = await restarted();
     tell(say.connected, blind('deployments'), say.surveyed);
     expect(verdicts()).toEqual([]);
     tell(say.workload, say.pod);
     expect(detail()?.attempts).toHaveLength(2);
   });
 
-  it('a workload outside -n is kept, but neither shown nor exported', () => {
-    const { feed, journal, key, say, tell, verdicts } = restarted(['elsewhere']);
+  it('a workload outside -n is kept, but neither shown nor exported', async () => {
+    const { exported, journal, key, say, tell, verdicts } = await restarted(['elsewhere']);
     expect(verdicts()).toEqual([]);
     tell(say.connected, say.surveyed);
-    expect([...journal.present.keys()]).toEqual([key]);
-    expect(JSON.stringify(feed.record(() => true))).not.toContain(key);
+    expect(journal.catalog.files.get(key)?.part.gone).toBe('unwatched');
+    expect(JSON.stringify(await exported())).not.toContain(key);
   });
 
-  it('an export plays as the feed stands', () => {
-    const { feed, at, say, tell } = restarted();
+  it('an export plays as the feed stands', async () => {
+    const { feed, exported, at, say, tell } = await restarted();
     tell(say.connected, say.workload, say.pod, say.surveyed);
     const { model, now } = new Player(
-      feed.record(() => true, at),
+      await exported(),
       false,
     ).current();
     expect(model.entries(now)).toEqual(feed.current().model.entries(at));
   });
-});
-
-it.each([
-  [100, true],
-  [undefined, false],
-])('an export of a history held to %s bytes says that it lacks past runs: %s', (maxBytes, says) => {
-  const observations: Observation[] = [];
-  const fake = fakeFor((observation) => observations.push(observation));
-  fake.pod().start().exit(1).start();
-  const past = { journal: condense(observations, maxBytes), seenAt: fake.now };
-  const feed = new HistoryFeed({ cluster: 'test', namespaces: [] }, past, defaultRetention, fake.now);
-  expect(JSON.stringify(feed.record(() => true, fake.now)).includes('too large for one export')).toBe(says);
 });

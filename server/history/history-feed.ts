@@ -1,136 +1,121 @@
 import type { ControllerKey } from '../../lib/observations/key';
 import type { BlindSpot, Observation } from '../../lib/observations/observation';
+import { ClusterModel } from '../../lib/present/cluster-model';
+import type { Moment } from '../feed/feed';
 import { LiveFeed } from '../feed/live-feed';
-import type { Recording } from '../recording/format';
-import { controllerOf, narrowToControllers } from '../recording/narrow';
+import type { Past } from '../feed/past';
+import { finishInSlices } from '../system/slices';
+import { backlogOf } from './backlog';
 import { Journal } from './journal';
-import type { Past } from './open';
-import { condense, defaultRetention, memoryBytes, prune, type Retention } from './retention';
-import { Resync } from './resync';
+import { Recorder, type Stored } from './recorder';
+import { noteDropped } from './retention';
+import { inScope, type HistoryScope } from './scope';
+import { controllerOf } from '../recording/narrow';
 
-export interface HistoryScope {
-  /** The context's name. */
-  cluster: string;
-  namespaces: string[];
+/** Reads a journal somewhere else than on the thread that serves viewers. */
+export interface Reader extends Past {
+  /** All that the model would keep of a controller, up to the moment of the call. */
+  recall(key: ControllerKey): AsyncIterable<Observation[]>;
 }
-
-/** As a blind spot on pods, it keeps every verdict `unknown` until the cluster has had its say. */
-const unconfirmedSpot: BlindSpot = {
-  id: 'history-unconfirmed',
-  namespace: null,
-  resource: 'pods',
-  problem: 'Restored from history, and not yet checked against the cluster',
-  hides: 'What has changed since whyz last ran.',
-  remedy: null,
-};
-
-const thinnedSpot: BlindSpot = {
-  id: 'export-thinned',
-  namespace: null,
-  resource: 'recording',
-  problem: 'The history was too large for one export',
-  hides: 'Some past runs, the oldest and most ordinary first.',
-  remedy: null,
-};
-
-/** A blind spot clears when its list starts to arrive, not when it is complete. */
-const listGraceMs = 10_000;
 
 /** A live feed that starts from what was stored, and keeps a journal of what it is told. */
 export class HistoryFeed extends LiveFeed {
-  journal: Journal;
-  private readonly resync: Resync;
-  /** Stored controllers that this whyz cannot see. They are kept, but not shown as if it could. */
-  private readonly withheld = new Set<ControllerKey>();
-  private readonly restored: boolean;
-  private settleAt: number | null = null;
+  recorder: Recorder;
+  /** They are about this whyz, and no part of the cluster's history. */
+  readonly ownSpots = new Map<string, BlindSpot>();
+  private readonly recalls = new Map<ControllerKey, Promise<void>>();
+  /** What comes while a database is being taken over. */
+  private waiting: Observation[] | null = null;
 
   constructor(
     private readonly scope: HistoryScope,
-    past: Past | null,
-    private readonly retention: Retention = defaultRetention,
-    now: number = Date.now(),
+        readonly past?: Reader,
   ) {
     super();
-    this.journal = past?.journal ?? new Journal();
-    prune(this.journal, retention, now, () => false);
-    const seenAt = Math.min(past?.seenAt ?? now, now);
-    this.resync = new Resync(this.journal, scope.namespaces, seenAt);
-    this.restored = this.journal.ledger.bytes > 0;
-    if (this.restored) this.restore(seenAt, now);
+    this.recorder = this.recorderFor({ journal: new Journal(), seenAt: null }, Date.now());
+    this.model = this.recorder.model;
+  }
+
+  get journal(): Journal {
+    return this.recorder.journal;
   }
 
   override apply(observation: Observation): void {
-    const key = observation.type === 'workload' ? controllerOf(observation) : null;
-    const returns = key !== null && this.resync.unconfirmed.has(key);
-    const admitted = this.resync.admit(observation);
-    if (!admitted) return;
-    if (key !== null && this.withheld.delete(key)) {
-      for (const stored of this.stored((each) => each === key)) if (controllerOf(stored)) super.apply(stored);
+    this.recorder.apply(observation);
+    this.waiting?.push(observation);
+  }
+
+  override current(): Moment {
+    const { source, ...moment } = super.current();
+    return {
+      ...moment,
+      source: { ...source, blindSpots: [...source.blindSpots, ...this.ownSpots.values()] },
+      isLoading: (key) => key !== null && this.recalls.has(key) && !this.model.has(key),
+    };
+  }
+
+  override holdOpen(key: ControllerKey, attempt: string | null = null): () => void {
+    void this.recall(key);
+    return super.holdOpen(key, attempt);
+  }
+
+  recall(key: ControllerKey): Promise<void> {
+    const { recorder, past, recalls } = this;
+    const isWhole = recorder.model.has(key) && !recorder.partial.has(key);
+    if (!past || isWhole || !this.journal.catalog.files.has(key) || !inScope(this.scope, key))
+      return Promise.resolve();
+    const recall = recalls.get(key) ?? rebuild(recorder, past, key).finally(() => recalls.delete(key));
+    recalls.set(key, recall);
+    return recall;
+  }
+
+  /** Goes on in a database, as if whyz had started on it and been told all that it has seen since. */
+  async takeOver(stored: Stored, signal?: AbortSignal, now: number = Date.now()): Promise<void> {
+    const { journal: held } = this;
+    const seenAt = Math.min(stored.seenAt ?? -Infinity, now);
+    const startedAt = Math.max(seenAt, held.catalog.cluster?.firstAt ?? now);
+    const backlog = backlogOf(held, stored.journal.catalog, seenAt);
+    const next = this.recorderFor(stored, startedAt);
+    const waiting: Observation[] = (this.waiting = []);
+    function* steps(): Generator<void> {
+      yield* next.restore(startedAt);
+      for (const observation of backlog) yield next.apply(observation);
     }
-    this.take(admitted);
-    // The collectors say nothing of a controller that serves no webhook, so a stored one must be withdrawn.
-    if (returns) this.take({ type: 'webhooks', at: admitted.at, controller: key, webhooks: [] });
-    if (admitted.type === 'surveyed') {
-      this.settle(admitted.at);
-      if (this.restored) this.take({ type: 'blind-spot-cleared', at: admitted.at, id: unconfirmedSpot.id });
-    } else if (admitted.type === 'blind-spot-cleared' && this.current().source.surveyed) {
-      this.settleAt = admitted.at + listGraceMs;
+    try {
+      await finishInSlices(steps(), signal);
+    } finally {
+      this.waiting = null;
     }
-  }
-
-  /** Shows something about this whyz, which is no part of the cluster's history. */
-  announce(observation: Observation): void {
-    super.apply(observation);
-  }
-
-  /** Called now and then. `maxBytes` is for a journal that must fit in memory. */
-  tidy(now: number, maxBytes: number = this.retention.maxBytes): void {
-    if (now >= (this.settleAt ?? Infinity) && this.current().source.connection === 'connected')
-      this.settle(now);
-    prune(this.journal, { ...this.retention, maxBytes }, now, (key) => !this.resync.unconfirmed.has(key));
-  }
-
-  record(wanted: (key: ControllerKey) => boolean, now: number = Date.now()): Recording {
-    const shown = this.stored((key) => this.resync.inScope(key) && !this.withheld.has(key) && wanted(key));
-    const condensed = this.journal.ledger.bytes <= memoryBytes ? null : condense(shown);
-    const observations = [...(condensed?.ledger.observations() ?? shown)];
-    const startsAt = observations.reduce((first, { at }) => Math.min(first, at), now);
-    const endsAt = observations.reduce((last, { at }) => Math.max(last, at), now);
-    if (this.journal.isThinned || condensed?.isThinned)
-      observations.unshift({ type: 'blind-spot', at: startsAt, spot: thinnedSpot });
-    const header = { cluster: this.scope.cluster, startsAt, endsAt, opensAt: endsAt };
-    return narrowToControllers({ header, observations }, wanted);
-  }
-
-  private *stored(wanted: (key: ControllerKey) => boolean): Generator<Observation> {
-    for (const observation of this.journal.ledger.observations()) {
-      const key = controllerOf(observation);
-      if (key === null || wanted(key)) yield observation;
+    for (const observation of waiting) next.apply(observation);
+    for (const [key, { part }] of held.catalog.files) {
+      const same = next.journal.catalog.files.get(key)?.part;
+      if (same && part.dropped.length > 0) noteDropped(next.journal, same, part.dropped);
     }
+        next.addLaterIncidents(this.recorder.allIncidents(), seenAt);
+    this.recorder = next;
+    this.model = next.model;
   }
 
-  private restore(seenAt: number, now: number): void {
-    for (const observation of this.stored((key) => this.resync.inScope(key))) {
-      this.resync.noteStored(observation);
-      super.apply(observation);
-    }
-    const reason = 'whyz was not running, and has yet to reach the cluster.';
-    this.take({ type: 'disconnected', at: seenAt, cluster: this.scope.cluster, reason });
-    this.take({ type: 'blind-spot', at: now, spot: unconfirmedSpot });
+  private recorderFor(stored: Stored, now: number): Recorder {
+    return new Recorder(this.scope, stored, (key) => this.exists(key), now);
   }
+}
 
-  private settle(now: number): void {
-    this.settleAt = null;
-    for (const observation of this.resync.vanished(now)) this.take(observation);
-    for (const controller of this.resync.unconfirmed) {
-      this.withheld.add(controller);
-      super.apply({ type: 'workload-gone', at: now, controller });
-    }
-  }
-
-  private take(observation: Observation): void {
-    super.apply(observation);
-    this.journal.add(observation);
+/** Builds the controller again beside the live model, and swaps it in. If that fails, the page stays as it is. */
+async function rebuild(recorder: Recorder, reader: Reader, key: ControllerKey): Promise<void> {
+  const [model, since]: [ClusterModel, Observation[]] = [new ClusterModel(), []];
+  const note = (observation: Observation): void => {
+    if (controllerOf(observation) === key) since.push(observation);
+  };
+  recorder.listeners.add(note);
+  try {
+    for await (const observations of reader.recall(key)) for (const each of observations) model.apply(each);
+    for (const each of since) model.apply(each);
+    if (model.has(key)) recorder.model.adopt(key, model);
+    recorder.partial.delete(key);
+  } catch {
+    // The writer reports a database that cannot be read.
+  } finally {
+    recorder.listeners.delete(note);
   }
 }

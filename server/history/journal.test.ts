@@ -3,9 +3,8 @@ import { ClusterModel } from '../../lib/present/cluster-model';
 import { demoPath } from '../recording/demo';
 import { readRecording } from '../recording/read';
 import { Journal } from './journal';
-import { Ledger } from './ledger';
-import { condense, defaultRetention, pastRunsStored, prune } from './retention';
-import { fakeFor } from './testing/harness';
+import { defaultRetention, pastRunsStored, prune } from './retention';
+import { fakeFor, storedIn as stored } from './testing/harness';
 
 const day = 86_400;
 
@@ -16,11 +15,10 @@ function setUp() {
 
 function modelOf(journal: Journal) {
   const model = new ClusterModel();
-  for (const observation of journal.ledger.observations()) model.apply(observation);
+  for (const observation of stored(journal)) model.apply(observation);
   return model;
 }
 
-const stored = (journal: Journal) => [...journal.ledger.observations()];
 const texts = (journal: Journal) =>
   stored(journal).flatMap((each) => (each.type === 'log' ? each.lines.map(({ text }) => text) : []));
 
@@ -28,8 +26,12 @@ describe('what is stored of a run', () => {
   it('gives the findings of the whole demo', async () => {
     const { header, observations } = await readRecording(demoPath);
     const whole = new ClusterModel();
-    for (const observation of observations) whole.apply(observation);
-    expect(modelOf(condense(observations)).entries(header.endsAt)).toEqual(whole.entries(header.endsAt));
+    const journal = new Journal();
+    for (const observation of observations) {
+      whole.apply(observation);
+      journal.add(observation);
+    }
+    expect(modelOf(journal).entries(header.endsAt)).toEqual(whole.entries(header.endsAt));
   });
 
   it('is a bounded part of a long log, with whole statements and proof of repeats', () => {
@@ -68,14 +70,29 @@ describe('what is stored of a run', () => {
 describe('while nothing can be written', () => {
   it('only rows that were stored wait to be deleted', () => {
     const write = vi.fn();
-    const ledger = new Ledger({ read: () => null, write });
-    const add = () => ledger.add({ type: 'connected', at: 0, cluster: 'test' });
-    const saved = add();
-    ledger.flush(0);
-    for (let index = 0; index < 100; index++) ledger.remove(add());
-    ledger.remove(saved);
-    ledger.flush(1);
-    expect(write).toHaveBeenLastCalledWith([], [saved.seq], 1);
+    const nothing = { parts: () => [], entriesOf: () => [], incidents: () => [] };
+    const journal = new Journal({ ...nothing, lastSeq: () => 0, read: () => new Map(), write });
+    const pod = fakeFor((observation) => journal.add(observation)).pod().start();
+    const read = (count: number) => Array.from({ length: count }, () => pod.metrics({ depth: 1 }));
+    read(200);
+    journal.ledger.flush(0);
+    read(5000);
+    const { rows, removed } = journal.ledger.changes();
+    expect(removed.length).toBeGreaterThan(100);
+    expect(removed.length).toBeLessThan(200);
+    expect(rows.length).toBeLessThan(270);
+  });
+
+  it('past runs give way to the present, and their time is marked', () => {
+    const { journal, fake } = setUp();
+    const pod = fake.pod();
+    for (let crash = 1; crash <= 5; crash++) {
+      fake.wait(60);
+      pod.start().log(`crash ${crash}`).exit(1);
+    }
+    prune(journal, defaultRetention, fake.now, () => true, journal.ledger.heldBytes - 1);
+    expect(texts(journal)).toEqual(['crash 1', 'crash 3', 'crash 4', 'crash 5']);
+    expect(journal.catalog.files.get(fake.key)?.part.dropped).toHaveLength(1);
   });
 });
 

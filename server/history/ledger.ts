@@ -1,127 +1,210 @@
+import type { IncidentRecord } from '../../lib/incident/record';
 import type { Observation } from '../../lib/observations/observation';
+import type { Span } from '../../lib/view/detail';
+import type { Part } from './catalog';
+import type { IndexEntry } from './index-entry';
 
-/** What stays in memory of one observation. */
-export interface IndexEntry {
+export interface Row {
   seq: number;
   at: number;
-  bytes: number;
+  /** Null when the store has it already. */
+  body: string | null;
+  /** By the id of the part. A pod's status may belong to several runs. */
+  entries: Map<number, IndexEntry>;
 }
 
-export interface StoredRow {
-  seq: number;
-  at: number;
-  body: string;
+export interface Changes {
+  parts: Part[];
+  rows: Row[];
+  /** Each row's seq, and the id of its part. */
+  removed: [number, number][];
+  droppedParts: number[];
+  incidents: IncidentRecord[];
+  removedIncidents: IncidentRecord[];
 }
 
-/** Where observations go once they are written. */
+/** Where observations go once they are written. A read that fails gives nothing. */
 export interface RowStore {
-  read(seq: number): Observation | null;
-  /** Like `read`, and much cheaper for many rows in rising order. Good until the next write. */
-  reader?(): (seq: number) => Observation | null;
+  lastSeq(): number;
+  parts(): Part[];
+  entriesOf(part: number): IndexEntry[];
+  read(seqs: number[]): Map<number, Observation>;
+  incidents(range: Span): IncidentRecord[];
   /** All of it or none. */
-  write(rows: StoredRow[], removed: number[], seenAt: number): void;
+  write(changes: Changes, seenAt: number | null): void;
 }
 
-/** They describe one run of whyz, and would be false in the next. */
-const passing = new Set<Observation['type']>(['surveyed', 'blind-spot', 'blind-spot-cleared']);
-const rowOverheadBytes = 40;
+/** Dropping a part costs about as much as writing this many rows. */
+const rowsPerPart = 50;
 
-function firstOf(all: Set<number>, count: number): number[] {
-  const first: number[] = [];
-  for (const seq of all) {
+function firstOf<Item>(all: Iterable<Item>, count: number): Item[] {
+  const first: Item[] = [];
+  for (const item of all) {
     if (first.length >= count) break;
-    first.push(seq);
+    first.push(item);
   }
   return first;
 }
 
-/** Observations in order. Each is held in memory until a store has taken it. */
+function idOf({ key, from }: IncidentRecord): string {
+  return `${key} ${from}`;
+}
+
+/** A store, and the changes that it has yet to take. Reads see both. Without a store, all stays in memory. */
 export class Ledger {
   bytes = 0;
   heldBytes = 0;
-  private readonly entries = new Map<number, IndexEntry>();
-  private readonly held = new Map<number, StoredRow>();
-  private readonly unwritten = new Set<number>();
-  private readonly removed = new Set<number>();
-  private lastSeq = 0;
-  /** No later row has reached the store. */
-  private shelvedSeq = 0;
+  lastSeq: number;
+  private readonly rows = new Map<number, Row>();
+  private readonly rowsByPart = new Map<number, Set<Row>>();
+  private readonly changedParts = new Map<number, Part>();
+  private readonly removed = new Map<number, number>();
+  private readonly droppedParts = new Set<number>();
+  private readonly heldIncidents = new Map<string, IncidentRecord>();
+  private readonly removedIncidents = new Map<string, IncidentRecord>();
+  /** Nothing later has reached the store. Listing what never did would grow for as long as the disk is full. */
+  private readonly stored = { seq: 0, part: 0 };
 
-  constructor(private readonly rowStore: RowStore | null) {}
+  constructor(private readonly store: RowStore | null) {
+    this.lastSeq = this.stored.seq = store?.lastSeq() ?? 0;
+  }
 
   get hasChanges(): boolean {
-    return this.unwritten.size + this.removed.size > 0;
+    const { rows, changedParts, removed, droppedParts, heldIncidents } = this;
+    return [rows, changedParts, removed, droppedParts, heldIncidents].some(({ size }) => size > 0);
   }
 
-  add(observation: Observation): IndexEntry {
-    const entry = { seq: ++this.lastSeq, at: observation.at, bytes: 0 };
-    this.entries.set(entry.seq, entry);
-    this.replace(entry, observation);
-    return entry;
+  /** Reads the parts, with the changes that another ledger on the same store still held. */
+  load(unsaved?: Changes): Part[] {
+    const parts = new Map(this.store?.parts().map((part) => [part.id, part]));
+    for (const id of parts.keys()) this.stored.part = Math.max(this.stored.part, id);
+    for (const part of unsaved?.parts ?? []) parts.set(part.id, part);
+    for (const id of unsaved?.droppedParts ?? []) parts.delete(id);
+    for (const row of unsaved?.rows ?? []) this.hold(row);
+    for (const record of unsaved?.removedIncidents ?? []) this.removeIncident(record);
+    for (const record of unsaved?.incidents ?? []) this.saveIncident(record);
+    for (const { bytes } of parts.values()) this.bytes += bytes;
+    return [...parts.values()].sort((a, b) => a.id - b.id);
   }
 
-  /** Lists a row that is in the store already. */
-  adopt({ seq, at, body }: StoredRow): IndexEntry {
-    const entry = { seq, at, bytes: Buffer.byteLength(body) + rowOverheadBytes };
-    this.entries.set(seq, entry);
-    this.bytes += entry.bytes;
-    this.lastSeq = Math.max(this.lastSeq, seq);
-    this.shelvedSeq = Math.max(this.shelvedSeq, seq);
-    return entry;
+  changed(part: Part, moreBytes: number = 0): void {
+    part.bytes += moreBytes;
+    this.bytes += moreBytes;
+    this.changedParts.set(part.id, part);
   }
 
-  replace(entry: IndexEntry, observation: Observation): void {
-    const { seq, at } = entry;
-    const body = JSON.stringify(observation);
-    this.release(entry);
-    this.bytes -= entry.bytes;
-    entry.bytes = Buffer.byteLength(body) + rowOverheadBytes;
-    this.bytes += entry.bytes;
-    this.heldBytes += entry.bytes;
-    this.held.set(seq, { seq, at, body });
-    if (this.rowStore && !passing.has(observation.type)) this.unwritten.add(seq);
-  }
-
-  remove(entry: IndexEntry): void {
-    if (!this.entries.delete(entry.seq)) return;
-    this.release(entry);
-    this.bytes -= entry.bytes;
-    // Listing rows that were never written would grow for as long as the disk is full.
-    if (this.rowStore && entry.seq <= this.shelvedSeq) this.removed.add(entry.seq);
-  }
-
-  read({ seq }: IndexEntry): Observation | null {
-    const row = this.held.get(seq);
-    return row ? (JSON.parse(row.body) as Observation) : (this.rowStore?.read(seq) ?? null);
-  }
-
-  *observations(): Generator<Observation> {
-    const readShelved = this.rowStore?.reader?.();
-    for (const entry of this.entries.values()) {
-      const observation =
-        readShelved && !this.held.has(entry.seq) ? readShelved(entry.seq) : this.read(entry);
-      if (observation) yield observation;
+  /** The last of the parts is charged for it. */
+  put(parts: Part[], entry: IndexEntry, body: string | null): void {
+    const entries = new Map<number, IndexEntry>();
+    for (const part of parts) {
+      const own = part === parts.at(-1) ? entry : { ...entry, bytes: 0 };
+      entries.set(part.id, own);
+      this.changed(part, own.bytes);
     }
+    this.removed.delete(entry.seq);
+    this.hold({ seq: entry.seq, at: entry.at, body, entries });
   }
 
-  /**
-   * Writes the oldest changes, up to `most` of them; what is new goes before what is to be deleted.
-   * If the store throws, nothing is lost: the next flush tries the same again.
-   */
-  flush(now: number, most: number = Infinity): void {
-    const rows = firstOf(this.unwritten, most).flatMap((seq) => this.held.get(seq) ?? []);
+  remove(part: Part, { seq, bytes }: IndexEntry): void {
+    this.changed(part, -bytes);
+    const row = this.rows.get(seq);
+    if (row) this.release(row, part.id);
+    if (seq <= this.stored.seq) this.removed.set(seq, part.id);
+  }
+
+  drop(part: Part): void {
+    this.bytes -= part.bytes;
+    this.changedParts.delete(part.id);
+    for (const row of this.rowsByPart.get(part.id) ?? []) this.release(row, part.id);
+    if (part.id <= this.stored.part) this.droppedParts.add(part.id);
+  }
+
+  holds({ id }: Part): boolean {
+    return this.rowsByPart.has(id);
+  }
+
+  /** In order. */
+  entriesOf({ id }: Part): IndexEntry[] {
+    const stored = id <= this.stored.part ? (this.store?.entriesOf(id) ?? []) : [];
+    const held = [...(this.rowsByPart.get(id) ?? [])].flatMap(({ entries }) => entries.get(id) ?? []);
+    const kept = stored.filter(({ seq }) => !this.removed.has(seq) && !this.rows.get(seq)?.entries.has(id));
+    return [...kept, ...held].sort((a, b) => a.seq - b.seq);
+  }
+
+  read(seqs: number[]): Map<number, Observation> {
+    const unheld = seqs.filter((seq) => this.rows.get(seq)?.body == null);
+    const found = (unheld.length > 0 && this.store?.read(unheld)) || new Map<number, Observation>();
+    for (const seq of seqs) {
+      const body = this.rows.get(seq)?.body;
+      if (body) found.set(seq, JSON.parse(body) as Observation);
+    }
+    return found;
+  }
+
+  saveIncident(record: IncidentRecord): void {
+    this.heldIncidents.set(idOf(record), record);
+  }
+
+  /** It has turned out to be a part of an earlier one. */
+  removeIncident(record: IncidentRecord): void {
+    this.heldIncidents.delete(idOf(record));
+    if (this.store) this.removedIncidents.set(idOf(record), record);
+  }
+
+  /** Those that overlap the range, oldest first. */
+  incidents({ from, to }: Span): IncidentRecord[] {
+    const stored = (this.store?.incidents({ from, to }) ?? []).map((each) => [idOf(each), each] as const);
+    return [...new Map([...stored.filter(([id]) => !this.removedIncidents.has(id)), ...this.heldIncidents]).values()]
+      .filter((record) => record.from <= to && (record.to ?? Infinity) >= from)
+      .sort((a, b) => a.from - b.from);
+  }
+
+  /** The store forgets its own as it is written. */
+  forgetIncidents(before: number): void {
+    for (const [id, { to }] of this.heldIncidents) if ((to ?? Infinity) < before) this.heldIncidents.delete(id);
+  }
+
+  /** The oldest changes, up to about `most`. No row comes before its part, and what is new goes before deletions. */
+  changes(most: number = Infinity): Changes {
+    const parts = firstOf(this.changedParts.values(), most);
+    const rows = firstOf(this.rows.values(), parts.length < this.changedParts.size ? 0 : most);
     const removed = firstOf(this.removed, most - rows.length);
-    this.rowStore?.write(rows, removed, now);
-    for (const seq of removed) this.removed.delete(seq);
-    for (const { seq } of rows) {
-      this.shelvedSeq = Math.max(this.shelvedSeq, seq);
-      const entry = this.entries.get(seq);
-      if (entry) this.release(entry);
-    }
+    const droppedParts = firstOf(this.droppedParts, (most - rows.length - removed.length) / rowsPerPart);
+    const [incidents, removedIncidents] = [[...this.heldIncidents.values()], [...this.removedIncidents.values()]];
+    return { parts, rows, removed, droppedParts, incidents, removedIncidents };
   }
 
-  private release({ seq, bytes }: IndexEntry): void {
-    if (this.held.delete(seq)) this.heldBytes -= bytes;
-    this.unwritten.delete(seq);
+  /** If the store throws, nothing is lost: the next flush tries the same again. */
+  flush(seenAt: number | null, most: number = Infinity): void {
+    if (!this.store) return;
+    const changes = this.changes(most);
+    this.store.write(changes, seenAt);
+    for (const { id } of changes.parts) {
+      this.changedParts.delete(id);
+      this.stored.part = Math.max(this.stored.part, id);
+    }
+    for (const row of changes.rows) {
+      this.stored.seq = Math.max(this.stored.seq, row.seq);
+      for (const id of row.entries.keys()) this.release(row, id);
+    }
+    for (const [seq] of changes.removed) this.removed.delete(seq);
+    for (const id of changes.droppedParts) this.droppedParts.delete(id);
+    this.heldIncidents.clear();
+    this.removedIncidents.clear();
+  }
+
+  private hold(row: Row): void {
+    this.rows.set(row.seq, row);
+    this.heldBytes += row.body?.length ?? 0;
+    for (const id of row.entries.keys())
+      this.rowsByPart.set(id, (this.rowsByPart.get(id) ?? new Set<Row>()).add(row));
+  }
+
+  private release(row: Row, part: number): void {
+    row.entries.delete(part);
+    const others = this.rowsByPart.get(part);
+    others?.delete(row);
+    if (others?.size === 0) this.rowsByPart.delete(part);
+    if (row.entries.size === 0 && this.rows.delete(row.seq)) this.heldBytes -= row.body?.length ?? 0;
   }
 }

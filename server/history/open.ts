@@ -1,90 +1,95 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Observation } from '../../lib/observations/observation';
 import { codeOf, reasonOf } from '../system/errors';
 import { isDamage, lock, setAside } from './files';
 import { Journal } from './journal';
-import { condense } from './retention';
-import { HistoryError } from './schema';
-import { observationIn, Store } from './store';
+import { QueryThread } from './query-thread';
+import { DamagedDatabase, HistoryError } from './schema';
+import { Store } from './store';
+import { unlessAborted } from '../system/deadline';
 
-/** What an earlier whyz left. */
-export interface Past {
-  journal: Journal;
-  seenAt: number | null;
-}
-
-export interface OpenDatabase extends Past {
-  store: Store;
+/** A database that this process alone writes to. */
+export class OpenDatabase {
   /** What was lost on the way, if anything. */
-  loss: string | null;
-  close(): void;
-}
+  loss: string | null = null;
+  private opened: Store | null = null;
+  private readonly unlock: () => void;
 
-function load(path: string): Omit<OpenDatabase, 'close'> {
-  const store = Store.forWriting(path);
-  try {
-    const journal = new Journal(store);
-    let unreadable = 0;
-    for (const row of store.rows()) {
-      const observation = observationIn(row.body);
-      if (observation) journal.adopt(row, observation);
-      else {
-        // Listed all the same, so that no new row takes its place.
-        journal.ledger.adopt(row);
-        unreadable++;
-      }
+  /** Takes the lock. Throws `HistoryError`. */
+  constructor(readonly path: string) {
+    try {
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      this.unlock = lock(path);
+    } catch (error) {
+      throw this.explained(error);
     }
-    const loss = unreadable > 0 ? `${unreadable} of the rows in ${path} cannot be read` : null;
-    return { store, journal, seenAt: store.seenAt(), loss };
-  } catch (error) {
-    store.db.close();
-    throw error;
   }
-}
 
-function loadOrReplace(path: string): Omit<OpenDatabase, 'close'> {
-  try {
-    return load(path);
-  } catch (error) {
-    if (!isDamage(error)) throw error;
-    const folder = setAside(path);
-    return { ...load(path), loss: `The history database was damaged, and is set aside in ${folder}` };
+  get store(): Store {
+    return (this.opened ??= Store.forWriting(this.path));
   }
-}
 
-/** Takes the database for this process alone. Throws `HistoryError`. */
-export function openDatabase(path: string): OpenDatabase {
-  let unlock: (() => void) | undefined;
-  try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    unlock = lock(path);
-    const loaded = loadOrReplace(path);
-    const close = (): void => {
-      loaded.store.close();
-      unlock?.();
+  /** Gives the stored history to `use`. A damaged one is set aside, and `use` gets an empty one instead. */
+  async load<Result>(
+    use: (stored: { journal: Journal; seenAt: number | null }) => Result | Promise<Result>,
+    onUpgrade: () => void,
+    signal: AbortSignal,
+  ): Promise<Result> {
+    const attempt = async (): Promise<Result> => {
+      if (existsSync(this.damageMark)) throw new DamagedDatabase('an earlier whyz could not read it');
+      if (this.store.isUnfiled) await this.upgrade(onUpgrade, signal);
+      return use({ journal: new Journal(this.store), seenAt: this.store.seenAt() });
     };
-    return { ...loaded, close };
-  } catch (error) {
-    unlock?.();
-    if (error instanceof HistoryError) throw error;
-    const reason = codeOf(error) === 'ENOTDIR' ? 'part of that path is a file' : reasonOf(error);
-    throw new HistoryError(`cannot write to ${dirname(path)}: ${reason}`);
-  }
-}
-
-/** A copy in memory, which takes no lock and changes nothing. */
-export function readPast(path: string): Past {
-  const store = Store.forReading(path);
-  function* observations(): Generator<Observation> {
-    for (const { body } of store.rows()) {
-      const observation = observationIn(body);
-      if (observation) yield observation;
+    try {
+      return await attempt().catch((error: unknown) => {
+        if (!isDamage(error)) throw error;
+        this.opened?.db.close();
+        this.opened = null;
+        this.loss = `The history database was damaged, and is set aside in ${setAside(this.path)}`;
+        rmSync(this.damageMark, { force: true });
+        return attempt();
+      });
+    } catch (error) {
+      throw this.explained(error);
     }
   }
-  try {
-    return { journal: condense(observations()), seenAt: store.seenAt() };
-  } finally {
-    store.close();
+
+  /** Checking all of a large file would hold up every start, so damage is noted where it is met. */
+  noteFailure(error: unknown): boolean {
+    if (!isDamage(error)) return false;
+    try {
+      writeFileSync(this.damageMark, '', { mode: 0o600 });
+    } catch {
+      // The next whyz meets the damage itself.
+    }
+    return true;
+  }
+
+  close(): void {
+    this.opened?.close();
+    this.unlock();
+  }
+
+  private get damageMark(): string {
+    return `${this.path}.damaged`;
+  }
+
+  private async upgrade(onUpgrade: () => void, signal: AbortSignal): Promise<void> {
+    this.store.close();
+    this.opened = null;
+    onUpgrade();
+    const thread = new QueryThread();
+    try {
+      const unreadable = await unlessAborted(thread.ask('upgrade', this.path), signal);
+      if (unreadable > 0) this.loss = `${unreadable} of the rows in ${this.path} cannot be read`;
+    } finally {
+      await thread.stop();
+    }
+  }
+
+  private explained(error: unknown): HistoryError {
+    if (error instanceof HistoryError) return error;
+    const reason = codeOf(error) === 'ENOTDIR' ? 'part of that path is a file' : reasonOf(error);
+    return new HistoryError(`cannot write to ${dirname(this.path)}: ${reason}`);
   }
 }

@@ -1,7 +1,8 @@
 import { controllerKey, type ControllerKey } from '../../lib/observations/key';
 import type { BlindSpot, Observation } from '../../lib/observations/observation';
-import type { Journal } from './journal';
+import type { Catalog } from './catalog';
 import { LogResume } from './log-resume';
+import { inScope, type HistoryScope } from './scope';
 
 const grants = ['roles', 'rolebindings', 'clusterroles', 'clusterrolebindings'];
 
@@ -10,35 +11,34 @@ export class Resync {
   /** Stored controllers that the cluster has not shown again. */
   readonly unconfirmed = new Set<ControllerKey>();
   private readonly unconfirmedPods = new Map<string, ControllerKey>();
-  private readonly logs = new Map<string, LogResume>();
+  private readonly logs = new Map<ControllerKey, Map<string, LogResume>>();
   private readonly spots = new Map<string, BlindSpot>();
 
   constructor(
-    private readonly journal: Journal,
-    private readonly namespaces: string[],
+    private readonly catalog: Catalog,
+    private readonly scope: HistoryScope,
     private readonly seenAt: number,
   ) {
-    for (const { key, pods } of journal.present.values()) {
-      this.unconfirmed.add(key);
-      for (const [uid, pod] of pods) {
-        if (!pod.gone) this.unconfirmedPods.set(uid, key);
-        for (const id of pod.inStatus) this.logs.set(`${uid} ${id}`, new LogResume());
-      }
+    for (const [key, { part, pods }] of catalog.files) {
+      if (part.gone !== 'deleted') this.unconfirmed.add(key);
+      for (const [uid, pod] of pods) if (!pod.part.gone) this.unconfirmedPods.set(uid, key);
     }
   }
 
-  inScope(key: ControllerKey): boolean {
-    return this.namespaces.length === 0 || this.namespaces.includes(key.split('/')[0] ?? '');
+  /** The collectors will read its logs from their start again. `noteStored` says what is known of them. */
+  expectAgain(key: ControllerKey): void {
+    this.logs.set(key, new Map());
   }
 
   noteStored(observation: Observation): void {
     if (observation.type !== 'log') return;
     const { controller, run, lines, caughtUp, at } = observation;
-    const log = this.logs.get(`${run.podUid} ${run.id}`);
-    if (!log) return;
+    const logs = this.logs.get(controller);
+    const log = logs?.get(run.id) ?? new LogResume();
+    logs?.set(run.id, log);
     log.noteStored(lines);
-    const stored = this.journal.present.get(controller)?.pods.get(run.podUid)?.runs.get(run.id);
-    log.complete ||= caughtUp && at >= (stored?.statuses.get('terminated')?.at ?? Infinity);
+    const stored = this.catalog.files.get(controller)?.pods.get(run.podUid)?.runs.get(run.id);
+    log.complete ||= caughtUp && at >= (stored?.end?.at ?? Infinity);
   }
 
   /** The observation without what is known already, or null if that is all of it. */
@@ -57,11 +57,11 @@ export class Resync {
         this.spots.delete(observation.id);
         break;
       case 'workload-gone':
-        this.forgetLogs(observation.controller);
+        this.logs.delete(observation.controller);
         break;
       case 'log':
       case 'signal-lost': {
-        const log = this.logs.get(`${observation.run.podUid} ${observation.run.id}`);
+        const log = this.logs.get(observation.controller)?.get(observation.run.id);
         if (observation.type === 'log') return log?.continueWith(observation) ?? observation;
         // The kubelet may have let go of a log that whyz has in full.
         if (observation.signal === 'log' && log?.complete) return null;
@@ -70,37 +70,32 @@ export class Resync {
     return observation;
   }
 
-  /** Once the lists are in: what they lack, though they could have shown it. */
-  vanished(now: number): Observation[] {
+  /** Once the lists are in: what they lack. A workload counts as deleted only if they could have shown it. */
+  vanished(now: number, exists: (key: ControllerKey) => boolean): Observation[] {
     const gone: Observation[] = [];
     for (const [podUid, controller] of this.unconfirmedPods) {
       if (this.unconfirmed.has(controller) || this.isHidden(controller, ['pods'])) continue;
       this.unconfirmedPods.delete(podUid);
       // Nobody saw it run any later than this.
-      gone.push({ type: 'pod-gone', at: this.seenAt, controller, podUid });
+      if (this.catalog.files.get(controller)?.pods.get(podUid)?.part.gone === false)
+        gone.push({ type: 'pod-gone', at: this.seenAt, controller, podUid });
     }
     for (const controller of this.unconfirmed) {
       const [namespace, kind = ''] = controller.split('/');
-      const unsought = kind === 'Pod' && this.namespaces.length === 0 && namespace !== 'kube-system';
-      if (unsought || this.isHidden(controller, ['workloads', `${kind.toLowerCase()}s`, ...grants])) continue;
-      this.unconfirmed.delete(controller);
-      this.forgetLogs(controller);
-      gone.push({ type: 'workload-gone', at: now, controller });
+      const unsought = kind === 'Pod' && this.scope.namespaces.length === 0 && namespace !== 'kube-system';
+      const hiding = ['workloads', `${kind.toLowerCase()}s`, ...grants];
+      const unwatched = unsought || this.isHidden(controller, hiding) || exists(controller);
+      if (!unwatched) this.unconfirmed.delete(controller);
+      else if (this.catalog.files.get(controller)?.part.gone !== null) continue;
+      gone.push({ type: 'workload-gone', at: now, controller, ...(unwatched && { unwatched }) });
     }
     return gone;
-  }
-
-  /** If it comes back the model starts afresh, and needs each log from its start. */
-  private forgetLogs(key: ControllerKey): void {
-    for (const [uid, pod] of this.journal.present.get(key)?.pods ?? []) {
-      for (const id of pod.runs.keys()) this.logs.delete(`${uid} ${id}`);
-    }
   }
 
   private isHidden(key: ControllerKey, resources: string[]): boolean {
     const [namespace] = key.split('/');
     const hides = (spot: BlindSpot): boolean =>
       resources.includes(spot.resource) && (spot.namespace ?? namespace) === namespace;
-    return !this.inScope(key) || [...this.spots.values()].some(hides);
+    return !inScope(this.scope, key) || [...this.spots.values()].some(hides);
   }
 }

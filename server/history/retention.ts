@@ -1,7 +1,18 @@
 import type { ControllerKey } from '../../lib/observations/key';
-import type { Observation } from '../../lib/observations/observation';
-import { Journal, type ControllerFile } from './journal';
-import type { RunFile } from './pod-file';
+import type { Span } from '../../lib/view/detail';
+import {
+  hasCrashed,
+  lastAtOf,
+  partsOf,
+  type ControllerFile,
+  type ControllerPart,
+  type Part,
+  type PodPart,
+  type RunPart,
+} from './catalog';
+import { states, type IndexEntry } from './index-entry';
+import type { Journal } from './journal';
+import { isStatement } from './series';
 
 export interface Retention {
   maxAgeMs: number;
@@ -10,7 +21,7 @@ export interface Retention {
 
 export const defaultRetention: Retention = { maxAgeMs: 14 * 86_400_000, maxBytes: 2 ** 30 };
 
-/** For a journal with no database, and for an export: well under what a recording may unpack to. */
+/** For what no database has taken, and for an export: well under what a recording may unpack to. */
 export const memoryBytes = 128 * 2 ** 20;
 
 /** The order in which things go when space is short. */
@@ -19,49 +30,52 @@ const ranks = { ordinary: 0, precious: 1, controller: 2 };
 /** A long loop, or a large rollout, says the same thing over and over. Well above what the model keeps. */
 export const pastRunsStored = { ofContainer: 50, ofController: 250 };
 
+/** Expiring a part's oldest rows reads its index, so it is done seldom and to a few at a time. */
+const expiry = { everyMs: 3_600_000, partsAtOnce: 50 };
+const expiredUntil = new WeakMap<Part, number>();
+
+/** A crash loop's runs are five minutes apart. */
+const droppedSpans = { most: 100, joinMs: 360_000 };
+
 interface Candidate {
+  part: ControllerPart | PodPart | RunPart;
   rank: number;
   lastAt: number;
   /** There are enough newer ones of its kind. */
   surplus: boolean;
-  drop: () => void;
 }
 
 interface Precious {
   /** The first crash of each loop. */
-  firstCrashes: Set<RunFile>;
+  firstCrashes: Set<RunPart>;
   /** Each revision's very first crash, and its last good start; and the same of its examined runs. */
-  landmarks: Set<RunFile>;
+  landmarks: Set<RunPart>;
 }
 
-function preciousRuns({ pods }: ControllerFile): Precious {
-  const firstCrashes = new Set<RunFile>();
-  const earliest = new Map<string, RunFile>();
-  const goodStarts = new Map<string, RunFile>();
-  for (const pod of pods.values()) {
+export function preciousRuns({ pods }: ControllerFile): Precious {
+  const firstCrashes = new Set<RunPart>();
+  const earliest = new Map<string, RunPart>();
+  const goodStarts = new Map<string, RunPart>();
+  const endOf = (run: RunPart | undefined): number => run?.end?.seq ?? Infinity;
+  for (const { part: pod, runs } of pods.values()) {
     const looping = new Set<string>();
-    for (const run of pod.runs.values()) {
-      const crashed = (run.exitCode ?? 0) !== 0;
+    for (const run of runs.values()) {
+      const crashed = hasCrashed(run);
       const line = `${pod.revision} ${run.container} ${run.examined}`;
       if (crashed && !looping.has(run.container)) firstCrashes.add(run);
       if (crashed && endOf(run) < endOf(earliest.get(line))) earliest.set(line, run);
       if (crashed) looping.add(run.container);
-      else if (run.exitCode === 0) looping.delete(run.container);
+      else if (run.end) looping.delete(run.container);
       // A standby's start is no measure of a leader's, so it does not displace one.
       // Nor does a run that is under way, and may yet crash.
       if (!crashed && run.wasReady)
-        goodStarts.set(`${line} ${pod.heldLease} ${pod.inStatus.has(run.id)}`, run);
+        goodStarts.set(`${line} ${pod.heldLease} ${pod.inStatus.includes(run.run)}`, run);
     }
   }
   return { firstCrashes, landmarks: new Set([...earliest.values(), ...goodStarts.values()]) };
 }
 
-/** The place of its end in the order of observations. */
-function endOf(run: RunFile | undefined): number {
-  return run?.statuses.get('terminated')?.seq ?? Infinity;
-}
-
-function candidatesIn(journal: Journal, file: ControllerFile, watched: boolean): Candidate[] {
+function candidatesIn(file: ControllerFile, watched: boolean): Candidate[] {
   const { firstCrashes, landmarks } = preciousRuns(file);
   // Counted apart, so that thousands of pods outside a sample cannot push out the runs with evidence.
   const kinds: Record<'ordinary' | 'loops' | 'unexamined', Candidate[]> = {
@@ -70,82 +84,101 @@ function candidatesIn(journal: Journal, file: ControllerFile, watched: boolean):
     unexamined: [],
   };
   const kept: Candidate[] = [];
-  for (const [uid, pod] of file.pods) {
-    const past = [...pod.runs.values()].filter((run) => !pod.inStatus.has(run.id));
+  for (const { part: pod, runs } of file.pods.values()) {
+    const past = [...runs.values()].filter(({ run }) => !pod.inStatus.includes(run));
+    const podsLastAt = Math.max(pod.lastAt, ...pod.inStatus.map((id) => runs.get(id)?.lastAt ?? 0));
     const newer = new Map<string, number>();
     for (const { container } of past) newer.set(container, (newer.get(container) ?? 0) + 1);
     for (const run of past) {
       const after = (newer.get(run.container) ?? 0) - 1;
       newer.set(run.container, after);
-      const drop = (): void => {
-        pod.dropRun(run);
-        if (pod.gone && pod.runs.size === 0) journal.dropPod(file, uid);
-      };
       // The first crash explains the loop for as long as the loop goes on.
-      const precious = { rank: ranks.precious, lastAt: pod.lastAt, surplus: false, drop };
+      const precious = { part: run, rank: ranks.precious, lastAt: podsLastAt, surplus: false };
       const surplus = after >= pastRunsStored.ofContainer;
-      const ordinary = { rank: ranks.ordinary, lastAt: run.lastAt, surplus, drop };
+      const ordinary = { part: run, rank: ranks.ordinary, lastAt: run.lastAt, surplus };
       if (landmarks.has(run)) kept.push(precious);
       else if (firstCrashes.has(run)) kinds[run.examined ? 'loops' : 'unexamined'].push(precious);
       else kinds[run.examined ? 'ordinary' : 'unexamined'].push(ordinary);
     }
-    if (pod.gone && pod.runs.size === 0) {
-      const drop = (): void => journal.dropPod(file, uid);
-      kinds.unexamined.push({ rank: ranks.ordinary, lastAt: pod.lastAt, surplus: false, drop });
-    }
+    if (pod.gone && runs.size === 0)
+      kinds.unexamined.push({ part: pod, rank: ranks.ordinary, lastAt: pod.lastAt, surplus: false });
   }
   for (const kind of Object.values(kinds)) {
     const oldestFirst = kind.filter(({ surplus }) => !surplus).sort((a, b) => a.lastAt - b.lastAt);
     for (const candidate of oldestFirst.slice(0, -pastRunsStored.ofController)) candidate.surplus = true;
   }
-  if (!watched) {
-    const drop = (): void => journal.dropController(file);
-    kept.push({ rank: ranks.controller, lastAt: file.lastAt, surplus: false, drop });
-  }
+  if (!watched) kept.push({ part: file.part, rank: ranks.controller, lastAt: lastAtOf(file), surplus: false });
   return [...Object.values(kinds).flat(), ...kept];
 }
 
-/** Drops what is too old or repeats too often, and then what does not fit. How a watched controller stands now always stays. */
+/** What may go, the least missed first. How a watched controller stands now is never among it. */
+export function dispensable(files: ControllerFile[], isWatched: (key: ControllerKey) => boolean): Candidate[] {
+  return files
+    .flatMap((file) => candidatesIn(file, file.part.gone === null && isWatched(file.part.controller)))
+    .sort((a, b) => a.rank - b.rank || a.lastAt - b.lastAt);
+}
+
+export function noteDropped({ ledger }: Journal, controller: ControllerPart, more: Span[]): void {
+  const joined: Span[] = [];
+  for (const { from, to } of [...controller.dropped, ...more].sort((a, b) => a.from - b.from)) {
+    const last = joined.at(-1);
+    const joins = last && (from <= last.to + droppedSpans.joinMs || joined.length >= droppedSpans.most);
+    if (joins) last.to = Math.max(last.to, to);
+    else joined.push({ from, to });
+  }
+  controller.dropped = joined;
+  ledger.changed(controller);
+}
+
+function drop(journal: Journal, { part }: Candidate): void {
+  const file = journal.catalog.files.get(part.controller);
+  if (!file) return;
+  if (part.kind === 'controller') return partsOf(file).reverse().forEach((each) => journal.drop(each));
+  const pod = file.pods.get(part.uid);
+  journal.drop(part);
+  if (part.kind === 'pod' || part.examined)
+    noteDropped(journal, file.part, [{ from: part.firstAt, to: part.lastAt }]);
+  if (part.kind === 'run' && pod?.part.gone && pod.runs.size === 0) journal.drop(pod.part);
+}
+
+/** Drops the oldest rows of the parts that outlive retention. */
+function expireRows(journal: Journal, before: number): void {
+  const { cluster, files } = journal.catalog;
+  const parts = [...(cluster ? [cluster] : []), ...[...files.values()].flatMap(partsOf)];
+  const due = parts.filter(
+    (part) => part.kind !== 'run' && (expiredUntil.get(part) ?? part.firstAt) < before - expiry.everyMs,
+  );
+  if (due.length === 0) return;
+  const nodes = new Set(parts.map((part) => part.kind === 'pod' && `node ${part.node}`));
+  const stillHolds = ({ subject, state }: IndexEntry): boolean => {
+    if (subject.startsWith('spot ')) return state !== states.gone;
+    return subject.startsWith('node ') ? nodes.has(subject) : !isStatement(subject);
+  };
+  for (const part of due.slice(0, expiry.partsAtOnce)) {
+    expiredUntil.set(part, before);
+    journal.seriesOf(part).expire(before, stillHolds);
+    if (part.kind === 'controller') part.dropped = part.dropped.filter(({ to }) => to >= before);
+  }
+}
+
+/** Drops what is too old or repeats too often, and then what does not fit on the disk or in memory. */
 export function prune(
   journal: Journal,
   { maxAgeMs, maxBytes }: Retention,
   now: number,
   isWatched: (key: ControllerKey) => boolean,
+  maxHeldBytes: number = memoryBytes,
 ): void {
+  const { ledger, catalog } = journal;
   const before = now - maxAgeMs;
-  const candidates = [...journal.files]
-    .flatMap((file) =>
-      candidatesIn(journal, file, journal.present.get(file.key) === file && isWatched(file.key)),
-    )
-    .sort((a, b) => a.rank - b.rank || a.lastAt - b.lastAt);
+  const candidates = dispensable([...catalog.files.values()], isWatched);
   const isDue = ({ lastAt, surplus }: Candidate): boolean => surplus || lastAt < before;
-  for (const { drop } of candidates.filter(isDue)) drop();
-
-  const nodes = new Set<string>();
-  for (const { pods, facts, statements } of journal.files) {
-    facts.expire(before, () => true);
-    statements.expire(before, () => false);
-    for (const pod of pods.values()) {
-      pod.events.expire(before, () => false);
-      nodes.add(`node ${pod.node}`);
-    }
+  for (const candidate of candidates.filter(isDue)) drop(journal, candidate);
+  expireRows(journal, before);
+  ledger.forgetIncidents(before);
+  journal.closeIdleParts();
+  for (const candidate of candidates.filter((each) => !isDue(each))) {
+    const isInTheWay = ledger.heldBytes > maxHeldBytes && ledger.holds(candidate.part);
+    if (ledger.bytes > maxBytes || isInTheWay) drop(journal, candidate);
   }
-  journal.cluster.expire(before, (name) => !name.startsWith('node ') || nodes.has(name));
-
-  for (const each of candidates) if (!isDue(each) && journal.ledger.bytes > maxBytes) each.drop();
-}
-
-/** A copy in memory. Where it would not fit, it loses what retention would drop first. */
-export function condense(observations: Iterable<Observation>, maxBytes: number = memoryBytes): Journal {
-  const journal = new Journal();
-  const target = { maxAgeMs: Infinity, maxBytes: maxBytes * 0.8 };
-  let pruneAt = maxBytes;
-  for (const observation of observations) {
-    journal.add(observation);
-    if (journal.ledger.bytes <= pruneAt) continue;
-    prune(journal, target, observation.at, () => true);
-    journal.isThinned = true;
-    pruneAt = Math.max(maxBytes, journal.ledger.bytes * 1.1);
-  }
-  return journal;
 }

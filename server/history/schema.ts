@@ -4,6 +4,15 @@ import type Database from 'libsql';
 export const migrations = [
   `CREATE TABLE observations (seq INTEGER PRIMARY KEY, at REAL NOT NULL, body TEXT NOT NULL);
    CREATE TABLE marks (name TEXT PRIMARY KEY, at REAL NOT NULL);`,
+  // No observation is touched. Until `upgrade.ts` has filed them, the mark `unfiled` stands.
+  `CREATE TABLE parts (id INTEGER PRIMARY KEY, body TEXT NOT NULL);
+   CREATE TABLE entries (part INTEGER, seq INTEGER, at REAL NOT NULL, bytes INTEGER NOT NULL,
+     subject TEXT NOT NULL, state INTEGER NOT NULL, weight REAL NOT NULL, PRIMARY KEY (part, seq)) WITHOUT ROWID;
+   CREATE INDEX stages ON entries (seq) WHERE subject = 'stage';
+   CREATE TABLE incidents (controller TEXT, began REAL, ended REAL NOT NULL, body TEXT NOT NULL,
+     UNIQUE (controller, began));
+   CREATE INDEX incidents_by_end ON incidents (ended);
+   INSERT INTO marks SELECT 'unfiled', 0 FROM observations LIMIT 1;`,
 ];
 
 /** The message is for the person who runs whyz. */

@@ -8,9 +8,13 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { temporaryFolder } from '../cluster/testing/servers';
 import { sampleKey, sampleRecording, workloadAt } from '../testing/sample-recording';
 import { changesPerWrite, HistoryWriter } from './writer';
-import { openDatabase, readPast } from './open';
+import { Journal } from './journal';
+import { Store } from './store';
+import { fakeFor, recordingOf } from './testing/harness';
 import { databasePath, defaultDataDir } from './data-dir';
 import { firstValue, migrate, migrations } from './schema';
+import type { Observation } from '../../lib/observations/observation';
+import { FakeCluster } from '../../lib/testing/fake-cluster';
 
 const newPath = () => join(temporaryFolder(), 'cluster', 'history.db');
 const optionsFor = (path: string) => ({ path, cluster: 'test', namespaces: [], warn: vi.fn() });
@@ -19,6 +23,12 @@ async function start(path: string) {
   const writer = await HistoryWriter.start(optionsFor(path));
   onTestFinished(() => writer.close());
   return writer;
+}
+
+function storedKeys(path: string) {
+  const store = Store.forReading(path);
+  onTestFinished(() => store.close());
+  return [...new Journal(store).catalog.files.keys()];
 }
 
 function fill(writer: HistoryWriter) {
@@ -47,7 +57,7 @@ describe('the database', () => {
     const first = fill(await start(path));
     const spot = { id: 'old', namespace: null, resource: 'events', problem: '', hides: '', remedy: null };
     first.feed.apply({ type: 'blind-spot', at: Date.now(), spot });
-    first.close();
+    await first.close();
     const second = await start(path);
     expect(logOf(second)).toEqual(['loading the inventory']);
     const { source } = second.feed.current();
@@ -69,8 +79,8 @@ describe('the database', () => {
     expect(warningsOf(second)).toEqual([expect.stringContaining('another whyz')]);
     second.feed.apply(workloadAt(Date.now(), 'other', 'intruder'));
     expect(keysOf(second)).toEqual(['other/Deployment/intruder']);
-    second.close();
-    expect([...readPast(path).journal.present.keys()]).toEqual([sampleKey]);
+    await second.close();
+    expect(storedKeys(path)).toEqual([sampleKey]);
 
     child.kill('SIGKILL');
     await once(child, 'close');
@@ -84,8 +94,8 @@ describe('the database', () => {
 
   it('warns of a full disk, and catches up when there is room', async () => {
     const path = newPath();
-    const database = openDatabase(path);
-    const writer = fill(new HistoryWriter(optionsFor(path), database));
+    const writer = fill(await start(path));
+    const database = writer.database!;
     database.store.db.exec('PRAGMA max_page_count = 1');
     for (let index = 0; index < 50; index++) writer.feed.apply(workloadAt(Date.now(), 'db', `w${index}`));
     writer.tick(Date.now());
@@ -95,7 +105,7 @@ describe('the database', () => {
     database.store.db.exec('PRAGMA max_page_count = 10000');
     writer.tick(Date.now() + 60_000);
     expect(warningsOf(writer)).toEqual([]);
-    writer.close();
+    await writer.close();
     expect(keysOf(await start(path))).toHaveLength(51);
   });
 
@@ -106,29 +116,86 @@ describe('the database', () => {
       for (let index = from; index < from + 3 * changesPerWrite; index++)
         writer.feed.apply(workloadAt(Date.now(), 'db', `w${index}`));
     };
-    const saved = () => readPast(path).journal.present.size;
+    const saved = () => storedKeys(path).length;
     add(0);
     writer.tick(Date.now());
     expect(saved()).toBe(changesPerWrite);
     await expect.poll(() => writer.feed.journal.ledger.heldBytes, { timeout: 20_000 }).toBe(0);
     add(1000);
-    writer.close();
+    await writer.close();
     expect(saved()).toBe(6 * changesPerWrite);
   });
 
-  it('leaves no timer behind when the past cannot be restored', () => {
-    vi.useFakeTimers();
-    onTestFinished(() => void vi.useRealTimers());
+    it('is taken over when another whyz lets go, with nothing twice and nothing lost', async () => {
     const path = newPath();
-    const database = openDatabase(path);
-    onTestFinished(() => database.close());
-    database.journal.add(workloadAt(Date.now(), 'db', 'one'));
-    vi.spyOn(database.journal.ledger, 'read').mockImplementation(() => {
-      throw new Error('cannot restore');
-    });
-    expect(() => new HistoryWriter(optionsFor(path), database)).toThrow('cannot restore');
-    expect(() => vi.advanceTimersByTime(1000)).not.toThrow();
+    const [first, second] = [await start(path), await start(path)];
+    const both = (observation: Observation) => [first, second].forEach(({ feed }) => feed.apply(observation));
+    for (const each of sampleRecording().observations) both({ ...each, at: Date.now() });
+    await first.close();
+    second.feed.apply(workloadAt(Date.now() + 1, 'db', 'later'));
+    await expect.poll(() => warningsOf(second)).toEqual([]);
+    expect([keysOf(second).length, logOf(second)]).toEqual([2, ['loading the inventory']]);
+    expect(second.feed.current().source).toMatchObject({ surveyed: true, connection: 'connected', blindSpots: [] });
+    const exported = await recordingOf(await second.feed.past!.export({ only: null, at: null }));
+    expect(JSON.stringify(exported).split('loading the inventory')).toHaveLength(2);
+    await second.close();
+    expect(storedKeys(path)).toEqual([sampleKey, 'db/Deployment/later']);
   });
+
+  it('is opened once it can be, and the time in between is shown as unobserved', async () => {
+    const path = newPath();
+    await fill(await start(path)).close();
+    const stoppedAt = Date.now();
+    vi.spyOn(Store, 'forWriting').mockImplementationOnce(() => {
+      throw new Error('database or disk is full');
+    });
+    const writer = await start(path);
+    expect(warningsOf(writer)).toEqual([expect.stringContaining('disk is full')]);
+    const resumedAt = Date.now() + 1;
+    for (const each of sampleRecording().observations) writer.feed.apply({ ...each, at: resumedAt });
+    const report = () => writer.feed.past!.incidents({ from: 0, to: Date.now(), only: null });
+    expect((await report()).notes).toEqual([expect.stringContaining('not open')]);
+    await expect.poll(() => warningsOf(writer)).toEqual([]);
+    const { notes, unobserved } = await report();
+    expect([notes, unobserved.map(({ from, to }) => [from <= stoppedAt, to])]).toEqual([[], [[true, resumedAt]]]);
+  });
+
+  it('gives a page the earlier runs that the start did not read, also of a deleted workload', async () => {
+    const path = newPath();
+    const first = await start(path);
+    const shift = Date.now() - 86_400_000 - new FakeCluster().now;
+    const fake = fakeFor((each) => first.feed.apply({ ...each, at: each.at + shift }));
+    for (let index = 0; index < 5; index++) fake.wait(7200).pod(`p${index}`).start().log('boom').exit(1).remove();
+    await first.close();
+    const runsIn = ({ feed }: HistoryWriter) => feed.current().model.detail(fake.key, null, Date.now())?.attempts.length;
+
+    const second = await start(path);
+    expect(runsIn(second)).toBe(1);
+    await second.feed.recall(fake.key);
+    expect(runsIn(second)).toBe(5);
+    second.feed.apply({ type: 'workload-gone', at: Date.now(), controller: fake.key });
+    await second.close();
+
+    const third = await start(path);
+    third.feed.holdOpen(fake.key);
+    expect(third.feed.current().isLoading?.(fake.key)).toBe(true);
+    await expect.poll(() => runsIn(third)).toBe(5);
+    expect(keysOf(third)).toEqual([]);
+  });
+
+  it('keeps an incident through a restart', async () => {
+    const path = newPath();
+    const first = await start(path);
+    const shift = Date.now() - new FakeCluster().now;
+    const fake = fakeFor((each) => first.feed.apply({ ...each, at: each.at + shift }));
+    fake.pod().start().exit(137, 'OOMKilled');
+    fake.observe({ type: 'surveyed', workloadsSeen: 1 });
+    first.tick(Date.now() + 2000);
+    await first.close();
+    const { incidents } = await (await start(path)).feed.past!.incidents({ from: 0, to: Infinity, only: null });
+    expect(incidents).toMatchObject([{ key: fake.key, to: null, verdict: 'failing', cause: { id: 'oom-killed' } }]);
+  });
+
 
   it('warns of a folder that cannot be written, and still shows and exports', async () => {
     const file = join(temporaryFolder(), 'file');
@@ -136,7 +203,7 @@ describe('the database', () => {
     const writer = fill(await start(join(file, 'cluster', 'history.db')));
     expect(warningsOf(writer)).toEqual([expect.stringContaining(`cannot write to ${file}`)]);
     expect(keysOf(writer)).toEqual([sampleKey]);
-    expect(writer.feed.record(() => true).observations).toHaveLength(5);
+    expect((await recordingOf(await writer.feed.past!.export({ only: null, at: null }))).observations).toHaveLength(5);
   });
 
   it.each([
@@ -145,14 +212,14 @@ describe('the database', () => {
     ['has ruined pages', (whole: Buffer) => Buffer.from(whole).fill(0xff, 8192)],
   ])('is set aside when it %s', async (_, damage) => {
     const [sound, path] = [newPath(), newPath()];
-    fill(await start(sound)).close();
+    await fill(await start(sound)).close();
     const damaged = damage(readFileSync(sound));
     mkdirSync(dirname(path));
     writeFileSync(path, damaged);
 
     const writer = fill(await start(path));
     const aside = /set aside in (.*)/.exec(warningsOf(writer).join())?.[1] ?? '';
-    writer.close();
+    await writer.close();
     expect(readFileSync(join(aside, 'history.db')).equals(damaged)).toBe(true);
     expect(keysOf(await start(path))).toEqual([sampleKey]);
   });
@@ -166,21 +233,22 @@ describe('the database', () => {
     const before = readFileSync(path);
     const writer = fill(await start(path));
     expect(warningsOf(writer)).toEqual([expect.stringContaining(`${path} is a format 99 database`)]);
-    writer.close();
-    expect(() => readPast(path)).toThrow('format 99');
+    await writer.close();
+    expect(() => Store.forReading(path)).toThrow('format 99');
     expect(readFileSync(path).equals(before)).toBe(true);
   });
 
   it('keeps a row that cannot be read, warns of it, and stores the later ones', async () => {
     const path = newPath();
-    const earlier = openDatabase(path);
-    earlier.store.db.exec("INSERT INTO observations VALUES (1, 0, 'not JSON')");
+        mkdirSync(dirname(path));
+    const earlier = new Database(path);
+    earlier.exec(`${migrations[0]}; INSERT INTO observations VALUES (1, 0, 'not JSON'); PRAGMA user_version = 1`);
     earlier.close();
     const writer = fill(await start(path));
-    expect(warningsOf(writer)).toEqual([expect.stringContaining('1 of the rows')]);
-    writer.close();
+    await expect.poll(() => warningsOf(writer)).toEqual([expect.stringContaining('1 of the rows')]);
+    await writer.close();
     const reopened = await start(path);
-    expect(warningsOf(reopened)).toEqual([expect.stringContaining('1 of the rows')]);
+    expect(firstValue(reopened.database!.store.db, 'SELECT body FROM observations WHERE seq = 1')).toBe('not JSON');
     expect(keysOf(reopened)).toEqual([sampleKey]);
   });
 

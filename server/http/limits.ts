@@ -11,3 +11,4 @@ export const IDLE_TIMEOUT_MS = 75_000;
 export const REQUESTS = { burst: 500, perSecond: 100 };
 export const SOCKETS = { perUser: 32, inAll: 512 };
 export const EXPORTS = { perUser: 2, inAll: 4 };
+export const QUERIES = { perUser: 8, inAll: 32 };

@@ -1,11 +1,11 @@
 import { STATUS_CODES, type ServerResponse } from 'node:http';
-import type { Duplex } from 'node:stream';
+import { pipeline, Readable, type Duplex } from 'node:stream';
 import type { Refusal } from '../auth/refusal';
 
 export interface Reply {
   status: number;
   type: string;
-  body: string | Buffer;
+  body: string | Buffer | Readable;
   headers?: Record<string, string>;
 }
 
@@ -41,17 +41,23 @@ export function refusalReply({ status, message }: Refusal): Reply {
 }
 
 function headersOf({ type, body, headers }: Reply): Record<string, string | number> {
-  return { ...defaultHeaders, ...headers, 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) };
+  const length = body instanceof Readable ? null : { 'Content-Length': Buffer.byteLength(body) };
+  return { ...defaultHeaders, ...headers, 'Content-Type': type, ...length };
 }
 
 export function send(response: ServerResponse, reply: Reply): void {
-  response.writeHead(reply.status, headersOf(reply)).end(reply.body);
+  const { body } = reply;
+  response.writeHead(reply.status, headersOf(reply));
+  if (!(body instanceof Readable)) response.end(body);
+  else if (response.req.method === 'HEAD') response.end(() => body.destroy());
+  // A failure breaks the connection, so that a part cannot pass for the whole.
+  else pipeline(body, response, () => undefined);
 }
 
 /** For a request to upgrade, which has a bare socket and no response. */
 export function sendAndHangUp(socket: Duplex, reply: Reply): void {
   const headers = Object.entries({ ...headersOf(reply), Connection: 'close' });
   const status = `HTTP/1.1 ${reply.status} ${STATUS_CODES[reply.status]}`;
-  const lines = [status, ...headers.map((header) => header.join(': ')), '', reply.body.toString()];
+  const lines = [status, ...headers.map((header) => header.join(': ')), '', typeof reply.body === 'string' ? reply.body : ''];
   socket.end(lines.join('\r\n'), () => socket.destroy());
 }

@@ -9,7 +9,7 @@ import type { Feed } from '../feed/feed';
 import { reportOf } from '../feed/report';
 import type { Admission } from './admission';
 import type { Assets } from './assets';
-import { exportedKeyIn, exportReply } from './export';
+import { exportReply, incidentsReply, momentOf, noSuchController, timeIn } from './past';
 import { guard, type Exposure } from './guards';
 import { jsonReply, textReply, type Reply } from './reply';
 import { sessionPath, sessionReply } from './session';
@@ -25,6 +25,7 @@ export interface Site {
   assets: Assets;
   metrics: Registry;
   exports: Slots;
+  queries: Slots;
 }
 
 export const streamPath = '/api/stream';
@@ -62,6 +63,16 @@ export async function replyTo(
   if (path === '/readyz') return readiness(site);
   await admission.count(request);
 
+  const params = new URLSearchParams(request.url?.replace(/^[^?]*/, ''));
+  /** The slot is held until the answer has been sent, since a download reads on as it is taken. */
+  async function inSlot(slots: Slots, key: string | null, answer: (feed: Feed) => Promise<Reply>): Promise<Reply> {
+    const { user, feed } = await admission.admit(request, key);
+    const [release, reply] = [slots.take(user), answer(feed)];
+    const sent = new Promise((resolve) => finished(response, resolve));
+    void Promise.allSettled([reply, sent]).then(release);
+    return reply;
+  }
+
   switch (path) {
     case null:
       if (request.url !== '/') return textReply(404, `whyz is at ${basePath}/`);
@@ -72,16 +83,13 @@ export async function replyTo(
     case sessionPath:
       return sessionReply(request, gate, admission);
     case '/api/controllers':
-    case controllerPrefix:
+        case controllerPrefix:
+      if (params.has('at')) return inSlot(site.queries, null, (feed) => controllersAt(feed, params));
       return jsonReply(200, reportOf((await admission.admit(request)).feed.current()));
-    case '/api/export': {
-      const { user, feed } = await admission.admit(request, exportedKeyIn(request.url ?? ''));
-      // The slot is held until the download ends, since the recording is in memory until then.
-      const [release, reply] = [site.exports.take(user), exportReply(feed, request.url ?? '')];
-      const sent = new Promise((resolve) => finished(response, resolve));
-      void Promise.allSettled([reply, sent]).then(release);
-      return reply;
-    }
+    case '/api/incidents':
+      return inSlot(site.queries, params.get('controller'), (feed) => incidentsReply(feed, params));
+    case '/api/export':
+      return inSlot(site.exports, params.get('controller'), (feed) => exportReply(feed, params));
     case streamPath:
       await admission.admit(request);
       return {
@@ -91,6 +99,7 @@ export async function replyTo(
   }
   if (path.startsWith(controllerPrefix)) {
     const key = path.slice(controllerPrefix.length);
+    if (params.has('at')) return inSlot(site.queries, key, (feed) => controllerAt(feed, key, params));
     return controller((await admission.admit(request, key)).feed, key);
   }
   if (path.startsWith('/api/')) return jsonReply(404, { error: `There is no route ${path}.` });
@@ -109,9 +118,22 @@ function readiness({ source, gate, exposure }: Site): Reply {
   return textReply(503, exposure.onLoopback && !gate ? error : 'cannot reach the cluster');
 }
 
-function controller(feed: Feed, key: string): Reply {
+async function controller(feed: Feed, key: string): Promise<Reply> {
+  await feed.recall?.(key);
   const { model, now } = feed.current();
   const detail = model.detail(key, null, now);
-  if (detail) return jsonReply(200, { schemaVersion, now, ...detail });
-  return jsonReply(404, { error: `There is no controller ${key}. The form is NAMESPACE/KIND/NAME.` });
+  return detail ? jsonReply(200, { schemaVersion, now, ...detail }) : noSuchController(key);
+}
+
+async function controllersAt(feed: Feed, params: URLSearchParams): Promise<Reply> {
+  const at = timeIn(params, 'at') ?? 0;
+  const { now, source, controllers } = await momentOf(feed, { at, list: true, open: null });
+  return jsonReply(200, { schemaVersion, now, source, controllers });
+}
+
+async function controllerAt(feed: Feed, key: string, params: URLSearchParams): Promise<Reply> {
+  const at = timeIn(params, 'at') ?? 0;
+  const { now, source, detail } = await momentOf(feed, { at, list: false, open: { key, attempt: null } });
+  if (detail) return jsonReply(200, { schemaVersion, now, past: source.past, ...detail });
+  return source.past?.missing ? jsonReply(404, { error: source.past.missing.text }) : noSuchController(key);
 }

@@ -16,6 +16,7 @@ import {
   IDLE_TIMEOUT_MS,
   MAX_CONNECTIONS,
   MAX_HEADER_BYTES,
+  QUERIES,
   SOCKETS,
 } from './limits';
 import { refusalReply, send, sendAndHangUp, textReply, type Reply } from './reply';
@@ -68,6 +69,7 @@ export async function startServer({
     assets,
     metrics: createMetrics(feed, () => stream.viewers),
     exports: new Slots('exports', EXPORTS),
+    queries: new Slots('questions about the past', QUERIES),
   };
   const sockets = new Slots('sockets', SOCKETS);
   const failureReply = (error: unknown): Reply => {

@@ -37,7 +37,3 @@ export function narrowToControllers(
   const observations = kept.filter((each) => each.type !== 'node' || nodes.has(each.node.name));
   return { header: recording.header, observations };
 }
-
-export function hasController({ observations }: Recording): boolean {
-  return observations.some(({ type }) => type === 'workload');
-}

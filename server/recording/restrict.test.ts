@@ -5,9 +5,8 @@ import { Player } from '../feed/player';
 import { demoPath } from './demo';
 import { observationSchema } from '../../lib/observations/observation';
 import { readRecording } from './read';
-import { restrictRecording } from './restrict';
+import { permitted } from './restrict';
 
-const header = { cluster: 'c', startsAt: 0, opensAt: 1, endsAt: 1 };
 const rights: Rights = {
   everywhere: 'nothing',
   namespaces: new Map([
@@ -31,7 +30,7 @@ test.each([
     grantedBy: { binding: 'RoleBinding payroll', createdAt: 0 },
     unavailable: null,
   };
-  const { observations } = restrictRecording({ header, observations: [answer] }, rights);
+  const observations = [...permitted([answer], rights)];
   expect(observations).toMatchObject([{ allowed: true }]);
   expect(JSON.stringify(observations).includes('payroll')).toBe(named);
 });
@@ -41,8 +40,8 @@ test('an export without logs says so when it is replayed, and does not blame who
     ['databases', 'pods'],
     ['analytics', 'logs'],
   ]);
-  const exported = restrictRecording(await readRecording(demoPath), { everywhere: 'nothing', namespaces });
-  const observations = exported.observations.map((each) => observationSchema.parse(each));
+  const exported = await readRecording(demoPath);
+  const observations = [...permitted(exported.observations, { everywhere: 'nothing', namespaces })].map((each) => observationSchema.parse(each));
   const { source } = new Player({ ...exported, observations }, false).current();
   expect(source.blindSpots.map(({ problem }) => problem)).toEqual([
     'This was exported without the right to read the logs in databases',

@@ -1,6 +1,8 @@
 import type { Feed } from '../feed/feed';
 import { Channel } from './channel';
 import { Viewer, type Outlet } from './viewer';
+import type { ClientMessage } from '../../lib/stream/messages';
+import { Rewind } from '../feed/rewind';
 
 /** Everyone who watches one feed. It has no sockets or timers of its own. */
 export class Audience {
@@ -24,10 +26,21 @@ export class Audience {
 
   /** For a viewer whose rights may have changed. */
   move(viewer: Viewer, feed: Feed): void {
-    if (feed === viewer.feed) return;
-    this.unseat(viewer);
-    viewer.switchTo(feed);
-    this.seat(viewer);
+        const rewind = viewer.feed instanceof Rewind ? viewer.feed : null;
+    if (feed === (rewind?.live ?? viewer.feed)) return;
+    this.reseat(viewer, rewind && feed.past ? new Rewind(feed, feed.past, rewind.place) : feed, true);
+  }
+
+  /** A viewer of a live cluster's past leaves the others, and has a feed of its own. */
+  handle(viewer: Viewer, message: ClientMessage): void {
+    const { feed } = viewer;
+    if (message.type === 'playback' && message.at !== undefined) {
+      const { at, speed } = message;
+      if (feed instanceof Rewind && at === null) return this.reseat(viewer, feed.live, false);
+      if (!feed.steer && feed.past && at !== null)
+        return this.reseat(viewer, new Rewind(feed, feed.past, { at: Math.max(at, 0), speed }), false);
+    }
+    viewer.handle(message);
   }
 
   leave(viewer: Viewer): void {
@@ -38,6 +51,10 @@ export class Audience {
   /** True if it left open pages for the next batch. */
   sendBatch(realNow: number, hasTakenLong: () => boolean = () => false): boolean {
     let listOnly = false;
+    for (const [feed, { viewers }] of this.channels) {
+      if (!(feed instanceof Rewind) || feed.place.at < Date.now()) continue;
+      for (const viewer of viewers) this.reseat(viewer, feed.live, false);
+    }
     for (const channel of this.channels.values()) {
       this.guarded(() => {
         const batch = channel.nextBatch(realNow, hasTakenLong);
@@ -46,6 +63,12 @@ export class Audience {
       });
     }
     return listOnly;
+  }
+
+  private reseat(viewer: Viewer, feed: Feed, rightsChanged: boolean): void {
+    this.unseat(viewer);
+    viewer.switchTo(feed, rightsChanged);
+    this.seat(viewer);
   }
 
   private seat(viewer: Viewer): void {

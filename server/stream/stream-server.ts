@@ -83,7 +83,7 @@ export class StreamServer {
     socket.on('message', (data, isBinary) => {
       if (!admitsFrame()) return;
       const message = !isBinary && Buffer.isBuffer(data) ? parseClientMessage(data.toString()) : null;
-      if (message) viewer.handle(message);
+      if (message) this.audience.handle(viewer, message);
       else end(closeCodes.badMessage, 'Expected an "open", "close", "playback" or "accept-patches" message.');
     });
     // Pongs would pile up for a client that sends but does not read, so they obey the same limit.

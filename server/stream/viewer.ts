@@ -30,11 +30,11 @@ export class Viewer {
     public feed: Feed,
   ) {}
 
-  /** Starts over with what other rights show. */
-  switchTo(feed: Feed): void {
+  /** Starts over with what other rights, or another time, show. */
+  switchTo(feed: Feed, rightsChanged: boolean): void {
     this.feed = feed;
     this.overview = null;
-    this.rightsChanged = true;
+    this.rightsChanged ||= rightsChanged;
     if (!this.open) return;
     this.open.release();
     this.open.release = feed.holdOpen(this.open.controller.key, this.open.controller.attempt);
@@ -47,8 +47,8 @@ export class Viewer {
       return;
     }
     if (message.type === 'playback') {
-      if (!this.feed.steer) return;
-      this.feed.steer(message);
+      if (!this.feed.steer && message.at === undefined) return;
+      this.feed.steer?.(message);
       this.overview = null;
       return;
     }
@@ -67,11 +67,13 @@ export class Viewer {
       return;
     }
     this.pace.advanceTo(realNow);
-    // A recording plays as fast as its viewer chooses.
-    const pace = moment.source.recording ? null : this.pace;
+        // A recording, like the past, plays as fast as its viewer chooses.
+    const pace = moment.source.recording || moment.source.past ? null : this.pace;
+    const { open } = this;
     // Sent first, so that a detail which cannot be drawn does not take it along.
-    this.send(this.list(batch, pace), realNow);
-    this.send(this.open?.controller.updates(batch, pace, this.acceptsPatches) ?? [], realNow);
+    if (!moment.isLoading?.(null)) this.send(this.list(batch, pace), realNow);
+    if (open && !moment.isLoading?.(open.controller.key))
+      this.send(open.controller.updates(batch, pace, this.acceptsPatches), realNow);
     if (realNow - this.lastSentAt < quietMs) return;
     this.send([JSON.stringify({ type: 'heartbeat', now: moment.now } satisfies ServerMessage)], realNow);
   }

@@ -15,6 +15,7 @@ import { nothingConfigured, openSource, type ClusterSource, type RecordedSource 
 import { answerTo } from './answer';
 import { statusText } from './status-text';
 import { parseTarget, type Target } from './target';
+import type { Examined } from './past-status';
 
 /** Prints the present answer once. */
 export async function status(
@@ -30,17 +31,19 @@ export async function status(
       `${nothingConfigured}. To see an example, run: ${commandName(invocation)} status --demo`,
     );
 
-  const moment =
-    source.kind === 'recording' ? recordedMoment(source) : await liveMoment(source, target, signal);
-  if (!moment) return exitCodeOfSignal(signal);
-  const report = answerTo(reportOf(moment), target, flags.namespace ?? []);
+    const examined =
+    flags.at === undefined
+      ? await examine(source, target, signal)
+      : await (await import('./past-status')).statusAt(flags.at, source, target, flags, invocation);
+  if (!examined) return exitCodeOfSignal(signal);
+  const report = answerTo(examined.report, target, flags.namespace ?? []);
 
   const text = flags.json
     ? terminalJson(report)
     : statusText(report, {
         colour: wantsColour(invocation),
         unfold: target !== null,
-        detailOf: (key) => moment.model.detail(key, null, moment.now),
+        detailOf: examined.detailOf,
       });
   invocation.out(text);
   if (report.controllers.some(({ verdict }) => verdict === 'failing')) return exitCodes.failing;
@@ -49,6 +52,15 @@ export async function status(
   if (unread && source.kind === 'cluster')
     throw new CommandError(`The answer is incomplete: ${unread.problem}`);
   return exitCodes.ok;
+}
+
+async function examine(
+  source: RecordedSource | ClusterSource,
+  target: Target | null,
+  signal: AbortSignal,
+): Promise<Examined | null> {
+  const moment = source.kind === 'recording' ? recordedMoment(source) : await liveMoment(source, target, signal);
+  return moment && { report: reportOf(moment), detailOf: (key) => moment.model.detail(key, null, moment.now) };
 }
 
 function recordedMoment({ recording, demo }: RecordedSource): Moment {

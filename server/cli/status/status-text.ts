@@ -81,8 +81,9 @@ function writeHeading(page: Page, { controllers, source, now }: Report): void {
   const summary = counts.join(' · ') || `no controllers among ${plural(source.workloadsSeen, 'workload')}`;
   page.prose('', source.cluster ? `${source.cluster}: ${summary}` : summary, 'bold');
 
-  if (source.recording) {
-    const time = new Date(now).toISOString().replace(/\.\d+Z$/, 'Z');
+  const time = new Date(now).toISOString().replace(/\.\d+Z$/, 'Z');
+  if (source.past) page.prose('', `This is the past, as of ${time}.`, 'yellow');
+  else if (source.recording) {
     page.prose('', `This is ${source.recording.demo ? 'the demo' : 'a'} recording, as of ${time}.`, 'yellow');
   } else if (controllers.length === 0 && source.workloadsSeen > 0) {
     page.prose('', 'Use --all to list every workload, or annotate one with whyz/watch: "true".');
