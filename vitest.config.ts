@@ -12,7 +12,9 @@ export default defineConfig({
           exclude: ['lab/{browser,e2e,package}/**'],
           testTimeout: 30_000,
           // A real thread needs the bundle, which the other projects run.
-          alias: { './start-thread': new URL('./server/history/testing/start-thread.ts', import.meta.url).pathname },
+          alias: {
+            './start-thread': new URL('./server/history/testing/start-thread.ts', import.meta.url).pathname,
+          },
           // The default of one second would make each poll a test of the machine's speed.
           expect: { poll: { timeout: 20_000 } },
         },

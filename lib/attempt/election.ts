@@ -36,8 +36,10 @@ export function holdsLease(pod: PodFact, { holder }: LeaseFact): boolean {
 }
 
 /** Twice its duration allows for clocks that differ, and for renewals that whyz does not relay. */
-export function hasLapsed({ renewedAt, durationMs }: LeaseFact, now: number): boolean {
-  return renewedAt !== null && durationMs !== null && now - renewedAt > 2 * durationMs + 5000;
+export function hasLapsed({ renewedAt, heldUntil = 0, durationMs }: LeaseFact, now: number): boolean {
+  return (
+    renewedAt !== null && durationMs !== null && now - Math.max(renewedAt, heldUntil) > 2 * durationMs + 5000
+  );
 }
 
 function isPresumedStandby(

@@ -138,6 +138,8 @@ export const lease = z.object({
   holder: maybeText,
   acquiredAt: maybeTime,
   renewedAt: maybeTime,
+  /** In a thinned history: its holder went on renewing it until then. */
+  heldUntil: z.number().optional(),
   durationMs: maybeNumber,
 });
 

@@ -19,7 +19,12 @@ export async function checkDestination(path: string, force: boolean): Promise<vo
 }
 
 /** The file appears whole or not at all. */
-export async function writeWhole(path: string, content: Readable, force: boolean, signal: AbortSignal): Promise<void> {
+export async function writeWhole(
+  path: string,
+  content: Readable,
+  force: boolean,
+  signal: AbortSignal,
+): Promise<void> {
   const draft = join(dirname(path), `.whyz-${randomUUID()}`);
   try {
     await writeFile(draft, content, { flag: 'wx', mode: 0o600, flush: true, signal });

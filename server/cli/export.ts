@@ -38,8 +38,13 @@ export async function exportRecording(
   });
   if (leftOut === null) return exitCodeOfSignal(invocation.signal);
   if (leftOut > 0) {
-    const advice = target ? 'Use --at to keep those around a time.' : 'Name one workload to get more of its runs.';
-    notify(invocation, `The history is too large for one export, which leaves out ${plural(leftOut, 'past run')}. ${advice}`);
+    const advice = target
+      ? 'Use --at to keep those around a time.'
+      : 'Name one workload to get more of its runs.';
+    notify(
+      invocation,
+      `The history is too large for one export, which leaves out ${plural(leftOut, 'past run')}. ${advice}`,
+    );
   }
   const done = `Wrote ${output}. Open it with ${commandName(invocation)} --replay FILE.`;
   invocation.out(sentence('', done, invocation.isTerminal));

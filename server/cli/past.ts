@@ -20,7 +20,9 @@ export function selectorFor(target: Target | null): Selector | null {
 
 async function openStore(path: string | null, invocation: Invocation): Promise<Store | null> {
   try {
-    return path !== null && existsSync(path) ? (await import('../history/store')).Store.forReading(path) : null;
+    return path !== null && existsSync(path)
+      ? (await import('../history/store')).Store.forReading(path)
+      : null;
   } catch (error) {
     notify(invocation, `The stored history is left out: ${reasonOf(error)}.`);
     return null;
@@ -28,10 +30,17 @@ async function openStore(path: string | null, invocation: Invocation): Promise<S
 }
 
 /** Adds how the cluster stands now. Throws if there is no answer, or where an empty one would pass for good news. */
-async function lookOnce(feed: HistoryFeed, { scope }: ClusterSource, target: Target | null, invocation: Invocation): Promise<void> {
+async function lookOnce(
+  feed: HistoryFeed,
+  { scope }: ClusterSource,
+  target: Target | null,
+  invocation: Invocation,
+): Promise<void> {
   const { listOnce } = await import('./status/list-once');
   const hasAny = (): boolean =>
-    [...feed.journal.catalog.files.keys()].some((key) => inScope(scope, key) && matches(selectorFor(target), key));
+    [...feed.journal.catalog.files.keys()].some(
+      (key) => inScope(scope, key) && matches(selectorFor(target), key),
+    );
   try {
     const moment = await listOnce({ ...scope, only: target ?? undefined }, invocation.signal, feed);
     if (!moment) return;
@@ -86,7 +95,8 @@ export async function withPast<Result>(
       Date.now(),
     );
     if (store?.failure) throw new CommandError(`The history cannot be read: ${reasonOf(store.failure)}.`);
-    if (store?.unreadable.size) notify(invocation, `${store.unreadable.size} of the history's rows cannot be read.`);
+    if (store?.unreadable.size)
+      notify(invocation, `${store.unreadable.size} of the history's rows cannot be read.`);
     return result;
   } catch (error) {
     if (signal.aborted) return null;

@@ -6,7 +6,14 @@ import { plural } from '../../lib/text/format';
 import type { IncidentReport } from '../../lib/view/incident';
 import { accessTo, type Rights } from '../../lib/view/rights';
 import type { Moment } from './feed';
-import { matches, selectorOf, type IncidentQuery, type MomentQuery, type PastMoment, type Selector } from './past';
+import {
+  matches,
+  selectorOf,
+  type IncidentQuery,
+  type MomentQuery,
+  type PastMoment,
+  type Selector,
+} from './past';
 
 const mostIncidents = 2000;
 
@@ -40,7 +47,9 @@ export function incidentReport(
     .filter(({ key }) => isWanted(only, key, rights))
     .sort((a, b) => a.from - b.from);
   // Those that still last are never the ones to go.
-  const cut = new Set(wanted.filter((record) => record.to !== null).slice(0, Math.max(0, wanted.length - mostIncidents)));
+  const cut = new Set(
+    wanted.filter((record) => record.to !== null).slice(0, Math.max(0, wanted.length - mostIncidents)),
+  );
   const tooMany = `The oldest ${plural(cut.size, 'incident')} did not fit. Choose a shorter range, or one controller.`;
   return {
     schemaVersion,

@@ -20,7 +20,10 @@ export function selectorOf(key: ControllerKey): Selector {
 
 export function matches(only: Selector | null, key: ControllerKey): boolean {
   const { namespace, kind, name } = selectorOf(key);
-  return !only || (only.name === name && (only.kind ?? kind) === kind && (only.namespace ?? namespace) === namespace);
+  return (
+    !only ||
+    (only.name === name && (only.kind ?? kind) === kind && (only.namespace ?? namespace) === namespace)
+  );
 }
 
 export interface MomentQuery {

@@ -37,8 +37,6 @@ export class Player implements Feed {
     return new Player(this.recording, this.demo, this.realClock);
   }
 
-  
-
   steer({ at, speed }: PlaybackRequest): void {
     this.advance();
     this.seek(at ?? this.position, speed ?? this.speed);

@@ -43,15 +43,24 @@ export class RecordedPast implements Past {
     const { observations, header } = this.recording;
     const records = await (this.records ??= finishInSlices(replayIncidents(observations, header.endsAt)));
     const known = { now: header.endsAt, keptSince: header.startsAt, notes: [] };
-    return incidentReport(records, { ...known, unobserved: outagesIn(observations, header.endsAt) }, query, rights);
+    return incidentReport(
+      records,
+      { ...known, unobserved: outagesIn(observations, header.endsAt) },
+      query,
+      rights,
+    );
   }
 
   async export({ only, at }: ExportQuery, rights: Rights = allRights): Promise<Export> {
     if (at !== null) this.refuseOutside(at);
-    const { header, observations } = narrowToControllers(this.recording, (key) => isWanted(only, key, rights));
+    const { header, observations } = narrowToControllers(this.recording, (key) =>
+      isWanted(only, key, rights),
+    );
     return {
       header: { ...header, opensAt: at ?? header.opensAt },
-      controllers: new Set(observations.flatMap((each) => (each.type === 'workload' && controllerOf(each)) || [])).size,
+      controllers: new Set(
+        observations.flatMap((each) => (each.type === 'workload' && controllerOf(each)) || []),
+      ).size,
       runsLeftOut: 0,
       text: linesOf(permitted(observations, rights)),
     };

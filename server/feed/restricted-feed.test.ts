@@ -7,6 +7,7 @@ import { readRecording } from '../recording/read';
 import type { Feed } from './feed';
 import { Player } from './player';
 import { namespacesIn, restrictFeed } from './restricted-feed';
+import { recordingOf } from '../history/testing/harness';
 
 const demo = await readRecording(demoPath);
 const { startsAt, opensAt, endsAt } = demo.header;
@@ -19,14 +20,20 @@ const only = (namespace: string): Rights => ({
   namespaces: new Map([[namespace, 'logs']]),
 });
 
+/** Shared, so that its incidents are found once. */
+const demoPast = new Player(demo, false).past;
+
 function playerAt(time: number) {
-  const player = new Player(demo, false);
+  const player = Object.assign(new Player(demo, false), { past: demoPast });
   player.seek(time, 0);
   return player;
 }
 
+const exportOf = async ({ past }: Feed) => recordingOf(await past!.export({ only: null, at: null }));
+const incidentsOf = ({ past }: Feed) => past!.incidents({ from: 0, to: Infinity, only: null });
+
 /** Every answer that a feed can give about these controllers, whether or not it lists them. */
-function everythingIn(feed: Feed, full: Feed): string {
+async function everythingIn(feed: Feed, full: Feed): Promise<string> {
   const { model, now, source } = feed.current();
   const details = full
     .current()
@@ -37,7 +44,7 @@ function everythingIn(feed: Feed, full: Feed): string {
         model.log(key, id),
       ]),
     );
-  return JSON.stringify([source, model.entries(now), details, feed.record?.(() => true)]);
+  return JSON.stringify([source, model.entries(now), details, await exportOf(feed), await incidentsOf(feed)]);
 }
 
 const wordsIn = (text: string) =>
@@ -61,14 +68,14 @@ describe('a viewer who may list pods but not read logs', () => {
     (word) => !elsewhere.has(word),
   );
 
-  test.each(moments)('gets no word that only a log holds, at %d', (time) => {
+  test.each(moments)('gets no word that only a log holds, at %d', async (time) => {
     const full = playerAt(time);
-    const shown = (feed: Feed) => {
-      const words = wordsIn(everythingIn(feed, full));
+    const shown = async (feed: Feed) => {
+      const words = wordsIn(await everythingIn(feed, full));
       return logWords.filter((word) => words.has(word));
     };
-    expect(shown(full).length).toBeGreaterThan(50);
-    expect(shown(restrictFeed(full, podsOnly))).toEqual([]);
+    expect((await shown(full)).length).toBeGreaterThan(50);
+    expect(await shown(restrictFeed(full, podsOnly))).toEqual([]);
   });
 
   test.each(moments)('gets the same verdicts, causes and warnings, at %d', (time) => {
@@ -101,25 +108,28 @@ describe('a viewer of one namespace', () => {
     return each.type === 'waiting-pods' ? each.pods : [];
   });
 
-  test.each(namespacesIn(full))('sees its controllers whole, and no pod of another: %s', (namespace) => {
-    const feed = restrictFeed(full, only(namespace));
-    const { model, now } = feed.current();
-    const own = full
-      .current()
-      .model.entries(now)
-      .filter((entry) => entry.namespace === namespace);
-    expect(model.entries(now).map(({ key, headline }) => [key, headline])).toEqual(
-      own.map(({ key, headline }) => [key, headline]),
-    );
-    const text = everythingIn(feed, full);
-    const foreign = podNames.filter((pod) => pod.namespace !== namespace && text.includes(pod.name));
-    expect(foreign.map(({ name }) => name)).toEqual([]);
-    expect(new Set(feed.record?.(() => true).observations.map(namespaceOf))).toEqual(
-      new Set([null, namespace]),
-    );
-  });
+  test.each(namespacesIn(full))(
+    'sees its controllers whole, and no pod of another: %s',
+    async (namespace) => {
+      const feed = restrictFeed(full, only(namespace));
+      const { model, now } = feed.current();
+      const own = full
+        .current()
+        .model.entries(now)
+        .filter((entry) => entry.namespace === namespace);
+      expect(model.entries(now).map(({ key, headline }) => [key, headline])).toEqual(
+        own.map(({ key, headline }) => [key, headline]),
+      );
+      const text = await everythingIn(feed, full);
+      const foreign = podNames.filter((pod) => pod.namespace !== namespace && text.includes(pod.name));
+      expect(foreign.map(({ name }) => name)).toEqual([]);
+      expect(new Set((await exportOf(feed)).observations.map(namespaceOf))).toEqual(
+        new Set([null, namespace]),
+      );
+    },
+  );
 
-  test('learns of no blind spot elsewhere, not even from its clearing', () => {
+  test('learns of no blind spot elsewhere, not even from its clearing', async () => {
     const spot = {
       id: 'events@hr',
       namespace: 'hr',
@@ -137,8 +147,8 @@ describe('a viewer of one namespace', () => {
       false,
       () => 0,
     );
-    expect(everythingIn(restrictFeed(player, only('hr')), player)).toContain('events@hr');
-    expect(everythingIn(restrictFeed(player, only('db')), player)).not.toContain('hr');
+    expect(await everythingIn(restrictFeed(player, only('hr')), player)).toContain('events@hr');
+    expect(await everythingIn(restrictFeed(player, only('db')), player)).not.toContain('hr');
   });
 });
 

@@ -8,7 +8,7 @@ type ModelView = Moment['model'];
 /** The namespaces that a viewer could be shown something of. */
 export function namespacesIn(feed: Feed): string[] {
   const { model, now, source } = feed.current();
-    const present = [...model.entries(now), ...source.blindSpots].flatMap(({ namespace }) => namespace ?? []);
+  const present = [...model.entries(now), ...source.blindSpots].flatMap(({ namespace }) => namespace ?? []);
   return [...new Set([...present, ...(feed.past?.namespaces() ?? [])])];
 }
 
@@ -32,7 +32,12 @@ export function restrictFeed(feed: Feed, rights: Rights): Feed {
 
   function visible(source: SourceStatus, shown: () => number): SourceStatus {
     const blindSpots = source.blindSpots.filter(({ namespace }) => namespace === null || mayList(namespace));
-    return { ...source, blindSpots, workloadsSeen: mayList(null) ? source.workloadsSeen : shown(), restricted: true };
+    return {
+      ...source,
+      blindSpots,
+      workloadsSeen: mayList(null) ? source.workloadsSeen : shown(),
+      restricted: true,
+    };
   }
 
   const { past } = feed;

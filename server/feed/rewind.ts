@@ -70,7 +70,9 @@ export class Rewind implements Feed {
     if (this.isAsking) return;
     this.isAsking = true;
     const { model, open } = this;
-    const answer = await this.past.moment({ at, list: true, open }).catch((error) => this.unreadable(at, error));
+    const answer = await this.past
+      .moment({ at, list: true, open })
+      .catch((error) => this.unreadable(at, error));
     this.isAsking = false;
     if (model !== this.model) return;
     // The stream takes the same object for an entry that has not changed.
@@ -85,7 +87,12 @@ export class Rewind implements Feed {
 
   private unreadable(at: number, error: unknown): PastMoment {
     const text = `The history cannot be read: ${reasonOf(error)}.`;
-    const past: PastStatus = { startsAt: at, endsAt: at, speed: 0, missing: { why: 'unreadable', text, from: at, to: at } };
+    const past: PastStatus = {
+      startsAt: at,
+      endsAt: at,
+      speed: 0,
+      missing: { why: 'unreadable', text, from: at, to: at },
+    };
     const source = { ...this.live.current().source, blindSpots: [], past };
     return { now: at, source, controllers: [], detail: null, log: [] };
   }

@@ -61,7 +61,7 @@ function partsIn(filer: Filer, file: ControllerFile, observation: Observation, e
     const pod = pods.get(observation.run.podUid);
     const run = pod?.runs.get(observation.run.id);
     if (!pod || !run) return [];
-    
+
     run.examined ||=
       observation.type === 'log' ? observation.lines.length > 0 : observation.type !== 'signal-lost';
     return [run];
@@ -70,7 +70,8 @@ function partsIn(filer: Filer, file: ControllerFile, observation: Observation, e
     case 'pod': {
       const { uid, name } = observation.pod;
       const unseen = { node: null, revision: null, gone: false, heldLease: false, inStatus: [] };
-      if (!pods.has(uid)) filer.create({ kind: 'pod', controller: part.controller, uid, name, ...unseen }, at);
+      if (!pods.has(uid))
+        filer.create({ kind: 'pod', controller: part.controller, uid, name, ...unseen }, at);
       const pod = pods.get(uid);
       const runs = pod ? fileStatus(filer, pod, observation.pod, entry) : [];
       return runs.length > 0 || !pod ? runs : [pod.part];

@@ -76,7 +76,7 @@ it('text that an earlier release stored with a password in it is redacted when i
 
 // People keep these files. Never write the fixtures again: a new format gets new ones beside them.
 describe('every later release must open, whole,', () => {
-    it('a database of format 1', async () => {
+  it('a database of format 1', async () => {
     expect(summaryOf(storedIn(await upgraded(copyOf('format-1.db'))))).toMatchInlineSnapshot(`
       {
         "cause": "cache-sync-timeout",
@@ -100,7 +100,8 @@ describe('every later release must open, whole,', () => {
   it('a database whose upgrade was cut off by kill -9', async () => {
     const path = copyOf('format-1.db');
     const raw = new Sqlite(path);
-    for (let doubling = 0; doubling < 6; doubling++) raw.exec('INSERT INTO observations (at, body) SELECT at, body FROM observations');
+    for (let doubling = 0; doubling < 6; doubling++)
+      raw.exec('INSERT INTO observations (at, body) SELECT at, body FROM observations');
     raw.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     const bodies = () => firstValue(raw, 'SELECT group_concat(body) FROM observations');
     const before = bodies();

@@ -27,15 +27,13 @@ async function restarted(namespaces: string[] = []) {
     controller: fake.key,
     webhooks: [{ kind: 'ValidatingWebhookConfiguration', ...webhook }],
   });
-  const [seenAt, status] = [
-    fake.now,
-    storedIn(journal).findLast(({ type }) => type === 'pod'),
-  ];
+  const [seenAt, status] = [fake.now, storedIn(journal).findLast(({ type }) => type === 'pod')];
   const at = fake.wait(3600).now;
   const scope = { cluster: 'test', namespaces };
   const feed = new HistoryFeed(scope);
   await feed.takeOver({ journal, seenAt }, undefined, at);
-  const exported = async () => recordingOf(await new StoredPast(journal, scope, () => at).export({ only: null, at: null }));
+  const exported = async () =>
+    recordingOf(await new StoredPast(journal, scope, () => at).export({ only: null, at: null }));
   const { key } = fake;
   const say = {
     connected: { type: 'connected', at, cluster: 'test' },
@@ -101,9 +99,7 @@ describe('after a restart', () => {
   it('a webhook counts only if the cluster shows it again', async () => {
     const { journal, say, tell } = await restarted();
     tell(say.connected, say.workload, say.pod, say.surveyed);
-    const told = storedIn(journal).flatMap((each) =>
-      each.type === 'webhooks' ? each.webhooks.length : [],
-    );
+    const told = storedIn(journal).flatMap((each) => (each.type === 'webhooks' ? each.webhooks.length : []));
     expect(told).toEqual([1, 0]);
   });
 
@@ -140,10 +136,7 @@ describe('after a restart', () => {
   it('an export plays as the feed stands', async () => {
     const { feed, exported, at, say, tell } = await restarted();
     tell(say.connected, say.workload, say.pod, say.surveyed);
-    const { model, now } = new Player(
-      await exported(),
-      false,
-    ).current();
+    const { model, now } = new Player(await exported(), false).current();
     expect(model.entries(now)).toEqual(feed.current().model.entries(at));
   });
 });

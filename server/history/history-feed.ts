@@ -29,7 +29,7 @@ export class HistoryFeed extends LiveFeed {
 
   constructor(
     private readonly scope: HistoryScope,
-        readonly past?: Reader,
+    readonly past?: Reader,
   ) {
     super();
     this.recorder = this.recorderFor({ journal: new Journal(), seenAt: null }, Date.now());
@@ -91,7 +91,7 @@ export class HistoryFeed extends LiveFeed {
       const same = next.journal.catalog.files.get(key)?.part;
       if (same && part.dropped.length > 0) noteDropped(next.journal, same, part.dropped);
     }
-        next.addLaterIncidents(this.recorder.allIncidents(), seenAt);
+    next.addLaterIncidents(this.recorder.allIncidents(), seenAt);
     this.recorder = next;
     this.model = next.model;
   }

@@ -72,7 +72,9 @@ describe('while nothing can be written', () => {
     const write = vi.fn();
     const nothing = { parts: () => [], entriesOf: () => [], incidents: () => [] };
     const journal = new Journal({ ...nothing, lastSeq: () => 0, read: () => new Map(), write });
-    const pod = fakeFor((observation) => journal.add(observation)).pod().start();
+    const pod = fakeFor((observation) => journal.add(observation))
+      .pod()
+      .start();
     const read = (count: number) => Array.from({ length: count }, () => pod.metrics({ depth: 1 }));
     read(200);
     journal.ledger.flush(0);

@@ -154,14 +154,20 @@ export class Ledger {
   /** Those that overlap the range, oldest first. */
   incidents({ from, to }: Span): IncidentRecord[] {
     const stored = (this.store?.incidents({ from, to }) ?? []).map((each) => [idOf(each), each] as const);
-    return [...new Map([...stored.filter(([id]) => !this.removedIncidents.has(id)), ...this.heldIncidents]).values()]
+    return [
+      ...new Map([
+        ...stored.filter(([id]) => !this.removedIncidents.has(id)),
+        ...this.heldIncidents,
+      ]).values(),
+    ]
       .filter((record) => record.from <= to && (record.to ?? Infinity) >= from)
       .sort((a, b) => a.from - b.from);
   }
 
   /** The store forgets its own as it is written. */
   forgetIncidents(before: number): void {
-    for (const [id, { to }] of this.heldIncidents) if ((to ?? Infinity) < before) this.heldIncidents.delete(id);
+    for (const [id, { to }] of this.heldIncidents)
+      if ((to ?? Infinity) < before) this.heldIncidents.delete(id);
   }
 
   /** The oldest changes, up to about `most`. No row comes before its part, and what is new goes before deletions. */
@@ -170,7 +176,10 @@ export class Ledger {
     const rows = firstOf(this.rows.values(), parts.length < this.changedParts.size ? 0 : most);
     const removed = firstOf(this.removed, most - rows.length);
     const droppedParts = firstOf(this.droppedParts, (most - rows.length - removed.length) / rowsPerPart);
-    const [incidents, removedIncidents] = [[...this.heldIncidents.values()], [...this.removedIncidents.values()]];
+    const [incidents, removedIncidents] = [
+      [...this.heldIncidents.values()],
+      [...this.removedIncidents.values()],
+    ];
     return { parts, rows, removed, droppedParts, incidents, removedIncidents };
   }
 

@@ -71,10 +71,16 @@ export class Queries {
     const file = journal.catalog.files.get(key);
     if (!file) return;
     const rows = controllerRows(journal, file, Infinity, 'page', { evenIfGone: true, readings: 'all' });
-    const nodes = clusterRowsAt(journal, [file], Infinity).filter(({ subject }) => subject.startsWith('node '));
+    const nodes = clusterRowsAt(journal, [file], Infinity).filter(({ subject }) =>
+      subject.startsWith('node '),
+    );
     function* observations(): Generator<Observation> {
       // The asker has what came later.
-      for (const each of [rows, nodes]) yield* observationsOf(journal, each.filter(({ seq }) => seq <= lastSeq));
+      for (const each of [rows, nodes])
+        yield* observationsOf(
+          journal,
+          each.filter(({ seq }) => seq <= lastSeq),
+        );
     }
     this.streams.set(stream, inBatches(observations()));
   }
@@ -141,6 +147,8 @@ export function serveQueries(port: MessagePort): void {
     }
   }
   port.on('message', (request: Request) => {
-    void answer(request).then((response) => (request.method === 'stop' ? port.close() : port.postMessage(response)));
+    void answer(request).then((response) =>
+      request.method === 'stop' ? port.close() : port.postMessage(response),
+    );
   });
 }

@@ -37,9 +37,10 @@ const rowRetention = { ...defaultRetention, maxBytes: defaultRetention.maxBytes 
 const listGraceMs = 10_000;
 
 function newestOfEach(records: IncidentRecord[]): IncidentRecord[] {
-  return [...new Map(records.toSorted((a, b) => a.from - b.from).map((record) => [record.key, record])).values()];
+  return [
+    ...new Map(records.toSorted((a, b) => a.from - b.from).map((record) => [record.key, record])).values(),
+  ];
 }
-
 
 /** A model that starts from what the present needs of a journal, and that journal kept in step with it. */
 export class Recorder {
@@ -78,7 +79,9 @@ export class Recorder {
     );
     for (const file of files) yield this.load(file);
     // The others describe one run of whyz, and would be false in this one.
-    const lasting = clusterRowsAt(journal, files, Infinity).filter(({ subject }) => /^(?:node |connection$)/.test(subject));
+    const lasting = clusterRowsAt(journal, files, Infinity).filter(({ subject }) =>
+      /^(?:node |connection$)/.test(subject),
+    );
     for (const observation of observationsOf(journal, lasting)) this.model.apply(observation);
     const reason = 'whyz was not running, or had yet to reach the cluster.';
     this.take({ type: 'disconnected', at: seenAt, cluster: scope.cluster, reason });
@@ -121,7 +124,8 @@ export class Recorder {
 
   /** Those that this whyz saw while another wrote the journal, until `seenAt`. */
   addLaterIncidents(later: IncidentRecord[], seenAt: number): void {
-    for (const record of joinIncidents(this.incidents.latest(), later, seenAt)) this.journal.ledger.saveIncident(record);
+    for (const record of joinIncidents(this.incidents.latest(), later, seenAt))
+      this.journal.ledger.saveIncident(record);
     this.incidents = this.trackerFrom(this.seenAt);
   }
 
@@ -135,26 +139,32 @@ export class Recorder {
     ledger.changed(part);
     const later = this.allIncidents().filter((record) => record.key === key);
     for (const record of later) ledger.removeIncident(record);
-    for (const record of [...earlier, ...joinIncidents(newestOfEach(earlier), later, seenAt)]) ledger.saveIncident(record);
+    for (const record of [...earlier, ...joinIncidents(newestOfEach(earlier), later, seenAt)])
+      ledger.saveIncident(record);
     this.incidents = this.trackerFrom(Date.now());
   }
 
   /** Called now and then. */
   tidy(now: number): void {
-    if (now >= (this.settleAt ?? Infinity) && this.model.status().connection === 'connected') this.settle(now);
+    if (now >= (this.settleAt ?? Infinity) && this.model.status().connection === 'connected')
+      this.settle(now);
     prune(this.journal, rowRetention, now, (key) => !this.resync.unconfirmed.has(key));
   }
 
   /** It starts from each controller's newest incident, if that may still go on or reopen. */
   private trackerFrom(at: number): IncidentTracker {
-    return new IncidentTracker(newestOfEach(this.journal.ledger.incidents({ from: at - stableRunMs, to: Infinity })));
+    return new IncidentTracker(
+      newestOfEach(this.journal.ledger.incidents({ from: at - stableRunMs, to: Infinity })),
+    );
   }
 
   private load(file: ControllerFile): void {
     const key = file.part.controller;
     const isKnown = this.model.has(key);
     this.resync.expectAgain(key);
-    const rows = controllerRows(this.journal, file, Infinity, isKnown ? 'pods' : 'verdict', { evenIfGone: true });
+    const rows = controllerRows(this.journal, file, Infinity, isKnown ? 'pods' : 'verdict', {
+      evenIfGone: true,
+    });
     for (const observation of observationsOf(this.journal, rows)) {
       this.resync.noteStored(observation);
       if (!isKnown) this.model.apply(observation);

@@ -43,8 +43,12 @@ export class Replay {
 
   private load(file: ControllerFile): void {
     const { journal, at, open } = this;
-        const rows = open
-      ? controllerRows(journal, file, at, 'page', { evenIfGone: true, readings: 'present', attempt: open.attempt })
+    const rows = open
+      ? controllerRows(journal, file, at, 'page', {
+          evenIfGone: true,
+          readings: 'present',
+          attempt: open.attempt,
+        })
       : controllerRows(journal, file, at, 'verdict');
     if (rows.length > 0) this.shown.add(file.part.controller);
     this.apply(rows);

@@ -107,12 +107,16 @@ function candidatesIn(file: ControllerFile, watched: boolean): Candidate[] {
     const oldestFirst = kind.filter(({ surplus }) => !surplus).sort((a, b) => a.lastAt - b.lastAt);
     for (const candidate of oldestFirst.slice(0, -pastRunsStored.ofController)) candidate.surplus = true;
   }
-  if (!watched) kept.push({ part: file.part, rank: ranks.controller, lastAt: lastAtOf(file), surplus: false });
+  if (!watched)
+    kept.push({ part: file.part, rank: ranks.controller, lastAt: lastAtOf(file), surplus: false });
   return [...Object.values(kinds).flat(), ...kept];
 }
 
 /** What may go, the least missed first. How a watched controller stands now is never among it. */
-export function dispensable(files: ControllerFile[], isWatched: (key: ControllerKey) => boolean): Candidate[] {
+export function dispensable(
+  files: ControllerFile[],
+  isWatched: (key: ControllerKey) => boolean,
+): Candidate[] {
   return files
     .flatMap((file) => candidatesIn(file, file.part.gone === null && isWatched(file.part.controller)))
     .sort((a, b) => a.rank - b.rank || a.lastAt - b.lastAt);
@@ -133,7 +137,10 @@ export function noteDropped({ ledger }: Journal, controller: ControllerPart, mor
 function drop(journal: Journal, { part }: Candidate): void {
   const file = journal.catalog.files.get(part.controller);
   if (!file) return;
-  if (part.kind === 'controller') return partsOf(file).reverse().forEach((each) => journal.drop(each));
+  if (part.kind === 'controller')
+    return partsOf(file)
+      .reverse()
+      .forEach((each) => journal.drop(each));
   const pod = file.pods.get(part.uid);
   journal.drop(part);
   if (part.kind === 'pod' || part.examined)

@@ -26,13 +26,16 @@ interface Ends {
 const ends = {
   whole: { first: Infinity, last: 0 },
   /** The start has the sync, and the end what the queues' rates are taken from. */
-  readings: { first: 10, last: 20 },
+  present: { first: 4, last: 16 },
+  past: { first: 4, last: 2 },
   events: { first: 1, last: 5 },
   facts: { first: 1, last: 1 },
 };
-const most = { edges: 20, events: 50, revisions: 2, landmarks: 20, podsThatNeverRan: 10 };
-/** A verdict counts the crashes of this long. */
-const recentMs = 3_600_000;
+const most = { edges: 12, events: 50, revisions: 2, landmarks: 20, podsThatNeverRan: 10 };
+/** A verdict counts the crashes of an hour, and asks who led before a leader that is still starting. */
+const recentMs = { crashed: 3_600_000, stopped: 600_000 };
+/** Of a run that only serves to compare starts with, no more is read than this much. */
+const startMs = 1_800_000;
 const rowsAtOnce = 200;
 
 function seriesOf({ ledger }: Journal, part: Part): Map<string, Chosen[]> {
@@ -49,8 +52,6 @@ function seriesOf({ ledger }: Journal, part: Part): Map<string, Chosen[]> {
   }
   return all;
 }
-
-
 
 function goneSince(workload: IndexEntry[]): number | undefined {
   return workload[workload.findLastIndex(({ state }) => state !== states.gone) + 1]?.at;
@@ -86,6 +87,10 @@ function isInStatus({ run, pod }: Placed, at: number): boolean {
   return run.lastAt >= at || pod.part.inStatus.includes(run.run);
 }
 
+function isRecent({ run }: Placed, at: number): boolean {
+  return run.lastAt >= at - recentMs[hasCrashed(run) ? 'crashed' : 'stopped'];
+}
+
 /** What the present start is compared with: a good start of each of the latest revisions, a leader's if there is one. */
 function goodStarts(newestFirst: Placed[]): Placed[] {
   const good = newestFirst.filter(({ run }) => run.wasReady && !hasCrashed(run));
@@ -106,7 +111,7 @@ function earlierRuns(file: ControllerFile, newestFirst: Placed[], at: number, de
   const examined = past.filter(({ run }) => run.examined);
   const latest = [...new Set([...examined, ...past])];
   if (depth === 'verdict') {
-    const recent = latest.filter(({ run }) => hasCrashed(run) && run.lastAt >= at - recentMs);
+    const recent = latest.filter((placed) => isRecent(placed, at));
     return [...recent.slice(0, pastRunsKept), ...goodStarts(newestFirst)];
   }
   const { landmarks } = preciousRuns(file);
@@ -153,10 +158,17 @@ export function controllerRows(
     ...[...runs].map(({ pod }) => pod),
   ]);
 
+  const isOnlyBaseline = (placed: Placed): boolean => !isInStatus(placed, until) && !isRecent(placed, until);
   const ofRuns = [...runs].flatMap((placed) => {
-    const isWhole = readings === 'all' || placed.run.run === attempt || (readings && isInStatus(placed, until));
+    const isPresent = isInStatus(placed, until);
+    const isWhole = readings === 'all' || placed.run.run === attempt || (readings && isPresent);
+    const ofReadings = isWhole ? ends.whole : isPresent ? ends.present : ends.past;
+    const seenUntil =
+      depth === 'verdict' && isOnlyBaseline(placed) ? Math.min(at, placed.run.firstAt + startMs) : at;
     return [...seriesOf(journal, placed.run)].flatMap(([subject, series]) =>
-      endsOf(series, at, isWhole || subject === 'log' || subject === stageSubject ? ends.whole : ends.readings),
+      subject === stageSubject
+        ? endsOf(series, at, ends.whole)
+        : endsOf(series, seenUntil, subject === 'log' ? ends.whole : ofReadings),
     );
   });
   const ofPods = [...chosenPods].flatMap(({ part }) => factsOf(seriesOf(journal, part), at));
@@ -166,7 +178,9 @@ export function controllerRows(
 /** All that is about the cluster as a whole, and the nodes that these controllers' pods ran on. */
 export function clusterRows(journal: Journal, files: ControllerFile[]): Chosen[] {
   const { cluster } = journal.catalog;
-  const nodes = new Set(files.flatMap(({ pods }) => [...pods.values()].map(({ part }) => `node ${part.node}`)));
+  const nodes = new Set(
+    files.flatMap(({ pods }) => [...pods.values()].map(({ part }) => `node ${part.node}`)),
+  );
   const rows = cluster ? rowsOf(journal, cluster) : [];
   return rows.filter(({ subject }) => !subject.startsWith('node ') || nodes.has(subject));
 }
@@ -180,7 +194,9 @@ export function clusterRowsAt(journal: Journal, files: ControllerFile[], at: num
 
 /** In the order in which they were made. */
 export function* observationsOf({ ledger }: Journal, rows: Chosen[]): Generator<Observation> {
-  const sorted = rows.toSorted((a, b) => a.seq - b.seq).filter(({ seq }, index, all) => seq !== all[index - 1]?.seq);
+  const sorted = rows
+    .toSorted((a, b) => a.seq - b.seq)
+    .filter(({ seq }, index, all) => seq !== all[index - 1]?.seq);
   for (let from = 0; from < sorted.length; from += rowsAtOnce) {
     const page = sorted.slice(from, from + rowsAtOnce);
     const read = ledger.read(page.map(({ seq }) => seq));
@@ -188,7 +204,7 @@ export function* observationsOf({ ledger }: Journal, rows: Chosen[]): Generator<
       const observation = read.get(seq);
       // The renewals in between were thinned away, which must not pass for a lapse.
       if (observation?.type === 'lease' && sameUntil - at > (observation.lease.durationMs ?? Infinity))
-        observation.lease.durationMs = null;
+        observation.lease.heldUntil = sameUntil;
       if (observation) yield observation;
     }
   }

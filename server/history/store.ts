@@ -124,7 +124,10 @@ export class Store implements RowStore {
     );
   }
 
-  write({ parts, rows, removed, droppedParts, incidents, removedIncidents }: Changes, seenAt: number | null): void {
+  write(
+    { parts, rows, removed, droppedParts, incidents, removedIncidents }: Changes,
+    seenAt: number | null,
+  ): void {
     const run = (sql: string, ...values: unknown[]): void => void this.prepared(sql).run(values);
     inTransaction(this.db, () => {
       for (const [seq, part] of removed) {
@@ -140,9 +143,19 @@ export class Store implements RowStore {
       for (const { seq, at, body, entries } of rows) {
         if (body !== null) run('REPLACE INTO observations VALUES (?, ?, ?)', seq, at, body);
         for (const [part, { bytes, subject, state, weight }] of entries)
-          run('REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)', part, seq, at, bytes, subject, state, weight);
+          run(
+            'REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)',
+            part,
+            seq,
+            at,
+            bytes,
+            subject,
+            state,
+            weight,
+          );
       }
-      for (const { key, from } of removedIncidents) run('DELETE FROM incidents WHERE controller = ? AND began = ?', key, from);
+      for (const { key, from } of removedIncidents)
+        run('DELETE FROM incidents WHERE controller = ? AND began = ?', key, from);
       for (const record of incidents) {
         const { key, from, to } = record;
         run('REPLACE INTO incidents VALUES (?, ?, ?, ?)', key, from, to ?? never, JSON.stringify(record));

@@ -10,6 +10,7 @@ import { defaultRetention, prune } from './retention';
 import { controllerRows } from './selection';
 import { StoredPast } from './stored-past';
 import { fakeFor, recordingOf } from './testing/harness';
+import { hasLapsed } from '../../lib/attempt/election';
 
 const scope = { cluster: 'test', namespaces: [] };
 
@@ -17,7 +18,8 @@ function setUp(maxExportBytes?: number) {
   const journal = new Journal();
   const fake = fakeFor((observation) => journal.add(observation));
   const past = () => new StoredPast(journal, scope, () => fake.now, maxExportBytes);
-  const at = (time: number) => past().moment({ at: time, list: true, open: { key: fake.key, attempt: null } });
+  const at = (time: number) =>
+    past().moment({ at: time, list: true, open: { key: fake.key, attempt: null } });
   return { journal, fake, past, at };
 }
 
@@ -45,7 +47,11 @@ describe('a moment', () => {
     const { journal, fake } = setUp();
     const rowsAfter = (from: number, to: number) => {
       for (let day = from; day < to; day++) {
-        const pod = fake.pod(`p${day}`, {}, { revision: `r${day}` }).start().log('started').ready();
+        const pod = fake
+          .pod(`p${day}`, {}, { revision: `r${day}` })
+          .start()
+          .log('started')
+          .ready();
         fake.wait(86_400);
         if (day < to - 1 || to < 10) pod.remove();
       }
@@ -62,11 +68,17 @@ describe('a moment', () => {
     const acquiredAt = fake.now;
     for (let renewal = 0; renewal < 5000; renewal++) {
       const lease = { namespace: 'db', name: 'lock', holder: 'leader_1', acquiredAt, durationMs: 15_000 };
-      journal.add({ type: 'lease', at: fake.wait(5).now, controller: fake.key, lease: { ...lease, renewedAt: fake.now } });
+      journal.add({
+        type: 'lease',
+        at: fake.wait(5).now,
+        controller: fake.key,
+        lease: { ...lease, renewedAt: fake.now },
+      });
     }
     const { detail } = await at(acquiredAt + 3_600_000);
     expect(detail?.leases[0]?.renewedAt).toBeLessThan(acquiredAt + 3_500_000);
-    expect(detail).toMatchObject({ verdict: 'healthy', leases: [{ durationMs: null }] });
+    expect(detail).toMatchObject({ verdict: 'healthy' });
+    expect(hasLapsed(detail!.leases[0]!, acquiredAt + 3_600_000)).toBe(false);
   });
 
   it('says that time was not observed, and claims no verdict for it', async () => {
@@ -96,7 +108,10 @@ describe('a moment', () => {
     });
     prune(journal, defaultRetention, fake.now, () => true);
     const entryAt = async (run: number) => (await at(ends[run]!)).controllers[0];
-    expect(await entryAt(20)).toMatchObject({ verdict: 'unknown', headline: expect.stringContaining('no longer kept') });
+    expect(await entryAt(20)).toMatchObject({
+      verdict: 'unknown',
+      headline: expect.stringContaining('no longer kept'),
+    });
     for (const run of [0, 90]) expect((await entryAt(run))?.cause?.id).toBe('panic');
   });
 
@@ -137,7 +152,9 @@ describe('a moment', () => {
 
 describe('an export', () => {
   const logsIn = (observations: Observation[]) =>
-    observations.flatMap((each) => (each.type === 'log' ? each.lines.map(({ text }) => text.slice(0, 6)) : []));
+    observations.flatMap((each) =>
+      each.type === 'log' ? each.lines.map(({ text }) => text.slice(0, 6)) : [],
+    );
 
   function crowded() {
     const set = setUp(200_000);
@@ -149,7 +166,9 @@ describe('an export', () => {
     });
     const other = { ...workloadFact(), name: 'other' };
     const copy = (each: Observation): Observation =>
-      each.type === 'workload' ? { ...each, workload: other } : { ...each, ...('controller' in each && { controller: `${other.namespace}/Deployment/other` }) };
+      each.type === 'workload'
+        ? { ...each, workload: other }
+        : { ...each, ...('controller' in each && { controller: `${other.namespace}/Deployment/other` }) };
     const second = fakeFor((each) => journal.add(copy(each)));
     const noisy = second.pod();
     for (let run = 0; run < 20; run++) noisy.start().log('x '.repeat(10_000)).exit(1);
@@ -165,7 +184,10 @@ describe('an export', () => {
 
   it('says how many runs it leaves out, and keeps those of the moment at which it opens', async () => {
     const { journal, fake, ends } = crowded();
-    const exported = await new StoredPast(journal, scope, () => fake.now, 1000).export({ only: null, at: ends[7]! });
+    const exported = await new StoredPast(journal, scope, () => fake.now, 1000).export({
+      only: null,
+      at: ends[7]!,
+    });
     const recording = await recordingOf(exported);
     const logs = logsIn(recording.observations);
     expect(logs).toContain('run 7');

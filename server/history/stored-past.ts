@@ -46,7 +46,11 @@ export class StoredPast implements Past {
   ) {}
 
   namespaces(): string[] {
-    return [...new Set(this.files(null, allRights).flatMap(({ part }) => selectorOf(part.controller).namespace ?? []))];
+    return [
+      ...new Set(
+        this.files(null, allRights).flatMap(({ part }) => selectorOf(part.controller).namespace ?? []),
+      ),
+    ];
   }
 
   async moment(query: MomentQuery, rights: Rights = allRights): Promise<PastMoment> {
@@ -57,7 +61,11 @@ export class StoredPast implements Past {
       at < startsAt
         ? this.beforeAll(at, startsAt)
         : outage
-          ? { why: 'unobserved', text: `This time was not observed: ${outage.reason}`, ...{ from: outage.from, to: outage.to } }
+          ? {
+              why: 'unobserved',
+              text: `This time was not observed: ${outage.reason}`,
+              ...{ from: outage.from, to: outage.to },
+            }
           : null;
     // In an outage the rules' clock stands still, and all is as it last was.
     const [seenAt, isKept] = [outage?.from ?? at, at >= startsAt];
@@ -74,7 +82,9 @@ export class StoredPast implements Past {
         connection: status.connection === 'connecting' ? 'connected' : status.connection,
         surveyed: true,
         workloadsSeen: Math.max(status.workloadsSeen, controllers.length),
-        blindSpots: status.blindSpots.filter(({ namespace }) => namespace === null || inScope(this.scope, `${namespace}/`)),
+        blindSpots: status.blindSpots.filter(
+          ({ namespace }) => namespace === null || inScope(this.scope, `${namespace}/`),
+        ),
         recording: null,
         past: { startsAt, endsAt: this.clock(), speed: 0, missing },
       },
@@ -86,16 +96,26 @@ export class StoredPast implements Past {
 
   async incidents(query: IncidentQuery, rights: Rights = allRights): Promise<IncidentReport> {
     const records = this.journal.ledger.incidents(query).filter(({ key }) => inScope(this.scope, key));
-    const unlisted = this.files(query.only, rights).filter(({ part }) => (part.unlistedUntil ?? -Infinity) >= query.from);
+    const unlisted = this.files(query.only, rights).filter(
+      ({ part }) => (part.unlistedUntil ?? -Infinity) >= query.from,
+    );
     const note = `whyz is still looking for the earlier incidents of ${plural(unlisted.length, 'controller')}.`;
     const known = { now: this.clock(), keptSince: this.keptSince(), unobserved: this.outages() };
     return incidentReport(records, { ...known, notes: unlisted.length > 0 ? [note] : [] }, query, rights);
   }
 
-  async export({ only, at }: ExportQuery, rights: Rights = allRights): Promise<Omit<Export, 'text'> & { text: Iterable<string> }> {
+  async export(
+    { only, at }: ExportQuery,
+    rights: Rights = allRights,
+  ): Promise<Omit<Export, 'text'> & { text: Iterable<string> }> {
     const files = this.files(only, rights);
     const endsAt = files.reduce((last, file) => Math.max(last, lastAtOf(file)), this.clock());
-    const { observations, runsLeftOut, ...chosen } = storedExport(this.journal, files, at ?? endsAt, this.maxExportBytes);
+    const { observations, runsLeftOut, ...chosen } = storedExport(
+      this.journal,
+      files,
+      at ?? endsAt,
+      this.maxExportBytes,
+    );
     const startsAt = Math.min(chosen.startsAt ?? endsAt, endsAt);
     const opensAt = Math.min(Math.max(at ?? endsAt, startsAt), endsAt);
     return {
@@ -140,7 +160,8 @@ export class StoredPast implements Past {
     if (earlier?.advanceTo(at)) return earlier;
     const replay = new Replay(this.journal, files, at, open);
     replay.model.kubeContext = this.scope.kubeContext ?? null;
-    if (outage) replay.model.apply({ type: 'disconnected', at, cluster: this.scope.cluster, reason: outage.reason });
+    if (outage)
+      replay.model.apply({ type: 'disconnected', at, cluster: this.scope.cluster, reason: outage.reason });
     this.replays.set(id, replay);
     return replay;
   }
@@ -150,9 +171,19 @@ export class StoredPast implements Past {
     if (!this.wasDropped(entry.key, at)) return entry;
     const record = this.journal.ledger.incidents({ from: at, to: at }).find(({ key }) => key === entry.key);
     const incident = record && incidentFor(record, rights);
-    const during = incident ? ` It was in an incident: ${labels[incident.cause.id] ?? incident.cause.id}` : '';
+    const during = incident
+      ? ` It was in an incident: ${labels[incident.cause.id] ?? incident.cause.id}`
+      : '';
     const headline = `Its runs of this time are no longer kept.${during}`.replace(/\.$/, '');
-    return { ...entry, verdict: 'unknown', headline, cause: null, warnings: [], deadline: null, judgedByReadiness: false };
+    return {
+      ...entry,
+      verdict: 'unknown',
+      headline,
+      cause: null,
+      warnings: [],
+      deadline: null,
+      judgedByReadiness: false,
+    };
   }
 
   private wasDropped(key: ControllerKey, at: number): boolean {
@@ -161,7 +192,9 @@ export class StoredPast implements Past {
     return ![...file.pods.values()].some(({ part, runs }) => {
       const covers = runs.size === 0 ? [part] : [...runs.values()].filter(({ examined }) => examined);
       return covers.some(
-        (each) => each.firstAt <= at && (at <= each.lastAt || (each.kind === 'run' && part.inStatus.includes(each.run))),
+        (each) =>
+          each.firstAt <= at &&
+          (at <= each.lastAt || (each.kind === 'run' && part.inStatus.includes(each.run))),
       );
     });
   }

@@ -44,7 +44,9 @@ export class ThreadedReader implements Reader {
   ) {}
 
   namespaces(): string[] {
-    const keys = [...this.written().recorder.journal.catalog.files.keys()].filter((key) => inScope(this.scope, key));
+    const keys = [...this.written().recorder.journal.catalog.files.keys()].filter((key) =>
+      inScope(this.scope, key),
+    );
     return [...new Set(keys.flatMap((key) => selectorOf(key).namespace ?? []))];
   }
 
@@ -52,7 +54,8 @@ export class ThreadedReader implements Reader {
     refuseFuture(query.at, Date.now());
     const moment = await this.ask(query.at, (thread) => thread.ask('moment', query, rights));
     const [{ lacks }, { past }] = [this.written(), moment.source];
-    if (lacks && past?.missing?.from === null) past.missing = { ...past.missing, why: 'unreadable', text: lacks };
+    if (lacks && past?.missing?.from === null)
+      past.missing = { ...past.missing, why: 'unreadable', text: lacks };
     return moment;
   }
 

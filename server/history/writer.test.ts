@@ -126,7 +126,7 @@ describe('the database', () => {
     expect(saved()).toBe(6 * changesPerWrite);
   });
 
-    it('is taken over when another whyz lets go, with nothing twice and nothing lost', async () => {
+  it('is taken over when another whyz lets go, with nothing twice and nothing lost', async () => {
     const path = newPath();
     const [first, second] = [await start(path), await start(path)];
     const both = (observation: Observation) => [first, second].forEach(({ feed }) => feed.apply(observation));
@@ -135,7 +135,11 @@ describe('the database', () => {
     second.feed.apply(workloadAt(Date.now() + 1, 'db', 'later'));
     await expect.poll(() => warningsOf(second)).toEqual([]);
     expect([keysOf(second).length, logOf(second)]).toEqual([2, ['loading the inventory']]);
-    expect(second.feed.current().source).toMatchObject({ surveyed: true, connection: 'connected', blindSpots: [] });
+    expect(second.feed.current().source).toMatchObject({
+      surveyed: true,
+      connection: 'connected',
+      blindSpots: [],
+    });
     const exported = await recordingOf(await second.feed.past!.export({ only: null, at: null }));
     expect(JSON.stringify(exported).split('loading the inventory')).toHaveLength(2);
     await second.close();
@@ -157,7 +161,10 @@ describe('the database', () => {
     expect((await report()).notes).toEqual([expect.stringContaining('not open')]);
     await expect.poll(() => warningsOf(writer)).toEqual([]);
     const { notes, unobserved } = await report();
-    expect([notes, unobserved.map(({ from, to }) => [from <= stoppedAt, to])]).toEqual([[], [[true, resumedAt]]]);
+    expect([notes, unobserved.map(({ from, to }) => [from <= stoppedAt, to])]).toEqual([
+      [],
+      [[true, resumedAt]],
+    ]);
   });
 
   it('gives a page the earlier runs that the start did not read, also of a deleted workload', async () => {
@@ -165,9 +172,11 @@ describe('the database', () => {
     const first = await start(path);
     const shift = Date.now() - 86_400_000 - new FakeCluster().now;
     const fake = fakeFor((each) => first.feed.apply({ ...each, at: each.at + shift }));
-    for (let index = 0; index < 5; index++) fake.wait(7200).pod(`p${index}`).start().log('boom').exit(1).remove();
+    for (let index = 0; index < 5; index++)
+      fake.wait(7200).pod(`p${index}`).start().log('boom').exit(1).remove();
     await first.close();
-    const runsIn = ({ feed }: HistoryWriter) => feed.current().model.detail(fake.key, null, Date.now())?.attempts.length;
+    const runsIn = ({ feed }: HistoryWriter) =>
+      feed.current().model.detail(fake.key, null, Date.now())?.attempts.length;
 
     const second = await start(path);
     expect(runsIn(second)).toBe(1);
@@ -192,10 +201,13 @@ describe('the database', () => {
     fake.observe({ type: 'surveyed', workloadsSeen: 1 });
     first.tick(Date.now() + 2000);
     await first.close();
-    const { incidents } = await (await start(path)).feed.past!.incidents({ from: 0, to: Infinity, only: null });
-    expect(incidents).toMatchObject([{ key: fake.key, to: null, verdict: 'failing', cause: { id: 'oom-killed' } }]);
+    const { incidents } = await (
+      await start(path)
+    ).feed.past!.incidents({ from: 0, to: Infinity, only: null });
+    expect(incidents).toMatchObject([
+      { key: fake.key, to: null, verdict: 'failing', cause: { id: 'oom-killed' } },
+    ]);
   });
-
 
   it('warns of a folder that cannot be written, and still shows and exports', async () => {
     const file = join(temporaryFolder(), 'file');
@@ -203,7 +215,9 @@ describe('the database', () => {
     const writer = fill(await start(join(file, 'cluster', 'history.db')));
     expect(warningsOf(writer)).toEqual([expect.stringContaining(`cannot write to ${file}`)]);
     expect(keysOf(writer)).toEqual([sampleKey]);
-    expect((await recordingOf(await writer.feed.past!.export({ only: null, at: null }))).observations).toHaveLength(5);
+    expect(
+      (await recordingOf(await writer.feed.past!.export({ only: null, at: null }))).observations,
+    ).toHaveLength(5);
   });
 
   it.each([
@@ -240,15 +254,19 @@ describe('the database', () => {
 
   it('keeps a row that cannot be read, warns of it, and stores the later ones', async () => {
     const path = newPath();
-        mkdirSync(dirname(path));
+    mkdirSync(dirname(path));
     const earlier = new Database(path);
-    earlier.exec(`${migrations[0]}; INSERT INTO observations VALUES (1, 0, 'not JSON'); PRAGMA user_version = 1`);
+    earlier.exec(
+      `${migrations[0]}; INSERT INTO observations VALUES (1, 0, 'not JSON'); PRAGMA user_version = 1`,
+    );
     earlier.close();
     const writer = fill(await start(path));
     await expect.poll(() => warningsOf(writer)).toEqual([expect.stringContaining('1 of the rows')]);
     await writer.close();
     const reopened = await start(path);
-    expect(firstValue(reopened.database!.store.db, 'SELECT body FROM observations WHERE seq = 1')).toBe('not JSON');
+    expect(firstValue(reopened.database!.store.db, 'SELECT body FROM observations WHERE seq = 1')).toBe(
+      'not JSON',
+    );
     expect(keysOf(reopened)).toEqual([sampleKey]);
   });
 

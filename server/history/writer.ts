@@ -53,7 +53,9 @@ export class HistoryWriter {
     this.reader = new ThreadedReader(scope, () => ({
       recorder: this.feed.recorder,
       path: this.database?.path ?? null,
-      lacks: this.database ? null : 'The stored history is not open, so this has only what whyz has seen since it started.',
+      lacks: this.database
+        ? null
+        : 'The stored history is not open, so this has only what whyz has seen since it started.',
       onFailure: (error) => this.noteFailure(error),
     }));
     this.feed = new HistoryFeed(scope, this.reader);
@@ -69,7 +71,8 @@ export class HistoryWriter {
 
   tick(now: number): void {
     const { recorder } = this.feed;
-    const isDue = (job: keyof typeof this.doneAt, everyMs: number): boolean => Math.abs(now - this.doneAt[job]) >= everyMs;
+    const isDue = (job: keyof typeof this.doneAt, everyMs: number): boolean =>
+      Math.abs(now - this.doneAt[job]) >= everyMs;
     if (isDue('incidents', intervals.incidents)) {
       this.doneAt.incidents = now;
       this.feed.sleep.check();
@@ -82,7 +85,8 @@ export class HistoryWriter {
       this.reportUnread();
     }
     const { hasChanges } = recorder.journal.ledger;
-    if (isDue('write', this.failing ? intervals.retry : hasChanges ? 0 : intervals.heartbeat)) this.write(now);
+    if (isDue('write', this.failing ? intervals.retry : hasChanges ? 0 : intervals.heartbeat))
+      this.write(now);
   }
 
   async close(): Promise<void> {
@@ -140,7 +144,7 @@ export class HistoryWriter {
   }
 
   private async listEarlierIncidents(): Promise<void> {
-        for (const [key, { part }] of this.feed.journal.catalog.files) {
+    for (const [key, { part }] of this.feed.journal.catalog.files) {
       if (part.unlistedUntil === undefined || this.closing.signal.aborted) continue;
       const earlier = await this.reader.unlistedIncidents(key).catch(() => null);
       if (earlier) this.feed.recorder.addEarlierIncidents(key, earlier);
@@ -158,7 +162,10 @@ export class HistoryWriter {
       if (this.failing) this.feed.ownSpots.delete(spots.unsaved.id);
       this.failing = false;
     } catch (error) {
-      this.raise('unsaved', `History is not being saved: cannot write to ${this.options.path}: ${reasonOf(error)}`);
+      this.raise(
+        'unsaved',
+        `History is not being saved: cannot write to ${this.options.path}: ${reasonOf(error)}`,
+      );
       this.noteFailure(error);
       this.failing = true;
     }

@@ -6,7 +6,7 @@ import { FAILED_SIGN_INS } from '../auth/limits';
 import { clientMessageRate } from '../stream/client-message';
 import { startGated } from '../testing/gated-server';
 import { bearer, call, listenTo } from '../testing/http-client';
-import * as exporting from './export';
+import * as exporting from './past';
 import { EXPORTS, MAX_HEADER_BYTES, MAX_URL_BYTES, REQUESTS, SOCKETS } from './limits';
 import { textReply } from './reply';
 import { Slots } from './slots';

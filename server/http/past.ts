@@ -45,9 +45,10 @@ export async function incidentsReply(feed: Feed, params: URLSearchParams): Promi
   const { now, source } = feed.current();
   const [key, since] = [params.get('controller'), params.get('since')];
   const end = source.recording?.endsAt ?? now;
-  const from = since === null && source.recording ? source.recording.startsAt : parseSince(since ?? defaultSince, end);
-  if (from === null) throw new Refusal(400, '"since" must be a duration such as 12h, or an RFC 3339 time.');
   const to = Math.min(timeIn(params, 'until') ?? end, end);
+  const from =
+    since === null && source.recording ? source.recording.startsAt : parseSince(since ?? defaultSince, to);
+  if (from === null) throw new Refusal(400, '"since" must be a duration such as 12h, or an RFC 3339 time.');
   if (from > to) throw new Refusal(400, '"since" must come before "until", and before the present.');
   const only = key === null ? null : selectorOf(key);
   return jsonReply(200, await ask(feed, (past) => past.incidents({ from, to, only })));

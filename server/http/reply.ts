@@ -58,6 +58,11 @@ export function send(response: ServerResponse, reply: Reply): void {
 export function sendAndHangUp(socket: Duplex, reply: Reply): void {
   const headers = Object.entries({ ...headersOf(reply), Connection: 'close' });
   const status = `HTTP/1.1 ${reply.status} ${STATUS_CODES[reply.status]}`;
-  const lines = [status, ...headers.map((header) => header.join(': ')), '', typeof reply.body === 'string' ? reply.body : ''];
+  const lines = [
+    status,
+    ...headers.map((header) => header.join(': ')),
+    '',
+    typeof reply.body === 'string' ? reply.body : '',
+  ];
   socket.end(lines.join('\r\n'), () => socket.destroy());
 }

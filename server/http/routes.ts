@@ -65,7 +65,11 @@ export async function replyTo(
 
   const params = new URLSearchParams(request.url?.replace(/^[^?]*/, ''));
   /** The slot is held until the answer has been sent, since a download reads on as it is taken. */
-  async function inSlot(slots: Slots, key: string | null, answer: (feed: Feed) => Promise<Reply>): Promise<Reply> {
+  async function inSlot(
+    slots: Slots,
+    key: string | null,
+    answer: (feed: Feed) => Promise<Reply>,
+  ): Promise<Reply> {
     const { user, feed } = await admission.admit(request, key);
     const [release, reply] = [slots.take(user), answer(feed)];
     const sent = new Promise((resolve) => finished(response, resolve));
@@ -83,7 +87,7 @@ export async function replyTo(
     case sessionPath:
       return sessionReply(request, gate, admission);
     case '/api/controllers':
-        case controllerPrefix:
+    case controllerPrefix:
       if (params.has('at')) return inSlot(site.queries, null, (feed) => controllersAt(feed, params));
       return jsonReply(200, reportOf((await admission.admit(request)).feed.current()));
     case '/api/incidents':

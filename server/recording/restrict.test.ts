@@ -41,7 +41,9 @@ test('an export without logs says so when it is replayed, and does not blame who
     ['analytics', 'logs'],
   ]);
   const exported = await readRecording(demoPath);
-  const observations = [...permitted(exported.observations, { everywhere: 'nothing', namespaces })].map((each) => observationSchema.parse(each));
+  const observations = [...permitted(exported.observations, { everywhere: 'nothing', namespaces })].map(
+    (each) => observationSchema.parse(each),
+  );
   const { source } = new Player({ ...exported, observations }, false).current();
   expect(source.blindSpots.map(({ problem }) => problem)).toEqual([
     'This was exported without the right to read the logs in databases',

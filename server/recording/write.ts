@@ -34,5 +34,8 @@ export function packed(
 }
 
 export async function writeRecording(path: string, { header, observations }: Recording): Promise<void> {
-  await pipeline(packed(header, linesOf(observations), constants.Z_BEST_COMPRESSION), createWriteStream(path));
+  await pipeline(
+    packed(header, linesOf(observations), constants.Z_BEST_COMPRESSION),
+    createWriteStream(path),
+  );
 }

@@ -26,7 +26,7 @@ export class Audience {
 
   /** For a viewer whose rights may have changed. */
   move(viewer: Viewer, feed: Feed): void {
-        const rewind = viewer.feed instanceof Rewind ? viewer.feed : null;
+    const rewind = viewer.feed instanceof Rewind ? viewer.feed : null;
     if (feed === (rewind?.live ?? viewer.feed)) return;
     this.reseat(viewer, rewind && feed.past ? new Rewind(feed, feed.past, rewind.place) : feed, true);
   }

@@ -47,7 +47,7 @@ export class Viewer {
       return;
     }
     if (message.type === 'playback') {
-      if (!this.feed.steer && message.at === undefined) return;
+      if (!this.feed.steer && message.at !== null) return;
       this.feed.steer?.(message);
       this.overview = null;
       return;
@@ -67,7 +67,7 @@ export class Viewer {
       return;
     }
     this.pace.advanceTo(realNow);
-        // A recording, like the past, plays as fast as its viewer chooses.
+    // A recording, like the past, plays as fast as its viewer chooses.
     const pace = moment.source.recording || moment.source.past ? null : this.pace;
     const { open } = this;
     // Sent first, so that a detail which cannot be drawn does not take it along.

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { error } from '../../testing/lines';
 import { FakeCluster } from '../../testing/fake-cluster';
+import { causeOfLog } from '../../testing/saved-log';
 
 test('it quotes the last words', () => {
   const fake = new FakeCluster();
@@ -36,4 +37,17 @@ test('the stack that a logger appends is not its last word', () => {
     .log('2026-03-14T03:00:00Z\tERROR\tsetup\tgiving up\t{"error": "no moon"}', ...stack)
     .exit(1);
   expect(fake.entry().cause?.summary).toBe('Exited with code 1 after: giving up: no moon');
+});
+
+test.each([
+  'Error initially creating lease lock" err="leases.coordination.k8s.io \\"db\\" already exists',
+  'Failed to update lease" err="Operation cannot be fulfilled on leases: the object has been modified',
+  'Failed to update lease optimistically, falling back to slow path" err="context deadline exceeded',
+])('a saved log that ends on a lost race for the lease has no cause: %s', (message) => {
+  const electing =
+    'I0314 03:00:00.000000 1 leaderelection.go:257] attempting to acquire leader lease db/db...';
+  const last = (text: string) =>
+    causeOfLog(electing, `E0314 03:00:01.000000 1 leaderelection.go:456] "${text}"`);
+  expect(last(message)).toBeNull();
+  expect(last('Cannot go on" err="the inventory is broken')?.id).toBe('unknown');
 });

@@ -23,7 +23,11 @@ export function answerTo(report: Report, target: Target | null, namespaces: stri
     throw new CommandError(`Cannot list ${listOf(resources)} ${where}: ${problem}.${hint}`);
   }
   if (target) {
-    const place = source.recording ? `${where} of the recording` : source.past ? `${where} at that time` : where;
+    const place = source.recording
+      ? `${where} of the recording`
+      : source.past
+        ? `${where} at that time`
+        : where;
     const doubt = problem ? ` It may be hidden: ${problem}.` : '';
     throw new CommandError(
       `There is no ${target.kind ?? 'workload'} named "${target.name}" ${place}.${doubt}`,

@@ -31,7 +31,7 @@ export async function status(
       `${nothingConfigured}. To see an example, run: ${commandName(invocation)} status --demo`,
     );
 
-    const examined =
+  const examined =
     flags.at === undefined
       ? await examine(source, target, signal)
       : await (await import('./past-status')).statusAt(flags.at, source, target, flags, invocation);
@@ -59,8 +59,11 @@ async function examine(
   target: Target | null,
   signal: AbortSignal,
 ): Promise<Examined | null> {
-  const moment = source.kind === 'recording' ? recordedMoment(source) : await liveMoment(source, target, signal);
-  return moment && { report: reportOf(moment), detailOf: (key) => moment.model.detail(key, null, moment.now) };
+  const moment =
+    source.kind === 'recording' ? recordedMoment(source) : await liveMoment(source, target, signal);
+  return (
+    moment && { report: reportOf(moment), detailOf: (key) => moment.model.detail(key, null, moment.now) }
+  );
 }
 
 function recordedMoment({ recording, demo }: RecordedSource): Moment {

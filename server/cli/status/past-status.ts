@@ -28,13 +28,19 @@ export function statusAt(
     const missing = status.past?.missing;
     if (missing) {
       const [from, to] = [missing.from ?? 0, missing.to].map((time) => new Date(time).toISOString());
-      const span = missing.from === null ? `The history begins at ${to}.` : `That lasted from ${from} to ${to}.`;
+      const span =
+        missing.from === null ? `The history begins at ${to}.` : `That lasted from ${from} to ${to}.`;
       throw new CommandError(`${missing.text} ${span} Only whyz serve keeps history; see --data-dir.`);
     }
     const details = new Map<ControllerKey, ControllerDetail | null>();
-    const unfolded = controllers.filter((entry) => (target ? isTarget(entry, target) : entry.verdict !== 'healthy'));
+    const unfolded = controllers.filter((entry) =>
+      target ? isTarget(entry, target) : entry.verdict !== 'healthy',
+    );
     for (const { key } of flags.json ? [] : unfolded)
       details.set(key, (await past.moment({ at, list: false, open: { key, attempt: null } })).detail);
-    return { report: { schemaVersion, now, source: status, controllers }, detailOf: (key) => details.get(key) ?? null };
+    return {
+      report: { schemaVersion, now, source: status, controllers },
+      detailOf: (key) => details.get(key) ?? null,
+    };
   });
 }

@@ -26,7 +26,12 @@ export function fakeFor(listener: (observation: Observation) => void): FakeClust
 export function storedIn(journal: Journal): Observation[] {
   const { cluster, files } = journal.catalog;
   const parts = [...(cluster ? [cluster] : []), ...[...files.values()].flatMap(partsOf)];
-  return [...observationsOf(journal, parts.flatMap((part) => journal.ledger.entriesOf(part)))];
+  return [
+    ...observationsOf(
+      journal,
+      parts.flatMap((part) => journal.ledger.entriesOf(part)),
+    ),
+  ];
 }
 
 export function recordingOf({ header, text }: Export): Promise<Recording> {
