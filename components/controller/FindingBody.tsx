@@ -5,6 +5,7 @@ import { CauseLink } from '../causes/CauseLink';
 import { MoreButton } from '../shared/MoreButton';
 import { Step } from '../shared/Step';
 import { Time } from '../shared/zone';
+import { useStream } from '../stream/hooks';
 import styles from './Answer.module.css';
 import { LineLink } from './LineLink';
 
@@ -70,6 +71,8 @@ export function FindingBody({
   brief?: boolean;
 }): ReactNode {
   const savedPlace = useContext(EvidencePlace);
+  // A rollback that was right last night may do harm today.
+  const isPast = useStream((view) => view.source?.past !== undefined) && savedPlace === null;
   const placeOf = (evidence: Evidence): ReactNode => {
     if (savedPlace) return savedPlace(evidence, finding.attempt);
     if (evidence.line === undefined || finding.attempt === null) return null;
@@ -78,7 +81,13 @@ export function FindingBody({
   return (
     <>
       <div className={styles.body}>
-        <Part title="Next steps" as="ol" className={styles.steps} first={brief ? 1 : Infinity} noun="step">
+        <Part
+          title={isPast ? 'Next steps at that time' : 'Next steps'}
+          as="ol"
+          className={styles.steps}
+          first={brief ? 1 : Infinity}
+          noun="step"
+        >
           {finding.nextSteps.map((step, index) => (
             <li key={index}>
               <Step step={step} />

@@ -13,10 +13,13 @@ import { isUnderWay, spanOf } from './span';
 
 const mostChanges = 3;
 
-function Ending({ ending: { summary, changes } }: { ending: IncidentEnding }): ReactNode {
+function Ending({ ending: { how, summary, changes } }: { ending: IncidentEnding }): ReactNode {
   return (
     <div className={styles.ending}>
-      <p>{summary}</p>
+      <p>
+        {how !== 'unobserved' && <strong>Ended: </strong>}
+        {summary}
+      </p>
       {changes.slice(0, mostChanges).map(({ container, what, from, to }, index) => (
         <p key={index} className={styles.change}>
           {what}

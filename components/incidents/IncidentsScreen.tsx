@@ -92,7 +92,13 @@ export function IncidentsScreen(): ReactNode {
       {report && (
         <>
           <section className={styles.panel} aria-label="Timeline">
-            <Outcome report={report} shown={shown} controller={controller} isRecording={isRecording} />
+            <Outcome
+              report={report}
+              shown={shown}
+              controller={controller}
+              isRecording={isRecording}
+              endsAtMoment={asked.until !== range.until}
+            />
             <IncidentTimeline report={report} shown={shown} />
           </section>
           <IncidentList incidents={shown} now={report.now} />

@@ -32,11 +32,13 @@ export function Outcome({
   shown,
   controller,
   isRecording,
+  endsAtMoment,
 }: {
   report: IncidentReport;
   shown: Incident[];
   controller: string | null;
   isRecording: boolean;
+  endsAtMoment: boolean;
 }): ReactNode {
   const { incidents, keptSince, from, to, unobserved, notes } = report;
   const unobservedMs = unobserved.reduce((sum, span) => sum + span.to - span.from, 0);
@@ -49,13 +51,14 @@ export function Outcome({
     <div className={styles.outcome} data-testid="incidents-outcome">
       <h2 aria-live="polite">{incidents.length === 0 ? none : headline(report, shown, isRecording)}</h2>
       <p>
-        From <Time at={from} precision="full" /> to <Time at={to} precision="full" />.{' '}
+        From <Time at={from} precision="full" /> to <Time at={to} precision="full" />
+        {endsAtMoment && ', the moment that you are looking at'}.{' '}
         {keptSince !== null && keptSince > from && (
           <>
             Nothing is known from before <Time at={keptSince} precision="full" />.{' '}
           </>
         )}
-        {unobservedMs > 0 && `${formatDuration(unobservedMs)} of it was not observed. `}
+        {unobservedMs > 0 && `${formatDuration(unobservedMs)} of the range was not observed. `}
         {notes.join(' ')}{' '}
         {incidents.length > 0 && shown.length === 0 && (
           <button type="button" onClick={() => pushParams({ q: null, cause: null, verdict: null })}>

@@ -27,6 +27,11 @@ export function changeDetail(page: Page, change: Change): Promise<void> {
   });
 }
 
+export const deleted: Change = (detail, now) => {
+  detail.deletedAt = now;
+  detail.verdict = 'unknown';
+};
+
 /** As if whyz had been watching for only 20 s. */
 export function joinLate(page: Page): Promise<void> {
   return changeMessages(page, (message) => {

@@ -3,9 +3,11 @@ import type { ServerMessage } from '../../lib/stream/messages';
 import * as lines from '../../lib/testing/lines';
 import { sourceOf } from '../../lib/testing/views';
 import type { SourceStatus } from '../../lib/view/source';
-import { changeDetail, joinLate, slowSync } from './changed-views';
+import { asLiveCluster, outage } from './as-live';
+import { changeDetail, deleted, joinLate, slowSync } from './changed-views';
 import { crowdedKey, crowdedRecording } from './crowded-recording';
 import { demo, diedSyncing, findController, isCrashing } from './demo';
+import { night, serveIncidents } from './night';
 import { pausedAt, startReplay } from './replay';
 import { rolloutRecording } from './rollout-recording';
 import type { Recording } from '../../server/recording/format';
@@ -53,7 +55,13 @@ function streamOf(changes: Partial<SourceStatus>): Screen['before'] {
     source: sourceOf(changes),
     controllers: [],
   };
-  return (page) => page.routeWebSocket(/stream/, (socket) => socket.send(JSON.stringify(snapshot)));
+  return (page) =>
+    page.routeWebSocket(/stream/, (socket) => {
+      const answer = (): void => socket.send(JSON.stringify(snapshot));
+      // The address names a moment, which the page asks for.
+      socket.onMessage((text) => String(text).includes('"playback"') && answer());
+      answer();
+    });
 }
 
 function explainLog(page: Page): Promise<void> {
@@ -104,6 +112,20 @@ export const screens: Record<string, Screen> = {
     ready: anyLine,
   },
   'bad object': { recording: 'work', path: '/controller/?id=db/Deployment/cache-operator', ready: anyLine },
+  'deleted controller': { ...timedOutPage, before: (page) => changeDetail(page, deleted) },
+  'unobserved past': {
+    recording: 'demo',
+    path: '/',
+    at: outage.from,
+    before: asLiveCluster,
+    ready: byId('missing-moment'),
+  },
+  incidents: {
+    recording: 'demo',
+    path: '/incidents/',
+    before: (page) => Promise.all([asLiveCluster(page), serveIncidents(page, () => night)]),
+    ready: byId('incident-group'),
+  },
   'no such controller': {
     recording: 'crowded',
     path: `/controller/?id=${crowdedKey}x`,

@@ -78,3 +78,37 @@ test('a crash can be read after its pod is deleted and whyz is killed and restar
     .poll(() => page.locator('body').innerText(), { timeout: 20_000 })
     .toContain('panic: assignment to entry in nil map');
 });
+
+test('the cause of a mended and deleted controller is found from the Incidents screen', async () => {
+  await kubectl('scale', `deploy/${scenario.name}`, '--replicas=1');
+  const stateOf = async () => (await whyz.controllers()).map(({ verdict, cause }) => [verdict, cause?.id]);
+  await expect.poll(stateOf, patiently).toEqual([['failing', 'panic']]);
+  const crashed = (await whyz.detail(key))?.cause?.attempt;
+  await scenario.repair(lab);
+  await expect.poll(stateOf, patiently).toEqual([['healthy', undefined]]);
+  await kubectl('delete', `deploy/${scenario.name}`);
+  await expect.poll(stateOf, patiently).toEqual([]);
+  await whyz.stop();
+  whyz = await start();
+
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const { page, problems } = await openPage(browser, whyz.url);
+  await page.getByRole('navigation').getByRole('link', { name: 'Incidents' }).click();
+  await page.locator(`[data-testid=incident][data-key="${key}"][data-cause=panic] a`).first().click();
+  await page.locator('[data-testid=answer][data-verdict=failing][data-cause=panic]').waitFor();
+  await page
+    .locator('[data-line][data-evidence=true]', { hasText: 'assignment to entry in nil map' })
+    .first()
+    .waitFor();
+  expect(await page.getByTestId('freshness').getAttribute('data-state')).toBe('past');
+
+  await page.getByRole('button', { name: 'Back to live' }).click();
+  expect(await page.getByTestId('gone-notice').innerText()).toContain('was deleted');
+  await page.locator('[data-testid=freshness][data-state=live]').waitFor();
+
+  await scenario.repair(lab);
+  await page.getByTestId('gone-notice').waitFor({ state: 'detached' });
+  await page.locator(`[data-testid=attempt][data-attempt="${crashed}"]`).waitFor();
+  expect(problems).toEqual([]);
+});
