@@ -17,8 +17,12 @@ export class IncidentTracker {
 
   /** Goes on from the newest of each controller's records. */
   constructor(latest: IncidentRecord[]) {
-    for (const record of latest.toSorted((a, b) => a.from - b.from))
-      this.followers.set(record.key, new Follower(record.key, record));
+    for (const record of latest.toSorted((a, b) => a.from - b.from)) this.resume(record);
+  }
+
+  /** Goes on from this record of one controller, in place of its own. */
+  resume(record: IncidentRecord): void {
+    this.followers.set(record.key, new Follower(record.key, record));
   }
 
   /** The records to save: those that opened, worsened, ended or reopened, and each open one once a minute. */

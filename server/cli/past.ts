@@ -21,7 +21,7 @@ export function selectorFor(target: Target | null): Selector | null {
 async function openStore(path: string | null, invocation: Invocation): Promise<Store | null> {
   try {
     return path !== null && existsSync(path)
-      ? (await import('../history/store')).Store.forReading(path)
+      ? (await import('../history/store')).Store.forOneLook(path)
       : null;
   } catch (error) {
     notify(invocation, `The stored history is left out: ${reasonOf(error)}.`);
@@ -61,7 +61,7 @@ export async function withPast<Result>(
   target: Target | null,
   flags: { dataDir?: string; at?: number },
   invocation: Invocation,
-  use: (past: Past, now: number) => Promise<Result>,
+  use: (past: Past, now: number) => Result | Promise<Result>,
 ): Promise<Result | null> {
   if (source.kind === 'recording')
     return use(new Player(source.recording, source.demo).past, source.recording.header.endsAt);

@@ -12,7 +12,7 @@ export class LiveFeed implements Feed {
   /** Whether the cluster has this workload, controller or not. The collectors set it. */
   exists: (key: ControllerKey) => boolean = () => false;
   protected model = new ClusterModel();
-  private readonly holds = new Set<{ key: ControllerKey; attempt: string | null }>();
+  protected readonly holds = new Set<{ key: ControllerKey; attempt: string | null }>();
 
   nameContext(name: string): void {
     this.model.kubeContext = name;

@@ -60,13 +60,15 @@ export interface Export {
   text: AsyncIterable<string> | Iterable<string>;
 }
 
+type Answer<Value> = Value | Promise<Value>;
+
 /** What can be asked of a history or a recording. Rights are applied before the rules, and default to all. */
 export interface Past {
   /** Those of every controller in it, deleted or not. */
   namespaces(): string[];
-  moment(query: MomentQuery, rights?: Rights): Promise<PastMoment>;
-  incidents(query: IncidentQuery, rights?: Rights): Promise<IncidentReport>;
-  export(query: ExportQuery, rights?: Rights): Promise<Export>;
+  moment(query: MomentQuery, rights?: Rights): Answer<PastMoment>;
+  incidents(query: IncidentQuery, rights?: Rights): Answer<IncidentReport>;
+  export(query: ExportQuery, rights?: Rights): Answer<Export>;
 }
 
 /** A time that cannot be shown. The message is for whoever named it. */

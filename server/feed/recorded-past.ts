@@ -33,7 +33,7 @@ export class RecordedPast implements Past {
     return [...new Set(this.recording.observations.flatMap((each) => namespaceOf(each) ?? []))];
   }
 
-  async moment(query: MomentQuery, rights: Rights = allRights): Promise<PastMoment> {
+  moment(query: MomentQuery, rights: Rights = allRights): PastMoment {
     this.refuseOutside(query.at);
     const { model, now, source } = this.momentAt(query.at);
     return { now, source, ...answerFrom(model, model, query, rights) };
@@ -51,7 +51,7 @@ export class RecordedPast implements Past {
     );
   }
 
-  async export({ only, at }: ExportQuery, rights: Rights = allRights): Promise<Export> {
+  export({ only, at }: ExportQuery, rights: Rights = allRights): Export {
     if (at !== null) this.refuseOutside(at);
     const { header, observations } = narrowToControllers(this.recording, (key) =>
       isWanted(only, key, rights),

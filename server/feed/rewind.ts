@@ -70,8 +70,8 @@ export class Rewind implements Feed {
     if (this.isAsking) return;
     this.isAsking = true;
     const { model, open } = this;
-    const answer = await this.past
-      .moment({ at, list: true, open })
+    const answer = await Promise.resolve()
+      .then(() => this.past.moment({ at, list: true, open }))
       .catch((error) => this.unreadable(at, error));
     this.isAsking = false;
     if (model !== this.model) return;

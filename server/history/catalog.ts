@@ -11,6 +11,12 @@ interface Filed {
 
 export interface ClusterPart extends Filed {
   kind: 'cluster';
+  /** The namespaces that were watched from each time on. Empty is all. */
+  scopes?: { from: number; namespaces: string[] }[];
+}
+
+export interface DroppedSpan extends Span {
+  crashed: boolean;
 }
 
 /** A controller's workload, revisions, leases and own events, through every workload of that name. */
@@ -19,7 +25,7 @@ export interface ControllerPart extends Filed {
   controller: ControllerKey;
   gone: 'deleted' | 'unwatched' | null;
   /** The times of runs that retention has dropped. */
-  dropped: Span[];
+  dropped: DroppedSpan[];
   /** It was stored before whyz listed incidents, and those up to this time are still to be found. */
   unlistedUntil?: number;
 }

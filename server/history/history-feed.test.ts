@@ -32,8 +32,8 @@ async function restarted(namespaces: string[] = []) {
   const scope = { cluster: 'test', namespaces };
   const feed = new HistoryFeed(scope);
   await feed.takeOver({ journal, seenAt }, undefined, at);
-  const exported = async () =>
-    recordingOf(await new StoredPast(journal, scope, () => at).export({ only: null, at: null }));
+  const exported = () =>
+    recordingOf(new StoredPast(journal, scope, () => at).export({ only: null, at: null }));
   const { key } = fake;
   const say = {
     connected: { type: 'connected', at, cluster: 'test' },

@@ -94,6 +94,8 @@ export class HistoryFeed extends LiveFeed {
     next.addLaterIncidents(this.recorder.allIncidents(), seenAt);
     this.recorder = next;
     this.model = next.model;
+    // The reader learns of the database once the caller has it.
+    setImmediate(() => this.holds.forEach(({ key }) => void this.recall(key)));
   }
 
   private recorderFor(stored: Stored, now: number): Recorder {

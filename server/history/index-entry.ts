@@ -66,6 +66,8 @@ function stateOf(observation: Observation): string {
       return observation.node.ready?.status ?? '';
     case 'workload':
       return observation.workload.uid;
+    case 'pod':
+      return `${observation.pod.containers.map(({ ready }) => ready).join()} ${observation.pod.deletingSince}`;
     case 'object-count':
       return String(observation.count);
     case 'workload-gone':

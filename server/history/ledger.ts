@@ -2,7 +2,7 @@ import type { IncidentRecord } from '../../lib/incident/record';
 import type { Observation } from '../../lib/observations/observation';
 import type { Span } from '../../lib/view/detail';
 import type { Part } from './catalog';
-import type { IndexEntry } from './index-entry';
+import { states, type IndexEntry } from './index-entry';
 
 export interface Row {
   seq: number;
@@ -29,7 +29,7 @@ export interface RowStore {
   parts(): Part[];
   entriesOf(part: number): IndexEntry[];
   read(seqs: number[]): Map<number, Observation>;
-  incidents(range: Span): IncidentRecord[];
+  incidents(range: Span, key?: string): IncidentRecord[];
   /** All of it or none. */
   write(changes: Changes, seenAt: number | null): void;
 }
@@ -152,15 +152,20 @@ export class Ledger {
   }
 
   /** Those that overlap the range, oldest first. */
-  incidents({ from, to }: Span): IncidentRecord[] {
-    const stored = (this.store?.incidents({ from, to }) ?? []).map((each) => [idOf(each), each] as const);
+  incidents({ from, to }: Span, key?: string): IncidentRecord[] {
+    const stored = (this.store?.incidents({ from, to }, key) ?? []).map(
+      (each) => [idOf(each), each] as const,
+    );
     return [
       ...new Map([
         ...stored.filter(([id]) => !this.removedIncidents.has(id)),
         ...this.heldIncidents,
       ]).values(),
     ]
-      .filter((record) => record.from <= to && (record.to ?? Infinity) >= from)
+      .filter(
+        (record) =>
+          record.from <= to && (record.to ?? Infinity) >= from && (key ?? record.key) === record.key,
+      )
       .sort((a, b) => a.from - b.from);
   }
 
@@ -173,7 +178,12 @@ export class Ledger {
   /** The oldest changes, up to about `most`. No row comes before its part, and what is new goes before deletions. */
   changes(most: number = Infinity): Changes {
     const parts = firstOf(this.changedParts.values(), most);
-    const rows = firstOf(this.rows.values(), parts.length < this.changedParts.size ? 0 : most);
+    // Or a kill could leave a part that is gone, with no row that says so.
+    const ends = parts
+      .flatMap((part) => ('gone' in part && part.gone ? [...(this.rowsByPart.get(part.id) ?? [])] : []))
+      .filter(({ entries }) => [...entries.values()].some(({ state }) => state === states.gone));
+    const oldest = firstOf(this.rows.values(), parts.length < this.changedParts.size ? 0 : most);
+    const rows = [...new Set([...oldest, ...ends])];
     const removed = firstOf(this.removed, most - rows.length);
     const droppedParts = firstOf(this.droppedParts, (most - rows.length - removed.length) / rowsPerPart);
     const [incidents, removedIncidents] = [
@@ -187,7 +197,7 @@ export class Ledger {
   flush(seenAt: number | null, most: number = Infinity): void {
     if (!this.store) return;
     const changes = this.changes(most);
-    this.store.write(changes, seenAt);
+    this.store.write(changes, seenAt === null ? null : Math.min(seenAt, this.firstLeftOutAt(changes)));
     for (const { id } of changes.parts) {
       this.changedParts.delete(id);
       this.stored.part = Math.max(this.stored.part, id);
@@ -200,6 +210,14 @@ export class Ledger {
     for (const id of changes.droppedParts) this.droppedParts.delete(id);
     this.heldIncidents.clear();
     this.removedIncidents.clear();
+  }
+
+  /** The store is whole only up to there. A log's row may be an old one that was compacted. */
+  private firstLeftOutAt({ rows }: Changes): number {
+    const written = new Set(rows);
+    for (const row of this.rows.values())
+      if (!written.has(row) && [...row.entries.values()][0]?.subject !== 'log') return row.at;
+    return Infinity;
   }
 
   private hold(row: Row): void {

@@ -48,11 +48,11 @@ export class Queries {
     this.state = { journal, past: new StoredPast(journal, scope), lastSeq };
   }
 
-  moment(query: MomentQuery, rights?: Rights): Promise<PastMoment> {
+  moment(query: MomentQuery, rights?: Rights): PastMoment {
     return this.synced.past.moment(query, rights);
   }
 
-  incidents(query: IncidentQuery, rights?: Rights): Promise<IncidentReport> {
+  incidents(query: IncidentQuery, rights?: Rights): IncidentReport {
     return this.synced.past.incidents(query, rights);
   }
 
@@ -60,8 +60,8 @@ export class Queries {
     return findUnlistedIncidents(this.synced.journal, key, this.stopping.signal);
   }
 
-  async export(stream: number, query: ExportQuery, rights?: Rights): Promise<Omit<Export, 'text'>> {
-    const { text, ...summary } = await this.synced.past.export(query, rights);
+  export(stream: number, query: ExportQuery, rights?: Rights): Omit<Export, 'text'> {
+    const { text, ...summary } = this.synced.past.export(query, rights);
     this.streams.set(stream, text[Symbol.iterator]());
     return summary;
   }
@@ -139,7 +139,7 @@ export function serveQueries(port: MessagePort): void {
   const queries = new Queries();
   async function answer({ id, method, args }: Request): Promise<Response> {
     try {
-      const result: unknown = await Reflect.apply(queries[method], queries, args);
+      const result: unknown = await Reflect.apply(queries[method].bind(queries), null, args);
       queries.refuseIfUnread();
       return { id, result };
     } catch (error) {

@@ -35,6 +35,7 @@ const rowRetention = { ...defaultRetention, maxBytes: defaultRetention.maxBytes 
 
 /** A blind spot clears when its list starts to arrive, not when it is complete. */
 const listGraceMs = 10_000;
+const scopesKept = 500;
 
 function newestOfEach(records: IncidentRecord[]): IncidentRecord[] {
   return [
@@ -103,6 +104,7 @@ export class Recorder {
     this.take(admitted);
     // The collectors say nothing of a controller that serves no webhook, so a stored one must be withdrawn.
     if (returns) this.take({ type: 'webhooks', at: admitted.at, controller: key, webhooks: [] });
+    if (admitted.type === 'connected') this.noteScope(admitted.at);
     if (admitted.type === 'surveyed') {
       this.settle(admitted.at);
       if (this.isRestored) this.take({ type: 'blind-spot-cleared', at: admitted.at, id: unconfirmedSpot.id });
@@ -137,11 +139,12 @@ export class Recorder {
     if (!part || seenAt === undefined) return;
     delete part.unlistedUntil;
     ledger.changed(part);
-    const later = this.allIncidents().filter((record) => record.key === key);
+    for (const record of this.incidents.latest()) if (record.key === key) ledger.saveIncident(record);
+    const later = ledger.incidents({ from: seenAt, to: Infinity }, key);
     for (const record of later) ledger.removeIncident(record);
-    for (const record of [...earlier, ...joinIncidents(newestOfEach(earlier), later, seenAt)])
-      ledger.saveIncident(record);
-    this.incidents = this.trackerFrom(Date.now());
+    const joined = joinIncidents(newestOfEach(earlier), later, seenAt);
+    for (const record of [...earlier, ...joined]) ledger.saveIncident(record);
+    for (const record of newestOfEach(joined)) this.incidents.resume(record);
   }
 
   /** Called now and then. */
@@ -170,6 +173,13 @@ export class Recorder {
       if (!isKnown) this.model.apply(observation);
     }
     if (!isKnown) this.partial.add(key);
+  }
+
+  private noteScope(from: number): void {
+    const { cluster } = this.journal.catalog;
+    const { namespaces } = this.scope;
+    if (!cluster || (cluster.scopes?.at(-1)?.namespaces ?? []).join() === namespaces.join()) return;
+    cluster.scopes = [...(cluster.scopes ?? []), { from, namespaces }].slice(-scopesKept);
   }
 
   private settle(now: number): void {

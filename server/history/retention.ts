@@ -1,11 +1,11 @@
 import type { ControllerKey } from '../../lib/observations/key';
-import type { Span } from '../../lib/view/detail';
 import {
   hasCrashed,
   lastAtOf,
   partsOf,
   type ControllerFile,
   type ControllerPart,
+  type DroppedSpan,
   type Part,
   type PodPart,
   type RunPart,
@@ -21,8 +21,8 @@ export interface Retention {
 
 export const defaultRetention: Retention = { maxAgeMs: 14 * 86_400_000, maxBytes: 2 ** 30 };
 
-/** For what no database has taken, and for an export: well under what a recording may unpack to. */
-export const memoryBytes = 128 * 2 ** 20;
+/** For what no database has taken. */
+const memoryBytes = 64 * 2 ** 20;
 
 /** The order in which things go when space is short. */
 const ranks = { ordinary: 0, precious: 1, controller: 2 };
@@ -122,13 +122,13 @@ export function dispensable(
     .sort((a, b) => a.rank - b.rank || a.lastAt - b.lastAt);
 }
 
-export function noteDropped({ ledger }: Journal, controller: ControllerPart, more: Span[]): void {
-  const joined: Span[] = [];
-  for (const { from, to } of [...controller.dropped, ...more].sort((a, b) => a.from - b.from)) {
-    const last = joined.at(-1);
-    const joins = last && (from <= last.to + droppedSpans.joinMs || joined.length >= droppedSpans.most);
-    if (joins) last.to = Math.max(last.to, to);
-    else joined.push({ from, to });
+export function noteDropped({ ledger }: Journal, controller: ControllerPart, more: DroppedSpan[]): void {
+  const joined: DroppedSpan[] = [];
+  for (const span of [...controller.dropped, ...more].sort((a, b) => a.from - b.from)) {
+    const last = joined.findLast(({ crashed }) => crashed === span.crashed);
+    const joins = last && (span.from <= last.to + droppedSpans.joinMs || joined.length >= droppedSpans.most);
+    if (joins) last.to = Math.max(last.to, span.to);
+    else joined.push({ ...span });
   }
   controller.dropped = joined;
   ledger.changed(controller);
@@ -144,7 +144,9 @@ function drop(journal: Journal, { part }: Candidate): void {
   const pod = file.pods.get(part.uid);
   journal.drop(part);
   if (part.kind === 'pod' || part.examined)
-    noteDropped(journal, file.part, [{ from: part.firstAt, to: part.lastAt }]);
+    noteDropped(journal, file.part, [
+      { from: part.firstAt, to: part.lastAt, crashed: part.kind === 'run' && hasCrashed(part) },
+    ]);
   if (part.kind === 'run' && pod?.part.gone && pod.runs.size === 0) journal.drop(pod.part);
 }
 

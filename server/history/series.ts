@@ -16,7 +16,7 @@ const changes: Bounds = { first: 1, middle: 1000, last: 400 };
 const others: Bounds = { first: 1, middle: 20, last: 40 };
 
 function boundsOf({ kind }: Part, subject: string): Bounds {
-  if (kind === 'run' || subject.startsWith('lease ')) return readings;
+  if (kind === 'run' || subject === 'pod' || subject.startsWith('lease ')) return readings;
   return /^(?:workload$|revisions$|connection$|spot )/.test(subject) ? changes : others;
 }
 

@@ -55,6 +55,11 @@ export class Store implements RowStore {
     return Store.open(path, (db) => db.exec('PRAGMA query_only = ON'));
   }
 
+  /** Like `forReading`, but it never sees later rows, whose numbers the reader may give to rows of its own. */
+  static forOneLook(path: string): Store {
+    return Store.open(path, (db) => db.exec('PRAGMA query_only = ON; BEGIN'));
+  }
+
   private static open(path: string, prepare: (db: Database.Database) => void): Store {
     checkHeader(path);
     const db = new Database(path);
@@ -116,10 +121,11 @@ export class Store implements RowStore {
     return found;
   }
 
-  incidents({ from, to }: Span): IncidentRecord[] {
+  incidents({ from, to }: Span, key?: string): IncidentRecord[] {
     if (this.isUnfiled) return [];
-    const sql = 'SELECT body FROM incidents WHERE ended >= ? AND began <= ?';
-    return this.attempt<[string]>(sql, Math.max(from, 0), Math.min(to, never)).flatMap(
+    const sql =
+      'SELECT body FROM incidents WHERE ended >= ? AND began <= ? AND controller = coalesce(?, controller)';
+    return this.attempt<[string]>(sql, Math.max(from, 0), Math.min(to, never), key ?? null).flatMap(
       ([body]) => incidentRecordSchema.safeParse(jsonIn(body)).data ?? [],
     );
   }
@@ -170,6 +176,7 @@ export class Store implements RowStore {
   close(): void {
     try {
       // The driver keeps the file open until its statements are collected, so this is done by hand.
+      if (this.db.inTransaction) this.db.exec('ROLLBACK');
       if (firstValue(this.db, 'PRAGMA query_only') === 0) this.db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
     } catch {
       // The next start recovers from the write-ahead log.

@@ -4,6 +4,10 @@ import { partsOf, type ControllerFile, type Part } from './catalog';
 import type { Journal } from './journal';
 import { dispensable } from './retention';
 import { clusterRows, controllerRows, observationsOf, rowsOf } from './selection';
+import { selectorOf } from '../feed/past';
+
+/** Well under what a recording may unpack to. */
+export const exportBytes = 128 * 2 ** 20;
 
 export interface StoredExport {
   startsAt: number | null;
@@ -41,6 +45,27 @@ function thinnedSpot(runs: number, at: number): Observation {
   return { type: 'blind-spot', at, spot };
 }
 
+/** Marks, for as long as they lasted, the runs that retention had dropped already. Latest first. */
+function droppedSpots(files: ControllerFile[]): Observation[] {
+  const marks = files.flatMap(({ part: { controller, dropped } }) =>
+    dropped.flatMap(({ from, to, crashed }): Observation[] => {
+      const spot = {
+        id: `runs-dropped ${controller} ${crashed}`,
+        namespace: selectorOf(controller).namespace,
+        resource: 'recording',
+        problem: `Some runs of ${controller} from this time were no longer kept`,
+        hides: 'How those runs went. Its verdict here can differ from the one that it had.',
+        remedy: null,
+      };
+      return [
+        { type: 'blind-spot', at: from, spot },
+        { type: 'blind-spot-cleared', at: to, id: spot.id },
+      ];
+    }),
+  );
+  return marks.sort((a, b) => a.at - b.at).reverse();
+}
+
 /** These controllers' rows, chosen now and read as they are taken. */
 export function storedExport(
   journal: Journal,
@@ -57,7 +82,12 @@ export function storedExport(
   const runsLeftOut = [...out].filter(({ kind }) => kind === 'run').length;
   function* observations(): Generator<Observation> {
     if (runsLeftOut > 0) yield thinnedSpot(runsLeftOut, startsAt ?? opensAt);
-    yield* observationsOf(journal, rows);
+    const marks = droppedSpots(files);
+    for (const observation of observationsOf(journal, rows)) {
+      while ((marks.at(-1)?.at ?? Infinity) <= observation.at) yield* marks.splice(-1);
+      yield observation;
+    }
+    yield* marks.reverse();
   }
   return { startsAt, runsLeftOut, observations: observations() };
 }

@@ -11,6 +11,7 @@ import { controllerRows } from './selection';
 import { StoredPast } from './stored-past';
 import { fakeFor, recordingOf } from './testing/harness';
 import { hasLapsed } from '../../lib/attempt/election';
+import { Recorder } from './recorder';
 
 const scope = { cluster: 'test', namespaces: [] };
 
@@ -35,7 +36,7 @@ describe('a moment', () => {
       const jumping = new StoredPast(journal, scope, () => endsAt);
       const expected = player.current().model.entries(at);
       for (const past of [jumping, playing]) {
-        const { controllers } = await past.moment({ at, list: true, open: null });
+        const { controllers } = past.moment({ at, list: true, open: null });
         expect(controllers.map(({ key, verdict, cause }) => [key, verdict, cause?.id])).toEqual(
           expected.map(({ key, verdict, cause }) => [key, verdict, cause?.id]),
         );
@@ -62,7 +63,7 @@ describe('a moment', () => {
     expect(rowsAfter(4, 60)).toBe(short);
   });
 
-  it('does not take a lease whose renewals were thinned away for one that lapsed', async () => {
+  it('does not take a lease whose renewals were thinned away for one that lapsed', () => {
     const { journal, fake, at } = setUp();
     fake.pod('leader').start().ready();
     const acquiredAt = fake.now;
@@ -75,59 +76,81 @@ describe('a moment', () => {
         lease: { ...lease, renewedAt: fake.now },
       });
     }
-    const { detail } = await at(acquiredAt + 3_600_000);
+    const { detail } = at(acquiredAt + 3_600_000);
     expect(detail?.leases[0]?.renewedAt).toBeLessThan(acquiredAt + 3_500_000);
     expect(detail).toMatchObject({ verdict: 'healthy' });
     expect(hasLapsed(detail!.leases[0]!, acquiredAt + 3_600_000)).toBe(false);
   });
 
-  it('says that time was not observed, and claims no verdict for it', async () => {
+  it('says that time was not observed, and claims no verdict for it', () => {
     const { fake, at, past } = setUp();
     const startedAt = fake.now;
     fake.pod().start().ready();
     const since = fake.wait(60).now;
     fake.wait(600).observe({ type: 'disconnected', cluster: 'test', reason: 'It slept.', since });
     fake.observe({ type: 'connected', cluster: 'test' });
-    const [gap, before] = [await at(since + 1000), await at(startedAt - 1)];
+    const [gap, before] = [at(since + 1000), at(startedAt - 1)];
     expect(gap.source.past?.missing).toMatchObject({ why: 'unobserved', from: since, to: fake.now });
     expect(gap.controllers.map(({ verdict }) => verdict)).toEqual(['unknown']);
     expect([before.source.past?.missing?.to, before.controllers]).toEqual([startedAt, []]);
-    expect((await at(since - 1000)).controllers.map(({ verdict }) => verdict)).toEqual(['healthy']);
-    const { unobserved } = await past().incidents({ from: 0, to: fake.now, only: null });
+    expect(at(since - 1000).controllers.map(({ verdict }) => verdict)).toEqual(['healthy']);
+    const { unobserved } = past().incidents({ from: 0, to: fake.now, only: null });
     expect(unobserved).toEqual([{ from: since, to: fake.now }]);
     fake.wait(15 * 86_400);
-    expect((await at(since)).source.past?.missing?.why).toBe('not-kept');
+    expect(at(since).source.past?.missing?.why).toBe('not-kept');
   });
 
-  it('says that its runs are no longer kept, and still has the first crash', async () => {
+  it('says that its runs are no longer kept, and still has the first crash', () => {
     const { journal, fake, at } = setUp();
+    fake.pod('sound').start().log('working').ready();
     const pod = fake.pod();
     const ends = Array.from({ length: 100 }, () => {
       pod.start().log('panic: boom').exit(2);
       return fake.wait(300).now - 1000;
     });
     prune(journal, defaultRetention, fake.now, () => true);
-    const entryAt = async (run: number) => (await at(ends[run]!)).controllers[0];
-    expect(await entryAt(20)).toMatchObject({
+    const entryAt = (run: number) => at(ends[run]!).controllers[0];
+    expect(entryAt(20)).toMatchObject({
       verdict: 'unknown',
       headline: expect.stringContaining('no longer kept'),
     });
-    for (const run of [0, 90]) expect((await entryAt(run))?.cause?.id).toBe('panic');
+    for (const run of [0, 90]) expect(entryAt(run)?.cause?.id).toBe('panic');
   });
 
-  it('lists a deleted workload only while it was there, and keeps its page', async () => {
+  it('says that whyz watched only other namespaces', () => {
+    const journal = new Journal();
+    const recorder = new Recorder(
+      { ...scope, namespaces: ['web'] },
+      { journal, seenAt: null },
+      () => false,
+      1000,
+    );
+    recorder.apply({ type: 'connected', at: 1000, cluster: 'test' });
+    const seenWith = (namespaces: string[]) => {
+      const past = new StoredPast(journal, { ...scope, namespaces }, () => 3000);
+      const { source } = past.moment({ at: 2000, list: true, open: null });
+      return [source.blindSpots.length, past.incidents({ from: 0, to: 3000, only: null }).notes.length];
+    };
+    expect([[], ['db'], ['web']].map(seenWith)).toEqual([
+      [1, 1],
+      [1, 1],
+      [0, 0],
+    ]);
+  });
+
+  it('lists a deleted workload only while it was there, and keeps its page', () => {
     const { fake, at } = setUp();
     fake.pod().start().log('panic: boom').exit(2);
     const goneAt = fake.wait(60).now;
     fake.observe({ type: 'workload-gone', controller: fake.key });
-    expect((await at(goneAt - 1)).controllers.map(({ verdict }) => verdict)).toEqual(['failing']);
-    const after = await at(fake.wait(86_400).now);
+    expect(at(goneAt - 1).controllers.map(({ verdict }) => verdict)).toEqual(['failing']);
+    const after = at(fake.wait(86_400).now);
     expect(after).toMatchObject({ controllers: [], detail: { deletedAt: goneAt, cause: { id: 'panic' } } });
     expect(after.log.map(({ text }) => text)).toEqual(['panic: boom']);
 
     fake.observe({ type: 'workload', workload: { ...workloadFact(), uid: 'another' } });
     fake.pod('new').start().ready();
-    const again = await at(fake.wait(60).now);
+    const again = at(fake.wait(60).now);
     expect(again.controllers.map(({ verdict }) => verdict)).toEqual(['healthy']);
     expect(again.detail?.attempts.map(({ cause }) => cause?.id)).toEqual(['panic', undefined]);
   });
@@ -138,8 +161,8 @@ describe('a moment', () => {
     const query = { at: fake.wait(5).now, list: true, open: { key: fake.key, attempt: null } };
     const seenWith = async (everywhere: 'nothing' | 'pods' | 'logs') => {
       const rights = { everywhere, namespaces: new Map() };
-      const exported = await recordingOf(await past().export({ only: null, at: null }, rights));
-      return [await past().moment(query, rights), exported].map((each) => {
+      const exported = await recordingOf(past().export({ only: null, at: null }, rights));
+      return [past().moment(query, rights), exported].map((each) => {
         const text = JSON.stringify(each);
         return [text.includes(fake.key), text.includes('payroll')];
       });
@@ -177,14 +200,14 @@ describe('an export', () => {
 
   it('of one workload has all its runs, though the whole cluster would not fit', async () => {
     const { fake, past } = crowded();
-    const exported = await past().export({ only: selectorOf(fake.key), at: null });
+    const exported = past().export({ only: selectorOf(fake.key), at: null });
     expect(exported.runsLeftOut).toBe(0);
     expect(logsIn((await recordingOf(exported)).observations)).toHaveLength(29);
   });
 
   it('says how many runs it leaves out, and keeps those of the moment at which it opens', async () => {
     const { journal, fake, ends } = crowded();
-    const exported = await new StoredPast(journal, scope, () => fake.now, 1000).export({
+    const exported = new StoredPast(journal, scope, () => fake.now, 1000).export({
       only: null,
       at: ends[7]!,
     });

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { incidentFor } from '../../lib/incident/record';
-import type { ControllerKey } from '../../lib/observations/key';
+import type { BlindSpot } from '../../lib/observations/observation';
 import { outagesIn } from '../../lib/observations/outages';
 import { plural } from '../../lib/text/format';
 import type { ControllerEntry } from '../../lib/view/entry';
@@ -25,14 +25,29 @@ import { linesOf } from '../recording/write';
 import { lastAtOf, type ControllerFile } from './catalog';
 import type { Journal } from './journal';
 import { Replay } from './replay';
-import { defaultRetention, memoryBytes } from './retention';
-import { inScope, type HistoryScope } from './scope';
+import { defaultRetention } from './retention';
+import { inScope, isSpotInScope, withinScope, type HistoryScope } from './scope';
 import { clusterRows, observationsOf } from './selection';
-import { storedExport } from './stored-export';
+import { exportBytes, storedExport } from './stored-export';
+import type { Span } from '../../lib/view/detail';
+import { narrowerThan, wasDropped } from './gaps';
 
 /** A list and a page, for each of two viewers. */
 const replaysKept = 4;
 const labels: Record<string, string> = { ...causeLabels, ...warningLabels };
+
+const narrowerSpot: BlindSpot = {
+  id: 'history-narrower',
+  namespace: null,
+  resource: 'history',
+  problem: 'At this time whyz watched only some namespaces',
+  hides: 'The controllers in the others.',
+  remedy: null,
+};
+
+function unobserved({ from, to, reason }: Span & { reason: string }): PastStatus['missing'] {
+  return { why: 'unobserved', text: `This time was not observed: ${reason}`, from, to };
+}
 
 /** Answers from a journal, on the thread that asks. */
 export class StoredPast implements Past {
@@ -42,7 +57,7 @@ export class StoredPast implements Past {
     private readonly journal: Journal,
     private readonly scope: HistoryScope,
     private readonly clock: () => number = Date.now,
-    private readonly maxExportBytes: number = memoryBytes,
+    private readonly maxExportBytes: number = exportBytes,
   ) {}
 
   namespaces(): string[] {
@@ -53,20 +68,14 @@ export class StoredPast implements Past {
     ];
   }
 
-  async moment(query: MomentQuery, rights: Rights = allRights): Promise<PastMoment> {
+  moment(query: MomentQuery, rights: Rights = allRights): PastMoment {
     const { at, list, open } = query;
     const startsAt = this.keptSince() ?? this.clock();
     const outage = this.outages().find(({ from, to }) => from < at && at < to);
-    const missing: PastStatus['missing'] =
-      at < startsAt
-        ? this.beforeAll(at, startsAt)
-        : outage
-          ? {
-              why: 'unobserved',
-              text: `This time was not observed: ${outage.reason}`,
-              ...{ from: outage.from, to: outage.to },
-            }
-          : null;
+    const isNow = ({ from, to }: Span): boolean => from <= at && at <= to;
+    const elsewhere = open && !list ? this.narrower(selectorOf(open.key)).find(isNow) : undefined;
+    const unseen = outage ?? (elsewhere && { ...elsewhere, reason: 'whyz watched only other namespaces.' });
+    const missing = at < startsAt ? this.beforeAll(at, startsAt) : unseen ? unobserved(unseen) : null;
     // In an outage the rules' clock stands still, and all is as it last was.
     const [seenAt, isKept] = [outage?.from ?? at, at >= startsAt];
     const all = this.replay('', list && isKept ? this.files(null, allRights) : [], seenAt, null, outage);
@@ -82,9 +91,10 @@ export class StoredPast implements Past {
         connection: status.connection === 'connecting' ? 'connected' : status.connection,
         surveyed: true,
         workloadsSeen: Math.max(status.workloadsSeen, controllers.length),
-        blindSpots: status.blindSpots.filter(
-          ({ namespace }) => namespace === null || inScope(this.scope, `${namespace}/`),
-        ),
+        blindSpots: [
+          ...status.blindSpots.filter((spot) => isSpotInScope(this.scope, spot)),
+          ...(this.narrower(null).some(isNow) ? [narrowerSpot] : []),
+        ],
         recording: null,
         past: { startsAt, endsAt: this.clock(), speed: 0, missing },
       },
@@ -94,20 +104,25 @@ export class StoredPast implements Past {
     };
   }
 
-  async incidents(query: IncidentQuery, rights: Rights = allRights): Promise<IncidentReport> {
+  incidents(query: IncidentQuery, rights: Rights = allRights): IncidentReport {
     const records = this.journal.ledger.incidents(query).filter(({ key }) => inScope(this.scope, key));
     const unlisted = this.files(query.only, rights).filter(
       ({ part }) => (part.unlistedUntil ?? -Infinity) >= query.from,
     );
     const note = `whyz is still looking for the earlier incidents of ${plural(unlisted.length, 'controller')}.`;
     const known = { now: this.clock(), keptSince: this.keptSince(), unobserved: this.outages() };
-    return incidentReport(records, { ...known, notes: unlisted.length > 0 ? [note] : [] }, query, rights);
+    const wasNarrower = this.narrower(query.only).some(({ from, to }) => from < query.to && to > query.from);
+    const notes = [
+      ...(unlisted.length > 0 ? [note] : []),
+      ...(wasNarrower ? ['For a part of this range, whyz watched only some namespaces.'] : []),
+    ];
+    return incidentReport(records, { ...known, notes }, query, rights);
   }
 
-  async export(
+  export(
     { only, at }: ExportQuery,
     rights: Rights = allRights,
-  ): Promise<Omit<Export, 'text'> & { text: Iterable<string> }> {
+  ): Omit<Export, 'text'> & { text: Iterable<string> } {
     const files = this.files(only, rights);
     const endsAt = files.reduce((last, file) => Math.max(last, lastAtOf(file)), this.clock());
     const { observations, runsLeftOut, ...chosen } = storedExport(
@@ -122,7 +137,7 @@ export class StoredPast implements Past {
       header: { cluster: this.scope.cluster, startsAt, endsAt, opensAt },
       controllers: files.length,
       runsLeftOut,
-      text: linesOf(permitted(observations, rights)),
+      text: linesOf(permitted(withinScope(observations, this.scope), rights)),
     };
   }
 
@@ -130,6 +145,11 @@ export class StoredPast implements Past {
     return [...this.journal.catalog.files].flatMap(([key, file]) =>
       inScope(this.scope, key) && isWanted(only, key, rights) ? file : [],
     );
+  }
+
+  private narrower(only: Selector | null): Span[] {
+    const wanted = only?.namespace ? [only.namespace] : this.scope.namespaces;
+    return narrowerThan(this.journal.catalog, wanted, this.clock());
   }
 
   private keptSince(): number | null {
@@ -168,8 +188,9 @@ export class StoredPast implements Past {
 
   /** What is left of a time whose runs were dropped would give a verdict that it never had. */
   private ifKept<Entry extends ControllerEntry>(entry: Entry, at: number, rights: Rights): Entry {
-    if (!this.wasDropped(entry.key, at)) return entry;
-    const record = this.journal.ledger.incidents({ from: at, to: at }).find(({ key }) => key === entry.key);
+    const file = this.journal.catalog.files.get(entry.key);
+    if (!file || !wasDropped(file, at)) return entry;
+    const [record] = this.journal.ledger.incidents({ from: at, to: at }, entry.key);
     const incident = record && incidentFor(record, rights);
     const during = incident
       ? ` It was in an incident: ${labels[incident.cause.id] ?? incident.cause.id}`
@@ -184,18 +205,5 @@ export class StoredPast implements Past {
       deadline: null,
       judgedByReadiness: false,
     };
-  }
-
-  private wasDropped(key: ControllerKey, at: number): boolean {
-    const file = this.journal.catalog.files.get(key);
-    if (!file?.part.dropped.some(({ from, to }) => from <= at && at <= to)) return false;
-    return ![...file.pods.values()].some(({ part, runs }) => {
-      const covers = runs.size === 0 ? [part] : [...runs.values()].filter(({ examined }) => examined);
-      return covers.some(
-        (each) =>
-          each.firstAt <= at &&
-          (at <= each.lastAt || (each.kind === 'run' && part.inStatus.includes(each.run))),
-      );
-    });
   }
 }

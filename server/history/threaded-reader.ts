@@ -16,6 +16,7 @@ import type { Reader } from './history-feed';
 import type { Recorder } from './recorder';
 import { QueryThread } from './query-thread';
 import { inScope, type HistoryScope } from './scope';
+import { linesOf } from '../recording/write';
 
 export interface Written {
   recorder: Recorder;
@@ -23,13 +24,14 @@ export interface Written {
   path: string | null;
   /** Why the stored history is not in it, as a sentence. */
   lacks: string | null;
-  onFailure(error: unknown): void;
+  onFailure: (error: unknown) => void;
 }
 
 /** Longer than a download may stall, so that the thread outlasts it. */
 const idleMs = 90_000;
 /** Retention changes the past too. */
 const syncedForMs = 30_000;
+const cheapSyncBytes = 4 * 2 ** 20;
 
 /** Asks a thread, which runs only while it is needed. */
 export class ThreadedReader implements Reader {
@@ -60,7 +62,11 @@ export class ThreadedReader implements Reader {
   }
 
   async incidents(query: IncidentQuery, rights?: Rights): Promise<IncidentReport> {
-    const report = await this.ask(Infinity, (thread) => thread.ask('incidents', query, rights));
+    // The screen asks again and again, and each sync copies all that is unsaved.
+    const isCostly = this.written().recorder.journal.ledger.heldBytes > cheapSyncBytes;
+    const report = await this.ask(isCostly ? -Infinity : Infinity, (thread) =>
+      thread.ask('incidents', query, rights),
+    );
     const { lacks } = this.written();
     return lacks ? { ...report, notes: [...report.notes, lacks] } : report;
   }
@@ -68,10 +74,24 @@ export class ThreadedReader implements Reader {
   async export(query: ExportQuery, rights?: Rights): Promise<Export> {
     refuseFuture(query.at ?? 0, Date.now());
     const stream = ++this.lastStream;
-    return this.ask(Infinity, async (thread) => ({
-      ...(await thread.ask('export', stream, query, rights)),
-      text: this.pieces<string>(thread, stream),
-    }));
+    const { lacks } = this.written();
+    return this.ask(Infinity, async (thread) => {
+      const summary = await thread.ask('export', stream, query, rights);
+      const pieces = this.pieces<string>(thread, stream);
+      async function* text(): AsyncGenerator<string> {
+        const spot = {
+          id: 'export-partial',
+          namespace: null,
+          resource: 'recording',
+          problem: lacks ?? '',
+          hides: 'All that is older.',
+          remedy: null,
+        };
+        if (lacks) yield* linesOf([{ type: 'blind-spot', at: summary.header.startsAt, spot }]);
+        yield* pieces;
+      }
+      return { ...summary, text: text() };
+    });
   }
 
   async *recall(key: ControllerKey): AsyncGenerator<Observation[]> {

@@ -126,6 +126,20 @@ describe('the database', () => {
     expect(saved()).toBe(6 * changesPerWrite);
   });
 
+  it('counts as seen only as far as it is written, and a command does not see later rows', async () => {
+    const path = newPath();
+    const { feed } = fill(await start(path));
+    feed.journal.ledger.flush(Date.now());
+    const look = Store.forOneLook(path);
+    onTestFinished(() => look.close());
+    const [{ ledger }, before] = [feed.journal, look.lastSeq()];
+    for (let at = 1; at <= 10; at++) feed.apply({ type: 'connected', at, cluster: 'test' });
+    ledger.flush(Date.now(), 4);
+    const now = Store.forReading(path);
+    onTestFinished(() => now.close());
+    expect([now.seenAt(), now.lastSeq(), look.lastSeq()]).toEqual([5, before + 4, before]);
+  });
+
   it('is taken over when another whyz lets go, with nothing twice and nothing lost', async () => {
     const path = newPath();
     const [first, second] = [await start(path), await start(path)];
@@ -217,7 +231,7 @@ describe('the database', () => {
     expect(keysOf(writer)).toEqual([sampleKey]);
     expect(
       (await recordingOf(await writer.feed.past!.export({ only: null, at: null }))).observations,
-    ).toHaveLength(5);
+    ).toMatchObject({ length: 6, 0: { spot: { id: 'export-partial' } } });
   });
 
   it.each([

@@ -65,7 +65,7 @@ export class HistoryWriter {
   /** Resolves once the first try to open the database has ended, or is known to take long. */
   static async start(options: WriterOptions): Promise<HistoryWriter> {
     const writer = new HistoryWriter(options);
-    await new Promise<void>((goOn) => (writer.working = writer.work(goOn)));
+    await new Promise<void>((goOn) => void (writer.working = writer.work(goOn)));
     return writer;
   }
 
@@ -76,11 +76,11 @@ export class HistoryWriter {
     if (isDue('incidents', intervals.incidents)) {
       this.doneAt.incidents = now;
       this.feed.sleep.check();
-      recorder.trackIncidents(now);
+      this.guarded(() => recorder.trackIncidents(now));
     }
     if (isDue('tidy', intervals.tidy)) {
       this.doneAt.tidy = now;
-      recorder.tidy(now);
+      this.guarded(() => recorder.tidy(now));
       this.reader.stopIfIdle();
       this.reportUnread();
     }
@@ -147,7 +147,7 @@ export class HistoryWriter {
     for (const [key, { part }] of this.feed.journal.catalog.files) {
       if (part.unlistedUntil === undefined || this.closing.signal.aborted) continue;
       const earlier = await this.reader.unlistedIncidents(key).catch(() => null);
-      if (earlier) this.feed.recorder.addEarlierIncidents(key, earlier);
+      if (earlier) this.guarded(() => this.feed.recorder.addEarlierIncidents(key, earlier));
     }
   }
 
@@ -168,6 +168,14 @@ export class HistoryWriter {
       );
       this.noteFailure(error);
       this.failing = true;
+    }
+  }
+
+  private guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.raise('lost', `whyz had a fault in keeping its history: ${reasonOf(error)}`);
     }
   }
 

@@ -29,12 +29,14 @@ export function timeIn(params: URLSearchParams, name: string): number | null {
   return at;
 }
 
-async function ask<Answer>({ past }: Feed, query: (past: Past) => Promise<Answer>): Promise<Answer> {
+async function ask<Answer>({ past }: Feed, query: (past: Past) => Answer | Promise<Answer>): Promise<Answer> {
   if (!past) throw new Refusal(404, 'This source has no past.');
-  return query(past).catch((error: unknown) => {
+  try {
+    return await query(past);
+  } catch (error) {
     if (error instanceof NoSuchMoment) throw new Refusal(400, error.message);
     throw new Refusal(503, `The history cannot be read: ${reasonOf(error)}.`);
-  });
+  }
 }
 
 export function momentOf(feed: Feed, query: MomentQuery): Promise<PastMoment> {
