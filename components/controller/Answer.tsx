@@ -108,7 +108,7 @@ export function AnswerPanel({
       <header className={styles.lead}>
         <p className={styles.verdict}>
           {gone ? <IconHistory size={18} aria-hidden /> : <VerdictIcon verdict={verdict} size={18} />}
-          <strong>{gone ?? verdictLabels[verdict]}</strong>
+          <strong>{gone ? 'as last seen' : verdictLabels[verdict]}</strong>
           {lead && <span>· {findingLabels[lead.id]}</span>}
           {lead && <Confidence finding={lead} />}
           {detail.judgedByReadiness && <ReadinessTag />}

@@ -79,7 +79,11 @@ export function AttemptCharts({
         <h2>
           Run {attempt.restart + 1} of container {attempt.container}
         </h2>
-        <Tag tone={lookOf(attempt).tone}>{describeOutcome(attempt)}</Tag>
+        {goneLabel(detail) && attempt.endedAt === null ? (
+          <Tag>was {describeOutcome(attempt)}</Tag>
+        ) : (
+          <Tag tone={lookOf(attempt).tone}>{describeOutcome(attempt)}</Tag>
+        )}
         {role && <Tag>{role}</Tag>}
         <span className={styles.spacer} />
         <RunButtons detail={detail} chosen={chosen} />

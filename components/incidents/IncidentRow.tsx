@@ -23,7 +23,7 @@ function Ending({ ending: { how, summary, changes } }: { ending: IncidentEnding 
       {changes.slice(0, mostChanges).map(({ container, what, from, to }, index) => (
         <p key={index} className={styles.change}>
           {what}
-          {container && ` of ${container}`}: {from === null ? 'not set' : <code>{from}</code>} →{' '}
+          {container && ` (${container})`}: {from === null ? 'not set' : <code>{from}</code>} →{' '}
           {to === null ? 'not set' : <code>{to}</code>}
         </p>
       ))}
@@ -35,14 +35,14 @@ function Ending({ ending: { how, summary, changes } }: { ending: IncidentEnding 
 function When({ incident, now }: { incident: Incident; now: number }): ReactNode {
   const { zone } = useZone();
   const { from, to } = spanOf(incident, now);
-  const { beganUnobserved, ending, notReconcilingMs } = incident;
+  const { beganUnobserved, ending, failingUntil, notReconcilingMs } = incident;
   const underWay = isUnderWay(incident, now);
   const endUnseen = !underWay && (incident.to === null || ending?.how === 'unobserved');
   const dayOf = (at: number): string => formatTime(at, zone, 'day').slice(0, 5);
   return (
     <div className={styles.when}>
       <p>
-        {underWay && <Tag tone={incident.verdict}>not over</Tag>}{' '}
+        {underWay && <Tag tone={failingUntil === undefined ? incident.verdict : 'at-risk'}>not over</Tag>}{' '}
         <strong>
           {(beganUnobserved || endUnseen) && 'at least '}
           {formatSeconds(to - from)}
@@ -59,6 +59,7 @@ function When({ incident, now }: { incident: Incident; now: number }): ReactNode
           </>
         )}
       </small>
+      {failingUntil !== undefined && <small>only at risk after {formatSeconds(failingUntil - from)}</small>}
       {notReconcilingMs > 0 && <small>nothing reconciled for {formatSeconds(notReconcilingMs)}</small>}
     </div>
   );
@@ -66,6 +67,7 @@ function When({ incident, now }: { incident: Incident; now: number }): ReactNode
 
 export function IncidentRow({ incident, now }: { incident: Incident; now: number }): ReactNode {
   const { key, namespace, name, verdict, cause, revision, ending, worstAt } = incident;
+  const label = findingLabels[cause.id];
   return (
     <li data-testid="incident" data-key={key} data-verdict={verdict} data-cause={cause.id}>
       <PageLink href={controllerHref(key)} at={worstAt} className={styles.row}>
@@ -79,7 +81,8 @@ export function IncidentRow({ incident, now }: { incident: Incident; now: number
         </div>
         <div className={styles.what}>
           <p>
-            <strong>{findingLabels[cause.id]}.</strong> {cause.summary}{' '}
+            <strong>{label}</strong>
+            {cause.summary.startsWith(label) ? cause.summary.slice(label.length) : `. ${cause.summary}`}{' '}
             {cause.confidence === 'likely' && <Tag>likely</Tag>}
           </p>
           {ending && <Ending ending={ending} />}

@@ -14,7 +14,7 @@ import { useZone } from '../shared/zone';
 import { pastMoment } from '../stream/clock';
 import { useStream } from '../stream/hooks';
 import styles from './IncidentTimeline.module.css';
-import { lanesOf, type Lane } from './lanes';
+import { axisOf, lanesOf, type Lane } from './lanes';
 import { idOf } from './selection';
 
 const lanesAtFirst = 8;
@@ -23,7 +23,7 @@ const dayMs = 86_400_000;
 
 function place(span: Span, axis: Span): CSSProperties {
   const left = percentOf(span.from, axis);
-  return { left: `${left}%`, width: `${percentOf(span.to, axis) - left}%` };
+  return { left: `min(${left}%, 100% - 3px)`, width: `${percentOf(span.to, axis) - left}%` };
 }
 
 function tickLabel(at: number, { from, to }: Span, zone: Zone): string {
@@ -53,15 +53,15 @@ function LaneRow({ lane: { key, namespace, name, count, bars } }: { lane: Lane }
       </button>
       {/* The list below has the same links, for the keyboard and for screen readers. */}
       <div className={styles.track} aria-hidden>
-        {bars.map(({ incident, left, width }) => (
+        {bars.map(({ incident, verdict, left, width }) => (
           <PageLink
-            key={idOf(incident)}
+            key={`${idOf(incident)} ${verdict}`}
             href={controllerHref(key)}
             at={incident.worstAt}
             tabIndex={-1}
             className={styles.bar}
             style={{ left: `min(${left}%, 100% - 4px)`, width: `${width}%` }}
-            data-tone={incident.verdict}
+            data-tone={verdict}
             title={`${findingLabels[incident.cause.id]}: ${verdictLabels[incident.verdict]} from ${formatTime(incident.from, zone, 'full')}`}
           />
         ))}
@@ -82,9 +82,10 @@ export function IncidentTimeline({
   const lanes = useMemo(() => lanesOf(shown, report), [shown, report]);
   const gaps = gapsOf(report);
   if (report.to <= report.from || (lanes.length === 0 && gaps.length === 0)) return null;
-  const ticks = clockTicks(report, zone).filter((at) => Math.abs(percentOf(at, report) - 50) < 47);
+  const axis = axisOf(report);
+  const ticks = clockTicks(axis, zone).filter((at) => Math.abs(percentOf(at, axis) - 50) < 47);
   const verdicts = (['failing', 'at-risk'] as const).filter((each) =>
-    shown.some(({ verdict }) => verdict === each),
+    lanes.some(({ bars }) => bars.some(({ verdict }) => verdict === each)),
   );
   return (
     <div className={styles.timeline} data-testid="incident-timeline" data-bare={lanes.length === 0}>
@@ -95,15 +96,15 @@ export function IncidentTimeline({
               key={`${gap.why} ${gap.from}`}
               className={styles.gap}
               data-gap={gap.why}
-              style={place(gap, report)}
+              style={place(gap, axis)}
             />
           ))}
           {ticks.map((at) => (
-            <span key={at} className={styles.tick} style={{ left: `${percentOf(at, report)}%` }}>
-              <span>{tickLabel(at, report, zone)}</span>
+            <span key={at} className={styles.tick} style={{ left: `${percentOf(at, axis)}%` }}>
+              <span>{tickLabel(at, axis, zone)}</span>
             </span>
           ))}
-          <Playhead axis={report} />
+          <Playhead axis={axis} />
         </div>
         <ul aria-label="Timeline by controller">
           {lanes.slice(0, most).map((lane) => (

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import type { Incident } from '../../lib/view/incident';
-import { lanesOf } from './lanes';
+import { axisOf, lanesOf } from './lanes';
 import { hourMs, incidentOf, morning, reportOf } from './testing/reports';
 
 const lanesFor = (incidents: Incident[]) => lanesOf(incidents, reportOf(incidents));
@@ -28,4 +28,17 @@ it('keeps the longest of bars that would cover each other, and counts them all',
   const long = incidentOf('a', midway + 200_000);
   const [lane] = lanesFor([...blips, long]);
   expect([lane?.count, lane?.bars.map(({ incident }) => incident)]).toEqual([101, [long]]);
+});
+
+it('draws as failing only the time until it was merely at risk', () => {
+  const [lane] = lanesFor([incidentOf('a', midway, { failingUntil: midway + 3 * hourMs, to: morning })]);
+  expect(lane?.bars).toMatchObject([
+    { verdict: 'failing', left: 50, width: 12.5 },
+    { verdict: 'at-risk', left: 62.5, width: 37.5 },
+  ]);
+});
+
+it('gives a young history most of the axis', () => {
+  expect(axisOf(reportOf([], { keptSince: morning - 100_000 })).from).toBe(morning - 115_000);
+  expect(axisOf(reportOf([], { keptSince: null })).from).toBe(morning - 24 * hourMs);
 });

@@ -68,7 +68,8 @@ export function itemsOf(incidents: Incident[]): Item[] {
   const lone = incidents
     .filter((each) => !grouped.has(each))
     .map((each) => ({ title: null, incidents: [each] }));
-  const urgency = ({ to, verdict }: Incident): number => (to !== null ? 0 : verdict === 'failing' ? 2 : 1);
+  const urgency = ({ to, verdict, failingUntil }: Incident): number =>
+    to !== null ? 0 : verdict === 'failing' && failingUntil === undefined ? 2 : 1;
   return [...groups, ...lone]
     .flatMap(({ title, incidents: members }): Item[] => {
       const [first, ...rest] = members.toSorted((a, b) => urgency(b) - urgency(a) || a.from - b.from);

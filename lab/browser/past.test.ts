@@ -112,7 +112,7 @@ it('keeps the evidence of a deleted workload, without its countdowns and advice'
   expect(await page.getByTestId('gone-notice').innerText()).toContain('was deleted');
   expect(await page.title()).toContain('(deleted)');
   const answer = await page.getByTestId('answer').innerText();
-  expect(answer).toMatch(/^Deleted[^]*Evidence/i);
+  expect(answer).toMatch(/^As last seen[^]*Evidence/i);
   expect(answer).not.toMatch(/Next steps|pods? ready/);
   expect(await page.getByTestId('countdown').count()).toBe(0);
 });
