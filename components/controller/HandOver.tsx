@@ -14,7 +14,8 @@ function clusterOrigin(): SummaryOrigin {
     kind: 'cluster',
     cluster: source?.cluster ?? null,
     at: source?.staleSince ?? now,
-    recording: (source?.recording ?? source?.past) != null,
+    recording: source?.recording != null,
+    past: source?.past !== undefined,
     stale: isStale(view),
   };
 }

@@ -11,6 +11,7 @@ import { openPage } from '../browser/watched-page';
 import { connectLab } from '../cluster/lab';
 import { panicking } from '../scenarios';
 import { runWhyz, startWhyz, type RunningWhyz } from './whyz';
+import type { IncidentReport } from '../../lib/view/incident';
 
 const lab = connectLab();
 const scenario = panicking({ namespace: 'history', leaderElection: false, maxBackoff: '10s' });
@@ -90,6 +91,14 @@ test('the cause of a mended and deleted controller is found from the Incidents s
   await expect.poll(stateOf, patiently).toEqual([]);
   await whyz.stop();
   whyz = await start();
+  const listed = JSON.parse((await runWhyz(['incidents', ...flags, '--json'])).stdout) as IncidentReport;
+  expect(listed.incidents.at(-1)).toMatchObject({ key, cause: { id: 'panic' }, to: expect.any(Number) });
+  expect(listed.incidents.at(-1)?.ending?.how).not.toBe('unobserved');
+  const worst = new Date(listed.incidents.at(-1)?.worstAt ?? 0).toISOString();
+  expect(await runWhyz(['status', ...flags, '--at', worst])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('nil map'),
+  });
 
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());

@@ -64,6 +64,7 @@ describe('summarise', () => {
   });
 
   it.each<[SummaryOrigin, string]>([
+    [{ ...live, past: true }, 'the past, not live'],
     [{ ...live, recording: true }, 'a recording, not live'],
     [{ ...live, stale: true }, 'stale'],
     [{ kind: 'saved' }, 'From saved text'],

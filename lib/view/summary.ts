@@ -19,7 +19,14 @@ import {
 /** Where the data came from. Saved text names no cluster and has no present. */
 export type SummaryOrigin =
   | { kind: 'saved' }
-  | { kind: 'cluster'; cluster: string | null; at: number; recording: boolean; stale: boolean };
+  | {
+      kind: 'cluster';
+      cluster: string | null;
+      at: number;
+      recording: boolean;
+      past?: boolean;
+      stale: boolean;
+    };
 
 const labels = { ...causeLabels, ...warningLabels };
 const maxEvidenceLength = 500;
@@ -30,6 +37,7 @@ function describeOrigin(origin: SummaryOrigin): string {
   const time = `${new Date(origin.at).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
   const cautions = [
     origin.recording && '**a recording, not live**',
+    origin.past && '**the past, not live**',
     origin.stale && '**stale: nothing newer was heard**',
   ].filter(Boolean);
   const cluster = origin.cluster ? `Cluster ${code(origin.cluster)}` : 'Unnamed cluster';

@@ -61,7 +61,7 @@ describe('after a restart', () => {
     const { feed, seenAt, at, say, tell, detail, verdicts } = await restarted();
     expect(feed.current().source).toMatchObject({
       connection: 'unreachable',
-      staleSince: seenAt,
+      staleSince: seenAt + 1,
       surveyed: false,
     });
     expect(detail()?.attempts.map(({ cause }) => cause?.id)).toContain('oom-killed');

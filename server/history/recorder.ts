@@ -66,7 +66,8 @@ export class Recorder {
     this.journal = stored.journal;
     this.model.kubeContext = scope.kubeContext ?? null;
     prune(this.journal, rowRetention, now, () => false);
-    this.seenAt = Math.min(stored.seenAt ?? now, now);
+    // The last instant was seen, and an incident's worst moment may be that one.
+    this.seenAt = Math.min(stored.seenAt ?? now, now) + 1;
     this.resync = new Resync(this.journal.catalog, scope, this.seenAt);
     this.incidents = this.trackerFrom(this.seenAt);
   }
@@ -104,6 +105,7 @@ export class Recorder {
     this.take(admitted);
     // The collectors say nothing of a controller that serves no webhook, so a stored one must be withdrawn.
     if (returns) this.take({ type: 'webhooks', at: admitted.at, controller: key, webhooks: [] });
+    if (admitted.type === 'workload-gone') this.trackIncidents(admitted.at);
     if (admitted.type === 'connected') this.noteScope(admitted.at);
     if (admitted.type === 'surveyed') {
       this.settle(admitted.at);

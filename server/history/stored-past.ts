@@ -71,13 +71,13 @@ export class StoredPast implements Past {
   moment(query: MomentQuery, rights: Rights = allRights): PastMoment {
     const { at, list, open } = query;
     const startsAt = this.keptSince() ?? this.clock();
-    const outage = this.outages().find(({ from, to }) => from < at && at < to);
+    const outage = this.outages().find(({ from, to }) => from <= at && at < to);
     const isNow = ({ from, to }: Span): boolean => from <= at && at <= to;
     const elsewhere = open && !list ? this.narrower(selectorOf(open.key)).find(isNow) : undefined;
     const unseen = outage ?? (elsewhere && { ...elsewhere, reason: 'whyz watched only other namespaces.' });
     const missing = at < startsAt ? this.beforeAll(at, startsAt) : unseen ? unobserved(unseen) : null;
     // In an outage the rules' clock stands still, and all is as it last was.
-    const [seenAt, isKept] = [outage?.from ?? at, at >= startsAt];
+    const [seenAt, isKept] = [outage ? outage.from - 1 : at, at >= startsAt];
     const all = this.replay('', list && isKept ? this.files(null, allRights) : [], seenAt, null, outage);
     const files = open && isKept ? this.files(selectorOf(open.key), allRights) : [];
     const opened = open && this.replay(JSON.stringify(open), files, seenAt, open, outage);

@@ -169,13 +169,13 @@ describe('the database', () => {
     });
     const writer = await start(path);
     expect(warningsOf(writer)).toEqual([expect.stringContaining('disk is full')]);
-    const resumedAt = Date.now() + 1;
+    const resumedAt = Date.now() + 2;
     for (const each of sampleRecording().observations) writer.feed.apply({ ...each, at: resumedAt });
     const report = () => writer.feed.past!.incidents({ from: 0, to: Date.now(), only: null });
     expect((await report()).notes).toEqual([expect.stringContaining('not open')]);
     await expect.poll(() => warningsOf(writer)).toEqual([]);
     const { notes, unobserved } = await report();
-    expect([notes, unobserved.map(({ from, to }) => [from <= stoppedAt, to])]).toEqual([
+    expect([notes, unobserved.map(({ from, to }) => [from <= stoppedAt + 1, to])]).toEqual([
       [],
       [[true, resumedAt]],
     ]);

@@ -94,6 +94,7 @@ export class HistoryWriter {
     this.closing.abort();
     clearInterval(this.timer);
     const { incidents, journal } = this.feed.recorder;
+    this.guarded(() => this.feed.recorder.trackIncidents(Date.now()));
     for (const record of incidents.latest()) journal.ledger.saveIncident(record);
     this.write(Date.now(), Infinity);
     await Promise.all([this.reader.stop(), this.working]);

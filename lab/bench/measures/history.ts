@@ -22,8 +22,8 @@ import type { OwnMeasure, Row, Unit } from '../measure';
 import { progress } from '../progress';
 import { median } from '../statistics';
 
-/** Just under the 1 GiB above which retention trims. */
-const DEFAULT_MB = 1055;
+/** As full as retention lets a history get: it holds the rows to three quarters of the 1 GiB. */
+const DEFAULT_MB = 885;
 /** Not in the sandbox's temporary folder, which is memory. */
 const FOLDER = join(PROJECT_ROOT, '.cache/bench-history');
 const ROUNDS = 3;
@@ -51,8 +51,10 @@ async function measure(cluster: BenchCluster, full: string): Promise<Row[]> {
   const rows: Row[] = [];
   // A later failure discards the rows, and they take long to get again.
   const add = (...more: Row[]): void => {
-    for (const { label, measured } of more)
-      progress(`${label}: ${measured.value.toFixed(1)} ${measured.unit}`);
+    for (const { label, measured, peer } of more)
+      progress(
+        `${label}: ${measured.value.toFixed(1)} ${measured.unit}${peer ? `, against ${peer.value.toFixed(1)}` : ''}`,
+      );
     rows.push(...more);
   };
   add({
