@@ -4,7 +4,8 @@ import { redact, redactArgs } from '../parse/redact';
 const mayHoldValue = /[\s:=>]/;
 
 function redactWithin(holder: Record<string, unknown>): void {
-  for (const [key, value] of Object.entries(holder)) {
+  for (const key in holder) {
+    const value = holder[key];
     if (typeof value === 'string') holder[key] = mayHoldValue.test(value) ? redact(value) : value;
     else if (key === 'args' && Array.isArray(value)) holder[key] = redactArgs(value.map(String));
     else if (typeof value === 'object' && value !== null) redactWithin(value as Record<string, unknown>);

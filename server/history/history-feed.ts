@@ -43,6 +43,13 @@ export class HistoryFeed extends LiveFeed {
   override apply(observation: Observation): void {
     this.recorder.apply(observation);
     this.waiting?.push(observation);
+    // A new start is judged against earlier ones, which the first reading may have left out.
+    if (
+      observation.type === 'pod' &&
+      this.recorder.partial.has(observation.controller) &&
+      this.model.status().surveyed
+    )
+      void this.recall(observation.controller);
   }
 
   override current(): Moment {

@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
 import type { Observation } from '../../lib/observations/observation';
+import { isRoutine } from '../../lib/frameworks/read/routine';
 
 /** Enough of a row to thin its series, or to choose it for a moment, without reading it. */
 export interface IndexEntry {
@@ -17,7 +18,7 @@ export interface IndexEntry {
 /** The subject of the statuses that a run keeps. They are never thinned. */
 export const stageSubject = 'stage';
 
-export const states = { gone: crc32('gone') };
+export const states = { gone: crc32('gone'), routine: crc32('routine') };
 
 function subjectOf(observation: Observation): string {
   switch (observation.type) {
@@ -66,6 +67,10 @@ function stateOf(observation: Observation): string {
       return observation.node.ready?.status ?? '';
     case 'workload':
       return observation.workload.uid;
+    case 'log':
+      return observation.afterGap || !observation.lines.every(({ text }) => isRoutine(text))
+        ? 'log'
+        : 'routine';
     case 'pod':
       return `${observation.pod.containers.map(({ ready }) => ready).join()} ${observation.pod.deletingSince}`;
     case 'object-count':

@@ -71,7 +71,13 @@ describe('while nothing can be written', () => {
   it('only rows that were stored wait to be deleted', () => {
     const write = vi.fn();
     const nothing = { parts: () => [], entriesOf: () => [], incidents: () => [] };
-    const journal = new Journal({ ...nothing, lastSeq: () => 0, read: () => new Map(), write });
+    const journal = new Journal({
+      ...nothing,
+      lastSeq: () => 0,
+      size: () => 0,
+      read: () => new Map(),
+      write,
+    });
     const pod = fakeFor((observation) => journal.add(observation))
       .pod()
       .start();

@@ -26,6 +26,8 @@ export interface Changes {
 /** Where observations go once they are written. A read that fails gives nothing. */
 export interface RowStore {
   lastSeq(): number;
+  /** What it takes on the disk. */
+  size(): number;
   parts(): Part[];
   entriesOf(part: number): IndexEntry[];
   read(seqs: number[]): Map<number, Observation>;
@@ -36,6 +38,7 @@ export interface RowStore {
 
 /** Dropping a part costs about as much as writing this many rows. */
 const rowsPerPart = 50;
+const mostOverhead = 2;
 
 function firstOf<Item>(all: Iterable<Item>, count: number): Item[] {
   const first: Item[] = [];
@@ -55,6 +58,7 @@ export class Ledger {
   bytes = 0;
   heldBytes = 0;
   lastSeq: number;
+  private lastOverhead = 1;
   private readonly rows = new Map<number, Row>();
   private readonly rowsByPart = new Map<number, Set<Row>>();
   private readonly changedParts = new Map<number, Part>();
@@ -72,6 +76,14 @@ export class Ledger {
   get hasChanges(): boolean {
     const { rows, changedParts, removed, droppedParts, heldIncidents } = this;
     return [rows, changedParts, removed, droppedParts, heldIncidents].some(({ size }) => size > 0);
+  }
+
+  /** Bytes on the disk for each byte of rows. Pages are never quite full, and the index takes room. */
+  overhead(): number {
+    const [written, isSettled] = [this.bytes - this.heldBytes, this.droppedParts.size === 0];
+    if (this.store && isSettled && written > 0)
+      this.lastOverhead = Math.min(Math.max(this.store.size() / written, 1), mostOverhead);
+    return this.lastOverhead;
   }
 
   /** Reads the parts, with the changes that another ledger on the same store still held. */

@@ -30,8 +30,8 @@ const unconfirmedSpot: BlindSpot = {
   remedy: null,
 };
 
-/** Pages are never quite full, and the index takes room, so the rows must stay under the file's limit. */
-const rowRetention = { ...defaultRetention, maxBytes: defaultRetention.maxBytes * 0.75 };
+/** The write-ahead log, and what comes between two passes, must fit too. */
+const spareBytes = 16 * 2 ** 20;
 
 /** A blind spot clears when its list starts to arrive, not when it is complete. */
 const listGraceMs = 10_000;
@@ -65,7 +65,7 @@ export class Recorder {
   ) {
     this.journal = stored.journal;
     this.model.kubeContext = scope.kubeContext ?? null;
-    prune(this.journal, rowRetention, now, () => false);
+    prune(this.journal, defaultRetention, now, () => false);
     // The last instant was seen, and an incident's worst moment may be that one.
     this.seenAt = Math.min(stored.seenAt ?? now, now) + 1;
     this.resync = new Resync(this.journal.catalog, scope, this.seenAt);
@@ -153,7 +153,8 @@ export class Recorder {
   tidy(now: number): void {
     if (now >= (this.settleAt ?? Infinity) && this.model.status().connection === 'connected')
       this.settle(now);
-    prune(this.journal, rowRetention, now, (key) => !this.resync.unconfirmed.has(key));
+    const maxBytes = (defaultRetention.maxBytes - spareBytes) / this.journal.ledger.overhead();
+    prune(this.journal, { ...defaultRetention, maxBytes }, now, (key) => !this.resync.unconfirmed.has(key));
   }
 
   /** It starts from each controller's newest incident, if that may still go on or reopen. */

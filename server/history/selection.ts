@@ -26,16 +26,17 @@ interface Ends {
 const ends = {
   whole: { first: Infinity, last: 0 },
   /** The start has the sync, and the end what the queues' rates are taken from. */
-  present: { first: 4, last: 16 },
-  past: { first: 4, last: 2 },
+  present: { first: 2, last: 10 },
+  past: { first: 2, last: 2 },
+  routine: { first: 4, last: 4 },
   events: { first: 1, last: 5 },
   facts: { first: 1, last: 1 },
 };
 const most = { edges: 12, events: 50, revisions: 2, landmarks: 20, podsThatNeverRan: 10 };
 /** A verdict counts the crashes of an hour, and asks who led before a leader that is still starting. */
 const recentMs = { crashed: 3_600_000, stopped: 600_000 };
-/** Of a run that only serves to compare starts with, no more is read than this much. */
-const startMs = 1_800_000;
+/** Warnings about a start last this long. */
+const youngMs = 3_600_000;
 const rowsAtOnce = 200;
 
 function seriesOf({ ledger }: Journal, part: Part): Map<string, Chosen[]> {
@@ -78,6 +79,14 @@ function factsOf(all: Map<string, Chosen[]>, at: number): Chosen[] {
   return [...others, ...events.slice(-most.events)].flat();
 }
 
+/** Of a long run's routine lines, a verdict needs only the first and the last. */
+function tellingOf(log: Chosen[]): Chosen[] {
+  const { first, last } = ends.routine;
+  return log.filter(
+    ({ state }, index) => state !== states.routine || index < first || index >= log.length - last,
+  );
+}
+
 interface Placed {
   run: RunPart;
   pod: PodFile;
@@ -112,7 +121,13 @@ function earlierRuns(file: ControllerFile, newestFirst: Placed[], at: number, de
   const latest = [...new Set([...examined, ...past])];
   if (depth === 'verdict') {
     const recent = latest.filter((placed) => isRecent(placed, at));
-    return [...recent.slice(0, pastRunsKept), ...goodStarts(newestFirst)];
+    const present = newestFirst.filter((placed) => isInStatus(placed, at));
+    const isSettled =
+      present.length > 0 &&
+      present.every(
+        ({ run }) => run.wasReady && run.firstAt < at - youngMs && (run.end?.at ?? Infinity) > at,
+      );
+    return [...recent.slice(0, pastRunsKept), ...(isSettled ? [] : goodStarts(newestFirst))];
   }
   const { landmarks } = preciousRuns(file);
   const telling = examined.filter(({ run }) => landmarks.has(run)).slice(0, most.landmarks);
@@ -158,18 +173,16 @@ export function controllerRows(
     ...[...runs].map(({ pod }) => pod),
   ]);
 
-  const isOnlyBaseline = (placed: Placed): boolean => !isInStatus(placed, until) && !isRecent(placed, until);
   const ofRuns = [...runs].flatMap((placed) => {
+    const { run } = placed;
     const isPresent = isInStatus(placed, until);
-    const isWhole = readings === 'all' || placed.run.run === attempt || (readings && isPresent);
+    const isWhole = readings === 'all' || run.run === attempt || (readings && isPresent);
     const ofReadings = isWhole ? ends.whole : isPresent ? ends.present : ends.past;
-    const seenUntil =
-      depth === 'verdict' && isOnlyBaseline(placed) ? Math.min(at, placed.run.firstAt + startMs) : at;
-    return [...seriesOf(journal, placed.run)].flatMap(([subject, series]) =>
-      subject === stageSubject
-        ? endsOf(series, at, ends.whole)
-        : endsOf(series, seenUntil, subject === 'log' ? ends.whole : ofReadings),
-    );
+    const isLong = depth === 'verdict' && Math.min(run.lastAt, until) - run.firstAt > youngMs;
+    return [...seriesOf(journal, run)].flatMap(([subject, series]) => {
+      if (subject === 'log' && isLong) return tellingOf(endsOf(series, at, ends.whole));
+      return endsOf(series, at, subject === 'log' || subject === stageSubject ? ends.whole : ofReadings);
+    });
   });
   const ofPods = [...chosenPods].flatMap(({ part }) => factsOf(seriesOf(journal, part), at));
   return [...factsOf(own, at), ...ofPods, ...ofRuns];

@@ -84,6 +84,12 @@ export class Store implements RowStore {
     return Number(firstValue(this.db, 'SELECT max(seq) FROM observations'));
   }
 
+  size(): number {
+    const sql =
+      'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
+    return this.attempt<[number]>(sql)[0]?.[0] ?? 0;
+  }
+
   /** Every row in order, without those that cannot be read. Its text is not redacted again. */
   *rows(): Generator<{ seq: number; body: string; observation: Observation }> {
     const sql = `SELECT seq, body FROM observations WHERE seq > ? ORDER BY seq LIMIT ${pageRows}`;

@@ -22,8 +22,8 @@ import type { OwnMeasure, Row, Unit } from '../measure';
 import { progress } from '../progress';
 import { median } from '../statistics';
 
-/** As full as retention lets a history get: it holds the rows to three quarters of the 1 GiB. */
-const DEFAULT_MB = 885;
+/** With the index that the upgrade adds, this is just under the size at which retention trims. */
+const DEFAULT_MB = 1000;
 /** Not in the sandbox's temporary folder, which is memory. */
 const FOLDER = join(PROJECT_ROOT, '.cache/bench-history');
 const ROUNDS = 3;
