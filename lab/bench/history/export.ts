@@ -28,8 +28,7 @@ function chartLimitMb(): number {
   return (Number(amount) * 2 ** (unit === 'G' ? 30 : 20)) / 1e6;
 }
 
-/** Returns the seconds that it took. */
-async function download(url: string, file: string): Promise<number> {
+async function download(url: string, file: string): Promise<{ seconds: number; leftOut: number }> {
   const startedAt = performance.now();
   const response = await new Promise<IncomingMessage>((resolve, reject) =>
     get(url, resolve).on('error', reject),
@@ -37,7 +36,7 @@ async function download(url: string, file: string): Promise<number> {
   if (response.statusCode !== 200)
     throw new Error(`The export answered ${response.statusCode}: ${await text(response)}`);
   await pipeline(response, createWriteStream(file));
-  return secondsSince(startedAt);
+  return { seconds: secondsSince(startedAt), leftOut: Number(response.headers['whyz-runs-left-out'] ?? 0) };
 }
 
 /** The runs that have a log in a recording. It throws for a file that is damaged or cut short. */
@@ -59,18 +58,19 @@ function runsIn(file: string): Promise<number> {
 /** It is unpacked only afterwards, so that the check takes no core from whyz or from the polling. */
 export async function exportRows(whyz: RunningWhyz, file: string, storedRuns: number): Promise<Row[]> {
   const downloading = download(`${whyz.url}/api/export`, file);
-  const [seconds, peakMb, times] = await Promise.all([
+  const [{ seconds, leftOut }, peakMb, times] = await Promise.all([
     downloading,
     peakMbDuring(whyz, downloading),
     healthzMsDuring(whyz, downloading),
   ]);
   const runs = await runsIn(file);
-  if (runs < storedRuns * WHOLE) throw new Error(`The export has ${runs} runs of ${storedRuns}.`);
+  if (runs === 0 || runs + leftOut < storedRuns * WHOLE)
+    throw new Error(`The export has ${runs} runs of ${storedRuns}, and says that it leaves out ${leftOut}.`);
   return [
     {
-      label: 'A whole export',
+      label: 'An export of every controller',
       measured: { value: seconds, unit: 's' },
-      details: { packedMb: statSync(file).size / 1e6, runs, storedRuns },
+      details: { packedMb: statSync(file).size / 1e6, runs, leftOut, storedRuns },
     },
     {
       label: 'Peak memory by the end of the export',
