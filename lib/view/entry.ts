@@ -3,6 +3,7 @@ import type { Based, Known } from './basis';
 import type { CauseId, PlacedFinding, WarningId } from './finding';
 import type { BlockedWrites, RolloutSummary } from './rollout';
 import type { Deadline, Phase } from './phases';
+import type { NextStep } from '../observations/observation';
 
 /** Worst first. */
 export const verdicts = ['failing', 'starting', 'at-risk', 'unknown', 'healthy'] as const;
@@ -59,6 +60,14 @@ export interface RepeatingError {
   line: number;
 }
 
+export interface Unchecked {
+  /** The risk that may have been missed, or null for all. */
+  id: CauseId | null;
+  /** What could not be checked, and why, in a sentence or two. */
+  why: string;
+  remedy: NextStep | null;
+}
+
 /** One row of the Overview, and one entry of `--json`. */
 export interface ControllerEntry {
   key: ControllerKey;
@@ -74,6 +83,10 @@ export interface ControllerEntry {
   judgedByReadiness: boolean;
   cause: PlacedFinding<CauseId> | null;
   warnings: PlacedFinding<WarningId>[];
+  /** What it would fail with if it started now. Absent until that has been checked. They colour nothing. */
+  risks?: PlacedFinding<CauseId>[];
+  /** What that check could not judge. */
+  unchecked?: Unchecked[];
   /** The findings that `whyz/ignore` accepts. They are in neither `cause` nor `warnings`. */
   ignored: PlacedFinding[];
   /** The 10 that came most often. */
