@@ -13,12 +13,16 @@ export interface Election {
   startedAt: number | null;
   acquiredAt: number | null;
   lease: LeaseFact | null;
+  /** For a standby of the wanted revision: the older pod that leads, and that the rollout has kept. */
+  waitsFor: PodFact | null;
 }
 
 export interface LeaseContext {
   leases: LeaseFact[];
   /** The controller's deleted pods: a lease in their name has no live holder. */
   gonePods: PodFact[];
+  /** Null unless the pod at hand is to replace it. */
+  oldLeader: PodFact | null;
 }
 
 /** Longer than the default lease plus a retry: a lone candidate would have won by now. */
@@ -112,7 +116,7 @@ export function readElection(facts: AttemptFacts, context: LeaseContext): Electi
   const sinceThisRun = (lease?.acquiredAt ?? 0) >= (started?.at ?? facts.startedAt ?? 0);
   const byLease = inOwnName && sinceThisRun && facts.endedAt === null && (lease.renewedAt ?? 0) > lostAt;
   const { followers } = electionTraitsOf(facts);
-  const election = { startedAt: followers ? null : (started?.at ?? null), lease };
+  const election = { startedAt: followers ? null : (started?.at ?? null), lease, waitsFor: null };
 
   if (acquired || gauge === true || byLease) {
     // The gauge can arrive first, and a warm standby's wait for the lease is no part of its sync.
@@ -128,5 +132,8 @@ export function readElection(facts: AttemptFacts, context: LeaseContext): Electi
     : isPresumedStandby(facts, started);
   const isLed = anotherLeads || yields;
   const works = followers === 'serve' || (followers === 'share' && isLed);
-  return { ...election, role: works ? 'follower' : isLed ? 'standby' : 'waiting', acquiredAt: null };
+  const role = works ? 'follower' : isLed ? 'standby' : 'waiting';
+  const { oldLeader } = context;
+  const isBehindOld = role === 'standby' && lease && oldLeader && holdsLease(oldLeader, lease);
+  return { ...election, role, acquiredAt: null, waitsFor: isBehindOld ? oldLeader : null };
 }

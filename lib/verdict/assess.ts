@@ -10,6 +10,7 @@ import {
 } from '../model/state';
 import type { PodFact } from '../observations/facts';
 import { judge as judgeAfresh, type Judge, type Judged } from './judge';
+import { oldLeaderOf } from './old-leader';
 import { knownUntil, leasesOf } from './staleness';
 
 /** The attempts of one container of one pod, oldest first. */
@@ -64,6 +65,8 @@ export function assess(
   const isReady = (pod: PodState): boolean =>
     isLive(pod) && pod.fact.containers.every(({ role, ready }) => role === 'init' || ready);
   const readyRevisions = new Set(pods.filter(isReady).map(({ fact }) => fact.revision));
+  const oldLeader = oldLeaderOf(controller, leases);
+  const wanted = controller.revisions[0]?.hash;
   const timeouts = new Map<string | null, number>();
 
   const histories = pods.flatMap((pod) =>
@@ -75,6 +78,7 @@ export function assess(
             node: cluster.nodes.get(pod.fact.node ?? '') ?? null,
             earlierTimeoutMs: timeouts.get(pod.fact.revision) ?? null,
             hasReadyTwin: readyRevisions.has(pod.fact.revision),
+            oldLeader: pod.fact.revision === wanted && pod.fact.deletingSince === null ? oldLeader : null,
             ...context,
           },
           now,
@@ -89,7 +93,7 @@ export function assess(
   if (livePods < controller.workload.desired) {
     const missing = judge(
       gatherMissingPods(controller, clock),
-      { ...context, node: null, earlierTimeoutMs: null, hasReadyTwin: false },
+      { ...context, node: null, earlierTimeoutMs: null, hasReadyTwin: false, oldLeader: null },
       now,
     );
     const refused = missing.cause ? null : lastRefused(pods);
