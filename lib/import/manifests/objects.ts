@@ -3,7 +3,7 @@ import type { Manifest } from '../../kube/manifest';
 import { truncate } from '../../text/format';
 import { hookOf } from './helm';
 import { mistake, renderKustomization, type Parsed, type Path } from './mistake';
-import { anyObject, schemaOf } from './schemas';
+import { anyObject, meantKind, schemaOf } from './schemas';
 
 type Fields = Record<string, unknown>;
 
@@ -91,6 +91,8 @@ export function* objectsOf(
   }
 
   const schema = schemaOf(apiVersion, kind);
+  const meant = schema ? null : meantKind(apiVersion, kind);
+  if (meant) throw failure(`the kind must be spelled ${meant}`, ['kind']);
   // Such as a kubeconfig, or the settings of a tool.
   if (!schema && !isFields(value.metadata)) return yield line;
   const given = schema ? withoutNulls(value) : { ...value, metadata: withoutNulls(value.metadata) };

@@ -65,6 +65,14 @@ describe('forms', () => {
     expect(await objectOf(text)).toMatchObject({ metadata: { annotations: { p: 'new', q: 'own' } } });
   });
 
+  it('ignores indentation between brackets and quotes, as kubectl does', async () => {
+    const rest = `    args: [\n    "a]", # it's [\n'b'\n]\n    image: "c\n  d"\n    command: ['e\nf']\n`;
+    expect(await objectOf(pod(rest))).toHaveProperty('spec.containers', [
+      { name: 'main', args: ['a]', 'b'], image: 'c d', command: ['e f'] },
+    ]);
+    await expect(read(pod(`${rest}    ports: 1\n`))).rejects.toThrow('line 16: ');
+  });
+
   it('reads scalars as kubectl does, and keeps an unknown kind as it is', async () => {
     const spec =
       'spec: [yes, Off, 0644, 0x1f, 1_000, 1e3, 12:30, 2025-03-04, e3, ., 1234e567, =, ~, !!str 1]';
@@ -136,7 +144,7 @@ it('drops the schemas of a CRD', async () => {
 
 it.each([
   [map('a', 'data:\n  a: hunter2: b\n'), 'line 7: the indentation is wrong, or a value'],
-  [map('a', 'data:\n  a: "hunter2\n  b: c\n  d: e\n'), 'line 7: a quote'],
+  [map('a', 'data:\n  a: "hunter2\n  b: "c"\n  d: e\n'), 'line 7: a quote'],
   [map('a', 'data:\n\ta: hunter2\n'), 'line 7: it is indented with a tab'],
   [map('a', 'data:\n  a: *hunter2\n'), 'line 7: an alias names no anchor'],
   [map('a', 'data:\n  a: "\\hunter2"\n'), 'line 7: a backslash'],
@@ -155,6 +163,10 @@ it.each([
     yaml('Role', 'a', 'rules:\n- resources: [pods]', 'rbac.authorization.k8s.io/v1'),
     'line 7: the Role’s rules[0].verbs is missing',
   ],
+  [`\`\`\`yaml\n${map('a')}\`\`\``, 'line 2: it is inside a Markdown fence'],
+  [map('a').replace(': ', ':\u00a0'), 'line 2: it has no-break spaces'],
+  ['// hunter2\n{\n"kind": "List"\n}', 'line 2: a comment starts with //'],
+  [yaml('secret', 'a'), 'line 3: the kind must be spelled Secret'],
   [map(''), 'line 4: metadata.name is missing'],
   ['kind: Role\nmetadata: {name: a}', 'line 2: the object has no apiVersion'],
   ['apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization', 'line 2: it is a kustomization'],

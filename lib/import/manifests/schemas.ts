@@ -131,7 +131,16 @@ const byKind = new Map<string, z.ZodObject>([
 ]);
 
 /** The group counts: Knative's Service is not the core one. */
+function keyOf(apiVersion: string, kind: string): string {
+  return `${apiVersion.includes('/') ? apiVersion.split('/')[0] : ''}/${kind}`;
+}
+
 export function schemaOf(apiVersion: string, kind: string): z.ZodObject | null {
-  const group = apiVersion.includes('/') ? apiVersion.split('/')[0] : '';
-  return byKind.get(`${group}/${kind}`) ?? null;
+  return byKind.get(keyOf(apiVersion, kind)) ?? null;
+}
+
+/** The kind that was meant, when only letter case or stray marks differ. It must not pass for an unknown one. */
+export function meantKind(apiVersion: string, kind: string): string | null {
+  const typed = keyOf(apiVersion, kind.normalize('NFKC').replace(/\W/g, '')).toLowerCase();
+  return [...byKind.keys()].find((key) => key.toLowerCase() === typed)?.split('/')[1] ?? null;
 }

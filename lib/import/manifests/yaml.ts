@@ -1,6 +1,7 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { Document, ErrorCode } from 'yaml';
 import { mistake, renderChart, type Parsed, type Path } from './mistake';
+import { lastOpening, reindent } from './reindent';
 import { kubectlScalars } from './scalars';
 import type { Piece } from './split';
 
@@ -14,9 +15,24 @@ const reasons: Partial<Record<ErrorCode, string>> = {
   MULTILINE_IMPLICIT_KEY: 'a colon is missing, or the indentation is wrong',
   TAB_AS_INDENT: 'it is indented with a tab',
 };
-const template =
-  /\{\{-?\s*(?:[$(]*\.(?:Values|Release|Chart)|(?:if|with|range|include|define|template|toYaml)\s)/;
+/** Causes that the parser would report as something else. */
+const signs: [RegExp, string][] = [
+  [
+    /\{\{-?\s*(?:[$(]*\.(?:Values|Release|Chart)|(?:if|with|range|include|define|template|toYaml)\s)/,
+    `it is not YAML, and looks like a chart’s template; ${renderChart}`,
+  ],
+  [/^```/m, 'it is inside a Markdown fence; remove the lines with ```'],
+  [/^\/\//m, 'a comment starts with //, which neither YAML nor JSON allows'],
+  [/^ *(?:[\w-]+:)?\u00a0/m, 'it has no-break spaces, as text copied from a web page does'],
+];
 const mostAliases = 10_000;
+const mostRepairs = 100;
+
+interface Reading {
+  text: string;
+  document: Document;
+  lineCounter: LineCounter;
+}
 
 function offsetOf(document: Document, path: Path): number {
   let node: unknown = document.contents;
@@ -55,8 +71,7 @@ function offsetOfBadAlias(document: Document): number | null {
   return offset;
 }
 
-/** Reads one document as kubectl does: of two equal keys, the last one counts. */
-export function parseYaml(file: string, { text, line }: Piece): Parsed {
+function parse(text: string): Reading {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, {
     schema: 'failsafe',
@@ -68,14 +83,31 @@ export function parseYaml(file: string, { text, line }: Piece): Parsed {
     logLevel: 'error',
     lineCounter,
   });
+  return { text, document, lineCounter };
+}
+
+/** Lines keep their numbers. */
+function parseLeniently(text: string): Reading {
+  let reading = parse(text);
+  let previous = -1;
+  for (let repairs = 0; repairs < mostRepairs; repairs++) {
+    const offset = reading.document.errors[0]?.pos[0];
+    if (offset === undefined) return reading;
+    const start = lastOpening(reading.document, offset) ?? -1;
+    const repaired = start > previous ? reindent(reading.text, start, offset) : null;
+    if (repaired === null) return reading;
+    [reading, previous] = [parse(repaired), start];
+  }
+  return reading;
+}
+
+/** Reads one document as kubectl does: of two equal keys, the last one counts. */
+export function parseYaml(file: string, { text: given, line }: Piece): Parsed {
+  const { text, document, lineCounter } = parseLeniently(given);
   const lineAt = (offset: number): number =>
     line - 1 + lineCounter.linePos(Math.min(offset, text.length - 1)).line;
   const broken = (offset: number, reason: string = 'something is out of place'): Error =>
-    mistake(
-      file,
-      lineAt(offset),
-      template.test(text) ? `it is not YAML, and looks like a chart’s template; ${renderChart}` : reason,
-    );
+    mistake(file, lineAt(offset), signs.find(([sign]) => sign.test(text))?.[1] ?? reason);
 
   const [error] = document.errors;
   if (error) throw broken(startOfOpenQuote(document, error.pos[0]), reasons[error.code]);
