@@ -5,7 +5,7 @@ import { accessTo, type Rights } from '../view/rights';
 
 /** The right that each type takes in its controller's namespace. Some answers were asked for because of a log, and repeat it. */
 const needs: Record<Observation['type'], 'pods' | 'logs'> = {
-  ...{ log: 'logs', stacks: 'logs', 'object-count': 'logs', permission: 'logs' },
+  ...{ log: 'logs', stacks: 'logs', 'object-count': 'logs', permission: 'logs', 'next-start': 'logs' },
   ...{ connected: 'pods', disconnected: 'pods', surveyed: 'pods', snapshot: 'pods', node: 'pods' },
   ...{ 'blind-spot': 'pods', 'blind-spot-cleared': 'pods', 'signal-lost': 'pods' },
   ...{ workload: 'pods', 'workload-gone': 'pods', revisions: 'pods', webhooks: 'pods', lease: 'pods' },

@@ -52,7 +52,7 @@ const ofController: Sources<ControllerState> = {
     webhooks: 'webhooks',
   },
   ...{ pods: 'pod', examined: 'pod', withPast: 'pod', events: 'event', answers: 'pod' },
-  ...{ leases: 'lease', lastHeld: 'lease', leaderChanges: 'lease' },
+  ...{ leases: 'lease', lastHeld: 'lease', leaderChanges: 'lease', nextStart: 'next-start' },
 };
 
 export function logsForbidden(namespace: string): LostSignal {

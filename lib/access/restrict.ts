@@ -57,6 +57,7 @@ function withShapeOf(full: Attempt, seen: Attempt): Attempt {
       role: election.role,
       startedAt: election.startedAt,
       acquiredAt: election.acquiredAt,
+      waitsFor: election.waitsFor,
       lease: seen.election?.lease ?? null,
     },
     sync: { ...seen.sync, state, startedAt, finishedAt, inferredFrom },

@@ -16,7 +16,11 @@ export function timedOutAfterMs({ timeout, informers, startedAt }: Sync): number
 }
 
 /** Null where nothing suggests that the wait has a timeout: many have none. */
-function syncTimeout(facts: AttemptFacts, sync: Sync, earlierTimeoutMs: number | null): Known<number> | null {
+export function syncTimeout(
+  facts: AttemptFacts,
+  sync: Sync,
+  earlierTimeoutMs: number | null,
+): Known<number> | null {
   if (facts.settings.syncTimeoutMs)
     return measured(facts.settings.syncTimeoutMs, 'the whyz/sync-timeout setting');
   const flag = parseGoDuration(

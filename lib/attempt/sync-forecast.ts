@@ -18,7 +18,7 @@ function countOf({ answers }: Attempt, source: string): number | null {
 }
 
 /** A count is only reported when it changes, so the last one before the end still held. */
-function countAtStart({ answers, sync }: Attempt, source: string): number | null {
+export function countAtStart({ answers, sync }: Attempt, source: string): number | null {
   const [from, to] = [sync.startedAt ?? 0, sync.finishedAt ?? 0];
   const near = (answers.countHistory.get(source) ?? []).filter(
     ({ at }) => at > from - countMs.before && at < to + countMs.after,
@@ -26,7 +26,7 @@ function countAtStart({ answers, sync }: Attempt, source: string): number | null
   return (near.findLast(({ at }) => at <= to) ?? near[0])?.count ?? null;
 }
 
-function tookMs({ sync, election }: Attempt): number {
+export function tookMs({ sync, election }: Attempt): number {
   return (
     (sync.finishedAt ?? 0) -
     Math.max(sync.startedAt ?? 0, Math.min(election?.acquiredAt ?? 0, sync.finishedAt ?? 0))

@@ -19,20 +19,26 @@ export class RbacScope {
     this.roles.set(metadata?.name ?? '', rules ?? []);
   }
 
-  setBinding({ metadata = {}, roleRef, subjects }: Raw<V1RoleBinding>): void {
-    const { namespace, name = '' } = metadata;
+  setBinding(binding: Raw<V1RoleBinding>): void {
+    const { namespace, name = '', creationTimestamp } = binding.metadata ?? {};
     this.bindings.set(name, {
       binding: `${namespace ? 'RoleBinding' : 'ClusterRoleBinding'} ${name}`,
-      createdAt: timeOf(metadata.creationTimestamp),
-      role: roleRef,
-      users: (subjects ?? []).flatMap((subject) => {
-        if (subject.kind === 'User') return [subject.name];
-        if (subject.kind !== 'ServiceAccount') return [];
-        return [serviceAccountUser(subject.namespace || namespace || '', subject.name)];
-      }),
-      groups: (subjects ?? []).filter(({ kind }) => kind === 'Group').map((group) => group.name),
+      createdAt: timeOf(creationTimestamp),
+      role: binding.roleRef,
+      ...subjectsOf(binding),
     });
   }
+}
+
+export function subjectsOf({ metadata, subjects }: Raw<V1RoleBinding>): Pick<Binding, 'users' | 'groups'> {
+  return {
+    users: (subjects ?? []).flatMap((subject) => {
+      if (subject.kind === 'User') return [subject.name];
+      if (subject.kind !== 'ServiceAccount') return [];
+      return [serviceAccountUser(subject.namespace || metadata?.namespace || '', subject.name)];
+    }),
+    groups: (subjects ?? []).filter(({ kind }) => kind === 'Group').map((group) => group.name),
+  };
 }
 
 export function serviceAccountUser(namespace: string, name: string): string {
@@ -46,13 +52,14 @@ export function oldestGrant(request: Denial, cluster: RbacScope, local: RbacScop
     .filter((each) => each.users.includes(request.user) || each.groups.some((name) => groups.includes(name)))
     .filter(({ role }) => {
       const rules = (role.kind === 'Role' ? local : cluster)?.roles.get(role.name) ?? [];
-      return rules.some((rule) => allows(rule, request));
+      // A denial does not carry the object's name, so a rule for some names proves nothing.
+      return rules.some((rule) => !rule.resourceNames?.length && grants(rule, request));
     })
     .sort((a, b) => (a.createdAt ?? Infinity) - (b.createdAt ?? Infinity));
   return oldest ? { binding: oldest.binding, createdAt: oldest.createdAt } : null;
 }
 
-function implicitGroups(user: string): string[] {
+export function implicitGroups(user: string): string[] {
   if (user === 'system:anonymous') return ['system:unauthenticated'];
   const namespace = /^system:serviceaccount:([^:]+):/.exec(user)?.[1];
   const asAccount = namespace ? ['system:serviceaccounts', `system:serviceaccounts:${namespace}`] : [];
@@ -60,9 +67,10 @@ function implicitGroups(user: string): string[] {
   return ['system:authenticated', ...asAccount, ...asNode];
 }
 
-function allows(rule: Raw<V1PolicyRule>, { verb, group, resource }: Denial): boolean {
-  // A denial does not carry the object's name, so a rule for some names proves nothing.
-  if (rule.resourceNames?.length) return false;
+export function grants(
+  rule: Raw<V1PolicyRule>,
+  { verb, group, resource }: Pick<Denial, 'verb' | 'group' | 'resource'>,
+): boolean {
   const subresource = resource.split('/')[1];
   const has = (granted: string[] | undefined, ...wanted: string[]): boolean =>
     granted?.some((each) => each === '*' || wanted.includes(each)) ?? false;

@@ -63,3 +63,45 @@ function targetOf(group: string, resource: string): string {
   }
   return group === '' || group === '*' ? resource : resource.replace(/^[^/]*/, (name) => `${name}.${group}`);
 }
+
+export interface PodWebhook extends Pick<WebhookFact, 'kind' | 'configuration' | 'name'> {
+  service: ServedWebhook['service'];
+  namespaceSelector: Raw<V1LabelSelector>;
+  /** An expression may exempt the pod, and whyz does not evaluate those. */
+  hasConditions: boolean;
+}
+
+/** The fail-closed webhooks that are asked before a pod with these labels is created, in some namespace. */
+export function podWebhooks(
+  kind: WebhookFact['kind'],
+  { metadata, webhooks = [] }: RawWebhookConfiguration,
+  labels: Record<string, string>,
+): PodWebhook[] {
+  const has = (all: string[] | undefined, ...wanted: string[]): boolean =>
+    all?.some((each) => each === '*' || wanted.includes(each)) ?? false;
+  const admitsPods = ({
+    operations,
+    apiGroups,
+    apiVersions,
+    resources,
+    scope,
+  }: Raw<V1RuleWithOperations>): boolean =>
+    has(operations, 'CREATE') &&
+    has(apiGroups, '') &&
+    has(apiVersions, 'v1') &&
+    has(resources, 'pods', '*/*') &&
+    scope !== 'Cluster';
+  return webhooks.flatMap((webhook) => {
+    const { name, clientConfig, failurePolicy, rules, objectSelector = {}, namespaceSelector = {} } = webhook;
+    const { service } = clientConfig;
+    if (
+      !service ||
+      failurePolicy === 'Ignore' ||
+      !rules?.some(admitsPods) ||
+      !selects(objectSelector, labels)
+    )
+      return [];
+    const hasConditions = Boolean(webhook.matchConditions?.length);
+    return { kind, configuration: metadata?.name ?? '', name, service, namespaceSelector, hasConditions };
+  });
+}

@@ -97,6 +97,9 @@ function foldIntoController(
     case 'webhooks':
       controller.webhooks = observation.webhooks;
       return;
+    case 'next-start':
+      controller.nextStart = observation;
+      return;
     case 'stacks':
     case 'object-count':
     case 'permission':

@@ -36,13 +36,22 @@ export interface MetricsHistory {
   syncSeenAt: Map<string, number>;
   /** The scrape at which it was seen to have turned from standby to leader. */
   tookOverAt: number | null;
+  peakResident: { bytes: number; at: number } | null;
 }
 
 const limits = { samples: 240, queues: 250, successes: 20 };
 
 export function emptyMetricsHistory(): MetricsHistory {
   const maps = { queues: new Map(), workSeenAt: new Map(), results: new Map(), syncSeenAt: new Map() };
-  return { latest: null, latestAt: null, via: null, pastVia: null, tookOverAt: null, ...maps };
+  return {
+    latest: null,
+    latestAt: null,
+    via: null,
+    pastVia: null,
+    tookOverAt: null,
+    peakResident: null,
+    ...maps,
+  };
 }
 
 /** Halves the older half, keeping the deeper of each pair so that peaks survive. */
@@ -92,6 +101,8 @@ export function addMetrics(
 ): void {
   if (history.latestAt !== null && at <= history.latestAt) return;
   history.via = via;
+  const bytes = reading.residentBytes ?? 0;
+  if (bytes > (history.peakResident?.bytes ?? 0)) history.peakResident = { bytes, at };
   if (history.latest?.leader === false && reading.leader === true) history.tookOverAt = at;
   for (const loop of reading.loops) addResults(history, at, loop);
   const present = new Set(reading.queues.map(({ name }) => name));

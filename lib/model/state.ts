@@ -16,6 +16,7 @@ import { KeptLog } from './kept-log';
 import { emptyMetricsHistory, type MetricsHistory } from './metrics-history';
 import type { StatusOnly } from './pod-status';
 import { emptyReadyzHistory, type ReadyzHistory } from './readyz-history';
+import type { NextStart } from '../observations/next-start';
 
 export type SignalState = { available: true; route: SignalRoute | null } | LostSignal;
 
@@ -127,6 +128,7 @@ export interface ControllerState {
   revisions: RevisionFact[];
   webhooks: WebhookFact[];
   answers: Answers;
+  nextStart: NextStart | null;
   /** Grows with every observation, so that views know when to look again. */
   version: number;
 }
@@ -193,6 +195,7 @@ export function emptyController(key: ControllerKey, workload: WorkloadFact): Con
     revisions: [],
     webhooks: [],
     answers: emptyAnswers(),
+    nextStart: null,
     version: 0,
   };
 }

@@ -7,7 +7,7 @@ import { rollout } from './rollout';
 const endpoint = z.object({ scheme: z.enum(['http', 'https']), port: z.number(), path: z.string() });
 
 /** The `whyz/*` annotations, parsed. */
-const settings = z
+export const settings = z
   .object({
     watch: z.boolean(),
     readyz: endpoint,
@@ -72,7 +72,7 @@ const terminated = running.extend({
   message: maybeText,
 });
 
-const container = z.object({
+export const container = z.object({
   name: z.string(),
   /** `sidecar` is an init container with `restartPolicy: Always`. */
   role: z.enum(['main', 'init', 'sidecar']),

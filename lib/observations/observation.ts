@@ -5,6 +5,7 @@ import { event, lease, node, pod, runRef, workload } from './facts';
 import { objectCount, permission, stacks, waitingPods } from './questions';
 import { logLine, metrics, readyz } from './readings';
 import { revision, webhook } from './rollout';
+import { nextStart } from './next-start';
 
 /** Something that a person can do. whyz only suggests it. `snippet` is text to put in a file. */
 export const nextStep = z.object({
@@ -69,6 +70,7 @@ export const observationSchema = z.discriminatedUnion('type', [
   aboutController.extend(objectCount.shape),
   aboutController.extend(permission.shape),
   aboutController.extend(waitingPods.shape),
+  aboutController.extend(nextStart.shape),
   aboutRun.extend({
     type: z.literal('log'),
     lines: z.array(logLine),

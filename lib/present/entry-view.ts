@@ -19,6 +19,7 @@ import { isUnderWay, lastFailure, tellingOf, type LiveContainer } from '../verdi
 import { syncProgress } from './sync-view';
 import { currentWarnings } from '../verdict/warnings';
 import { traitsOf } from '../view/finding';
+import { risksOf } from '../risks/risks';
 
 const hourMs = 3_600_000;
 const limits = { queues: 10, checks: 20, errors: 10 };
@@ -152,6 +153,7 @@ export function entryOf(
   };
   const [verdict, headline] = conclude(assessment, cause, warnings[0], asides);
   const progress = progressOf(assessment);
+  const restart = risksOf(assessment);
   const podCounts = countPods(assessment);
   // The workload's status trails its pods', and the headline speaks of those.
   const readyPods = [...podCounts.byRevision.values()].reduce((sum, { ready }) => sum + ready, 0);
@@ -175,6 +177,11 @@ export function entryOf(
     cause,
     warnings,
     ...asides,
+    ...(restart && {
+      risks: restart.risks.filter(({ ignored }) => !ignored),
+      unchecked: restart.unchecked,
+      ignored: [...asides.ignored, ...restart.risks.filter(({ ignored }) => ignored)],
+    }),
     ready,
     desired,
     restarts: attempts.reduce(

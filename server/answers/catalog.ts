@@ -3,19 +3,14 @@ import type { Context } from '../collect/context';
 import { ANSWERS } from '../collect/limits';
 import { getJson } from './api';
 import { expiringCache, shared } from '../system/cache';
-
-export interface ApiResource {
-  group: string;
-  version: string;
-  resource: string;
-  kind: string;
-}
+import type { ApiResource } from '../../lib/kube/served';
 
 interface AggregatedGroup {
   metadata?: { name?: string };
   /** The preferred one first. */
   versions?: {
     version: string;
+    freshness?: string;
     resources?: { resource: string; responseKind?: { kind?: string }; verbs?: string[] }[];
   }[];
 }
@@ -55,33 +50,44 @@ export class Catalog {
   }
 
   private async load(): Promise<ApiResource[]> {
-    const [core, others] = await Promise.all([
-      this.get<Root>('/api', AGGREGATED),
-      this.get<Root>('/apis', AGGREGATED),
-    ]);
-    const resources = [...(core.items ?? []), ...(others.items ?? [])].flatMap(fromAggregated);
-    const unlisted = [
-      ...(core.items ? [] : [{ group: '', version: 'v1' }]),
-      ...(others.groups ?? []).flatMap(({ name, versions }) =>
-        versions.map(({ version }) => ({ group: name, version })),
-      ),
-    ];
-    resources.push(...(await Promise.all(unlisted.map((each) => this.loadVersion(each)))).flat());
+    const get = <Body>(path: string, accept?: string): Promise<Body> =>
+      getJson<Body>(this.context, { path, accept, signal: this.signal });
+    const { resources } = await discoverApis(get);
     this.known = { resources, at: Date.now() };
     return resources;
   }
+}
 
-  private async loadVersion(where: Pick<ApiResource, 'group' | 'version'>): Promise<ApiResource[]> {
+export interface Apis {
+  resources: ApiResource[];
+  /** The groups whose discovery failed, and which may serve more. */
+  unlisted: string[];
+}
+
+export async function discoverApis(
+  get: <Body>(path: string, accept?: string) => Promise<Body>,
+): Promise<Apis> {
+  const [core, others] = await Promise.all([get<Root>('/api', AGGREGATED), get<Root>('/apis', AGGREGATED)]);
+  const groups = [...(core.items ?? []), ...(others.items ?? [])];
+  const unlisted = groups.flatMap(({ metadata, versions = [] }) =>
+    versions.some(({ freshness }) => freshness === 'Stale') ? (metadata?.name ?? '') : [],
+  );
+  const separate = [
+    ...(core.items ? [] : [{ group: '', version: 'v1' }]),
+    ...(others.groups ?? []).flatMap(({ name, versions }) =>
+      versions.map(({ version }) => ({ group: name, version })),
+    ),
+  ];
+  const loadVersion = async (where: Pick<ApiResource, 'group' | 'version'>): Promise<ApiResource[]> => {
     // One broken aggregated API must not hide the others.
-    const list = await this.get<V1APIResourceList>(groupPath(where)).catch(() => null);
+    const list = await get<V1APIResourceList>(groupPath(where)).catch(() => null);
+    if (!list) unlisted.push(where.group);
     return (list?.resources ?? [])
       .filter(({ name, verbs }) => !name.includes('/') && verbs?.includes('watch'))
       .map(({ name, kind }) => ({ ...where, resource: name, kind }));
-  }
-
-  private get<Body>(path: string, accept?: string): Promise<Body> {
-    return getJson<Body>(this.context, { path, accept, signal: this.signal });
-  }
+  };
+  const more = await Promise.all(separate.map(loadVersion));
+  return { resources: [...groups.flatMap(fromAggregated), ...more.flat()], unlisted };
 }
 
 function fromAggregated({ metadata, versions = [] }: AggregatedGroup): ApiResource[] {

@@ -8,12 +8,13 @@ import { childScope } from '../collect/scope';
 import type { Answerer } from './answerer';
 import { getJson, whyUnavailable } from './api';
 import { expiringCache, shared } from '../system/cache';
-import { Catalog, groupPath, type ApiResource } from './catalog';
+import { Catalog, groupPath } from './catalog';
 import type { Permissions } from './permission';
+import type { ApiResource } from '../../lib/kube/served';
 
 type Count = Pick<AnswerOf<'object-count'>, 'count' | 'unavailable'>;
 
-interface Page {
+export interface CountPage {
   metadata?: { continue?: string; remainingItemCount?: number };
   items?: unknown[] | null;
 }
@@ -82,20 +83,26 @@ export class ObjectCounts {
 
   private async list(target: ApiResource): Promise<Count> {
     try {
-      const { metadata, items } = await getJson<Page>(this.context, {
+      const page = await getJson<CountPage>(this.context, {
         path: `${groupPath(target)}/${encodeURIComponent(target.resource)}`,
         query: { limit: '1' },
         accept: acceptAs('PartialObjectMetadataList'),
         signal: this.signal,
       });
-      const remaining = metadata?.continue ? metadata.remainingItemCount : 0;
-      if (remaining === undefined)
-        return unavailable(`The API server gives no count of ${fullName(target)}.`);
-      return { count: (items?.length ?? 0) + remaining, unavailable: null };
+      const count = countIn(page);
+      return count === null
+        ? unavailable(`The API server gives no count of ${fullName(target)}.`)
+        : { count, unavailable: null };
     } catch (error) {
       return unavailable(whyUnavailable(error, `list ${fullName(target)} across the cluster`));
     }
   }
+}
+
+/** From the first page of a list. */
+export function countIn({ metadata, items }: CountPage): number | null {
+  const remaining = metadata?.continue ? metadata.remainingItemCount : 0;
+  return remaining === undefined ? null : (items?.length ?? 0) + remaining;
 }
 
 function unavailable(why: string): Count {

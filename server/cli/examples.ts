@@ -6,6 +6,7 @@ Examples:
   whyz status                      Say what is failing, and why
   whyz status deploy/db-op -n db   The same for one workload
   whyz incidents --since 12h       List the night's incidents
+  whyz check                       Say what would not start again
   whyz wait deploy/db-op -n db     Block until its rollout works
   whyz explain crash.log           Say why, from a saved log
 
@@ -34,6 +35,14 @@ Examples:
 
 It reads the history that the dashboard has kept.
 Exit code: 0 whatever it lists, 2 if there is no answer.`,
+  check: `
+Examples:
+  whyz check
+  whyz check deploy/db-operator -n db
+  helm template db-op ./chart -n db | whyz check -n db -f -
+
+It applies nothing.
+Exit code: 0 if it finds no risk, 1 if it finds any, 2 if there is no answer.`,
   wait: `
 Examples:
   whyz wait deploy/db-operator -n db

@@ -54,6 +54,12 @@ export interface WaitFlags extends SourceFlags {
   hold: number;
 }
 
+export interface CheckFlags extends SourceFlags {
+  json?: boolean;
+  filename?: string[];
+  dataDir?: string;
+}
+
 export interface ExplainFlags {
   json?: boolean;
   firstWork?: string;
@@ -127,6 +133,17 @@ export function incidentsOptions(): Option[] {
       'an RFC 3339 time, from which a duration counts back (default: now)',
     ).argParser(parseTime),
     dataDirOption(),
+  ];
+}
+
+export function checkOptions(): Option[] {
+  return [
+    new Option(
+      '-f, --filename <path...>',
+      'as if these manifests were applied; a folder, or - for standard input',
+    ),
+    dataDirOption(),
+    ...sourceOptions().filter((option) => !['demo', 'replay'].includes(option.name())),
   ];
 }
 

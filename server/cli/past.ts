@@ -52,10 +52,46 @@ async function lookOnce(
   }
 }
 
-/**
- * Gives `use` the past of a recording, or a cluster's stored history, which is never changed. Unless that
- * reaches to `flags.at`, the cluster is examined once too. Null when a signal stops it.
- */
+interface History {
+  feed: HistoryFeed;
+  journal: Journal;
+  seenAt: number | null;
+  /** Starts the feed from what is stored. */
+  resume: () => Promise<void>;
+}
+
+/** Gives `use` a cluster's stored history, which is never changed. Null when a signal stops it. */
+export async function withHistory<Result>(
+  source: ClusterSource,
+  flags: { dataDir?: string },
+  invocation: Invocation,
+  use: (history: History) => Promise<Result>,
+): Promise<Result | null> {
+  const { signal } = invocation;
+  const store = await openStore(historyPathOf(source, flags, invocation), invocation);
+  try {
+    const seenAt = store?.seenAt() ?? null;
+    const journal = store?.isUnfiled ? await fileInMemory(store, signal) : new Journal(store);
+    const feed = new HistoryFeed(historyScopeOf(source));
+    const result = await use({
+      feed,
+      journal,
+      seenAt,
+      resume: () => feed.takeOver({ journal, seenAt }, signal),
+    });
+    if (store?.failure) throw new CommandError(`The history cannot be read: ${reasonOf(store.failure)}.`);
+    if (store?.unreadable.size)
+      notify(invocation, `${store.unreadable.size} of the history's rows cannot be read.`);
+    return result;
+  } catch (error) {
+    if (signal.aborted) return null;
+    throw error;
+  } finally {
+    store?.close();
+  }
+}
+
+/** Gives `use` the past of a recording or a cluster. Unless the history reaches to `flags.at`, the cluster is examined once too. */
 export async function withPast<Result>(
   source: RecordedSource | ClusterSource,
   target: Target | null,
@@ -67,41 +103,25 @@ export async function withPast<Result>(
     return use(new Player(source.recording, source.demo).past, source.recording.header.endsAt);
 
   const { signal } = invocation;
-  const scope = historyScopeOf(source);
-  const store = await openStore(historyPathOf(source, flags, invocation), invocation);
-  try {
-    const seenAt = store?.seenAt() ?? null;
-    const journal = store?.isUnfiled ? await fileInMemory(store, signal) : new Journal(store);
-    const feed = new HistoryFeed(scope);
+  return withHistory(source, flags, invocation, async ({ feed, journal, seenAt, resume }) => {
     if ((flags.at ?? Infinity) > (seenAt ?? -Infinity)) {
-      await feed.takeOver({ journal, seenAt }, signal);
+      await resume();
       await lookOnce(feed, source, target, invocation);
     }
     signal.throwIfAborted();
-    const stored = new StoredPast(journal, scope);
-    const result = await use(
-      {
-        namespaces: () => stored.namespaces(),
-        moment: (query) => stored.moment(query),
-        export: (query) => stored.export(query),
-        async incidents(query) {
-          for (const [key, { part }] of journal.catalog.files) {
-            if ((part.unlistedUntil ?? -Infinity) < query.from || !matches(query.only, key)) continue;
-            feed.recorder.addEarlierIncidents(key, await findUnlistedIncidents(journal, key, signal));
-          }
-          return stored.incidents(query);
-        },
+    const stored = new StoredPast(journal, historyScopeOf(source));
+    const past: Past = {
+      namespaces: () => stored.namespaces(),
+      moment: (query) => stored.moment(query),
+      export: (query) => stored.export(query),
+      async incidents(query) {
+        for (const [key, { part }] of journal.catalog.files) {
+          if ((part.unlistedUntil ?? -Infinity) < query.from || !matches(query.only, key)) continue;
+          feed.recorder.addEarlierIncidents(key, await findUnlistedIncidents(journal, key, signal));
+        }
+        return stored.incidents(query);
       },
-      Date.now(),
-    );
-    if (store?.failure) throw new CommandError(`The history cannot be read: ${reasonOf(store.failure)}.`);
-    if (store?.unreadable.size)
-      notify(invocation, `${store.unreadable.size} of the history's rows cannot be read.`);
-    return result;
-  } catch (error) {
-    if (signal.aborted) return null;
-    throw error;
-  } finally {
-    store?.close();
-  }
+    };
+    return use(past, Date.now());
+  });
 }

@@ -4,12 +4,14 @@ import manifest from '../../package.json' with { type: 'json' };
 import { reasonOf } from '../system/errors';
 import { examplesOf } from './examples';
 import {
+  checkOptions,
   dataDirOption,
   exportOptions,
   incidentsOptions,
   sourceOptions,
   statusOptions,
   waitOptions,
+  type CheckFlags,
   type ExplainFlags,
   type ExportFlags,
   type IncidentsFlags,
@@ -83,6 +85,17 @@ function createProgram(invocation: Invocation, finish: (code: number) => void): 
       finish(await (await import('./incidents/command')).incidents(target, flags, invocation));
     });
   for (const option of [...incidentsOptions(), ...sourceOptions()]) incidents.addOption(option);
+
+  const check = program
+    .command('check')
+    .description('say whether each controller would start again now')
+    .argument('[KIND/NAME]', 'one workload, such as deploy/db-operator; it goes before -f')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examplesOf('check', name))
+    .action(async (target: string | undefined, flags: CheckFlags) => {
+      finish(await (await import('./check/command')).check(target, flags, invocation));
+    });
+  for (const option of checkOptions()) check.addOption(option);
 
   const wait = program
     .command('wait')

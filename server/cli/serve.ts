@@ -23,6 +23,7 @@ import {
   type ClusterSource,
   type RecordedSource,
 } from './source';
+import type { ClusterClient } from '../cluster/contracts';
 
 /** The build puts the UI beside the bundle. */
 const uiFolder = fileURLToPath(new URL('./ui/', import.meta.url));
@@ -69,7 +70,10 @@ async function serveFeed(
     if (source.kind === 'cluster' && feed instanceof LiveFeed) {
       const { watchCluster } = await import('../feed/watch-cluster');
       const onObservation = outageReporter(notifyOnce);
-      await watchCluster(feed, { ...source.scope, signal, onObservation });
+      const { keepCheckingRestarts } = await import('../check/check-restarts');
+      const alongside = (client: ClusterClient): void =>
+        void keepCheckingRestarts(feed, client, source.scope.connection, signal, onError);
+      await watchCluster(feed, { ...source.scope, signal, onObservation, alongside });
     }
     if (!signal.aborted) await once(signal, 'abort');
     return exitCodes.ok;

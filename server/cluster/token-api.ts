@@ -5,15 +5,16 @@ import type { ClusterConnection } from './connection';
 import { ApiError } from './errors';
 import { networkError } from './failures';
 import { sendPost, type OwnAccount, type Post } from './post';
+import type { V1ResourceAttributes } from '@kubernetes/client-node';
 
 export interface ReviewSubject {
   user: string;
   groups: string[];
 }
 
-/** What the metrics token needs of the API server. Failures are thrown as `ApiError`. */
+/** What the metrics token and the check of a restart need of the API server. Failures are thrown as `ApiError`. */
 export interface TokenApi {
-  mayReviewTokens(subject: ReviewSubject): Promise<boolean>;
+  may(subject: ReviewSubject, resourceAttributes: V1ResourceAttributes): Promise<boolean>;
   /** A token of the account that pods take, and no whyz does. */
   issue(account: OwnAccount, lifeSeconds: number): Promise<string>;
 }
@@ -45,8 +46,7 @@ export function createTokenApi(connection: ClusterConnection, signal: AbortSigna
   }
 
   return {
-    async mayReviewTokens(subject) {
-      const resourceAttributes = { verb: 'create', group: 'authentication.k8s.io', resource: 'tokenreviews' };
+    async may(subject, resourceAttributes) {
       const spec = { ...subject, resourceAttributes };
       return (await ask({ kind: 'SubjectAccessReview', spec }, review)).status.allowed;
     },

@@ -112,6 +112,9 @@ export class Discovery {
     }
     if (this.onceJudged.has(workload.fact.uid)) return [JUDGED_EARLIER];
     if (this.selection.all) return ['Every workload is shown because of --all.'];
-    return evidence?.grantsHidden ? this.hiddenGrants.reasonsToWatch(workload) : null;
+    const { watches = [], broad = false } = evidence?.grants ?? {};
+    const mayHaveLostRoles = this.selection.withoutRoles && watches.length === 0 && !broad;
+    if (evidence?.grantsHidden) return this.hiddenGrants.reasonsToWatch(workload);
+    return mayHaveLostRoles ? this.hiddenGrants.reasonsInLog(workload) : null;
   }
 }

@@ -46,6 +46,12 @@ export class HiddenGrants {
       : null;
   }
 
+  /** By its log alone. */
+  reasonsInLog(workload: WorkloadSummary): string[] | null {
+    const reasons = this.reasonsToWatch(workload);
+    return this.candidates.get(workload.fact.uid)?.framework ? reasons : null;
+  }
+
   forget(uid: string): void {
     this.candidates.delete(uid);
   }

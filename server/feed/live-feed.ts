@@ -4,6 +4,7 @@ import type { Question } from '../../lib/observations/questions';
 import { ClusterModel } from '../../lib/present/cluster-model';
 import { SleepDetector } from '../collect/sleep';
 import type { Feed, Moment } from './feed';
+import type { Assessment } from '../../lib/verdict/assessment';
 
 /** A model on the wall clock, which the collectors fill and ask where to look. */
 export class LiveFeed implements Feed {
@@ -11,8 +12,14 @@ export class LiveFeed implements Feed {
   readonly sleep = new SleepDetector();
   /** Whether the cluster has this workload, controller or not. The collectors set it. */
   exists: (key: ControllerKey) => boolean = () => false;
+  private stoppedAt: number | null = null;
   protected model = new ClusterModel();
   protected readonly holds = new Set<{ key: ControllerKey; attempt: string | null }>();
+
+  /** For a caller that has stopped the collectors, and goes on reading. */
+  stopClock(): void {
+    this.stoppedAt = Date.now();
+  }
 
   nameContext(name: string): void {
     this.model.kubeContext = name;
@@ -39,9 +46,22 @@ export class LiveFeed implements Feed {
     return this.model.questions(key, Date.now());
   }
 
+  keys(): ControllerKey[] {
+    return this.model.keys();
+  }
+
+  assessment(key: ControllerKey): Assessment | undefined {
+    this.sleep.check();
+    return this.model.standing(key, this.stoppedAt ?? Date.now())?.assessment;
+  }
+
   current(): Moment {
     this.sleep.check();
-    return { model: this.model, now: Date.now(), source: { ...this.model.status(), recording: null } };
+    return {
+      model: this.model,
+      now: this.stoppedAt ?? Date.now(),
+      source: { ...this.model.status(), recording: null },
+    };
   }
 
   holdOpen(key: ControllerKey, attempt: string | null = null): () => void {

@@ -10,6 +10,7 @@ import { createReacher } from '../reach/reacher';
 import { checkClock } from './clock-check';
 import type { LiveFeed } from './live-feed';
 import type { NamedPrometheus } from '../prometheus/named';
+import type { ClusterClient } from '../cluster/contracts';
 
 export interface ClusterWatch {
   connection: ClusterConnection;
@@ -22,6 +23,10 @@ export interface ClusterWatch {
   stacks?: boolean;
   /** The caller stops at the end of the initial list. */
   oneOff?: boolean;
+  /** Also looks for controllers among the workloads whose accounts have no roles. */
+  withoutRoles?: boolean;
+  /** Is given the client, whose requests count towards the same rate. */
+  alongside?: (client: ClusterClient) => void;
   routes?: Route[];
   metricsToken?: TokenSource;
   prometheus?: NamedPrometheus;
@@ -34,7 +39,7 @@ export interface ClusterWatch {
 
 /** Fills the feed from a cluster until the signal aborts. An outage is an observation, not an error. */
 export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void> {
-  const { connection, routes, metricsToken, onObservation, ...scope } = watch;
+  const { connection, routes, metricsToken, onObservation, alongside, ...scope } = watch;
   if (connection.kubectlFlags?.length) feed.nameContext(connection.name);
   const rateLimiter = new RateLimiter();
   const tokenSource =
@@ -45,6 +50,8 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
     onObservation(observation);
     if (observation.type === 'connected') clockCheck ??= checkClock(connection, emit, watch.signal);
   };
+  const client = rateLimiter.around(createClient(connection));
+  alongside?.(client);
   return observeCluster({
     ...scope,
     metricsToken: tokenSource
@@ -53,7 +60,7 @@ export function watchCluster(feed: LiveFeed, watch: ClusterWatch): Promise<void>
     prometheus: scope.prometheus ?? 'find',
     ownNamespace: connection.namespace,
     sleep: feed.sleep,
-    client: rateLimiter.around(createClient(connection)),
+    client,
     reacher: createReacher(connection, { routes, admit: (signal) => rateLimiter.admitToPod(signal) }),
     attention: (key, podUid) => feed.attention(key, podUid),
     sample: (key) => feed.sample(key),

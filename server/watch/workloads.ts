@@ -19,6 +19,8 @@ export interface Selection {
   all: boolean;
   /** Takes just this workload, controller or not. */
   only?: { kind: string | null; name: string };
+  /** Also reads the logs of workloads whose accounts have no roles, as a controller that has lost them. */
+  withoutRoles?: boolean;
   /** Settings for workloads that lack the annotations. */
   config?: ConfiguredWorkload[];
 }

@@ -8,13 +8,13 @@ import { wasKilled } from '../kit/panic-of';
 import { excerpt } from '../kit/shorten';
 import { blameSync, countEvidence, spellingOf, type SyncBlame } from '../kit/sync-blame';
 import type { Advice, CauseRule, Diagnosis } from '../rule';
+import { allowLongerSync } from '../kit/longer-start';
 
 const explanations = { list: 'its list did not finish', handler: 'its event handler is too slow' };
 
 function remedies({ kind, stage }: SyncBlame): Advice[] {
-  const watch = kind ? `its watch of ${kind}` : 'its watches';
   return [
-    `Raise its cache-sync timeout, or narrow ${watch} by namespace or label.`,
+    allowLongerSync(kind),
     stage === 'handler' &&
       'Make the handler cheap: look objects up through a field index, and do not list and scan.',
     stage === 'list' &&

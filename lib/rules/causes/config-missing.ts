@@ -1,7 +1,8 @@
-import { containerLabel, describe, kubectl, step } from '../kit/commands';
+import { containerLabel, describe } from '../kit/commands';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
 import type { CauseRule, Diagnosis } from '../rule';
+import { provideConfig } from '../kit/provide';
 
 const missingKey =
   /couldn't find key (?<key>\S{1,253}) in (?<kind>Secret|ConfigMap) (?:[^\s/]{1,63}\/)?(?<name>\S{1,253})/i;
@@ -20,17 +21,8 @@ export const configMissing: CauseRule = {
     if (!blocker) return null;
     const said = unwrapped(blocker.main.message);
     const { key, kind, name } = (missingKey.exec(said) ?? missingObject.exec(said))?.groups ?? {};
-    const resource = kind?.toLowerCase() ?? '';
-    const what = `${resource === 'secret' ? 'Secret' : 'ConfigMap'} ${name}`;
-    const fix = key
-      ? step(
-          `Add the key ${key} to ${what}, or correct the reference. See the keys that it has:`,
-          kubectl(attempt, 'describe', resource, name ?? ''),
-        )
-      : step(
-          `Create ${what} in the pod’s namespace, or correct the reference. See those that exist:`,
-          kubectl(attempt, 'get', `${resource}s`),
-        );
+    const object = kind?.toLowerCase() === 'secret' ? 'Secret' : 'ConfigMap';
+    const what = `${object} ${name}`;
     return {
       summary: `${containerLabel(attempt)} lacks configuration for its environment: ${said || blocker.main.reason}`,
       subject: name ? `${what}${key ? `, key ${key}` : ''}` : attempt.container?.name || null,
@@ -38,7 +30,7 @@ export const configMissing: CauseRule = {
       evidence: blocker.evidence,
       nextSteps: name
         ? [
-            fix,
+            provideConfig(attempt, object, name, key ?? null),
             'The kubelet tries again by itself. If it can run without the value, mark the reference optional.',
           ]
         : [describe(attempt, 'Check each Secret and ConfigMap that its environment refers to:')],

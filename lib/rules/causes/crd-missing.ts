@@ -1,13 +1,12 @@
 import type { Attempt } from '../../attempt/attempt';
 import { timeoutsBySource } from '../../attempt/slow-sync';
-import { shellCommand } from '../../text/shell';
 import { groupVersionsIn, requestedName, requestIn } from '../kit/api-request';
 import { isApiServer } from '../kit/endpoint';
 import { blame } from '../kit/quote';
 import { statementOf, type Statement } from '../kit/statement';
 import { anyOf, capture, httpStatus } from '../kit/wording';
 import type { CauseRule, Diagnosis } from '../rule';
-import { isBuiltInGroup, isBuiltInKind } from '../../kube/built-in';
+import { installSteps } from '../kit/install-crd';
 import { onWorkload, step } from '../kit/commands';
 
 const noMatch =
@@ -126,7 +125,7 @@ export const crdMissing: CauseRule = {
     const { name, version } = missingKind(error, attempt);
     const group = version?.includes('/') ? version.split('/')[0] : name?.split('.').slice(1).join('.');
     const what = `${name ?? 'a kind that it needs'}${version && version !== name ? ` in ${version}` : ''}`;
-    const isBuiltIn = group ? isBuiltInGroup(group) : isBuiltInKind(name ?? '');
+    const [install, look] = installSteps(name, version, group);
     const { milestone } = error.line;
     const restart = onWorkload(attempt, ['rollout', 'restart']);
     const looksOnce = milestone?.kind === 'source-skipped' && !milestone.resumes;
@@ -136,14 +135,9 @@ export const crdMissing: CauseRule = {
       subject: name,
       stated: found.stated && attempt.progress !== 'working',
       nextSteps: [
-        isBuiltIn
-          ? `${version ?? name} is a built-in API that this cluster’s version lacks or has switched off. Run a release of this controller that fits the cluster, or configure it to do without.`
-          : `Install the CRD for ${name ?? 'it'} from this controller’s release. helm upgrade skips a chart’s crds folder.`,
+        install,
         looksOnce && step('It looks for its CRDs only at start, so then restart it:', restart),
-        {
-          text: `See what the cluster serves${group ? ' in that group' : ''}:`,
-          command: shellCommand('kubectl', 'api-resources', ...(group ? [`--api-group=${group}`] : [])),
-        },
+        look,
       ],
     });
   },

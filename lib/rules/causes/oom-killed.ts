@@ -1,11 +1,12 @@
 import type { Attempt } from '../../attempt/attempt';
 import { formatBytes } from '../../text/format';
-import { containerLabel, describe, onContainer, step } from '../kit/commands';
+import { containerLabel } from '../kit/commands';
 import { evidence, logEvidence } from '../kit/evidence';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
 import { statementOf, type Statement } from '../kit/statement';
-import type { Advice, CauseRule, Diagnosis } from '../rule';
+import type { CauseRule, Diagnosis } from '../rule';
+import { quantity, raiseLimit } from '../kit/memory-limit';
 
 /** A JVM that cannot make a thread has hit a limit on processes, not on memory. */
 const runtimes: [RegExp, string][] = [
@@ -26,37 +27,6 @@ const runtimes: [RegExp, string][] = [
     'Find what it loads at once, and page through it.',
   ],
 ];
-
-/** As a manifest writes it. */
-function quantity(bytes: number): string {
-  const units = { Gi: 2 ** 30, Mi: 2 ** 20, G: 1e9, M: 1e6, Ki: 2 ** 10, k: 1e3 };
-  const [unit, size] = Object.entries(units).find(([, size]) => bytes >= size && bytes % size === 0) ?? [
-    '',
-    1,
-  ];
-  return `${bytes / size}${unit}`;
-}
-
-function raiseLimit(attempt: Attempt): Advice {
-  const { container } = attempt;
-  const limit = container?.memoryLimitBytes ?? null;
-  if (!container || limit === null)
-    return describe(
-      attempt,
-      'No memory limit is known. Raise it if there is one; otherwise its node ran out:',
-    );
-  if (limit < 2 ** 22)
-    return 'Its memory limit is too small for any process. Check the unit: m is a thousandth of a byte, Mi a mebibyte.';
-  const doubled = `${Math.ceil(limit / 2 ** 19)}Mi`;
-  const command = onContainer(
-    attempt,
-    ['set', 'resources'],
-    '-c',
-    container.name,
-    `--limits=memory=${doubled}`,
-  );
-  return step(`Raise its memory limit, say from ${quantity(limit)} to ${doubled}:`, command);
-}
 
 function outOfMemory(
   attempt: Attempt,

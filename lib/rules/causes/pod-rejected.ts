@@ -3,6 +3,7 @@ import { containerLabel, describe, kubectl, step } from '../kit/commands';
 import { unwrapped } from '../kit/obstacle-cause';
 import { blockerOf } from '../kit/obstacles';
 import type { Advice, CauseRule, Diagnosis } from '../rule';
+import { provideAccount } from '../kit/provide';
 
 const preamble =
   /^(?:Error creating: |create Pod \S{1,253} in StatefulSet \S{1,253} failed error: |pods? "[^"]{0,253}" is forbidden: |Internal error occurred: |Pod was rejected: )/i;
@@ -27,10 +28,7 @@ function remedyFor(attempt: Attempt, said: string): { subject: string | null; ne
   if (account)
     return {
       subject: `service account ${account}`,
-      next: step(
-        'Correct serviceAccountName, or create the account and bind its roles:',
-        get('create', 'serviceaccount', account),
-      ),
+      next: provideAccount(attempt, account),
     };
   const webhook = /webhook "([^"]{1,253})"/.exec(said)?.[1];
   if (webhook) {

@@ -6,10 +6,10 @@ import { containerPath, onWorkload, step } from './commands';
 
 const generousStartMs = 300_000;
 
-export function allowLongerStart(attempt: Attempt, probe: KillingProbe): NextStep {
+export function allowLongerStart(attempt: Attempt, probe: KillingProbe, neededMs: number = 0): NextStep {
   const { probes, name } = attempt.container ?? {};
   const spec = probes?.[probe];
-  const allowedMs = Math.max(generousStartMs, 2 * (spec ? probeBudgetMs(spec) : 0));
+  const allowedMs = Math.max(generousStartMs, 2 * neededMs, 2 * (spec ? probeBudgetMs(spec) : 0));
   const path = spec && containerPath(attempt);
   const startup = `${path}/startupProbe`;
   const patch = [
@@ -23,4 +23,8 @@ export function allowLongerStart(attempt: Attempt, probe: KillingProbe): NextSte
     `If it only starts slowly, give it ${formatDuration(allowedMs)} with a startup probe:`,
     path ? onWorkload(attempt, ['patch'], '--type=json', '-p', JSON.stringify(patch)) : null,
   );
+}
+
+export function allowLongerSync(kind: string | null): string {
+  return `Raise its cache-sync timeout, or narrow ${kind ? `its watch of ${kind}` : 'its watches'} by namespace or label.`;
 }

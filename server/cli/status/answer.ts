@@ -45,3 +45,9 @@ function coversEverything(spots: BlindSpot[], resources: string[], namespaces: s
     );
   });
 }
+
+/** A refusal has a remedy, and is a lasting limit. This is for a fault that left verdicts open. */
+export function refuseIncomplete({ source }: Report): void {
+  const unread = source.blindSpots.find(({ resource, remedy }) => resource === 'pods' && !remedy);
+  if (unread) throw new CommandError(`The answer is incomplete: ${unread.problem}`);
+}

@@ -12,7 +12,7 @@ import {
 } from '../invocation';
 import { terminalJson } from '../json';
 import { nothingConfigured, openSource, type ClusterSource, type RecordedSource } from '../source';
-import { answerTo } from './answer';
+import { answerTo, refuseIncomplete } from './answer';
 import { statusText } from './status-text';
 import { parseTarget, type Target } from './target';
 import type { Examined } from './past-status';
@@ -47,10 +47,7 @@ export async function status(
       });
   invocation.out(text);
   if (report.controllers.some(({ verdict }) => verdict === 'failing')) return exitCodes.failing;
-  // A refusal has a remedy, and is a lasting limit. This is a fault that left verdicts open.
-  const unread = report.source.blindSpots.find(({ resource, remedy }) => resource === 'pods' && !remedy);
-  if (unread && source.kind === 'cluster')
-    throw new CommandError(`The answer is incomplete: ${unread.problem}`);
+  if (source.kind === 'cluster') refuseIncomplete(report);
   return exitCodes.ok;
 }
 

@@ -34,7 +34,9 @@ export class MetricsToken {
   async for(pod: WatchedPod): Promise<string | null> {
     if ('mayBeMissing' in this.source) await shared(this.found, '', () => this.findAccount());
     const subject = subjectOf(pod);
-    const mayReview = await remembered(this.reviewers, subject.user, () => this.api.mayReviewTokens(subject));
+    const mayReview = await remembered(this.reviewers, subject.user, () =>
+      this.api.may(subject, { verb: 'create', group: 'authentication.k8s.io', resource: 'tokenreviews' }),
+    );
     return mayReview ? this.current() : null;
   }
 

@@ -27,7 +27,7 @@ function tokenFile(token: string) {
 function tokenFrom(source: TokenSource, reviewer = 'system:serviceaccount:db:default') {
   let issued = 0;
   return new MetricsToken(source, {
-    mayReviewTokens: ({ user }) => Promise.resolve(user === reviewer),
+    may: ({ user }) => Promise.resolve(user === reviewer),
     issue: (_, lifeSeconds) => Promise.resolve(`${++issued} for ${lifeSeconds} s`),
   });
 }
