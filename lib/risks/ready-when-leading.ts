@@ -13,17 +13,24 @@ function usualReadyMs({ container }: Attempt): number {
   return probes.reduce((sum, probe) => sum + (probe ? probe.initialDelayMs + 2 * probe.periodMs : 0), 5000);
 }
 
-function signOf(attempt: Attempt): { evidence: Evidence; confidence: 'certain' | 'likely' } | null {
+function signOf(
+  attempt: Attempt,
+  hasReadyLeader: boolean,
+): { evidence: Evidence; confidence: 'certain' | 'likely' } | null {
   const { election, run, endedAt, until, pod } = attempt;
   if (election?.startedAt == null || !run) return null;
   const { startedAt, acquiredAt } = election;
   if (
+    hasReadyLeader &&
     election.role === 'standby' &&
     endedAt === null &&
     run.readyAt === null &&
     until - startedAt > usualReadyMs(attempt)
   )
-    return { evidence: evidence('status', `Its standby ${pod?.name} is not Ready`), confidence: 'certain' };
+    return {
+      evidence: evidence('status', `Its standby ${pod?.name} is not Ready, though its leader is`),
+      confidence: attempt.progress === 'standby' ? 'certain' : 'likely',
+    };
   const isReadyOnWinning =
     acquiredAt !== null &&
     run.readyAt !== null &&
@@ -55,8 +62,9 @@ export function readyWhenLeading(prospect: Prospect): Outcome[] {
   // Earlier revisions may have had other checks.
   const latest = attempts.filter(({ pod }) => pod?.revision === attempts[0]?.pod?.revision);
   if (spec.strategy !== 'keeps-one' || latest.some(wasReadyAsStandby)) return [];
+  const hasReadyLeader = latest.some(({ election, ready }) => election?.role === 'leader' && ready);
   for (const attempt of latest) {
-    const [sign, about] = [signOf(attempt), prospect.coming(attempt)];
+    const [sign, about] = [signOf(attempt, hasReadyLeader), prospect.coming(attempt)];
     const [was, is] = [attempt, about].map(({ container }) =>
       JSON.stringify(container?.probes.readiness?.http),
     );

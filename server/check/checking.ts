@@ -9,5 +9,5 @@ export interface Checking {
   /** Null for the cluster as it is. */
   applied: Applied | null;
   needs: Needs;
-  unread(about: NextStart['unread'][number]['about'], why: string): void;
+  unread: (about: NextStart['unread'][number]['about'], why: string) => void;
 }
