@@ -4,31 +4,40 @@ import { checkServerIdentity, createSecureContext, type SecureContext } from 'no
 import type { Credential } from './credential-cache';
 import type { ClusterEntry } from './kubeconfig-files';
 import { systemAuthorities } from './system-authorities';
+import { Http2Pool } from './http2-pool';
 
 type Cluster = ClusterEntry & { server: string };
 
 /** Below the minute after which load balancers tend to drop an idle connection unannounced. */
 const IDLE_SOCKET_MS = 50_000;
 
-/** A pool of connections to the API server, under one client certificate. */
-export async function createAgent(
+/** The connections to the API server under one client certificate. */
+export interface Pools {
+  agent: Agent;
+  /** For reads. A proxy, a port-forward and a server without it take HTTP/1.1. */
+  http2: Http2Pool | null;
+}
+
+export async function createPools(
   cluster: Cluster,
   proxy: URL | null,
   credential: Credential,
   env: NodeJS.ProcessEnv,
-): Promise<Agent> {
+): Promise<Pools> {
   // First, because behind a proxy a bad pair would throw inside a socket callback and end the process.
   const secureContext = secureContextOf(await authoritiesOf(cluster, env), credential);
-  if (proxy) return proxyAgent(cluster, proxy, secureContext, env);
+  if (proxy) return { agent: await proxyAgent(cluster, proxy, secureContext, env), http2: null };
   const pooling = { keepAlive: true, timeout: IDLE_SOCKET_MS };
-  if (cluster.server.startsWith('http:')) return new Agent(pooling);
-  return new HttpsAgent({
-    ...pooling,
-    // Shared, since parsing the keys costs more than a handshake, and each watch has its own connection.
+  if (cluster.server.startsWith('http:')) return { agent: new Agent(pooling), http2: null };
+  const tls = {
+    // Shared, since parsing the keys costs more than a handshake.
     secureContext,
     servername: cluster['tls-server-name'] || undefined,
     ...(cluster['insecure-skip-tls-verify'] === true && { rejectUnauthorized: false }),
-  });
+  };
+  // The variable is client-go's, for a gateway that mangles HTTP/2.
+  const http2 = env.DISABLE_HTTP2 ? null : new Http2Pool(new URL(cluster.server), tls);
+  return { agent: new HttpsAgent({ ...pooling, ...tls }), http2 };
 }
 
 async function authoritiesOf(cluster: Cluster, env: NodeJS.ProcessEnv): Promise<string[]> {

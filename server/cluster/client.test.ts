@@ -29,7 +29,8 @@ describe('a request', () => {
       url: '/k8s/c-1/api/v1/pods?labelSelector=a%3Db',
       headers: { authorization: 'Bearer t', 'accept-encoding': 'gzip', 'impersonate-user': 'ada' },
     });
-    expect(api.connections()).toBe(1);
+    // The first found that this server lacks HTTP/2.
+    expect(api.connections()).toBe(2);
   });
 
   test('is sent again when an idle connection turns out to be closed', async () => {

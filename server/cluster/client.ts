@@ -1,8 +1,7 @@
-import type { IncomingMessage } from 'node:http';
 import { PassThrough, pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { ClusterConnection } from './connection';
-import type { ApiRequest, ClusterClient } from './contracts';
+import type { ApiRequest, ApiResponse, ClusterClient } from './contracts';
 import { onAbort, startDeadline, type Timeout } from '../system/deadline';
 import { ApiError } from './errors';
 import { networkError } from './failures';
@@ -46,7 +45,7 @@ export function createClient(connection: ClusterConnection): ClusterClient {
 
   async function stream(request: ApiRequest): Promise<Readable> {
     const deadline = deadlineFor(request);
-    let response: IncomingMessage;
+    let response: ApiResponse;
     try {
       const headers = { accept: request.accept ?? 'application/json, */*' };
       response = await getOk(connection, pathOf(request), headers, deadline.signal);
@@ -55,7 +54,7 @@ export function createClient(connection: ClusterConnection): ClusterClient {
       throw explain(error, deadline);
     }
     deadline.stopClock();
-    // Without probes, a quiet stream whose peer has vanished would stay open for ever.
+    // Over HTTP/1.1, a quiet stream whose peer has vanished would otherwise stay open for ever.
     response.socket?.setKeepAlive(true, TCP_KEEP_ALIVE_MS);
 
     const body = new PassThrough();
@@ -80,7 +79,7 @@ async function getOk(
   path: string,
   headers: Record<string, string>,
   signal: AbortSignal,
-): Promise<IncomingMessage> {
+): Promise<ApiResponse> {
   for (let tries = 1; ; tries++) {
     const { response, access } = await sendGet(connection, path, headers, signal);
     if (response.statusCode === 200) return response;
@@ -95,7 +94,7 @@ function pathOf({ path, query = {} }: ApiRequest): string {
   return search.size > 0 ? `${path}?${search.toString()}` : path;
 }
 
-function decoded(response: IncomingMessage): Readable {
+function decoded(response: ApiResponse): Readable {
   if (response.headers['content-encoding'] !== 'gzip') return response;
   // The reader meets any error on the returned stream.
   return pipeline(response, createGunzip({ chunkSize: GUNZIP_CHUNK_BYTES }), () => undefined);

@@ -1,6 +1,6 @@
-import type { Agent, OutgoingHttpHeaders } from 'node:http';
+import type { OutgoingHttpHeaders } from 'node:http';
 import { unlessAborted } from '../system/deadline';
-import { createAgent } from './agent';
+import { createPools, type Pools } from './agent';
 import type { ClusterClient } from './contracts';
 import { CredentialCache, type Credential } from './credential-cache';
 import { credentialLoader, dataOrFile } from './credentials';
@@ -30,8 +30,7 @@ export interface ClusterConnection extends Origin {
   prepare?(signal: AbortSignal): Promise<void>;
 }
 
-export interface ApiAccess {
-  agent: Agent;
+export interface ApiAccess extends Pools {
   headers: OutgoingHttpHeaders;
   /** Reports a 401. True when it is worth asking for access again. */
   reject(): boolean;
@@ -57,15 +56,15 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
   const credentials = new CredentialCache(
     credentialLoader(user, cluster, { env, hasTerminal, onPrompt }, settings.rereadUser),
   );
-  let pool: { keyPair: string; agent: Promise<Agent> } | null = null;
+  let pool: { keyPair: string; pools: Promise<Pools> } | null = null;
 
   async function access(): Promise<ApiAccess> {
     try {
       const credential = await credentials.get();
       const keyPair = `${credential.certData} ${credential.keyData}`;
-      if (pool?.keyPair !== keyPair) pool = { keyPair, agent: createAgent(cluster, proxy, credential, env) };
+      if (pool?.keyPair !== keyPair) pool = { keyPair, pools: createPools(cluster, proxy, credential, env) };
       return {
-        agent: await pool.agent,
+        ...(await pool.pools),
         headers: identityHeaders(settings.user, credential),
         reject: () => credentials.reject(credential),
       };
@@ -76,11 +75,12 @@ export function createConnection(settings: ConnectionSettings): ClusterConnectio
   }
 
   function dropIdleConnections(): void {
-    const drop = ({ freeSockets }: Agent): void => {
-      for (const socket of Object.values(freeSockets).flat()) socket?.destroy();
+    const drop = ({ agent, http2 }: Pools): void => {
+      for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+      http2?.retireAll();
     };
     // `access` reports an agent that cannot be made.
-    pool?.agent.then(drop, () => undefined);
+    pool?.pools.then(drop, () => undefined);
   }
 
   async function prepare(signal: AbortSignal): Promise<void> {

@@ -1,3 +1,5 @@
+import type { IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import type { Endpoint } from '../../lib/observations/facts';
 import type { Route } from '../../lib/observations/observation';
@@ -12,6 +14,9 @@ export interface ApiRequest {
   signal: AbortSignal;
 }
 
+/** An answer's body, with its head. */
+export type ApiResponse = Readable & Pick<IncomingMessage, 'statusCode' | 'headers'> & { socket?: Socket };
+
 /** Reads one cluster. It can only GET. Failures are thrown as `ApiError`. */
 export interface ClusterClient {
   /** The context's name, for the screen. */
@@ -24,7 +29,7 @@ export interface ClusterClient {
   kubectlFlags?: string[];
   json<Body>(request: ApiRequest): Promise<Body>;
   stream(request: ApiRequest): Promise<Readable>;
-  /** Closes the pooled connections, which may be dead, so that the next request makes a new one. */
+  /** Gives up the pooled connections, which may be dead, so that the next request makes a new one. */
   dropIdleConnections?(): void;
 }
 

@@ -1,4 +1,9 @@
-import { request as httpRequest, type ClientRequest, type IncomingMessage } from 'node:http';
+import {
+  request as httpRequest,
+  type ClientRequest,
+  type IncomingMessage,
+  type RequestOptions,
+} from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import type { Readable } from 'node:stream';
 import type { ApiAccess, ClusterConnection } from './connection';
@@ -7,11 +12,12 @@ import { answerError } from './failures';
 import { codeOf } from '../system/errors';
 import type { ApiError } from './errors';
 import { tallyRequest } from './request-tally';
+import type { ApiResponse } from './contracts';
 
 export const MAX_ERROR_BODY_BYTES = 16 * 1024;
 
 export interface Sent {
-  response: IncomingMessage;
+  response: ApiResponse;
   access: ApiAccess;
 }
 
@@ -25,19 +31,26 @@ export async function sendGet(
   signal.throwIfAborted();
   const access = await unlessAborted(connection.access(), signal);
   const server = new URL(connection.server);
-  const send = server.protocol === 'https:' ? httpsRequest : httpRequest;
+  const all = { ...headers, ...access.headers };
+  const fullPath = server.pathname.replace(/\/$/, '') + path;
+  try {
+    const response =
+      (await access.http2?.get({ ...all, ':path': fullPath }, signal)) ??
+      (await getByHttp1(server, { path: fullPath, agent: access.agent, headers: all }, signal));
+    tallyRequest(path, response.statusCode);
+    return { response, access };
+  } catch (error) {
+    tallyRequest(path, undefined);
+    throw error;
+  }
+}
+
+async function getByHttp1(server: URL, options: RequestOptions, signal: AbortSignal): Promise<ApiResponse> {
   for (;;) {
-    const request = send(server, {
-      path: server.pathname.replace(/\/$/, '') + path,
-      agent: access.agent,
-      headers: { ...headers, ...access.headers },
-    });
+    const request = (server.protocol === 'https:' ? httpsRequest : httpRequest)(server, options);
     try {
-      const response = await responseTo(request, signal);
-      tallyRequest(path, response.statusCode);
-      return { response, access };
+      return await responseTo(request, signal);
     } catch (error) {
-      tallyRequest(path, undefined);
       // The server may close an idle connection just as we use it. Each retry takes one from the pool.
       if (!request.reusedSocket || !['ECONNRESET', 'EPIPE'].includes(codeOf(error))) throw error;
     }
@@ -80,7 +93,7 @@ export async function readUpTo(stream: Readable, maxBytes: number): Promise<{ te
 
 export async function readFailure(
   connection: ClusterConnection,
-  response: IncomingMessage,
+  response: ApiResponse,
   body: Readable = response,
 ): Promise<ApiError> {
   // The status is news enough when the body breaks off.

@@ -6,7 +6,7 @@ import { labPath } from '../../cluster/layout';
 import { until } from '../../cluster/wait';
 import { endingAt } from '../sign-in/jwt';
 import { runWhyz } from '../whyz';
-import { refuse, statusOf, watchOf, type Exchange } from './proxy';
+import { breakOff, refuse, statusOf, watchOf, type Exchange } from './proxy';
 import { LEASE_SECONDS } from './puppet';
 import { detailWhen, expectAllAccountedFor, podAccess, setStage, sourceWhen, staleSpot } from './stage';
 
@@ -62,7 +62,7 @@ test.concurrent('410 as a status, inside a stream and between pages', async (con
       exchange.query.delete('resourceVersion');
       return exchange.query.has('continue') && laterPages++ === 0 && expire(exchange);
     };
-    for (const { response } of proxy.seen.filter(puppetWatch)) response.destroy();
+    for (const { response } of proxy.seen.filter(puppetWatch)) breakOff(response);
 
     await expectAllAccountedFor(stage);
     expect(lists() - before).toBe(place === 'page' ? 4 : 1);

@@ -1,8 +1,14 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import { Agent, createServer, request as send } from 'node:https';
-import type { AddressInfo, Socket } from 'node:net';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import {
+  createSecureServer,
+  type Http2ServerRequest,
+  type Http2ServerResponse,
+  type Http2Session,
+} from 'node:http2';
+import { Agent, request as send } from 'node:https';
+import type { AddressInfo } from 'node:net';
 import { API_SERVER, pkiPath } from '../../cluster/layout';
 
 export interface Exchange {
@@ -13,7 +19,7 @@ export interface Exchange {
   headers: IncomingHttpHeaders;
   isWatch: boolean;
   at: number;
-  response: ServerResponse;
+  response: Http2ServerResponse;
 }
 
 type Match = (exchange: Exchange) => boolean;
@@ -33,26 +39,35 @@ export function refuse({ response }: Exchange, code: number, reason: string, hea
   return true;
 }
 
-/** Stands on loopback between whyz and the lab's API server, and breaks what it is told to. */
+/** Without an error, the reset would look like a clean end. */
+export function breakOff(response: Http2ServerResponse): void {
+  response.stream.destroy(new Error('cut'));
+}
+
+function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
+  const isOfHop = /^(?::|connection$|keep-alive$|transfer-encoding$)/;
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !isOfHop.test(name)));
+}
+
+/** Stands on loopback between whyz and the lab's API server, and breaks what it is told to. It speaks only HTTP/2 to whyz. */
 export class FaultProxy {
   readonly seen: Exchange[] = [];
   /** Sees each new request first. True keeps it from the API server. */
   rule: Match = () => false;
   private readonly open = new Map<Exchange, () => void>();
-  private readonly sockets = new Set<Socket>();
-  private readonly dead = new WeakSet<Socket>();
+  private readonly sessions = new Set<Http2Session>();
+  private readonly dead = new WeakSet<Http2Session>();
   private readonly agent = new Agent({ keepAlive: true, ca: readFileSync(pkiPath('ca.crt')) });
-  private readonly server = createServer(
+  private readonly server = createSecureServer(
     { cert: readFileSync(pkiPath('server.crt')), key: readFileSync(pkiPath('server.key')) },
     (request, response) => this.handle(request, response),
   );
 
   /** Resolves with its address. */
   async start(): Promise<string> {
-    this.server.keepAliveTimeout = 0;
-    this.server.on('secureConnection', (socket) => {
-      this.sockets.add(socket);
-      socket.once('close', () => this.sockets.delete(socket));
+    this.server.on('session', (session) => {
+      this.sessions.add(session);
+      session.once('close', () => this.sessions.delete(session));
     });
     await once(this.server.listen(0, '127.0.0.1'), 'listening');
     return `https://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
@@ -67,34 +82,36 @@ export class FaultProxy {
   }
 
   cut(matches: Match): void {
-    for (const { response } of this.silence(matches)) response.destroy();
+    for (const { response } of this.silence(matches)) breakOff(response);
   }
 
   /** Every present connection, idle ones too, swallows whatever it is sent from now on. */
   deadenAll(): void {
     this.silence(() => true);
-    for (const socket of this.sockets) this.dead.add(socket);
+    for (const session of this.sessions) this.dead.add(session);
   }
 
   stop(): void {
-    this.server.close().closeAllConnections();
+    this.server.close();
+    for (const session of this.sessions) session.destroy();
     this.agent.destroy();
   }
 
-  private handle(request: IncomingMessage, response: ServerResponse): void {
-    if (this.dead.has(request.socket)) return;
+  private handle(request: Http2ServerRequest, response: Http2ServerResponse): void {
+    const { session } = request.stream;
+    if (!session || this.dead.has(session)) return;
     const url = new URL(API_SERVER);
     const [path = '', search = ''] = (request.url ?? '').split('?');
     const query = new URLSearchParams(search);
     const resource = path.split('/').at(-1) ?? '';
-    const headers = { ...request.headers, host: url.host };
+    const headers = { ...endToEnd(request.headers), host: url.host };
     const exchange = { resource, query, headers, isWatch: query.has('watch'), at: Date.now(), response };
     this.seen.push(exchange);
     if (this.rule(exchange)) return;
 
     const upstream = send(url, { path: `${path}?${query.toString()}`, headers, agent: this.agent });
     let answer: IncomingMessage | undefined;
-    const breakOff = (): void => void (this.open.has(exchange) && response.destroy());
+    const fail = (): void => void (this.open.has(exchange) && breakOff(response));
     const detach = (): void => {
       this.open.delete(exchange);
       answer?.unpipe(response);
@@ -102,9 +119,9 @@ export class FaultProxy {
     };
     this.open.set(exchange, detach);
     response.once('close', detach);
-    upstream.on('error', breakOff).on('response', (incoming) => {
-      answer = incoming.on('error', breakOff);
-      response.writeHead(answer.statusCode ?? 502, answer.headers).flushHeaders();
+    upstream.on('error', fail).on('response', (incoming) => {
+      answer = incoming.on('error', fail);
+      response.writeHead(answer.statusCode ?? 502, endToEnd(answer.headers));
       answer.pipe(response);
     });
     upstream.end();

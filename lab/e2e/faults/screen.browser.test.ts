@@ -9,7 +9,7 @@ import { apiServerCommand } from '../../cluster/control-plane';
 import { connectLab } from '../../cluster/lab';
 import { BRIDGE_ADDRESS } from '../../cluster/layout';
 import { until } from '../../cluster/wait';
-import { refuse, watchOf } from './proxy';
+import { breakOff, refuse, watchOf } from './proxy';
 import { LEASE_SECONDS } from './puppet';
 import { detailWhen, expectAllAccountedFor, setStage, sourceWhen, staleSpot, type Stage } from './stage';
 
@@ -119,7 +119,7 @@ test.concurrent('a laptop sleeps, and wakes with its connections dead', async (c
   await Promise.all([shows('stale'), sleep((2 * LEASE_SECONDS + 8) * 1000)]);
 
   // The network comes back a little after the machine does.
-  proxy.rule = (exchange) => (exchange.response.destroy(), true);
+  proxy.rule = (exchange) => (breakOff(exchange.response), true);
   const heard = viewer.messages.length;
   const wokeAt = Date.now();
   process.kill(whyz.pid, 'SIGCONT');
