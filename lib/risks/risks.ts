@@ -17,6 +17,7 @@ import { probeKilled } from './probe-killed';
 import { rbacDenied } from './rbac-denied';
 import { readyWhenLeading } from './ready-when-leading';
 import { unchecked, type Outcome, type Prospect, type RiskRule } from './risk';
+import { syncTimeout } from '../attempt/deadlines';
 
 /** In the order in which a start would meet them. */
 const riskRules: RiskRule[] = [
@@ -53,13 +54,30 @@ function unseenStart({ lastStart, needs, attempts }: Prospect): Unchecked[] {
     const how = attempts.length > 0 ? 'get to work' : 'run';
     return [unchecked(null, `whyz has not seen it ${how}, so it does not know all that a start needs.`)];
   }
-  const lacks = [
-    ...(needs.kinds.length === 0 ? ['which kinds it watches'] : []),
-    ...(lastStart.sync.finishedAt === null || lastStart.sync.inferredFrom ? ['how long its sync takes'] : []),
+  const hasTimeout = syncTimeout(lastStart, lastStart.sync, null) !== null;
+  const isUntimed = lastStart.sync.finishedAt === null || lastStart.sync.inferredFrom !== null;
+  const nameThem = { text: 'client-go names its informers at verbosity 3, as with -v=3.' };
+  return [
+    ...(needs.kinds.length === 0
+      ? [
+          {
+            ...unchecked(
+              'rbac-denied',
+              'What whyz could read of its log does not say which kinds it watches.',
+            ),
+            remedy: nameThem,
+          },
+        ]
+      : []),
+    ...(hasTimeout && isUntimed
+      ? [
+          unchecked(
+            'cache-sync-timeout',
+            'What whyz could read of its log does not say how long its sync takes.',
+          ),
+        ]
+      : []),
   ];
-  return lacks.length > 0
-    ? [unchecked(null, `What whyz could read of its log does not say ${lacks.join(', or ')}.`)]
-    : [];
 }
 
 function outcomesOf(assessment: Assessment): Outcome[] {

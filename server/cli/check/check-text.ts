@@ -20,14 +20,14 @@ function writeUnchecked(page: Page, { unchecked = [] }: ControllerEntry): void {
   writeList(
     page,
     'Unseen',
-    unchecked.map(({ why }) => why),
+    unchecked.map(({ why, remedy }) => (remedy ? `${why} ${remedy.text}` : why)),
   );
 }
 
 function writeRisks(page: Page, entry: ControllerEntry, now: number): void {
   for (const risk of entry.risks ?? []) {
     page.gap();
-    page.prose('', `✕ WOULD FAIL ${entry.key}`, 'red');
+    page.prose('', `✕ ${risk.confidence === 'certain' ? 'WOULD' : 'MAY'} FAIL ${entry.key}`, 'red');
     page.prose('  ', risk.summary, 'bold');
     page.prose('  ', sureness(risk));
     writeSteps(page, 'Next', risk.nextSteps);
@@ -49,7 +49,7 @@ export function checkText(
   const others = controllers.filter((entry) => !atRisk.includes(entry));
   const all = plural(controllers.length, 'controller');
   const answer =
-    atRisk.length > 0 ? `${atRisk.length} of ${all} would not start again` : `no risk found in ${all}`;
+    atRisk.length > 0 ? `${atRisk.length} of ${all} may not start again` : `no risk found in ${all}`;
   page.prose(
     '',
     `${source.cluster}: ${answer}${withManifests ? ', with these manifests applied' : ''}`,
@@ -75,7 +75,7 @@ export function checkText(
     );
   if (whole.length > 0) {
     page.gap();
-    page.prose('', `✓ ${whole.length} with no risk found`, 'green');
+    page.prose('', `✓ ${whole.length} fully checked`, 'green');
     page.prose('  ', names(whole), 'dim');
   }
   const isListed = unfold || partly.length <= 3;
@@ -86,7 +86,7 @@ export function checkText(
   }
   if (!isListed) {
     page.gap();
-    page.prose('', `? ${partly.length} with no risk found, and only partly checked`, 'bold');
+    page.prose('', `? ${partly.length} partly checked`, 'bold');
     page.prose('  ', `${names(partly)}. Name one, or use --json, to see why.`, 'dim');
   }
   writeBlindSpots(page, source.blindSpots);
