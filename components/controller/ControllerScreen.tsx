@@ -27,6 +27,7 @@ import { Handovers } from './Handovers';
 import { LogPanel } from './LogPanel';
 import { NotLoaded } from './NotLoaded';
 import { RepeatingErrors } from './RepeatingErrors';
+import { RestartRisks } from './RestartRisks';
 
 function Title({ detail }: { detail: ControllerDetail }): ReactNode {
   const gone = goneLabel(detail);
@@ -109,6 +110,7 @@ function Controller({ id, attempt, line }: { id: string; attempt: string | null;
                 </p>
               </Notice>
             )}
+          <RestartRisks detail={detail} />
           {!rolloutMatters(detail) && <RolloutPanel detail={detail} />}
         </div>
         <div>

@@ -30,6 +30,7 @@ export function withoutFuture(detail: ControllerDetail): ControllerDetail {
     ignored: ignored.map(withoutSteps),
     focus: focus && { ...settled(focus), signals: [] },
     rollout: rollout && { ...rollout, deadline: null, wayBack: [] },
+    risks: [],
     deadline: null,
     blockedWrites: [],
     settingErrors: [],

@@ -8,6 +8,7 @@ import { replaceParams } from '../shared/url';
 import { VerdictIcon } from '../shared/verdict';
 import styles from './ControllerList.module.css';
 import { ControllerRow } from './ControllerRow';
+import { RestartRiskLine } from './RestartRiskLine';
 import { useRowsDrawn } from './use-rows-drawn';
 
 const rowsAtFirst = 100;
@@ -98,6 +99,8 @@ export function ControllerList({
           <Rows entries={spelledOut} mostDrawn={mostDrawn} />
         </div>
       )}
+      {/* Below what is wrong already. */}
+      {!filtered && <RestartRiskLine entries={entries} />}
       {folded.length > 0 && (
         <HealthyFold entries={folded} mostDrawn={mostDrawn} alone={spelledOut.length === 0} />
       )}

@@ -1,3 +1,4 @@
+import { IconRefreshAlert } from '@tabler/icons-react';
 import { memo, type ReactNode } from 'react';
 import type { ControllerEntry } from '../../lib/view/entry';
 import { Countdown } from '../shared/Countdown';
@@ -49,6 +50,11 @@ export const ControllerRow = memo(function ControllerRow({ entry }: { entry: Con
                   {findingLabels[id]}
                 </Tag>
               ))}
+            {text.risks && (
+              <Tag hint={entry.risks?.map(({ summary }) => summary).join('\n')}>
+                <IconRefreshAlert size={12} aria-hidden /> {text.risks}
+              </Tag>
+            )}
             {text.rollout && <small title={entry.rollout?.summary}>{text.rollout}</small>}
           </span>
         </p>

@@ -57,6 +57,7 @@ export function FilterBar({
       </span>
       {filter.verdict && <FilterChip param="verdict" label={`Verdict: ${verdictLabels[filter.verdict]}`} />}
       {filter.cause && <FilterChip param="cause" label={`Cause: ${causeLabels[filter.cause]}`} />}
+      {filter.risky && <FilterChip param="risk" label="Restart risk" />}
       <CauseSelect causes={causes} chosen={filter.cause} />
       <SearchInput
         className={styles.search}

@@ -24,6 +24,7 @@ function useFilter(text: string): Filter {
     text,
     cause: isCause(cause) ? cause : null,
     verdict: verdicts.find((verdict) => verdict === params.get('verdict')) ?? null,
+    risky: params.get('risk') === 'any',
   };
 }
 
@@ -48,7 +49,7 @@ export function OverviewScreen(): ReactNode {
   // Read once, so that the list is not drawn again with every tick.
   const { now } = readStream();
   const shown = controllers.filter((entry) => matchesFilter(entry, filter, now));
-  const filtered = filter.text !== '' || filter.cause !== null || filter.verdict !== null;
+  const filtered = filter.text !== '' || filter.cause !== null || filter.verdict !== null || filter.risky;
   return (
     <>
       <FilterBar

@@ -36,12 +36,20 @@ function describeSync({ synced, started }: SyncProgress): string {
   return `${synced}/${started} synced`;
 }
 
+function describeRisks({ risks = [] }: ControllerEntry): string | null {
+  const [first] = risks;
+  if (!first) return null;
+  const what = first.confidence === 'likely' ? 'Likely restart risk' : 'Restart risk';
+  return `${what}: ${findingLabels[first.id]}${risks.length > 1 ? ` +${risks.length - 1}` : ''}`;
+}
+
 type Part =
   | 'ready'
   | 'likely'
   | 'readiness'
   | 'sample'
   | 'blocks'
+  | 'risks'
   | 'rollout'
   | 'progress'
   | 'sync'
@@ -60,6 +68,7 @@ export function rowText(entry: ControllerEntry): Record<Part, string | null> {
     readiness: entry.judgedByReadiness ? 'judged by readiness' : null,
     sample: sample ? describeSample(sample) : null,
     blocks: entry.blockedWrites.length > 0 ? 'blocks writes' : null,
+    risks: describeRisks(entry),
     rollout: rollout && rollout.state !== 'complete' ? `Rollout ${rollout.state} · ${rollout.summary}` : null,
     progress: describeProgress(entry),
     sync: sync && describeSync(sync),
@@ -70,7 +79,7 @@ export function rowText(entry: ControllerEntry): Record<Part, string | null> {
   };
 }
 
-/** The id and the label of its cause and of each warning. */
-export function findingWords({ cause, warnings }: ControllerEntry): string[] {
-  return [...(cause ? [cause] : []), ...warnings].flatMap(({ id }) => [id, findingLabels[id]]);
+/** The id and the label of its cause and of each warning and risk. */
+export function findingWords({ cause, warnings, risks = [] }: ControllerEntry): string[] {
+  return [...(cause ? [cause] : []), ...warnings, ...risks].flatMap(({ id }) => [id, findingLabels[id]]);
 }

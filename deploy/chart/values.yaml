@@ -17,7 +17,7 @@ rbac:
   create: true
   # False leaves out every ClusterRole and its binding. It needs `namespaces`.
   clusterRoles: true
-  # With `namespaces`: also read nodes, ClusterRoles, their bindings and webhook configurations.
+  # With `namespaces`: also read nodes, namespaces, CRDs, ClusterRoles, their bindings and webhook configurations.
   readClusterScoped: false
   # Reach pods through the API server when their address does not answer. It opens every port of
   # every watched pod to whyz's account, past any NetworkPolicy.

@@ -2,6 +2,8 @@ import type { Page } from 'playwright-core';
 import type { ClientMessage, ServerMessage } from '../../lib/stream/messages';
 import { inferred, measured } from '../../lib/view/basis';
 import type { ControllerDetail } from '../../lib/view/detail';
+import type { ControllerEntry } from '../../lib/view/entry';
+import type { SourceStatus } from '../../lib/view/source';
 
 export type Change = (detail: ControllerDetail, now: number) => void;
 
@@ -24,6 +26,19 @@ function changeMessages(page: Page, change: (message: ServerMessage) => void): P
 export function changeDetail(page: Page, change: Change): Promise<void> {
   return changeMessages(page, (message) => {
     if (message.type === 'detail' && message.detail) change(message.detail, message.now);
+  });
+}
+
+/** Changes each controller both in the list and on its own page. */
+export function changeEntries(
+  page: Page,
+  change: (entry: ControllerEntry) => void,
+  source: Partial<SourceStatus> = {},
+): Promise<void> {
+  return changeMessages(page, (message) => {
+    if ('controllers' in message) for (const entry of message.controllers) change(entry);
+    if (message.type === 'detail' && message.detail) change(message.detail);
+    if ('source' in message && message.source) Object.assign(message.source, source);
   });
 }
 

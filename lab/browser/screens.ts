@@ -4,11 +4,12 @@ import * as lines from '../../lib/testing/lines';
 import { sourceOf } from '../../lib/testing/views';
 import type { SourceStatus } from '../../lib/view/source';
 import { asLiveCluster, outage } from './as-live';
-import { changeDetail, deleted, joinLate, slowSync } from './changed-views';
+import { changeDetail, changeEntries, deleted, joinLate, slowSync } from './changed-views';
 import { crowdedKey, crowdedRecording } from './crowded-recording';
 import { demo, diedSyncing, findController, isCrashing } from './demo';
 import { night, serveIncidents } from './night';
 import { pausedAt, startReplay } from './replay';
+import { withRisks } from './restart-risks';
 import { rolloutRecording } from './rollout-recording';
 import type { Recording } from '../../server/recording/format';
 import type { RunningWhyz } from '../e2e/whyz';
@@ -78,7 +79,12 @@ function explainLog(page: Page): Promise<void> {
 
 /** Every screen, with each of its panels drawn at least once. */
 export const screens: Record<string, Screen> = {
-  overview: { recording: 'demo', path: '/?healthy=shown', ready: 'rect[data-cause]' },
+  overview: {
+    recording: 'demo',
+    path: '/?healthy=shown',
+    before: (page) => changeEntries(page, (entry) => entry.verdict === 'healthy' && withRisks(entry)),
+    ready: 'rect[data-cause]',
+  },
   'late overview': { recording: 'demo', path: '/', before: joinLate, ready: 'rect[data-cause]' },
   'crowded overview': { recording: 'crowded', path: '/', ready: 'rect[data-cause]' },
   'crashing controller': {
@@ -112,6 +118,13 @@ export const screens: Record<string, Screen> = {
     ready: anyLine,
   },
   'bad object': { recording: 'work', path: '/controller/?id=db/Deployment/cache-operator', ready: anyLine },
+  'restart risks': {
+    recording: 'work',
+    path: '/controller/?id=db/Deployment/cache-operator',
+    before: (page) => changeDetail(page, withRisks),
+    after: (page) => page.getByText('could not be checked').click(),
+    ready: anyLine,
+  },
   'deleted controller': { ...timedOutPage, before: (page) => changeDetail(page, deleted) },
   'unobserved past': {
     recording: 'demo',

@@ -40,12 +40,12 @@ const resolved = (name: string, cluster: string | undefined) =>
   until(`${name} in ${cluster} to resolve`, async () =>
     (await prometheus.alerts(name)).every(({ labels }) => labels.cluster !== cluster),
   );
-/** Waits until the last failure is well outside every window but the longest. */
-const failureAged = () =>
-  until('the failure to age', async () => {
-    const recent = 'last_over_time(whyz_controller_verdict{cluster="eu", verdict="failing"}[6s])';
-    return (await prometheus.query(recent)).length === 0;
-  });
+/** Waits until a series is well outside every window but the longest. */
+const aged = (series: string, window: string) =>
+  until(
+    `${series} to age`,
+    async () => (await prometheus.query(`last_over_time(${series}[${window}])`)).length === 0,
+  );
 
 beforeAll(async () => {
   const rules = shippedRules
@@ -83,6 +83,24 @@ test('an alert for a risk gives way to one for a failure, and clusters keep thei
   await resolved('WhyzControllerAtRisk', 'us');
 });
 
+test('a restart risk warns, holds until whyz has checked again, and gives way to a failure', async () => {
+  const name = 'WhyzControllerRestartRisk';
+  const risks = [finding('crd-missing')];
+  us.feed.entries = [entryOf('operator', { risks })];
+  const { labels, annotations, activeAt } = await firing(name, 'us', 'Risk: Kind not served (crd-missing).');
+  expect(labels.severity).toBe('warning');
+  expect(annotations.dashboard_url).toBe('https://whyz.example.com/controller/?id=db/Deployment/operator');
+
+  us.feed.entries = [entryOf('operator')];
+  await aged('whyz_controller_restart_risk', '4s');
+  expect((await firing(name, 'us', 'An earlier check found: Kind not served')).activeAt).toBe(activeAt);
+
+  us.feed.entries = [entryOf('operator', { risks: [] })];
+  eu.feed.entries = [{ ...failing('panic'), risks }];
+  await resolved(name, 'us');
+  expect(await prometheus.alerts(name)).toEqual([]);
+});
+
 test('one alert lasts through a new cause, a dead whyz and a blind one, and ends with recovery', async () => {
   const { activeAt } = await firing('WhyzControllerFailing', 'eu');
   const stillFiring = async (description: string) =>
@@ -94,7 +112,7 @@ test('one alert lasts through a new cause, a dead whyz and a blind one, and ends
   eu.down = true;
   await firing('WhyzDown', 'eu');
   expect(await prometheus.alerts('WhyzDown')).toHaveLength(1);
-  await failureAged();
+  await aged('whyz_controller_verdict{cluster="eu", verdict="failing"}', '6s');
   await stillFiring('It failed earlier with: Out of memory (oom-killed). Panic (panic).');
 
   eu.feed.entries = [entryOf('operator', { verdict: 'unknown' })];

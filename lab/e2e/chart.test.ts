@@ -92,12 +92,16 @@ describe('the defaults', () => {
     expect(podOf(defaults).containers[0]?.securityContext?.readOnlyRootFilesystem).toBe(true);
   });
 
-  test('only list and watch, but for logs, the two reviews and the metrics token', () => {
+  test('only list and watch, but for logs, what a restart needs, the two reviews and the metrics token', () => {
     expect(rightsOf(defaults, 'whyz').filter((right) => !/^(list|watch) [a-z]+$/.test(right))).toEqual([
       'create serviceaccounts/token',
       'create subjectaccessreviews',
       'create tokenreviews',
+      'get customresourcedefinitions',
+      'get namespaces',
+      'get persistentvolumeclaims',
       'get pods/log',
+      'get serviceaccounts',
     ]);
     expect(rightsOf(defaults, 'whyz-metrics')).toEqual(['get /metrics']);
   });

@@ -90,6 +90,19 @@ describe('summarise', () => {
     expect(summarise(detail, live)).not.toContain(undo.command);
   });
 
+  it('ends with the risks of a restart, and gives their steps only when nothing is wrong yet', () => {
+    const failing = panicked();
+    const step = { text: 'Raise the limit.' };
+    const risk = { ...failing.cause!, id: 'oom-killed' as const, summary: 'Ask @bob.', nextSteps: [step] };
+    const detail = { ...failing, risks: [risk], unchecked: [{ id: null, why: '', remedy: null }] };
+    const lines = '- Out of memory (certain): Ask `@bob`.\n- 1 thing could not be checked.\n';
+    expect(summarise(detail, live).split('**If it restarted now**\n')[1]).toBe(lines);
+    expect(summarise({ ...detail, cause: null, warnings: [] }, { ...live, past: true })).toContain(
+      `**If it had restarted then**\n${lines}1. ${step.text}`,
+    );
+    expect(summarise({ ...detail, risks: [] }, live)).not.toContain('If it restarted');
+  });
+
   it('keeps text from the cluster inside code', () => {
     const markup = '``` @alice [a](http://evil.example) <b>x</b> www.evil.example <!here>';
     const changes = measured([{ container: markup, what: markup, from: markup, to: `\n${markup}` }], '');

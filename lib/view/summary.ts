@@ -5,6 +5,7 @@ import type { RepeatingError } from './entry';
 import { causeLabels, warningLabels, type Finding } from './finding';
 import type { Change, RolloutView } from './rollout';
 import { code, fenced, prose } from './summary-markdown';
+import { risksTitle } from './summary-risks';
 import {
   briefBlocker,
   describeInCommon,
@@ -97,6 +98,17 @@ function rolloutSections(rollout: RolloutView, answered: string | undefined): st
   ];
 }
 
+function riskLines({ risks = [], unchecked = [] }: ControllerDetail, withSteps: boolean): string[] {
+  if (risks.length === 0) return [];
+  return [
+    ...bullets([
+      ...risks.map(({ id, confidence, summary }) => `${labels[id]} (${confidence}): ${summary}`),
+      unchecked.length > 0 ? `${plural(unchecked.length, 'thing')} could not be checked.` : null,
+    ]),
+    ...(withSteps ? stepLines(risks.flatMap(({ nextSteps }) => nextSteps.slice(0, 1))) : []),
+  ];
+}
+
 /** Markdown for an incident channel. Text from the cluster cannot become markup, a link or a mention. */
 export function summarise(detail: ControllerDetail, origin: SummaryOrigin): string {
   const { cause, warnings, rollout, blockedWrites, verdict } = detail;
@@ -141,6 +153,8 @@ export function summarise(detail: ControllerDetail, origin: SummaryOrigin): stri
     ...(rollout ? rolloutSections(rollout, lead?.summary) : []),
     ...section('Next steps', stepLines(nextSteps)),
     ...section('The way back', rollout && inTrouble ? stepLines(stepsNotIn(rollout.wayBack, nextSteps)) : []),
+    // Steps for a later start must not be taken for the way out of the present trouble.
+    ...section(risksTitle(origin.kind === 'cluster' && origin.past === true), riskLines(detail, !lead)),
   ];
   return `${blocks.join('\n\n')}\n`;
 }

@@ -1,6 +1,7 @@
 import { shareUsed } from '../../lib/attempt/hang';
 import type { Phase } from '../../lib/view/phases';
 import { causeLabels, warningLabels } from '../../lib/view/finding';
+import { extentChecked } from '../../lib/view/summary-risks';
 import type { Family, SeriesValue } from './family';
 import type { ControllerSnapshot, Present } from './snapshot';
 
@@ -30,6 +31,21 @@ const presentFamilies: Family<Present>[] = [
         1,
         { warning: id, title: warningLabels[id] },
       ]),
+  },
+  {
+    name: 'whyz_controller_restart_risk',
+    help: '1 for each cause that it would fail with if it started now.',
+    labels: ['cause', 'title'],
+    read: ({ entry: { risks = [] } }) => risks.map(({ id }) => [1, { cause: id, title: causeLabels[id] }]),
+  },
+  {
+    name: 'whyz_controller_restart_checked',
+    help: '1 once all or part of a restart has been checked. Without it, the lack of a risk says nothing.',
+    labels: ['extent'],
+    read: ({ entry }): SeriesValue[] => {
+      const extent = extentChecked(entry);
+      return extent === 'none' ? [] : [[1, { extent }]];
+    },
   },
   {
     name: 'whyz_controller_pods_ready',

@@ -35,6 +35,7 @@ describe('of scripted controllers', () => {
   const feed = new ScriptedFeed();
   const scrape = scraper(feed);
   const cause = { id: 'panic', confidence: 'certain', subject: 'from a log', summary: 'from a log' } as never;
+  const risk = { id: 'oom-killed', subject: 'from a log', summary: 'from a log' } as never;
 
   it('follows the verdict, and forgets a controller that is gone', async () => {
     feed.entries = [entryOf('a', { verdict: 'failing', cause })];
@@ -47,6 +48,21 @@ describe('of scripted controllers', () => {
     ]);
     feed.entries = [];
     expect(await scrape('whyz_controller_')).toEqual([]);
+  });
+
+  it('has one series for each kind of risk, and tells no risk from no check', async () => {
+    const unchecked = { id: 'config-missing', why: 'from a log', remedy: null } as const;
+    feed.entries = [
+      entryOf('blind', { risks: [], unchecked: [{ ...unchecked, id: null }] }),
+      entryOf('clear', { risks: [], unchecked: [] }),
+      entryOf('doomed', { risks: [risk, risk], unchecked: [unchecked] }),
+      entryOf('waiting'),
+    ];
+    expect(await scrape('whyz_controller_restart_')).toEqual([
+      'whyz_controller_restart_risk{name="doomed",cause="oom-killed",title="Out of memory"} 1',
+      'whyz_controller_restart_checked{name="doomed",extent="part"} 1',
+      'whyz_controller_restart_checked{name="clear",extent="all"} 1',
+    ]);
   });
 
   it('has no series for a depth or a limit that is not known', async () => {
@@ -72,11 +88,12 @@ describe('of scripted controllers', () => {
   });
 
   it('keeps the worst controllers, and counts all of them', async () => {
-    const healthy = Array.from({ length: 1002 }, (_, index) => entryOf(`a${index}`));
-    feed.entries = [...healthy, entryOf('z', { verdict: 'failing', cause })];
+    const healthy = Array.from({ length: 1001 }, (_, index) => entryOf(`a${index}`));
+    feed.entries = [...healthy, entryOf('y', { risks: [risk] }), entryOf('z', { verdict: 'failing', cause })];
     const lines = await scrape();
     expect(lines.filter((line) => line.startsWith('whyz_controller_verdict'))).toHaveLength(1000);
     expect(lines).toContain('whyz_controller_verdict{name="z",verdict="failing"} 1');
+    expect(lines).toContain('whyz_controller_verdict{name="y",verdict="healthy"} 1');
     expect(lines).toContain('whyz_metrics_omitted{what="controllers"} 3');
     expect(lines).toContain('whyz_controllers{verdict="healthy"} 1002');
     feed.entries = [];

@@ -3,6 +3,7 @@ import type { ControllerEntry, QueueSummary } from '../../lib/view/entry';
 import type { Deadline, Phase } from '../../lib/view/phases';
 import { compareEntries } from '../../lib/view/order';
 import type { SourceStatus } from '../../lib/view/source';
+import { hasRisk } from '../../lib/view/summary-risks';
 import type { Moment } from '../feed/feed';
 import { exportedQueues } from './queues';
 
@@ -41,10 +42,15 @@ function presentOf(entry: ControllerEntry, outline: Outline | null, now: number)
   return { now, entry, phases, deadlines, queues, queuesOmitted: omitted };
 }
 
+/** The limit drops these first, so that it costs no alert. */
+function isQuiet(entry: ControllerEntry): boolean {
+  return entry.verdict === 'healthy' && !hasRisk(entry);
+}
+
 export function takeSnapshot({ model, now, source }: Moment, viewers: number): Snapshot {
   const entries = model.entries(now);
   const controllers = entries
-    .toSorted(compareEntries)
+    .toSorted((a, b) => Number(isQuiet(a)) - Number(isQuiet(b)) || compareEntries(a, b))
     .slice(0, maxControllers)
     .map((entry) => ({
       identity: {

@@ -41,7 +41,7 @@ groups:
           dashboard_url: 'https://whyz.example.com/controller/?id={{ $labels.controller_namespace }}/{{ $labels.controller_kind }}/{{ $labels.controller_name }}'
           incident_url: 'https://whyz.example.com/incidents/?id={{ $labels.controller_namespace }}/{{ $labels.controller_kind }}/{{ $labels.controller_name }}'
 
-      # Held in the same way. It gives way to the alert above, so that a controller has one at most.
+      # Held in the same way. It gives way to the alert above, so that one trouble raises one alert.
       - alert: WhyzControllerAtRisk
         expr: |
           max by (cluster, controller_namespace, controller_kind, controller_name) (
@@ -74,6 +74,43 @@ groups:
             whyz warned earlier of:{{ range . }} {{ .Labels.title }} ({{ .Labels.warning }}).{{ end }}
             {{- else -}}
             It was at risk when whyz last saw it.
+            {{- end -}}
+            {{- end -}}
+          dashboard_url: 'https://whyz.example.com/controller/?id={{ $labels.controller_namespace }}/{{ $labels.controller_kind }}/{{ $labels.controller_name }}'
+          incident_url: 'https://whyz.example.com/incidents/?id={{ $labels.controller_namespace }}/{{ $labels.controller_kind }}/{{ $labels.controller_name }}'
+
+      # The wait outlasts an upgrade that replaces a role or a CRD. The second half holds an alert that
+      # already fires until whyz has checked again, as after its own restart.
+      - alert: WhyzControllerRestartRisk
+        expr: |
+          max by (cluster, controller_namespace, controller_kind, controller_name) (
+            max_over_time(whyz_controller_restart_risk[2m])
+            or
+            (
+              max_over_time(whyz_controller_restart_risk[15m])
+              unless on (cluster, controller_namespace, controller_kind, controller_name)
+              max_over_time(whyz_controller_restart_checked[2m])
+            )
+            and on (cluster, controller_namespace, controller_kind, controller_name)
+            ALERTS{alertname="WhyzControllerRestartRisk", alertstate="firing"}
+          )
+          unless on (cluster, controller_namespace, controller_kind, controller_name)
+          ALERTS{alertname="WhyzControllerFailing", alertstate="firing"}
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.controller_kind }} {{ $labels.controller_namespace }}/{{ $labels.controller_name }} may not survive a restart'
+          description: >-
+            {{- $series := printf "whyz_controller_restart_risk{cluster=%q, controller_namespace=%q, controller_kind=%q, controller_name=%q}"
+            $labels.cluster $labels.controller_namespace $labels.controller_kind $labels.controller_name -}}
+            {{- with printf "max by (cause, title) (%s)" $series | query | sortByLabel "cause" -}}
+            Risk:{{ range . }} {{ .Labels.title }} ({{ .Labels.cause }}).{{ end }}
+            {{- else -}}
+            {{- with printf "max by (cause, title) (last_over_time(%s[15m]))" $series | query | sortByLabel "cause" -}}
+            An earlier check found:{{ range . }} {{ .Labels.title }} ({{ .Labels.cause }}).{{ end }}
+            {{- else -}}
+            An earlier check found a risk.
             {{- end -}}
             {{- end -}}
           dashboard_url: 'https://whyz.example.com/controller/?id={{ $labels.controller_namespace }}/{{ $labels.controller_kind }}/{{ $labels.controller_name }}'

@@ -4,6 +4,8 @@
 {{- /* Kept to this release's series, so that among several releases each alert fires once and links to the right one. */}}
 {{- $own := printf "namespace=%q, job=%q" .Release.Namespace (include "whyz.fullname" .) }}
 {{- $rules = $rules | replace "whyz_controller_verdict{" (printf "whyz_controller_verdict{%s, " $own) }}
+{{- $rules = $rules | replace "whyz_controller_restart_risk[" (printf "whyz_controller_restart_risk{%s}[" $own) }}
+{{- $rules = $rules | replace "whyz_controller_restart_checked" (printf "whyz_controller_restart_checked{%s}" $own) }}
 {{- $rules = $rules | replace "whyz_cluster_connected" (printf "whyz_cluster_connected{%s}" $own) }}
 {{- end }}
 apiVersion: monitoring.coreos.com/v1
