@@ -13,6 +13,8 @@ export interface WhyzOptions {
   env?: Record<string, string>;
   /** Puts another command around whyz, such as `lab.laptopCommand`. It must exec whyz, not fork it. */
   wrap?: (argv: string[]) => string[];
+  /** Is given all of its output so far, whenever there is more. */
+  onOutput?: (stdout: string) => void;
 }
 
 export interface Outcome {
@@ -76,7 +78,7 @@ export async function startWhyz(args: string[], options: WhyzOptions = {}): Prom
   };
 }
 
-function launch(args: string[], { env, wrap }: WhyzOptions): Launched {
+function launch(args: string[], { env, wrap, onOutput }: WhyzOptions): Launched {
   const home = mkdtempSync(join(tmpdir(), 'whyz-home-'));
   const argv = [process.execPath, executable, ...args];
   const [program = process.execPath, ...rest] = wrap ? wrap(argv) : argv;
@@ -88,6 +90,7 @@ function launch(args: string[], { env, wrap }: WhyzOptions): Launched {
   let stdout = '';
   let stderr = '';
   child.stdout.setEncoding('utf8').on('data', (text: string) => (stdout += text));
+  child.stdout.on('data', () => onOutput?.(stdout));
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
   const address = new Promise<string>((resolve) => {
     child.stdout.on('data', () => {

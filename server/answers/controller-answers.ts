@@ -105,7 +105,10 @@ export class ControllerAnswers {
   private async answer(open: Open): Promise<void> {
     const { context, controller } = this;
     const { signal } = open.scope;
-    const release = open.last === null ? context.initialList.expect('look', signal) : null;
+    const release =
+      open.last === null
+        ? context.initialList.expect('look', signal, controller.workload.fact.namespace)
+        : null;
     open.busy = true;
     const { answer, againMs } = await open.answerer();
     if (!signal.aborted && !isDeepStrictEqual(answer, open.last)) {

@@ -39,7 +39,7 @@ export class StackDump {
     }
     const candidate = pprofCandidate(endpointSearch(run), run.loggedPprofAddress);
     if (!candidate) return this.lose('No pprof port is known.', pprofRemedy(this.context, run));
-    const release = context.initialList.expect('look', run.podSignal);
+    const release = context.initialList.expect('look', run.podSignal, run.pod.fact.namespace);
     void this.take(candidate).finally(release);
   }
 

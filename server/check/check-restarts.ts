@@ -25,10 +25,10 @@ export async function checkRestarts(
 ): Promise<void> {
   async function check(controller: ControllerKey): Promise<void> {
     await setImmediate();
-    const assessment = feed.assessment(controller);
+    const assessment = feed.standing(controller)?.assessment;
     if (!assessment) return;
     const next = await readNextStart(reads, applied, needsOf(assessment));
-    const state = feed.assessment(controller)?.controller;
+    const state = feed.standing(controller)?.assessment.controller;
     if (state?.workload.uid !== assessment.controller.workload.uid || feed.current().source.error !== null)
       return;
     const observation = { ...next, at: Date.now(), controller };

@@ -7,6 +7,8 @@ export type Release = () => void;
 /** Notices the moment when the first picture of the cluster is complete. */
 export class InitialList {
   private readonly awaited = { list: 0, look: 0 };
+  /** By namespace, with null for what is of the whole cluster. */
+  private readonly awaitedIn = new Map<string | null, number>();
   private readonly lastCalls = new Set<() => void>();
   private finished = false;
   private check: NodeJS.Immediate | undefined;
@@ -15,20 +17,24 @@ export class InitialList {
   constructor(
     private readonly onComplete: () => void,
     signal: AbortSignal,
+    /** Told of each namespace for which nothing is awaited any more, long before the others may be. */
+    private readonly onExamined?: (namespace: string) => void,
   ) {
     onAbort(signal, () => this.finish());
   }
 
   /** A `list` is awaited however long it takes; a `look` only for a while after the lists are in. */
-  expect(kind: 'list' | 'look', signal: AbortSignal): Release {
+  expect(kind: 'list' | 'look', signal: AbortSignal, namespace: string | null = null): Release {
     if (this.finished || signal.aborted) return () => {};
     this.awaited[kind]++;
+    this.awaitedIn.set(namespace, (this.awaitedIn.get(namespace) ?? 0) + 1);
     let released = false;
     const release = (): void => {
       if (released) return;
       released = true;
       forget();
       this.awaited[kind]--;
+      this.awaitedIn.set(namespace, (this.awaitedIn.get(namespace) ?? 0) - 1);
       // Deferred, because finished work often starts more.
       if (!this.finished) this.check ??= setImmediate(() => this.review());
     };
@@ -45,10 +51,17 @@ export class InitialList {
 
   private review(): void {
     this.check = undefined;
+    if (!this.awaitedIn.get(null)) this.reportExamined();
     if (this.awaited.list > 0) return;
     if (this.awaited.look === 0) for (const lastCall of this.lastCalls) lastCall();
     if (this.awaited.look === 0) this.complete();
     else this.patience ??= setTimeout(() => this.complete(), INITIAL_LIST_PATIENCE_MS);
+  }
+
+  private reportExamined(): void {
+    for (const [namespace, count] of this.awaitedIn) {
+      if (count === 0 && namespace !== null && this.awaitedIn.delete(namespace)) this.onExamined?.(namespace);
+    }
   }
 
   private complete(): void {

@@ -32,6 +32,8 @@ export interface ObserveOptions extends Selection {
   ownNamespace?: string;
   onNarrowed?(message: string): void;
   emit(observation: Observation): void;
+  /** Told, during the initial list, of each namespace whose controllers have been examined. */
+  onExamined?: (namespace: string) => void;
   /** Is given a way to ask whether the cluster has a workload. */
   onDiscovering?(exists: (key: ControllerKey) => boolean): void;
   /** Asked about once a second for each pod. */
@@ -88,6 +90,7 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
       initialList: new InitialList(
         () => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }),
         signal,
+        options.onExamined,
       ),
       probeBudget: new Budget(PROBES.budget),
       logBudget: new Budget(LOGS.budget),

@@ -67,7 +67,7 @@ export class HiddenGrants {
     candidate.framework = null;
     this.logsRead++;
     if (delayMs > 0) await pause(delayMs, signal);
-    const release = context.initialList.expect('look', signal);
+    const release = context.initialList.expect('look', signal, workload.fact.namespace);
     // Whoever may not read logs either is told so by the controllers that are listed.
     candidate.framework = await context.logBudget
       .run('steady', signal, () => frameworkInLog(context, workload, signal))

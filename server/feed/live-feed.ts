@@ -1,10 +1,9 @@
 import type { ControllerKey } from '../../lib/observations/key';
 import type { Attention, Observation } from '../../lib/observations/observation';
 import type { Question } from '../../lib/observations/questions';
-import { ClusterModel } from '../../lib/present/cluster-model';
+import { ClusterModel, type Standing } from '../../lib/present/cluster-model';
 import { SleepDetector } from '../collect/sleep';
 import type { Feed, Moment } from './feed';
-import type { Assessment } from '../../lib/verdict/assessment';
 
 /** A model on the wall clock, which the collectors fill and ask where to look. */
 export class LiveFeed implements Feed {
@@ -50,9 +49,9 @@ export class LiveFeed implements Feed {
     return this.model.keys();
   }
 
-  assessment(key: ControllerKey): Assessment | undefined {
+  standing(key: ControllerKey): Standing | null {
     this.sleep.check();
-    return this.model.standing(key, this.stoppedAt ?? Date.now())?.assessment;
+    return this.model.standing(key, this.stoppedAt ?? Date.now());
   }
 
   current(): Moment {

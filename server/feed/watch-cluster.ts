@@ -32,6 +32,7 @@ export interface ClusterWatch {
   prometheus?: NamedPrometheus;
   /** Told when only the context's namespace is watched. */
   onNarrowed?: (message: string) => void;
+  onExamined?: (namespace: string) => void;
   /** Called once the feed has taken the observation in. */
   onObservation: (observation: Observation) => void;
   signal: AbortSignal;

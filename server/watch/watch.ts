@@ -41,7 +41,7 @@ export function resourcePath({ resource, namespace }: ResourceAccess): string {
 export function watchResource<Item>(context: Context, options: WatchOptions<Item>): void {
   const { resource, namespace, labelSelector, fieldSelector, signal } = options;
   const access = { resource, namespace };
-  const release = context.initialList.expect(options.awaitedAs, signal);
+  const release = context.initialList.expect(options.awaitedAs, signal, namespace);
   let settled = false;
   const health = new WatchHealth(context, access, options.optional ?? false, signal);
 

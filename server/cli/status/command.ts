@@ -1,5 +1,5 @@
 import type { Moment } from '../../feed/feed';
-import { Player } from '../../feed/player';
+import { LiveFeed } from '../../feed/live-feed';
 import { reportOf } from '../../feed/report';
 import type { StatusFlags } from '../flags';
 import {
@@ -16,6 +16,8 @@ import { answerTo, refuseIncomplete } from './answer';
 import { statusText } from './status-text';
 import { parseTarget, type Target } from './target';
 import type { Examined } from './past-status';
+import type { Observation } from '../../../lib/observations/observation';
+import { AsKnown } from './as-known';
 
 /** Prints the present answer once. */
 export async function status(
@@ -33,7 +35,7 @@ export async function status(
 
   const examined =
     flags.at === undefined
-      ? await examine(source, target, signal)
+      ? await examine(source, target, flags, invocation)
       : await (await import('./past-status')).statusAt(flags.at, source, target, flags, invocation);
   if (!examined) return exitCodeOfSignal(signal);
   const report = answerTo(examined.report, target, flags.namespace ?? []);
@@ -44,6 +46,7 @@ export async function status(
         colour: wantsColour(invocation),
         unfold: target !== null,
         detailOf: examined.detailOf,
+        wasPrinted: examined.wasPrinted,
       });
   invocation.out(text);
   if (report.controllers.some(({ verdict }) => verdict === 'failing')) return exitCodes.failing;
@@ -51,29 +54,37 @@ export async function status(
   return exitCodes.ok;
 }
 
+function examinedAt(moment: Moment): Examined {
+  return { report: reportOf(moment), detailOf: (key) => moment.model.detail(key, null, moment.now) };
+}
+
 async function examine(
   source: RecordedSource | ClusterSource,
   target: Target | null,
-  signal: AbortSignal,
+  { json }: StatusFlags,
+  invocation: Invocation,
 ): Promise<Examined | null> {
-  const moment =
-    source.kind === 'recording' ? recordedMoment(source) : await liveMoment(source, target, signal);
-  return (
-    moment && { report: reportOf(moment), detailOf: (key) => moment.model.detail(key, null, moment.now) }
-  );
-}
-
-function recordedMoment({ recording, demo }: RecordedSource): Moment {
-  const player = new Player(recording, demo);
-  player.seek(demo ? recording.header.opensAt : recording.header.endsAt, 0);
-  return player.current();
-}
-
-async function liveMoment(
-  { scope }: ClusterSource,
-  target: Target | null,
-  signal: AbortSignal,
-): Promise<Moment | null> {
+  if (source.kind === 'recording') {
+    const { recording, demo } = source;
+    const player = new (await import('../../feed/player')).Player(recording, demo);
+    player.seek(demo ? recording.header.opensAt : recording.header.endsAt, 0);
+    return examinedAt(player.current());
+  }
+  const feed = new LiveFeed();
+  const known = new AsKnown(feed, invocation, !json && target === null);
+  const listening = {
+    onObservation: (observation: Observation) => known.note(observation),
+    onExamined: (namespace: string) => known.noteExamined(namespace),
+    onNarrowed(message: string): void {
+      known.eraseProgress();
+      source.scope.onNarrowed?.(message);
+    },
+  };
   const { listOnce } = await import('./list-once');
-  return listOnce({ ...scope, only: target ?? undefined }, signal);
+  const moment = await listOnce(
+    { ...source.scope, ...listening, only: target ?? undefined },
+    invocation.signal,
+    feed,
+  ).finally(() => known.eraseProgress());
+  return moment && { ...examinedAt(moment), wasPrinted: (entry) => known.has(entry) };
 }

@@ -1,7 +1,7 @@
 import { formatDuration } from '../../../lib/text/format';
 import type { Moment } from '../../feed/feed';
 import { LiveFeed } from '../../feed/live-feed';
-import { watchCluster } from '../../feed/watch-cluster';
+import { watchCluster, type ClusterWatch } from '../../feed/watch-cluster';
 import { CommandError } from '../invocation';
 import type { ClusterSource } from '../source';
 
@@ -9,7 +9,7 @@ const patienceMs = 180_000;
 
 /** Watches the cluster until every pod found was examined once. Null when `signal` aborts first. */
 export function listOnce(
-  scope: ClusterSource['scope'],
+  { onObservation, ...scope }: ClusterSource['scope'] & Partial<Pick<ClusterWatch, 'onObservation'>>,
   signal: AbortSignal,
   feed: LiveFeed = new LiveFeed(),
 ): Promise<Moment | null> {
@@ -27,6 +27,7 @@ export function listOnce(
       oneOff: true,
       signal: finished.signal,
       onObservation: (observation) => {
+        onObservation?.(observation);
         if (observation.type === 'surveyed') resolve(feed.current());
         if (observation.type === 'disconnected') {
           reject(new CommandError(`${observation.cluster}: ${observation.reason}`));

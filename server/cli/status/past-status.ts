@@ -8,10 +8,13 @@ import { CommandError, type Invocation } from '../invocation';
 import { withPast } from '../past';
 import type { ClusterSource, RecordedSource } from '../source';
 import { isTarget, type Target } from './target';
+import type { ControllerEntry } from '../../../lib/view/entry';
 
 export interface Examined {
   report: Report;
   detailOf: (key: ControllerKey) => ControllerDetail | null;
+  /** Whether it has been printed already. */
+  wasPrinted?: (entry: ControllerEntry) => boolean;
 }
 
 /** How things stood at a time. Throws if that time was not observed, or is no longer kept. */

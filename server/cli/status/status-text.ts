@@ -15,12 +15,14 @@ export interface TextOptions {
   /** Shows every controller in full, even a healthy one or one of many. */
   unfold: boolean;
   detailOf: (key: ControllerKey) => ControllerDetail | null;
+  /** For those that were printed as they became known. */
+  wasPrinted?: (entry: ControllerEntry) => boolean;
 }
 
 const mostNames = 12;
 
 /** The report as text, for someone who has just been paged. */
-export function statusText(report: Report, { colour, unfold, detailOf }: TextOptions): string {
+export function statusText(report: Report, { colour, unfold, detailOf, wasPrinted }: TextOptions): string {
   const { controllers, source, now } = report;
   const page = new Page(colour);
   const isFolded = (entry: ControllerEntry): boolean => isSettled(entry) && !unfold;
@@ -33,7 +35,7 @@ export function statusText(report: Report, { colour, unfold, detailOf }: TextOpt
   }
   const shown = controllers.filter((entry) => !isFolded(entry));
   const isBrief = shown.length > 1 && !unfold;
-  for (const entry of shown) {
+  for (const entry of shown.filter((each) => !wasPrinted?.(each))) {
     page.gap();
     writeAnswer(page, entry);
     (isBrief ? writeInBrief : writeInFull)(page, entry, detailOf(entry.key), now);

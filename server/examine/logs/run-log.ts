@@ -40,7 +40,7 @@ export class RunLog {
     onClue: (milestone: Milestone | null) => void,
   ) {
     this.reader = new LogReader(context, run, onClue);
-    this.examined = context.initialList.expect('look', run.podSignal);
+    this.examined = context.initialList.expect('look', run.podSignal, run.pod.fact.namespace);
     this.reading = childScope(run.podSignal);
     context.apiHealth.join(
       {

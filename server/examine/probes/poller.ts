@@ -41,7 +41,7 @@ export class Poller {
   }
 
   pollSoon(): void {
-    this.asked ??= this.context.initialList.expect('look', this.signal);
+    this.asked ??= this.context.initialList.expect('look', this.signal, this.run.pod.fact.namespace);
   }
 
   pollIfAsked(): void {
