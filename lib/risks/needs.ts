@@ -27,6 +27,8 @@ export interface Needs {
 /** What a log calls a source that is no kind, or whose kind it does not give. */
 const noKind = /^(?:unknown|channel|func|PartialObjectMetadata|Unstructured)$|[^\w.-]/;
 
+const justStartedMs = 180_000;
+
 /** Newest first, without sidecars. */
 export function ownAttempts(assessment: Assessment): Attempt[] {
   return allAttempts(assessment)
@@ -60,6 +62,13 @@ function versionOf(source: string, { lines }: Attempt): string | null {
   return null;
 }
 
+/** Soon after a start, a count that was taken since may be the present one, and would hide all growth. */
+function countThen(attempt: Attempt, source: string, now: number): number | null {
+  const finishedAt = attempt.sync.finishedAt ?? 0;
+  const wasCounted = attempt.answers.countHistory.get(source)?.some(({ at }) => at <= finishedAt);
+  return wasCounted || now - finishedAt > justStartedMs ? countAtStart(attempt, source) : null;
+}
+
 /** An election may be given a lease by a guess, which is no basis here. */
 function leaseOf(attempts: Attempt[]): Needs['lease'] {
   for (const { election, pod, lines } of attempts) {
@@ -84,7 +93,7 @@ export function needsOf(assessment: Assessment): Needs {
       ? sourcesOf(telling, last !== undefined).map((source) => ({
           source,
           version: versionOf(source, telling),
-          countAtStart: countAtStart(telling, source),
+          countAtStart: countThen(telling, source, assessment.now),
         }))
       : [],
     reconciled: [

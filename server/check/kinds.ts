@@ -75,13 +75,11 @@ async function permissionOf(
 function standIns(rules: Rules | null): NeededKind[] {
   if (!rules || rules.after.some(({ verbs }) => verbs.includes('watch') || verbs.includes('*'))) return [];
   const named = namedResources(rules.before, 'watch').filter(({ resource }) => !resource.includes('/'));
-  return named
-    .slice(0, 1)
-    .map(({ group, resource }) => ({
-      source: group ? `${resource}.${group}` : resource,
-      version: null,
-      countAtStart: null,
-    }));
+  return named.slice(0, 1).map(({ group, resource }) => ({
+    source: group ? `${resource}.${group}` : resource,
+    version: null,
+    countAtStart: null,
+  }));
 }
 
 export async function readKinds(
@@ -102,6 +100,7 @@ export async function readKinds(
   const { resources: before, unlisted } = apis;
   const definitions = applied?.all<Raw<V1CustomResourceDefinition>>('CustomResourceDefinition') ?? [];
   const after = definitions.length > 0 ? withDefinitions(before, definitions) : before;
+  const own = before.filter(({ group }) => needs.reconciled.includes(group));
 
   async function kindOf(needed: NeededKind): Promise<KindFact> {
     const { source, version } = needed;
@@ -115,7 +114,9 @@ export async function readKinds(
     };
     const api =
       resolveKind(source, version, before, rules?.before ?? []) ??
-      resolveKind(source, version, after, rules?.after ?? []);
+      resolveKind(source, version, after, rules?.after ?? []) ??
+      // With its roles gone, only its log tells its own kind from another group's of that name.
+      resolveKind(source, version, own, []);
     if (!api) {
       const isServed = after.some(({ kind, resource }) => [kind, resource].includes(source));
       return isServed || unlisted.length > 0 ? unknown : { ...unknown, servedBefore: [], servedAfter: [] };

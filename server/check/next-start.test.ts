@@ -4,6 +4,7 @@ import { probeFact } from '../../lib/testing/facts';
 import { FakeCluster } from '../../lib/testing/fake-cluster';
 import {
   electionStarted,
+  info,
   leaseAcquired,
   sourceStarted,
   watchFailed,
@@ -104,6 +105,18 @@ describe('rights', () => {
     });
     expect(entry.risks?.[0]?.summary).toContain('nor clusters and configmaps');
     expect(entry.risks?.[0]?.nextSteps[0]?.command).toContain('--serviceaccount=db:db-operator');
+  });
+
+  it('without its roles, the group in its log tells its kind from another of that name', async () => {
+    const { pod, stage, remove, check } = setUp();
+    const loop = { controller: 'cluster', controllerGroup: 'db.example', controllerKind: 'Cluster' };
+    pod.log(info('Starting workers', { ...loop, 'worker count': 2 }));
+    stage.served.push('fleet.example/v1/clusters/Cluster');
+    remove('ClusterRoleBinding');
+    expect(await check()).toMatchObject({
+      risks: [{ summary: expect.stringContaining('nor clusters and configmaps') }],
+      unchecked: [],
+    });
   });
 
   it('is no risk when another authorizer allows it, or it has a kubeconfig', async () => {
