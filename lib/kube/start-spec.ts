@@ -65,7 +65,12 @@ function changesFrom(
     image: differs(({ image }) => image),
     settings: differs((each) => [
       commandLineOf(each),
-      (each.env ?? []).map(({ name, value }) => [name, value || null]),
+      (each.env ?? []).map(({ name, value, valueFrom }) => [
+        name,
+        value || null,
+        valueFrom?.configMapKeyRef?.key,
+      ]),
+      (each.envFrom ?? []).map(({ configMapRef }) => configMapRef?.name),
     ]),
   };
 }

@@ -19,6 +19,9 @@ const spec = z.object({
 /** The namespaces in which it may do something. The empty text stands for all. Null is unknown. */
 const scopes = texts.nullable();
 
+/** Stands for a namespace that is not named. */
+export const otherScope = '?';
+
 const permission = z.object({
   group: z.string(),
   resource: z.string(),
@@ -70,6 +73,8 @@ export const nextStart = z.object({
     z.object({
       about: z.enum(['workload', 'rbac', 'discovery', 'references', 'counts', 'webhooks']),
       why: z.string(),
+      /** It was no refusal, and another try may get an answer. */
+      failed: z.boolean().optional(),
     }),
   ),
 });

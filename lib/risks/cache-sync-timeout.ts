@@ -5,7 +5,7 @@ import { evidence } from '../rules/kit/evidence';
 import { allowLongerSync } from '../rules/kit/longer-start';
 import { formatDuration } from '../text/format';
 import { growthOf } from './growth';
-import { unread, type Outcome, type Prospect } from './risk';
+import { unchecked, unread, type Outcome, type Prospect } from './risk';
 
 const id = 'cache-sync-timeout';
 
@@ -24,16 +24,23 @@ function nextTimeout(
 }
 
 export function cacheSyncTimeout(prospect: Prospect): Outcome[] {
-  const { lastStart: last, next } = prospect;
+  const { lastStart: last } = prospect;
   // A sync that waited on an error measures the wait for its repair.
   const wasHeldUp = last?.sync.informers.some(
     ({ failingSince, syncedAt }) => failingSince !== null && syncedAt !== null,
   );
   if (!last || last.sync.finishedAt === null || last.sync.inferredFrom || wasHeldUp) return [];
   const about = prospect.coming(last);
-  const [timeout, growth, lastMs] = [nextTimeout(prospect, last, about), growthOf(next.kinds), tookMs(last)];
+  const [timeout, growth, lastMs] = [nextTimeout(prospect, last, about), growthOf(prospect), tookMs(last)];
   const expectedMs = lastMs * growth.factor;
   if (!timeout) return [];
+  if (expectedMs <= timeout.value && growth.isOutgrown)
+    return [
+      unchecked(
+        id,
+        `${growth.evidence[0]?.text}. That start was too small to say how long the next will take.`,
+      ),
+    ];
   if (expectedMs <= timeout.value) return unread(prospect, 'counts', id);
   return [
     {

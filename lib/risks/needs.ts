@@ -20,8 +20,8 @@ export interface Needs {
   /** The API groups of the kinds that its control loops reconcile. */
   reconciled: string[];
   lease: { namespace: string; name: string } | null;
-  /** When its last sync ended, if that was slow enough to grow with the cluster. */
-  slowSyncAt: number | null;
+  /** Its last sync. A quick one is mostly fixed costs, and does not grow in step with the cluster. */
+  sync: { endedAt: number; wasSlow: boolean } | null;
 }
 
 /** What a log calls a source that is no kind, or whose kind it does not give. */
@@ -104,6 +104,9 @@ export function needsOf(assessment: Assessment): Needs {
       ),
     ],
     lease: leaseOf(attempts),
-    slowSyncAt: last?.sync.finishedAt != null && tookMs(last) >= slowSyncMs ? last.sync.finishedAt : null,
+    sync:
+      last?.sync.finishedAt == null
+        ? null
+        : { endedAt: last.sync.finishedAt, wasSlow: tookMs(last) >= slowSyncMs },
   };
 }

@@ -1,14 +1,26 @@
 import { onWorkload, step } from '../rules/kit/commands';
 import { evidence } from '../rules/kit/evidence';
 import { shellCommand } from '../text/shell';
-import { unread, type Outcome, type Prospect } from './risk';
+import { unchecked, unread, type Outcome, type Prospect } from './risk';
 
 const id = 'pod-rejected';
 
 export function ownWebhook(prospect: Prospect): Outcome[] {
-  const { next, spec, needs } = prospect;
+  const { next, spec, needs, attempts } = prospect;
+  const ready = attempts.filter((attempt) => attempt.ready);
   const isAlone = spec.desired === 1;
-  if (!isAlone && spec.strategy !== 'stops-all') return [];
+  const lacksOthers = !isAlone && !spec.applied && needs.workload.ready === 1;
+  if (!isAlone && !lacksOthers && spec.strategy !== 'stops-all') {
+    const isOnOneNode = next.ownWebhooks.length > 0 && new Set(ready.map(({ pod }) => pod?.node)).size === 1;
+    return isOnOneNode
+      ? [
+          unchecked(
+            id,
+            'Its own webhook must admit its pods, which are all on one node. That is safe only if they go one at a time.',
+          ),
+        ]
+      : [];
+  }
   const about = prospect.coming();
   const { namespace, kind: workloadKind } = needs.workload;
   const canScale =
@@ -26,7 +38,11 @@ export function ownWebhook(prospect: Prospect): Outcome[] {
       ),
       evidence(
         'cluster',
-        isAlone ? 'It has one replica' : 'Its strategy stops every pod before it starts one',
+        isAlone
+          ? 'It has one replica'
+          : lacksOthers
+            ? 'Only one of its replicas is Ready'
+            : 'Its strategy stops every pod before it starts one',
       ),
     ],
     nextSteps: [

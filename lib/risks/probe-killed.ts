@@ -61,7 +61,7 @@ function signsOf(last: Attempt, { http }: ProbeFact): Sign[] {
 }
 
 export function probeKilled(prospect: Prospect): Outcome[] {
-  const { lastStart: last, next } = prospect;
+  const { lastStart: last } = prospect;
   const about = last && prospect.coming(last);
   const probe = about?.container?.probes.startup ? 'startup' : 'liveness';
   const spec = about?.container?.probes[probe];
@@ -79,7 +79,7 @@ export function probeKilled(prospect: Prospect): Outcome[] {
     0,
     Math.min(sync.finishedAt ?? 0, sign.at) - Math.max(sync.startedAt ?? Infinity, election?.acquiredAt ?? 0),
   );
-  const growth = growthOf(next.kinds);
+  const growth = growthOf(prospect);
   const waitsForSync = syncMs > 0 && sign.at >= (sync.finishedAt ?? 0) - 3 * spec.periodMs - 1000;
   const lastMs = sign.at - (startedAt ?? sign.at) - leaseWaitMs;
   const expectedMs = lastMs + (waitsForSync ? syncMs * (growth.factor - 1) : 0);

@@ -1,5 +1,5 @@
 import { serviceAccountUser } from '../kube/rbac';
-import type { PermissionFact } from '../observations/next-start';
+import { otherScope, type PermissionFact } from '../observations/next-start';
 import type { Denial } from '../observations/questions';
 import { describeDenial, parseDenial } from '../rules/kit/denial';
 import { evidence, logEvidence } from '../rules/kit/evidence';
@@ -19,9 +19,14 @@ interface Loss {
 }
 
 /** The scope that it loses, where the empty text is all. Undefined if it loses none. */
-function lostScope({ before, after, reviewed }: PermissionFact, needed?: string): string | undefined {
+function lostScope(
+  { before, after, reviewed }: PermissionFact,
+  needed?: string,
+  isLease: boolean = false,
+): string | undefined {
   if (!before || !after || after.includes('') || reviewed) return undefined;
-  if (needed !== undefined) return after.includes(needed) ? undefined : needed;
+  if (needed !== undefined)
+    return after.includes(needed) || (needed && after.includes(otherScope) && !isLease) ? undefined : needed;
   return before.find((scope) => !after.includes(scope)) ?? (after.length === 0 ? '' : undefined);
 }
 
@@ -58,7 +63,7 @@ function riskOf(prospect: Prospect, account: string, [first, ...others]: [Loss, 
     summary: `It would be denied: ${describeDenial(denial)}${lacking.length > 0 ? `, nor ${listOf(lacking)}` : ''}`,
     subject: resource,
     confidence:
-      refusal || reviewed === false || (wasAllowed && !prospect.spec.applied?.settings)
+      refusal || (source === null && reviewed === false) || (wasAllowed && !prospect.spec.applied?.settings)
         ? 'certain'
         : 'likely',
     evidence: [
@@ -78,6 +83,16 @@ function riskOf(prospect: Prospect, account: string, [first, ...others]: [Loss, 
   };
 }
 
+function stopsElecting({ spec, attempts }: Prospect): boolean {
+  const [was, is] = [
+    attempts[0]?.container,
+    spec.containers.find(({ name }) => name === attempts[0]?.container?.name),
+  ].map((container) =>
+    container?.args.findLast((arg) => /^--?(?:enable-)?leader-?elect(?:ion)?(?:=|$)/i.test(arg)),
+  );
+  return was !== is && (is === undefined || is.endsWith('=false'));
+}
+
 export function rbacDenied(prospect: Prospect): Outcome[] {
   const { next, spec, needs } = prospect;
   const account = spec.serviceAccount;
@@ -92,22 +107,19 @@ export function rbacDenied(prospect: Prospect): Outcome[] {
     const scope = lostScope(each.permission, refusal ? (refusal.namespace ?? '') : undefined);
     return scope === undefined ? [] : [{ ...each, namespace: scope || null }];
   });
-  // Another image may watch other kinds, and other settings fewer namespaces. Losing all of them is no such change.
+  // Another image or other settings may watch other kinds, or fewer namespaces. Losing all of them is no such change.
   const losesAll =
     lost.length === watched.length && lost.every(({ permission }) => permission.after?.length === 0);
-  const mayBeMeant = ({ permission: { after } }: Loss): boolean =>
-    !losesAll && Boolean(spec.applied?.image || (spec.applied?.settings && after?.length));
+  const mayBeMeant = !losesAll && Boolean(spec.applied?.image || spec.applied?.settings);
   const { lease } = next;
-  const leaseScope = lease && lostScope(lease, lease.namespace);
+  const leaseScope = lease && !stopsElecting(prospect) && lostScope(lease, lease.namespace, true);
   const ofLease = lease && leaseScope ? [{ permission: lease, source: null, namespace: leaseScope }] : [];
   const [first, ...others] = [
     // It asks for its lease first, and starts nothing without it.
     ...ofLease,
-    ...lost
-      .filter((loss) => !mayBeMeant(loss))
-      .sort((a, b) => a.permission.resource.localeCompare(b.permission.resource)),
+    ...(mayBeMeant ? [] : lost).sort((a, b) => a.permission.resource.localeCompare(b.permission.resource)),
   ];
-  const doubtful = lost.filter(mayBeMeant).map(({ permission }) => permission.resource);
+  const doubtful = (mayBeMeant ? lost : []).map(({ permission }) => permission.resource);
   const unresolved = next.kinds.filter(({ permission }) => !permission).map(({ source }) => source);
   return [
     ...(first ? [riskOf(prospect, account, [first, ...others])] : []),

@@ -50,8 +50,9 @@ export async function keepCheckingRestarts(
   while (!signal.aborted) {
     const { surveyed, error } = feed.current().source;
     const [startedAt, { length }] = [Date.now(), feed.keys()];
-    if (surveyed && error === null) await checkRestarts(feed, reads, null, 2).catch(onError);
+    const checks = surveyed && error === null;
+    if (checks) await checkRestarts(feed, reads, null, 2).catch(onError);
     await pause(surveyed ? Math.max(ROUND.leastMs, length * ROUND.msPerController) : 1000, signal);
-    reads.expire(length, startedAt);
+    if (checks) reads.expire(length, startedAt);
   }
 }

@@ -1,7 +1,7 @@
 import type { Applied } from '../../lib/kube/applied';
 import type { NextStart } from '../../lib/observations/next-start';
 import type { Needs } from '../../lib/risks/needs';
-import type { ClusterReads } from './cluster-reads';
+import type { ClusterReads, Unread } from './cluster-reads';
 
 /** What the parts of one controller's check share. */
 export interface Checking {
@@ -9,5 +9,5 @@ export interface Checking {
   /** Null for the cluster as it is. */
   applied: Applied | null;
   needs: Needs;
-  unread: (about: NextStart['unread'][number]['about'], why: string) => void;
+  unread: (about: NextStart['unread'][number]['about'], why: string | Unread) => void;
 }

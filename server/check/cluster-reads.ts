@@ -13,7 +13,7 @@ import type { TokenApi } from '../cluster/token-api';
 export class Unread {
   constructor(
     readonly why: string,
-    readonly isRefused: boolean = false,
+    readonly because: 'refused' | 'failed' | 'unknowable' = 'unknowable',
   ) {}
 }
 
@@ -24,15 +24,24 @@ const AS_TABLE = 'application/json;as=Table;g=meta.k8s.io;v=v1';
 type Life = 'shared' | 'object' | 'fixed';
 
 const LEAST_MS = 15_000;
+const MOST_BUSY_MS = 6000;
 const REFUSED_MS = 600_000;
 /** What holds the reads of a settled whyz to a fifth of a request a second. */
-const PACE = { sharedMsPerController: 2400, mostSharedMs: 120_000, msPerObject: 10_000, freeObjects: 6 };
+const PACE = {
+  sharedMsPerController: 2400,
+  mostSharedMs: 120_000,
+  msPerObject: 10_000,
+  freeObjects: 6,
+  perBusyMs: 100,
+};
 
 interface Kept {
   answer: Promise<unknown>;
   life: Life;
   at: number;
   usedAt: number;
+  /** A large list is read less often. */
+  tookMs?: number;
   /** A refusal is kept longer, and a failure or an absence less long. */
   lifeMs?: number;
 }
@@ -55,8 +64,9 @@ export class ClusterReads {
       object: (objects - PACE.freeObjects) * PACE.msPerObject,
       fixed: Infinity,
     };
-    for (const [key, { life, at, usedAt, lifeMs = lives[life] }] of this.kept)
-      if (usedAt < usedSince || Date.now() - at >= Math.max(LEAST_MS, lifeMs) - 1000) this.kept.delete(key);
+    for (const [key, { life, at, usedAt, tookMs = 0, lifeMs = lives[life] }] of this.kept)
+      if (usedAt < usedSince || Date.now() - at >= Math.max(LEAST_MS, lifeMs, tookMs * PACE.perBusyMs) - 1000)
+        this.kept.delete(key);
   }
 
   /** `action` completes "whyz may not …". */
@@ -78,11 +88,12 @@ export class ClusterReads {
       },
       (error: unknown) => {
         kept.lifeMs = isForbidden(error) ? REFUSED_MS : LEAST_MS;
-        return new Unread(whyUnavailable(error, action), isForbidden(error));
+        return new Unread(whyUnavailable(error, action), isForbidden(error) ? 'refused' : 'failed');
       },
     );
     const kept: Kept = { answer, life, at: Date.now(), usedAt: Date.now() };
     this.kept.set(key, kept);
+    void answer.then(() => (kept.tookMs = Math.min(Date.now() - kept.at, MOST_BUSY_MS)));
     return answer;
   }
 
@@ -135,10 +146,10 @@ export class ClusterReads {
     const refusal = `refused ${resource} ${this.client.inCluster ? '' : namespace}`;
     const refused = await this.remember(refusal, 'fixed', `get ${resource}`, async () => {
       const first = await this.remember(path, 'object', action, read);
-      if (first instanceof Unread && first.isRefused) throw new ApiError('forbidden', first.why);
+      if (first instanceof Unread && first.because === 'refused') throw new ApiError('forbidden', first.why);
     });
     return refused instanceof Unread
-      ? new Unread(`whyz may not ${action}.`, true)
+      ? new Unread(`whyz may not ${action}.`, 'refused')
       : this.remember(path, 'object', action, read);
   }
 

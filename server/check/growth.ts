@@ -21,17 +21,20 @@ const shortLived = [
   'controllerrevisions',
 ];
 
-/** Only for a sync that was slow. `scopes` are the namespaces in which the controller may watch the kind. */
+/** Fewer sync in good time, if the last start was quick. */
+const manyObjects = 5000;
+
+/** `scopes` are the namespaces in which the controller may watch the kind. */
 export async function readGrowth(
-  { reads, needs: { slowSyncAt }, unread }: Checking,
+  { reads, needs: { sync }, unread }: Checking,
   { countAtStart }: NeededKind,
   api: Omit<ApiResource, 'kind'>,
   scopes: string[] | null,
 ): Promise<KindFact['growth']> {
-  if (slowSyncAt === null) return null;
+  if (!sync) return null;
   const { resource } = api;
   const unknown = (why: string): null => {
-    unread('counts', `The growth of ${resource} since its last start is not known: ${why}`);
+    if (sync.wasSlow) unread('counts', `The growth of ${resource} since its last start is not known: ${why}`);
     return null;
   };
   if (resource === 'secrets') return unknown('whyz never lists Secrets.');
@@ -42,14 +45,15 @@ export async function readGrowth(
     countIn(await reads.get<CountPage>(path, { limit: '1' }, acceptAs('PartialObjectMetadataList'))),
   );
   if (now instanceof Unread || now === null) return unknown(now?.why ?? 'the API server gives no count.');
+  if (!sync.wasSlow && now < manyObjects) return null;
   if (countAtStart !== null && !namespace) return { then: countAtStart, now, basis: 'counted' };
   if (shortLived.includes(resource)) return unknown('whyz did not count them then.');
-  const then = await reads.remember(`created ${path} ${slowSyncAt}`, 'fixed', action, async () => {
+  const then = await reads.remember(`created ${path} ${sync.endedAt}`, 'fixed', action, async () => {
     const times = await reads.list(
       { path, metadataOnly: true },
       ({ metadata }: { metadata?: Raw<V1ObjectMeta> }) => timeOf(metadata?.creationTimestamp),
     );
-    return times.filter((at) => (at ?? 0) <= slowSyncAt).length;
+    return times.filter((at) => (at ?? 0) <= sync.endedAt).length;
   });
   return then instanceof Unread ? unknown(then.why) : { then, now, basis: 'created' };
 }

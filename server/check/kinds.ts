@@ -2,7 +2,7 @@
 import type { V1CustomResourceDefinition } from '@kubernetes/client-node';
 import { namedResources, scopesOf, type ScopedRule } from '../../lib/kube/policy';
 import type { Raw } from '../../lib/kube/raw';
-import { serviceAccountUser } from '../../lib/kube/rbac';
+import { grants, serviceAccountUser } from '../../lib/kube/rbac';
 import {
   resolveKind,
   unprovided,
@@ -16,6 +16,8 @@ import type { Checking } from './checking';
 import { Unread } from './cluster-reads';
 import { readGrowth } from './growth';
 import { readPolicies } from './policies';
+import type { Applied } from '../../lib/kube/applied';
+import { listOf } from '../../lib/text/format';
 
 /** Null is an account that says nothing of its rights. `before` is absent for a workload that is new. */
 export interface Accounts {
@@ -35,7 +37,7 @@ async function readRules(checking: Checking, accounts: Accounts): Promise<Rules 
   if (accounts.after === null) return null;
   const policies = await readPolicies(checking.reads, checking.applied, namespace);
   if (policies instanceof Unread) {
-    checking.unread('rbac', policies.why);
+    checking.unread('rbac', policies);
     return null;
   }
   return {
@@ -55,8 +57,12 @@ async function permissionOf(
 ): Promise<PermissionFact> {
   const unknown = { group, resource, verb: verbs[0], before: null, after: null, reviewed: null };
   if (!rules) return unknown;
+  // A rule for some names does for an informer that has made do with one, and for no other.
+  const unnamed = (own: ScopedRule[]): ScopedRule[] =>
+    own.filter(({ resourceNames }) => !resourceNames?.length);
+  const needsAll = !lease && scopesOf(unnamed(rules.before), verbs, group, resource).length > 0;
   const scopes = (own: ScopedRule[], wanted: string[]): string[] =>
-    scopesOf(own, wanted, group, resource, lease?.name);
+    scopesOf(needsAll ? unnamed(own) : own, wanted, group, resource, lease?.name);
   const holds = (found: string[]): boolean =>
     found.some((scope) => !lease || ['', lease.namespace].includes(scope));
   const [before, after] = [scopes(rules.before, verbs), scopes(rules.after, verbs)];
@@ -82,6 +88,11 @@ function standIns(rules: Rules | null): NeededKind[] {
   }));
 }
 
+function mayInstallDefinitions(own: ScopedRule[], applied: Applied): boolean {
+  const create = { verb: 'create', group: 'apiextensions.k8s.io', resource: 'customresourcedefinitions' };
+  return [...own, ...applied.rulesOfJobs()].some((rule) => grants(rule, create));
+}
+
 export async function readKinds(
   checking: Checking,
   accounts: Accounts,
@@ -94,7 +105,7 @@ export async function readKinds(
     ...needs.lease,
   };
   if (apis instanceof Unread) {
-    checking.unread('discovery', apis.why);
+    checking.unread('discovery', apis);
     return { kinds: [], lease, unprovided: [] };
   }
   const { resources: before, unlisted } = apis;
@@ -148,9 +159,15 @@ export async function readKinds(
     applied && rules
       ? unprovided(accounts.before === undefined ? null : rules.before, rules.after, after, needs.reconciled)
       : [];
+  const installs = asked.length > 0 && rules && applied && mayInstallDefinitions(rules.after, applied);
+  if (installs)
+    checking.unread(
+      'discovery',
+      `Its roles newly watch ${listOf(asked.map(({ resource }) => resource))}, which nothing provides yet, but it or a hook may install CRDs.`,
+    );
   return {
     kinds: await Promise.all((needs.kinds.length > 0 ? needs.kinds : standIns(rules)).map(kindOf)),
     lease,
-    unprovided: asked.filter(({ group }) => !unlisted.includes(group)),
+    unprovided: (installs ? [] : asked).filter(({ group }) => !unlisted.includes(group)),
   };
 }

@@ -172,9 +172,34 @@ describe('rights', () => {
       [deployment({}, { serviceAccountName: 'new' }), object('v1', 'ServiceAccount', 'new')],
       ['rbac-denied leases'],
     ],
+    [
+      'drop a rule with its feature',
+      [role(rules.clusters, rules.leases), deployment({ args: ['--sync-config=false'] })],
+      [],
+    ],
+    [
+      'drop the lease with its election',
+      [role(rules.clusters, rules.configMaps), deployment({ args: ['--leader-elect=false'] })],
+      [],
+    ],
+    [
+      'hold a rule to one name',
+      [role(rules.clusters, rules.leases, { ...rules.configMaps, resourceNames: ['one'] })],
+      ['rbac-denied configmaps'],
+    ],
     ['hold only the workload', [deployment()], []],
   ])('manifests that %s', async (_, manifests, expected) => {
     expect(await setUp().risks(...manifests)).toEqual(expected);
+  });
+
+  it('no other namespace that grants it something is named', async () => {
+    const { fake, remove, put, risks } = setUp();
+    remove('ClusterRoleBinding');
+    put(binding('db'), binding('payroll'));
+    expect(await risks()).toEqual([]);
+    expect(
+      JSON.stringify(fake.model.standing(fake.key, fake.now)?.assessment.controller.nextStart),
+    ).not.toContain('payroll');
   });
 
   it('an aggregated role has the rules of its parts', async () => {
@@ -234,6 +259,8 @@ describe('kinds', () => {
     expect(await risks(backups)).toEqual(['crd-missing backups.db.example']);
     expect(await risks(backups, definition('backups', 'Backup', ['v1', true]))).toEqual([]);
     expect(await risks(withRule(rule('monitoring.example', 'monitors')))).toEqual([]);
+    const installer = rule('apiextensions.k8s.io', 'customresourcedefinitions', ['create']);
+    expect(await risks(role(...Object.values(rules), rule('db.example', 'backups'), installer))).toEqual([]);
     put(backups);
     expect([await risks(), await risks(backups)]).toEqual([[], []]);
   });
@@ -287,6 +314,17 @@ describe('references', () => {
       [],
       expect.stringContaining('Certificate c may create it'),
     ]);
+    const budget = object('policy/v1', 'PodDisruptionBudget', 'x', {
+      spec: { selector: { matchLabels: { app: 'x' } } },
+    });
+    expect(await risks(workload, budget)).toEqual(['mount-failed v']);
+    const job = object('batch/v1', 'Job', 'j', {
+      spec: { template: { spec: { containers: [{ args: ['--secret-name=x'] }] } } },
+    });
+    const maker = object(rbac, 'Role', 'r', {
+      rules: [rule('', 'secrets', ['create']), { ...rule('', 'secrets'), resourceNames: ['x'] }],
+    });
+    expect([await risks(workload, job), await risks(workload, maker)]).toEqual([[], []]);
     stage.refused = /secrets/;
     expect(doubtsOf(await check(workload))).toBe('It requires Secret x, but whyz may not get secrets in db.');
   });
@@ -311,6 +349,16 @@ describe('time and memory', () => {
     expect((await risks(deployment({ args: ['--cache-sync-timeout=20s'] })))?.[0]).toContain(
       'cache-sync-timeout',
     );
+  });
+
+  it('growth from a start that cannot be scaled is said to be unchecked', async () => {
+    const { fake, put, check } = setUp();
+    put(...clusters(50, fake.now - 60_000), ...clusters(6000, fake.now + 1000));
+    const entry = await check();
+    expect([idsOf(entry), doubtsOf(entry)]).toEqual([
+      [],
+      expect.stringContaining('6,050 Cluster objects, of which 50'),
+    ]);
   });
 
   it('a probe is too short only for an endpoint that waits for the start', async () => {

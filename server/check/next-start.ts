@@ -1,6 +1,6 @@
 import type { Applied } from '../../lib/kube/applied';
 import { referencesOf, startSpecOf, templateOf, type AnyWorkload } from '../../lib/kube/start-spec';
-import type { NextStart } from '../../lib/observations/next-start';
+import { otherScope, type NextStart, type PermissionFact } from '../../lib/observations/next-start';
 import type { Needs } from '../../lib/risks/needs';
 import { workloadKind } from '../../lib/kube/kinds/registry';
 import type { Checking } from './checking';
@@ -45,6 +45,28 @@ function over(live: AnyWorkload | null, manifest: AnyWorkload): AnyWorkload {
   };
 }
 
+/** Viewers of its namespace see this, and may have no right to know who else grants it something. */
+function withoutOtherNamespaces<Found extends Pick<NextStart, 'kinds' | 'lease'>>(
+  found: Found,
+  own: string,
+): Found {
+  const masked = <Fact extends PermissionFact>(fact: Fact, known: string[]): Fact => {
+    const after = fact.after && [
+      ...new Set(fact.after.map((scope) => (known.includes(scope) ? scope : otherScope))),
+    ];
+    return { ...fact, before: after, after };
+  };
+  const { kinds, lease } = found;
+  return {
+    ...found,
+    kinds: kinds.map((kind) => ({
+      ...kind,
+      permission: kind.permission && masked(kind.permission, ['', own]),
+    })),
+    lease: lease && masked(lease, ['', own, lease.namespace]),
+  };
+}
+
 /** What the controller would meet. Whatever cannot be read is said in it. */
 export async function readNextStart(
   reads: ClusterReads,
@@ -56,7 +78,11 @@ export async function readNextStart(
     reads,
     applied,
     needs,
-    unread: (about, why) => void (unread.some((each) => each.why === why) || unread.push({ about, why })),
+    unread(about, reason) {
+      const { why, because } = typeof reason === 'string' ? new Unread(reason) : reason;
+      if (!unread.some((each) => each.why === why))
+        unread.push({ about, why, ...(because === 'failed' && { failed: true }) });
+    },
   };
   const { namespace, kind, name, desired } = needs.workload;
   const live = await readWorkload(checking);
@@ -64,7 +90,7 @@ export async function readNextStart(
   const changed = manifest && !(live instanceof Unread) ? over(live, manifest) : null;
   const workload = changed ?? live;
   if (live instanceof Unread || workload instanceof Unread || !workload) {
-    checking.unread('workload', live instanceof Unread ? live.why : 'It is no longer in the cluster.');
+    checking.unread('workload', live instanceof Unread ? live : 'It is no longer in the cluster.');
     return {
       type: 'next-start',
       spec: null,
@@ -80,7 +106,9 @@ export async function readNextStart(
   const before = live ? startSpecOf(kind, live, null, desired).serviceAccount : undefined;
   const labels = templateOf(kind, workload).metadata?.labels ?? {};
   const [kinds, absent, ownWebhooks] = await Promise.all([
-    readKinds(checking, { before, after: spec.serviceAccount }),
+    readKinds(checking, { before, after: spec.serviceAccount }).then((found) =>
+      applied ? found : withoutOtherNamespaces(found, namespace),
+    ),
     readAbsent(checking, referencesOf(kind, workload)),
     readOwnWebhooks(checking, { labels, selector: workload.spec?.selector ?? { matchLabels: labels } }),
   ]);

@@ -67,7 +67,7 @@ export async function readPolicies(
     async () =>
       policiesOf(await Promise.all([listRbac(reads, 'cluster'), listRbac(reads, '')]), applied, null),
   );
-  if (!(whole instanceof Unread) || !whole.isRefused) return whole;
+  if (!(whole instanceof Unread) || whole.because !== 'refused') return whole;
   const cluster = await reads.remember('cluster rbac', 'shared', 'list clusterroles and their bindings', () =>
     listRbac(reads, 'cluster'),
   );

@@ -22,7 +22,7 @@ async function inCluster(
   if (key === null) return 'there';
   if (kind === 'Secret') return new Unread('whyz never reads a Secret, and so not its keys.');
   const path = corePath('configmaps', namespace, name);
-  const keys = await reads.remember(`keys ${path}`, 'object', `get configmaps in ${namespace}`, async () =>
+  const keys = await reads.remember(`keys ${path}`, 'shared', `get configmaps in ${namespace}`, async () =>
     keysOf((await reads.find<Keyed>(path)) ?? {}),
   );
   return keys instanceof Unread ? keys : keys.includes(key) ? 'there' : 'key';
@@ -36,7 +36,7 @@ async function lookUp(checking: Checking, reference: Reference): ReturnType<type
   // An apply keeps the keys that something else wrote, as a controller does into an empty Secret.
   const found = await inCluster(checking, reference);
   if (found === 'there' || found instanceof Unread) return found;
-  const maker = kind === 'ServiceAccount' ? null : applied?.makerOf(name);
+  const maker = kind === 'ServiceAccount' ? null : applied?.makerOf(kind, name);
   if (maker) return new Unread(`it is not there yet, and ${maker} may create it.`);
   return provided ? 'key' : found;
 }
@@ -46,8 +46,12 @@ export async function readAbsent(checking: Checking, references: Reference[]): P
     references.map(async (reference) => ({ reference, answer: await lookUp(checking, reference) })),
   );
   const byReason = new Map<string, Set<string>>();
+  const failure = answers.find(
+    ({ answer }) => answer instanceof Unread && answer.because === 'failed',
+  )?.answer;
+  if (failure instanceof Unread) checking.unread('references', failure);
   for (const { reference, answer } of answers) {
-    if (answer instanceof Unread)
+    if (answer instanceof Unread && answer.because !== 'failed')
       byReason.set(
         answer.why,
         (byReason.get(answer.why) ?? new Set<string>()).add(`${reference.kind} ${reference.name}`),

@@ -106,12 +106,12 @@ async function servesAlone(
 export async function readOwnWebhooks(checking: Checking, own: OwnPods): Promise<NextStart['ownWebhooks']> {
   const found: NextStart['ownWebhooks'] = [];
   const holds = (answer: boolean | Unread): boolean => {
-    if (answer instanceof Unread) checking.unread('webhooks', answer.why);
+    if (answer instanceof Unread) checking.unread('webhooks', answer);
     return answer === true;
   };
   for (const kind of KINDS) {
     const all = await configurations(checking, kind);
-    if (all instanceof Unread) checking.unread('webhooks', all.why);
+    if (all instanceof Unread) checking.unread('webhooks', all);
     for (const webhook of all instanceof Unread
       ? []
       : all.flatMap((each) => podWebhooks(kind, each, own.labels))) {

@@ -57,7 +57,7 @@ function examine(
   applied: Applied | null,
   flags: CheckFlags,
   invocation: Invocation,
-): Promise<Report | null> {
+): Promise<{ report: Report; failure: string | null } | null> {
   const { signal } = invocation;
   const { connection } = source.scope;
   const coming = applied ? workloadsIn(applied, source.scope) : [];
@@ -87,10 +87,14 @@ function examine(
     await checkRestarts(feed, reads, applied);
     signal.throwIfAborted();
     const report = reportOf(feed.current());
+    const [failure = null] = feed.keys().flatMap((key) => {
+      const next = feed.assessment(key)?.controller.nextStart;
+      return next?.unread.filter(({ failed }) => failed).map(({ why }) => why) ?? `${key} was not checked.`;
+    });
     const controllers = report.controllers
       .map((entry) => (added.has(entry.key) ? asNew(entry) : entry))
       .sort((a, b) => Number(!a.risks?.length) - Number(!b.risks?.length));
-    return answerTo({ ...report, controllers }, target, namespaces);
+    return { report: answerTo({ ...report, controllers }, target, namespaces), failure };
   });
 }
 
@@ -104,8 +108,9 @@ export async function check(
   const source = await openSource(flags, invocation);
   if (source?.kind !== 'cluster') throw new CommandError(`${nothingConfigured}.`);
   const applied = await appliedFrom(flags, source, invocation);
-  const report = await examine(source, target, applied, flags, invocation);
-  if (!report) return exitCodeOfSignal(invocation.signal);
+  const examined = await examine(source, target, applied, flags, invocation);
+  if (!examined) return exitCodeOfSignal(invocation.signal);
+  const { report, failure } = examined;
 
   const options = {
     colour: wantsColour(invocation),
@@ -115,5 +120,6 @@ export async function check(
   invocation.out(flags.json ? terminalJson(report) : checkText(report, options));
   if (report.controllers.some(({ risks }) => risks?.length)) return exitCodes.failing;
   refuseIncomplete(report);
+  if (failure) throw new CommandError(`The answer is incomplete: ${failure}`);
   return exitCodes.ok;
 }
