@@ -28,7 +28,7 @@ const chromium: Requirement = {
  * Each group gets a lab to itself, since its controllers race real deadlines and must not be starved.
  * The first two start a dozen or more at once. Files that match none share one more.
  */
-const labGroups = [/incident-full-queue/, /frameworks\//, /incident-|diagnosis|wait\.test/];
+const labGroups = [/incident-full-queue/, /frameworks\/|\/check\.test/, /incident-|diagnosis|wait\.test/];
 
 function labRuns(files: string[]): TestRun[] {
   const groupOf = (file: string): number => labGroups.findIndex((group) => group.test(file));

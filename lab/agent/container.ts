@@ -1,4 +1,5 @@
 import type { V1Container, V1Probe } from '@kubernetes/client-node';
+import { parseQuantity } from '../../lib/parse/quantity';
 import { messageOf } from '../sandbox/programs';
 import { BackOff } from './back-off';
 import { ContainerState } from './container-state';
@@ -107,6 +108,7 @@ export class ContainerRunner {
       signal.addEventListener('abort', stop, { signal: alive.signal });
       void this.probe(instance, alive.signal);
       void this.scriptOutOfMemory(instance, alive.signal);
+      void this.enforceMemoryLimit(instance, alive.signal);
       // With no process to exit, a scripted init container would hold up its pod for good.
       if (this.context.isScripted && this.isInit && !isSidecar(this.spec)) void instance.stop(0);
     }
@@ -120,6 +122,14 @@ export class ContainerRunner {
   private async scriptOutOfMemory(instance: Instance, signal: AbortSignal): Promise<void> {
     const delay = parseDuration(this.context.script('oom-after'));
     if (delay !== undefined && !this.isInit && (await pause(delay, signal))) instance.kill('OOMKilled');
+  }
+
+  private async enforceMemoryLimit(instance: Instance, signal: AbortSignal): Promise<void> {
+    const limit = this.spec.resources?.limits?.memory;
+    if (!limit || this.context.script('enforce-memory') !== 'true') return;
+    while (await pause(NOTICE_MS, signal)) {
+      if (instance.residentBytes() > (parseQuantity(limit) ?? Infinity)) return instance.kill('OOMKilled');
+    }
   }
 
   private async probe(instance: Instance, signal: AbortSignal): Promise<void> {

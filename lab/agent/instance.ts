@@ -65,6 +65,17 @@ export class Instance {
     this.signal('SIGKILL');
   }
 
+  /** Zero once the process has gone. */
+  residentBytes(): number {
+    try {
+      return (
+        1024 * Number(/^VmRSS:\s+(\d+)/m.exec(readFileSync(`/proc/${this.pid}/status`, 'utf8'))?.[1] ?? 0)
+      );
+    } catch {
+      return 0;
+    }
+  }
+
   /** Wraps a command so that it runs beside the process, as an exec probe does. */
   commandInside(argv: string[]): string[] {
     const namespaces = ['--mount', '--net', '--uts', '--pid', '--root', '--wd'];

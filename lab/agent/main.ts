@@ -11,6 +11,7 @@
 // - `lab.whyz/max-backoff: 10s` caps the restart back-off and the delay between mount attempts.
 // - `lab.whyz/log-bytes: "2000"` rotates each log at that size, in place of 10 MiB.
 // - `lab.whyz/oom-after: 3s` kills each run of the main containers after that long, as OOMKilled.
+// - `lab.whyz/enforce-memory: "true"` kills a process whose resident memory is over its limit, as OOMKilled.
 // - `lab.whyz/pull-error: TEXT` fails the image pull with that cause, until the annotation is removed.
 // - `lab.whyz/scripted: "true"` reports the pod Running and Ready, with no process and no events.
 //

@@ -10,7 +10,7 @@ export type BoundPod = V1Pod & {
 };
 
 /** What a scenario can script, as `lab.whyz/…` annotations. */
-type Script = 'log-bytes' | 'max-backoff' | 'oom-after' | 'pull-error' | 'scripted';
+type Script = 'enforce-memory' | 'log-bytes' | 'max-backoff' | 'oom-after' | 'pull-error' | 'scripted';
 
 /** What the parts that run one pod share. */
 export class PodContext {

@@ -131,6 +131,15 @@ describe('watching from the start', () => {
     );
   });
 
+  test('whyz check finds no risk in a sound controller', async () => {
+    const { stdout } = await runWhyz(['check', '--json', ...flags]);
+    const { controllers } = JSON.parse(stdout) as Report;
+    const risks = [sound, backlog, manager, scheduler, dns].map(
+      (scenario) => controllers.find(({ key }) => key === controllerKey(scenario))?.risks,
+    );
+    expect(risks).toEqual([[], [], [], [], []]);
+  });
+
   test('a web application is not listed', async () => {
     const keys = (await whyz.controllers()).map(({ key }) => key);
     expect(keys.sort()).toEqual(

@@ -6,6 +6,7 @@ import { controllerKey } from '../../../lib/observations/key';
 import type { WaitReport } from '../../../server/cli/wait/wait-text';
 import { connectLab } from '../../cluster/lab';
 import type { State } from '../../scenarios/frameworks/state';
+import { checkOf } from '../checking';
 import { runWhyz } from '../whyz';
 import { whyzOver } from '../whyz-over';
 
@@ -43,7 +44,7 @@ export function degraded(part: RegExp): Reading {
 
 const VERDICT_TIMEOUT_MS = 120_000;
 
-/** Brings the states about side by side, and checks what `whyz serve` and `whyz wait` make of each. */
+/** Brings the states about side by side, and checks what `whyz serve`, `wait` and `check` make of each. */
 export function testCases(cases: Case[]): void {
   const lab = connectLab();
   const kubeconfig = `--kubeconfig=${lab.kubeconfig}`;
@@ -70,6 +71,7 @@ export function testCases(cases: Case[]): void {
       expect(code, stderr).toBe(passes ? 0 : 1);
       expect((JSON.parse(stdout) as WaitReport).controllers).toMatchObject([reads]);
       expect(await entry()).toMatchObject(reads);
+      if (passes) expect(await checkOf(lab.kubeconfig, state)).toMatchObject({ code: 0, risks: [] });
     });
   }
 }

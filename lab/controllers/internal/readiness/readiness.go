@@ -15,14 +15,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 )
 
-// Options maps the name of each check to the ConfigMap that it needs.
+// Options holds the checks that flags ask for.
 type Options struct {
-	configMaps map[string]string
+	// configMaps maps the name of each check to the ConfigMap that it needs.
+	configMaps  map[string]string
+	leaderCheck string
 }
 
-// BindFlags adds the flag.
+// BindFlags adds the flags.
 func (o *Options) BindFlags(flags *flag.FlagSet) {
 	o.configMaps = map[string]string{}
+	flags.StringVar(&o.leaderCheck, "require-leading", "", "Name of a /readyz check that passes only once it leads.")
 	flags.Func("require-configmap", "A /readyz check that needs a ConfigMap in POD_NAMESPACE, as check=name. Repeatable.", func(value string) error {
 		check, name, _ := strings.Cut(value, "=")
 		if check == "" || name == "" {
@@ -41,7 +44,21 @@ func (o *Options) Register(mgr ctrl.Manager) error {
 			return err
 		}
 	}
-	return nil
+	if o.leaderCheck == "" {
+		return nil
+	}
+	return mgr.AddReadyzCheck(o.leaderCheck, leads(mgr.Elected()))
+}
+
+func leads(elected <-chan struct{}) healthz.Checker {
+	return func(*http.Request) error {
+		select {
+		case <-elected:
+			return nil
+		default:
+			return errors.New("not the leader")
+		}
+	}
 }
 
 func configMapExists(reader client.Reader, key client.ObjectKey) healthz.Checker {
