@@ -24,7 +24,7 @@ function containersOf({ spec }: Raw<V1PodTemplateSpec>): Raw<V1Container>[] {
   return [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
 }
 
-export function accountOf({ spec }: Raw<V1PodTemplateSpec>): string {
+function accountOf({ spec }: Raw<V1PodTemplateSpec>): string {
   return spec?.serviceAccountName || spec?.serviceAccount || 'default';
 }
 

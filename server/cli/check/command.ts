@@ -88,7 +88,7 @@ function examine(
     signal.throwIfAborted();
     const report = reportOf(feed.current());
     const [failure = null] = feed.keys().flatMap((key) => {
-      const next = feed.assessment(key)?.controller.nextStart;
+      const next = feed.standing(key)?.assessment.controller.nextStart;
       return next?.unread.filter(({ failed }) => failed).map(({ why }) => why) ?? `${key} was not checked.`;
     });
     const controllers = report.controllers
