@@ -2,14 +2,18 @@ import type { ControllerKey } from '../../lib/observations/key';
 import type { SourceStatus } from '../../lib/view/source';
 import type { Batch } from './batch';
 import type { Row } from './change-tracker';
-import type { Pace } from './pace';
+import { urgencies, type Pace, type Urgency } from './pace';
 import { withFields } from './version';
+
+/** However much news there is, one routine change goes this often, so that no row stands still for good. */
+const routineTurnMs = 2000;
 
 /** The list of controllers as one browser has it, and what that still lacks. */
 export class Overview {
   private readonly sent: Map<ControllerKey, Row>;
   /** The longest waiting first. Only an entry's latest state is ever sent. */
-  private readonly waiting = new Set<ControllerKey>();
+  private readonly waiting = new Map<ControllerKey, Urgency>();
+  private routineTurnAt = 0;
   private source: SourceStatus;
   private sourceText: string;
 
@@ -24,7 +28,8 @@ export class Overview {
   update(batch: Batch, pace: Pace | null, patches: boolean): string | null {
     const { rows, sourceText, moment } = batch;
     const { now, source } = moment;
-    for (const key of batch.changed) this.waiting.add(key);
+    for (const key of batch.changed) this.waiting.set(key, urgencyOf(this.sent.get(key), rows.get(key)));
+    this.giveRoutineItsTurn(batch.realNow);
     // A page that says "connected" or "surveyed" must not show rows from before that.
     const turned = source.connection !== this.source.connection || source.surveyed !== this.source.surveyed;
     const sourceChanged = sourceText !== this.sourceText;
@@ -32,12 +37,12 @@ export class Overview {
     this.sourceText = sourceText;
 
     const [whole, patched, removed]: [string[], string[], ControllerKey[]] = [[], [], []];
-    for (const urgent of [true, false]) {
-      for (const key of this.waiting) {
+    for (const urgency of urgencies) {
+      for (const [key, its] of this.waiting) {
+        if (its !== urgency) continue;
         const [before, row] = [this.sent.get(key), rows.get(key)];
-        if (urgent && !isNews(before, row)) continue;
         const limit = turned || !before || !row ? null : pace;
-        if (limit?.allows('overview', urgent) === false) continue;
+        if (limit?.allows('overview', urgency) === false) continue;
         this.waiting.delete(key);
         if (!row) {
           if (this.sent.delete(key)) removed.push(key);
@@ -58,8 +63,22 @@ export class Overview {
       ...(patched.length > 0 && { patched: `[${patched.join()}]` }),
     });
   }
+
+  private giveRoutineItsTurn(realNow: number): void {
+    if (realNow < this.routineTurnAt) return;
+    this.routineTurnAt = realNow + routineTurnMs;
+    const [key] = [...this.waiting].find(([, urgency]) => urgency === 'routine') ?? [];
+    if (key !== undefined) this.waiting.set(key, 'urgent');
+  }
 }
 
-function isNews(before: Row | undefined, after: Row | undefined): boolean {
-  return before?.entry.verdict !== after?.entry.verdict || before?.entry.cause?.id !== after?.entry.cause?.id;
+function newsIn({ entry: { restarts, ready, desired, warnings, rollout } }: Row): string {
+  return [restarts, ready, desired, rollout?.state, ...warnings.map(({ id }) => id)].join();
+}
+
+function urgencyOf(before: Row | undefined, after: Row | undefined): Urgency {
+  if (!before || !after) return 'urgent';
+  const [was, is] = [before.entry, after.entry];
+  if (was.verdict !== is.verdict || was.cause?.id !== is.cause?.id) return 'urgent';
+  return newsIn(before) === newsIn(after) ? 'routine' : 'news';
 }

@@ -136,6 +136,48 @@ describe.each([true, false])('a viewer (patches: %s)', (patches) => {
   });
 });
 
+describe('a viewer of whole entries, whose sparklines alone would use up its bytes', () => {
+  function busy() {
+    const { feed, step, join } = cluster(50);
+    const seen = join(false);
+    let steps = 0;
+    const run = (ms: number, restartsOf: (index: number) => number) => {
+      for (let left = ms; left > 0; left -= stepMs) {
+        steps++;
+        feed.entries = feed.entries.map((_, index) => ({
+          ...bulky(index, restartsOf(index)),
+          examined: steps,
+        }));
+        step();
+      }
+    };
+    return { seen, run, shown: () => [...seen.entries.values()] };
+  }
+
+  it('sees the restarts of ten controllers with the next batch, at the usual rate', () => {
+    const { seen, run, shown } = busy();
+    for (let round = 1; round <= 10; round++) {
+      const restartsOf = (index: number) => (index < 40 ? 0 : round);
+      run(stepMs, restartsOf);
+      expect(shown().map(({ restarts }) => restarts)).toEqual(shown().map((_, index) => restartsOf(index)));
+      run(6000 - stepMs, restartsOf);
+    }
+    expect(seen.bytes / 60).toBeGreaterThan(30_000);
+    expect(seen.bytes / 60).toBeLessThan(36_000);
+  });
+
+  it('still gets the other rows while restarts never stop', () => {
+    const { seen, run, shown } = busy();
+    let restarts = 0;
+    const restartsOf = (index: number) => (index < 5 ? 0 : ++restarts);
+    run(5000, restartsOf);
+    const before = Math.max(...shown().map(({ examined }) => examined));
+    run(12_000, restartsOf);
+    expect(Math.min(...shown().map(({ examined }) => examined))).toBeGreaterThan(before);
+    expect(seen.bytes / 17).toBeLessThan(50_000);
+  });
+});
+
 it('builds a detail and its log no more often for twenty viewers than for one', () => {
   const [one, twenty] = [1, 20].map((viewers) => {
     const { feed, step, join } = cluster(1);

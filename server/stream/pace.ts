@@ -9,6 +9,12 @@ const bytesPerSecond = shares.overview + shares.detail + shares.log;
 const burstSeconds = 2;
 /** How far urgent news may overdraw. */
 const overdraftBytes = 20_000;
+/** The part of a burst that routine changes leave for news. */
+const reserveSeconds = 1.5;
+
+/** Most pressing first. */
+export const urgencies = ['urgent', 'news', 'routine'] as const;
+export type Urgency = (typeof urgencies)[number];
 
 function bucketOf(perSecond: number): TokenBucket {
   return new TokenBucket({ perSecond, burst: perSecond * burstSeconds });
@@ -27,8 +33,10 @@ export class Pace {
     for (const bucket of [this.total, ...Object.values(this.classes)]) bucket.fill(realNow);
   }
 
-  allows(messageClass: MessageClass, urgent: boolean = false): boolean {
-    return this.total.left > 0 || this.classes[messageClass].left > (urgent ? -overdraftBytes : 0);
+  allows(messageClass: MessageClass, urgency: Urgency = 'news'): boolean {
+    const keptSeconds = urgency === 'routine' ? reserveSeconds : 0;
+    const ownFloor = urgency === 'urgent' ? -overdraftBytes : shares[messageClass] * keptSeconds;
+    return this.total.left > bytesPerSecond * keptSeconds || this.classes[messageClass].left > ownFloor;
   }
 
   spend(messageClass: MessageClass, text: string): void {

@@ -10,6 +10,7 @@ import { startBenchCluster } from '../cluster/start';
 import type { OwnMeasure, Row } from '../measure';
 import { median, percentile } from '../statistics';
 import { watchPaints, withPage } from '../watchers/page';
+import { joinStream } from '../watchers/viewer';
 
 const CHANGES = 500;
 const PROBES = 5;
@@ -23,7 +24,10 @@ interface Change {
 
 type Sighting = Change & { at: number };
 
-/** From the line of `kubectl get pods -w` until the same restart is painted in its row of the Overview. */
+/**
+ * From the line of `kubectl get pods -w` until the same restart is painted in its row of the Overview, and
+ * until it reaches a client of the stream that takes no patches.
+ */
 export const paint: OwnMeasure = {
   id: 'paint',
   async run(): Promise<Row[]> {
@@ -47,7 +51,8 @@ export const paint: OwnMeasure = {
       'the initial list',
       async () => (await whyz.report()).source.surveyed && printed.length >= PROBES,
     );
-    const delays = await withPage(whyz.url, async (page) => {
+    const received = await watchWholeEntries(whyz.url);
+    const [toPaint, toClient] = await withPage(whyz.url, async (page) => {
       const rows = '[data-testid=controller-row][data-key^="a-"]';
       await page
         .locator(rows)
@@ -67,19 +72,35 @@ export const paint: OwnMeasure = {
         const painted = (await readPaints()).flatMap(({ text, at }) =>
           sightingIn(text, /(probe-\d).*?([\d,]+) restart/, at),
         );
-        return changes.map((change) => firstShown(change, painted) - firstShown(change, printed));
+        const delaysTo = (shown: Sighting[]): number[] =>
+          changes.map((change) => firstShown(change, shown) - firstShown(change, printed));
+        return [delaysTo(painted), delaysTo(received)] as const;
       });
     });
-    return [
-      {
-        label: 'From kubectl’s line to the paint, 99th percentile',
-        measured: { value: percentile(delays, 0.99), unit: 'ms' },
-        target: { of: 'value', atMost: 250 },
-        details: { changes: delays.length, median: median(delays), longest: Math.max(...delays) },
-      },
-    ];
+    return [rowOf('the paint', toPaint, 250), rowOf('a client of whole entries', toClient, 1000)];
   },
 };
+
+function rowOf(end: string, delays: number[], atMost: number): Row {
+  return {
+    label: `From kubectl’s line to ${end}, 99th percentile`,
+    measured: { value: percentile(delays, 0.99), unit: 'ms' },
+    target: { of: 'value', atMost },
+    details: { changes: delays.length, median: median(delays), longest: Math.max(...delays) },
+  };
+}
+
+async function watchWholeEntries(whyzUrl: string): Promise<Sighting[]> {
+  const received: Sighting[] = [];
+  await joinStream(whyzUrl, {
+    patches: false,
+    onMessage(message): void {
+      for (const { name, restarts } of 'controllers' in message ? message.controllers : [])
+        received.push({ name: name ?? '', restarts, at: Date.now() });
+    },
+  });
+  return received;
+}
 
 function watchWithKubectl(kubeconfig: string): Sighting[] {
   const child = spawn(toolPath('kubectl'), [`--kubeconfig=${kubeconfig}`, 'get', 'pods', '-A', '-w'], {

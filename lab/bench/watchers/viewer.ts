@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import type { ControllerKey } from '../../../lib/observations/key';
-import type { ClientMessage } from '../../../lib/stream/messages';
+import type { ClientMessage, ServerMessage } from '../../../lib/stream/messages';
 
 export interface CountingViewer {
   /** Of the messages so far. It throws if the socket has closed. */
@@ -9,14 +9,23 @@ export interface CountingViewer {
   close(): void;
 }
 
+interface Wishes {
+  open?: ControllerKey;
+  patches: boolean;
+  onMessage?: (message: ServerMessage) => void;
+}
+
 /** A client of the stream that reads everything and draws nothing. Resolves after its snapshot. */
 export async function joinStream(
   whyzUrl: string,
-  { open, patches }: { open?: ControllerKey; patches: boolean },
+  { open, patches, onMessage }: Wishes,
 ): Promise<CountingViewer> {
   const socket = new WebSocket(`${whyzUrl}/api/stream`);
   let bytes = 0;
-  socket.on('message', (data: Buffer) => (bytes += data.length));
+  socket.on('message', (data: Buffer) => {
+    bytes += data.length;
+    onMessage?.(JSON.parse(data.toString()) as ServerMessage);
+  });
   await once(socket, 'message');
   const send = (message: ClientMessage): void => socket.send(JSON.stringify(message));
   if (patches) send({ type: 'accept-patches' });
