@@ -53,6 +53,11 @@ export const controllers: OwnMeasure = {
         target: { of: 'ratio', atMost: 10 },
         details: { many, few },
       },
+      {
+        label: `Peak memory, ${MANY} controllers`,
+        measured: { value: many.peakMb, unit: 'MB' },
+        target: { of: 'value', atMost: 300 },
+      },
       ...overview,
     ];
   },
