@@ -52,7 +52,8 @@ export class Journal implements Filer {
   }
 
   create(...[fields, at]: Parameters<Filer['create']>): void {
-    const part = { ...fields, id: ++this.lastPart, firstAt: at, lastAt: at, bytes: 0 };
+    // With the spread first, V8 gives each part a hidden class of its own, and every pass over them is slow.
+    const part = { id: ++this.lastPart, firstAt: at, lastAt: at, bytes: 0, ...fields };
     this.catalog.add(part);
     this.ledger.changed(part);
   }

@@ -86,6 +86,9 @@ function candidatesIn(file: ControllerFile, watched: boolean): Candidate[] {
   const kept: Candidate[] = [];
   for (const { part: pod, runs } of file.pods.values()) {
     const past = [...runs.values()].filter(({ run }) => !pod.inStatus.includes(run));
+    if (pod.gone && runs.size === 0)
+      kinds.unexamined.push({ part: pod, rank: ranks.ordinary, lastAt: pod.lastAt, surplus: false });
+    if (past.length === 0) continue;
     const podsLastAt = Math.max(pod.lastAt, ...pod.inStatus.map((id) => runs.get(id)?.lastAt ?? 0));
     const newer = new Map<string, number>();
     for (const { container } of past) newer.set(container, (newer.get(container) ?? 0) + 1);
@@ -100,8 +103,6 @@ function candidatesIn(file: ControllerFile, watched: boolean): Candidate[] {
       else if (firstCrashes.has(run)) kinds[run.examined ? 'loops' : 'unexamined'].push(precious);
       else kinds[run.examined ? 'ordinary' : 'unexamined'].push(ordinary);
     }
-    if (pod.gone && runs.size === 0)
-      kinds.unexamined.push({ part: pod, rank: ranks.ordinary, lastAt: pod.lastAt, surplus: false });
   }
   for (const kind of Object.values(kinds)) {
     const oldestFirst = kind.filter(({ surplus }) => !surplus).sort((a, b) => a.lastAt - b.lastAt);
@@ -153,10 +154,12 @@ function drop(journal: Journal, { part }: Candidate): void {
 /** Drops the oldest rows of the parts that outlive retention. */
 function expireRows(journal: Journal, before: number): void {
   const { cluster, files } = journal.catalog;
-  const parts = [...(cluster ? [cluster] : []), ...[...files.values()].flatMap(partsOf)];
-  const due = parts.filter(
-    (part) => part.kind !== 'run' && (expiredUntil.get(part) ?? part.firstAt) < before - expiry.everyMs,
-  );
+  const parts: Part[] = cluster ? [cluster] : [];
+  for (const { part, pods } of files.values()) {
+    parts.push(part);
+    for (const pod of pods.values()) parts.push(pod.part);
+  }
+  const due = parts.filter((part) => (expiredUntil.get(part) ?? part.firstAt) < before - expiry.everyMs);
   if (due.length === 0) return;
   const nodes = new Set(parts.map((part) => part.kind === 'pod' && `node ${part.node}`));
   const stillHolds = ({ subject, state }: IndexEntry): boolean => {
