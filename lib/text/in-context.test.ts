@@ -16,3 +16,11 @@ test('each suggested command names the context, once, and nothing else changes',
   ]);
   expect(inContext(steps, null)).toBe(steps);
 });
+
+test('the view itself stays as it was, and shares what holds no command', () => {
+  const view = { pods: [{ name: 'a' }], cause: { steps: [null, { command: 'flux get all' }] } };
+  const named = inContext(view, 'prod');
+  expect(named.cause.steps).toEqual([null, { command: 'flux --context=prod get all' }]);
+  expect(view.cause.steps[1]?.command).toBe('flux get all');
+  expect(named.pods).toBe(view.pods);
+});
