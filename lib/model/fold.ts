@@ -127,9 +127,9 @@ function foldEvent(controller: ControllerState, event: EventFact): void {
   const times = new Set([...(earlier?.times ?? []), event.firstAt, event.lastAt].filter((at) => at !== null));
   const message = event.message.replace(/^\(combined from similar events\): /, '');
   events.set(event.uid, {
+    times: [...times].sort((a, b) => a - b).slice(-limits.eventTimes),
     ...event,
     message,
-    times: [...times].sort((a, b) => a - b).slice(-limits.eventTimes),
   });
   if (events.size <= limits.eventsPerObject) return;
   // By their own times, since a relist sends old events after new ones.

@@ -111,6 +111,11 @@ function heaviest<Entry>(entries: Entry[], weigh: (entry: Entry) => number): Ent
   return entries.length > MAX_KEPT ? entries.sort((a, b) => weigh(b) - weigh(a)).slice(0, MAX_KEPT) : entries;
 }
 
+/** A copy, because in V8 a piece of a string keeps all of it alive, and that is the whole scrape. */
+function toKeep(name: string): string {
+  return structuredClone(redact(name));
+}
+
 type Gauges = NonNullable<Settings['queueGauges']>;
 
 function namesOf(gauges: Gauges): string[] {
@@ -164,16 +169,16 @@ export function readSamples(samples: Sample[], gauges: Gauges = []): MetricsRead
   const all = [...declared, ...queues.values()];
   return {
     queues: heaviest(all, ({ depth, capacity }) => (depth ?? 0) * (capacity ? 1e9 / capacity : 1)).map(
-      (queue) => ({ ...queue, name: redact(queue.name), loop: queue.loop && redact(queue.loop) }),
+      (queue) => ({ ...queue, name: toKeep(queue.name), loop: queue.loop && toKeep(queue.loop) }),
     ),
     ...(all.length > MAX_KEPT && { queuesLeftOut: all.length - MAX_KEPT }),
     loops: heaviest([...loops.values()], ({ errors }) => errors ?? 0).map((loop) => ({
       ...loop,
-      name: redact(loop.name),
+      name: toKeep(loop.name),
     })),
     ...(informers.size > 0 && {
       informers: heaviest([...informers], ([, queued]) => queued).map(([resource, queued]) => ({
-        resource: redact(resource),
+        resource: toKeep(resource),
         queued,
       })),
     }),

@@ -5,18 +5,6 @@ import { parseTimestamp } from './timestamp';
 
 type Header = Partial<Pick<LogRecord, 'level' | 'time' | 'logger' | 'message'>>;
 
-/** Removes and returns the first of these fields that can be read. */
-function take<Value>(fields: Fields, keys: string[], read: (text: string) => Value | null): Value | null {
-  for (const key of keys) {
-    const text = fields[key];
-    const value = text === undefined ? null : read(text);
-    if (value === null) continue;
-    delete fields[key];
-    return value;
-  }
-  return null;
-}
-
 function readError(text: string): string | null {
   // A lone `<` opens klog's multi-line value, which follows on lines of its own.
   return ['', 'null', '<nil>', '<'].includes(text) ? null : text.trimEnd();
@@ -24,21 +12,32 @@ function readError(text: string): string | null {
 
 /** Makes a record of a line's header and fields. What the header lacks is sought in the fields. */
 export function toRecord(encoding: LogEncoding, header: Header, given: Fields = {}): LogRecord {
-  const fields = { ...given };
+  const taken: string[] = [];
+  /** The first of these fields that can be read. */
+  function take<Value>(keys: string[], read: (text: string) => Value | null): Value | null {
+    for (const key of keys) {
+      const text = given[key];
+      const value = text === undefined ? null : read(text);
+      if (value === null) continue;
+      taken.push(key);
+      return value;
+    }
+    return null;
+  }
   return {
     encoding,
     level:
       header.level ??
-      take(fields, ['level', 'lvl', 'severity', 'log.level', 'levelname', '@level', 'LogLevel'], parseLevel),
-    time:
-      header.time ?? take(fields, ['ts', 'time', 'timestamp', '@timestamp', 't', 'asctime'], parseTimestamp),
-    logger: header.logger ?? take(fields, ['logger', 'Category'], String),
+      take(['level', 'lvl', 'severity', 'log.level', 'levelname', '@level', 'LogLevel'], parseLevel),
+    time: header.time ?? take(['ts', 'time', 'timestamp', '@timestamp', 't', 'asctime'], parseTimestamp),
+    logger: header.logger ?? take(['logger', 'Category'], String),
     message: (
       header.message ??
-      take(fields, ['msg', 'message', '@message', 'Message', 'event'], String) ??
+      take(['msg', 'message', '@message', 'Message', 'event'], String) ??
       ''
     ).trimEnd(),
-    error: take(fields, ['error', 'err', 'Error', 'error.message'], readError),
-    fields,
+    error: take(['error', 'err', 'Error', 'error.message'], readError),
+    // Deleting them from a copy would make it a hash table, several times the size.
+    fields: Object.fromEntries(Object.entries(given).filter(([key]) => !taken.includes(key))),
   };
 }
