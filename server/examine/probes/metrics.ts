@@ -24,6 +24,8 @@ export class MetricsProbe implements Probe {
   private monitored: Endpoint[] = [];
   /** Best first. */
   private endpoints: MetricsEndpoint[] | 'off' = [];
+  /** What the candidates were last worked out from. */
+  private clues: unknown[] = [];
   private sought = '';
   private search = { dueAt: 0, restMs: TICK_MS };
 
@@ -59,7 +61,7 @@ export class MetricsProbe implements Probe {
   private async findMonitored(): Promise<boolean> {
     const { sought } = this;
     this.monitored = await this.context.monitors.endpointsOf(this.run.pod);
-    this.due();
+    this.seek();
     return sought !== this.sought;
   }
 
@@ -94,21 +96,29 @@ export class MetricsProbe implements Probe {
       this.search = { dueAt: Date.now() + restMs, restMs: Math.min(2 * restMs, MAX_ENDPOINT_SEARCH_REST_MS) };
   }
 
-  /** The best so far, or all of them when a search is due. Other endpoints or gauges start afresh. */
+  /** The best so far, or all of them when a search is due. */
   private due(): MetricsEndpoint[] | 'off' {
-    const { context, run, caller, monitored } = this;
-    const candidates = metricsCandidates({ ...endpointSearch(run), monitored });
-    const sought = JSON.stringify([candidates, queueGaugesOf(run)]);
-    if (sought !== this.sought) {
-      this.sought = sought;
-      this.endpoints =
-        candidates === 'off'
-          ? candidates
-          : candidates.map((each) => new MetricsEndpoint(context, run, caller, each));
-      this.search = { dueAt: 0, restMs: TICK_MS };
-    }
+    this.seek();
     return this.endpoints === 'off' || Date.now() >= this.search.dueAt
       ? this.endpoints
       : this.endpoints.slice(0, 1);
+  }
+
+  /** Other endpoints or gauges start afresh. */
+  private seek(): void {
+    const { context, run, caller, monitored } = this;
+    const search = { monitored, ...endpointSearch(run) };
+    const clues = Object.values(search);
+    if (clues.every((clue, index) => clue === this.clues[index])) return;
+    this.clues = clues;
+    const candidates = metricsCandidates(search);
+    const sought = JSON.stringify([candidates, queueGaugesOf(run)]);
+    if (sought === this.sought) return;
+    this.sought = sought;
+    this.endpoints =
+      candidates === 'off'
+        ? candidates
+        : candidates.map((each) => new MetricsEndpoint(context, run, caller, each));
+    this.search = { dueAt: 0, restMs: TICK_MS };
   }
 }
