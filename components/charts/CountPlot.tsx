@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, ComposedChart, XAxis, YAxis } from 'recharts';
-import { axisStyle } from './parts';
 import styles from './parts.module.css';
 import { formatCount } from './scale';
 import type { TimeAxis } from './time-axis';
@@ -33,7 +32,9 @@ export function CountPlot({ axis, ticks, data, height, headroom = 8, children }:
         <CartesianGrid vertical={false} stroke="var(--line)" />
         <XAxis hide type="number" dataKey="at" domain={[axis.from, axis.to]} allowDataOverflow />
         <YAxis
-          {...axisStyle}
+          axisLine={false}
+          tickLine={false}
+          tick={{ fill: 'var(--muted)', fontSize: 11 }}
           width={valueAxisWidth}
           ticks={ticks}
           interval={0}

@@ -25,7 +25,7 @@ export function CrashHistory({ crashes, observedSince, ...choice }: CrashHistory
   const latest = useStream((view) => Math.floor(view.now / bucketMs) * bucketMs);
   const buckets = bucketCrashes(crashes, latest, bucketMs, watchedSince);
   const counts = countCauses(buckets.flatMap((bucket) => bucket.causes));
-  const [from, to] = [buckets[0]?.from ?? latest, latest + bucketMs];
+  const from = buckets[0]?.from ?? latest;
   const joinedAt = watchedSince >= from ? watchedSince : null;
   const earlier = buckets.find(({ isEarlier }) => isEarlier);
 
@@ -68,11 +68,7 @@ export function CrashHistory({ crashes, observedSince, ...choice }: CrashHistory
       }
       actions={<CauseLegend counts={counts} {...choice} />}
     >
-      <CrashHistoryChart
-        {...{ title, buckets, from, to, bucketMs }}
-        earlierUntil={earlier?.to ?? null}
-        {...choice}
-      />
+      <CrashHistoryChart title={title} buckets={buckets} {...choice} />
     </Panel>
   );
 }

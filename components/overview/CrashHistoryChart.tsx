@@ -1,48 +1,92 @@
-import { createContext, memo, useContext, type ReactNode } from 'react';
-import {
-  CartesianGrid,
-  DefaultZIndexes,
-  Line,
-  LineChart,
-  Tooltip,
-  useXAxisScale,
-  useYAxisScale,
-  XAxis,
-  YAxis,
-  ZIndexLayer,
-} from 'recharts';
+import { useElementSize } from '@mantine/hooks';
+import { useId, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import type { Span } from '../../lib/view/detail';
 import { causeLabels, type CauseId } from '../../lib/view/finding';
-import { axisStyle, TooltipCard, Unobserved } from '../charts/parts';
+import { TooltipCard } from '../charts/parts';
 import { clockTicks, countTicks } from '../charts/scale';
 import { causeColour, countCauses } from '../shared/causes';
 import { formatTime } from '../shared/time';
 import { Time, useZone } from '../shared/zone';
 import type { CrashBucket } from './crash-buckets';
+import styles from './CrashHistoryChart.module.css';
 
-interface Content {
-  buckets: CrashBucket[];
+/** In pixels. */
+const plot = { left: 30, top: 6, bottom: 76, height: 70 };
+/** A bar takes this share of its bucket, up to a width in pixels. */
+const barWidth = { share: 0.76, most: 28 };
+const keySteps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+
+type Scale = (value: number) => number;
+
+interface Choice {
   chosen: CauseId | null;
   onChoose: (cause: CauseId) => void;
 }
 
-interface FrameProps {
-  title: string;
-  from: number;
-  to: number;
-  bucketMs: number;
-  /** The end of the bucket of crashes from before whyz was watching. */
-  earlierUntil: number | null;
+function Bar({
+  bucket: { from, to, causes },
+  x,
+  y,
+  chosen,
+  onChoose,
+}: Choice & { bucket: CrashBucket; x: Scale; y: Scale }): ReactNode {
+  const width = Math.min(barWidth.most, (x(to) - x(from)) * barWidth.share);
+  const stack = causes.toSorted();
+  return [...new Set(stack)].map((cause) => {
+    const top = y(stack.lastIndexOf(cause) + 1);
+    return (
+      <rect
+        key={cause}
+        x={x((from + to) / 2) - width / 2}
+        y={top}
+        width={width}
+        height={y(stack.indexOf(cause)) - top}
+        rx={1}
+        data-cause={cause}
+        cursor="pointer"
+        fill={causeColour(cause)}
+        opacity={chosen === null || chosen === cause ? 1 : 0.2}
+        onClick={() => onChoose(cause)}
+      />
+    );
+  });
 }
 
-/** Recharts takes as long to draw as the rest of the page, so a new crash reaches the bars past it. */
-const ContentContext = createContext<Content>({ buckets: [], chosen: null, onChoose: () => undefined });
+/** Hatches the bucket of crashes from before whyz was watching. */
+function Unobserved({ width }: { width: number }): ReactNode {
+  const pattern = useId();
+  return (
+    <g data-mark="unobserved">
+      <pattern id={pattern} width={6} height={6} patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+        <rect width={1} height={6} fill="var(--line)" />
+      </pattern>
+      <rect x={plot.left} y={plot.top} width={width} height={plot.height} fill={`url(#${pattern})`} />
+      {width > 110 && (
+        <text x={plot.left + 8} y={plot.top + 16}>
+          Not observed
+        </text>
+      )}
+    </g>
+  );
+}
 
-/** A bar takes this share of its bucket, up to a width in pixels. */
-const barWidth = { share: 0.76, most: 28 };
+/** From the latest back, each label stays inside the chart and clear of the next. */
+function ClockLabels({ span, x }: { span: Span; x: Scale }): ReactNode {
+  const { zone } = useZone();
+  const [precision, room] = span.to - span.from > 360_000 ? (['minute', 32] as const) : (['second', 48] as const);
+  const labels: { at: number; middle: number }[] = [];
+  for (const at of clockTicks(span, zone).toReversed()) {
+    const middle = Math.min(x(at), x(span.to) - room / 2);
+    if (middle + room < (labels[0]?.middle ?? Infinity)) labels.unshift({ at, middle });
+  }
+  return labels.map(({ at, middle }) => (
+    <text key={at} x={middle} y={plot.bottom + 16} textAnchor="middle">
+      {formatTime(at, zone, precision)}
+    </text>
+  ));
+}
 
-function BucketTooltip({ at }: { at: number }): ReactNode {
-  const bucket = useContext(ContentContext).buckets.find(({ from, to }) => from <= at && at < to);
-  if (!bucket?.causes.length) return null;
+function BucketTooltip({ bucket }: { bucket: CrashBucket }): ReactNode {
   const rows = countCauses(bucket.causes).map(({ cause, count }) => ({
     label: causeLabels[cause],
     value: String(count),
@@ -56,91 +100,77 @@ function BucketTooltip({ at }: { at: number }): ReactNode {
   );
 }
 
-function Bars(): ReactNode {
-  const { buckets, chosen, onChoose } = useContext(ContentContext);
-  const [xScale, yScale] = [useXAxisScale(), useYAxisScale()];
-  if (!xScale || !yScale) return null;
-  return buckets.flatMap(({ from, to, causes }) => {
-    const [left = 0, right = 0] = [xScale(from), xScale(to)];
-    const width = Math.min(barWidth.most, (right - left) * barWidth.share);
-    const stack = causes.toSorted();
-    return [...new Set(stack)].map((cause) => {
-      const [bottom = 0, top = 0] = [yScale(stack.indexOf(cause)), yScale(stack.lastIndexOf(cause) + 1)];
-      return (
-        <rect
-          key={`${from} ${cause}`}
-          x={(left + right - width) / 2}
-          y={top}
-          width={width}
-          height={bottom - top}
-          rx={1}
-          data-cause={cause}
-          cursor="pointer"
-          fill={causeColour(cause)}
-          opacity={chosen === null || chosen === cause ? 1 : 0.2}
-          onClick={() => onChoose(cause)}
-        />
-      );
-    });
-  });
-}
-
-const Frame = memo(function Frame({
+/** Crashes in each bucket of time, stacked by cause. Not Recharts, which costs more than the rest of the page. */
+export function CrashHistoryChart({
   title,
-  from,
-  to,
-  bucketMs,
-  earlierUntil,
-  top,
-}: FrameProps & { top: number }): ReactNode {
-  const { zone } = useZone();
-  const stops = Array.from({ length: (to - from) / bucketMs }, (_, index) => ({
-    at: from + (index + 0.5) * bucketMs,
-    floor: 0,
-  }));
-  return (
-    <LineChart
-      responsive
-      width="100%"
-      height={96}
-      data={stops}
-      title={title}
-      margin={{ top: 6, right: 0, bottom: 0, left: 0 }}
-    >
-      <CartesianGrid vertical={false} stroke="var(--line)" />
-      <XAxis
-        {...axisStyle}
-        type="number"
-        dataKey="at"
-        height={20}
-        allowDataOverflow
-        domain={[from, to]}
-        ticks={clockTicks({ from: earlierUntil ?? from, to }, zone)}
-        tickFormatter={(at: number) => formatTime(at, zone, to - from > 360_000 ? 'minute' : 'second')}
-      />
-      <YAxis {...axisStyle} width={30} ticks={countTicks(top, 2)} interval={0} domain={[0, top]} />
-      {earlierUntil !== null && <Unobserved span={{ from, to: earlierUntil }} />}
-      <Tooltip
-        isAnimationActive={false}
-        cursor={false}
-        wrapperStyle={{ zIndex: 5 }}
-        content={({ label }) => <BucketTooltip at={Number(label)} />}
-      />
-      {/* Unseen. It gives the pointer and the arrow keys a stop at each bucket. */}
-      <Line dataKey="floor" stroke="none" dot={false} activeDot={false} isAnimationActive={false} />
-      <ZIndexLayer zIndex={DefaultZIndexes.bar}>
-        <Bars />
-      </ZIndexLayer>
-    </LineChart>
-  );
-});
+  buckets,
+  ...choice
+}: Choice & { title: string; buckets: CrashBucket[] }): ReactNode {
+  const { ref, width } = useElementSize<HTMLDivElement>();
+  /** A time and not a place, so that the tooltip stays with its bar as the chart moves on. */
+  const [pointedAt, pointAt] = useState<number | null>(null);
+  const [from, to] = [buckets[0]?.from ?? 0, buckets.at(-1)?.to ?? 0];
+  const counts = countTicks(Math.max(...buckets.map(({ causes }) => causes.length)), 2);
+  const x: Scale = (at) => plot.left + ((width - plot.left) * (at - from)) / (to - from);
+  const y: Scale = (count) => plot.bottom - (plot.height * count) / (counts.at(-1) ?? 1);
+  const earlier = buckets.find(({ isEarlier }) => isEarlier);
+  const bars = buckets.filter(({ causes }) => causes.length > 0);
+  const pointed = bars.find((bar) => pointedAt !== null && bar.from <= pointedAt && pointedAt < bar.to);
+  const middle = pointed ? x((pointed.from + pointed.to) / 2) : 0;
 
-/** Crashes in each bucket of time, stacked by cause. */
-export function CrashHistoryChart({ buckets, chosen, onChoose, ...frame }: Content & FrameProps): ReactNode {
-  const top = countTicks(Math.max(...buckets.map(({ causes }) => causes.length)), 2).at(-1) ?? 1;
+  function followPointer({ clientX, currentTarget }: PointerEvent): void {
+    const share = (clientX - currentTarget.getBoundingClientRect().left - plot.left) / (width - plot.left);
+    pointAt(from + share * (to - from));
+  }
+
+  function followKey(event: KeyboardEvent): void {
+    if (event.key === 'Escape') pointAt(null);
+    const step = keySteps[event.key];
+    if (step === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const next = (pointed ? bars.indexOf(pointed) : -1) + step;
+    pointAt(bars[Math.max(0, Math.min(bars.length - 1, next))]?.from ?? null);
+  }
+
   return (
-    <ContentContext value={{ buckets, chosen, onChoose }}>
-      <Frame {...frame} top={top} />
-    </ContentContext>
+    <div
+      ref={ref}
+      className={styles.chart}
+      role="application"
+      aria-label={title}
+      tabIndex={0}
+      onPointerMove={followPointer}
+      onPointerDown={followPointer}
+      onPointerLeave={({ pointerType }) => pointerType === 'mouse' && pointAt(null)}
+      onKeyDown={followKey}
+      onFocus={() => pointAt(pointedAt ?? bars[0]?.from ?? null)}
+      onBlur={() => pointAt(null)}
+    >
+      {width > plot.left && (
+        <svg aria-hidden>
+          {counts.map((count) => (
+            <g key={count}>
+              <line x1={plot.left} x2={width} y1={y(count)} y2={y(count)} />
+              <text x={plot.left - 8} y={y(count) + 4} textAnchor="end">
+                {count}
+              </text>
+            </g>
+          ))}
+          {earlier && <Unobserved width={x(earlier.to) - plot.left} />}
+          <ClockLabels span={{ from: earlier?.to ?? from, to }} x={x} />
+          {bars.map((bucket) => (
+            <Bar key={bucket.from} {...{ bucket, x, y }} {...choice} />
+          ))}
+        </svg>
+      )}
+      {pointed && (
+        <div
+          className={styles.tooltip}
+          style={middle > width / 2 ? { right: width - middle } : { left: middle }}
+        >
+          <BucketTooltip bucket={pointed} />
+        </div>
+      )}
+    </div>
   );
 }
