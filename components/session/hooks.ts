@@ -15,16 +15,24 @@ export function isSignedOut({ status }: SessionView): boolean {
   return status !== null && status.auth !== 'none' && status.user === null;
 }
 
-/** Asks who is signed in until the server says. Returns whom to connect as: null for nobody yet. */
-export function useViewer(): string | null {
-  const session = useSession();
-  const { status, failure } = session;
-  useEffect(() => {
-    if (status) return;
-    const timer = setTimeout(() => void store.refresh(), failure ? retryMs : 0);
-    return () => clearTimeout(timer);
-  }, [status, failure]);
-  return status === null || isSignedOut(session) ? null : (status.user ?? '');
+/** Asks who is signed in until the server says, and connects as each viewer until the next. */
+export function followViewer(connect: (signal: AbortSignal) => void): void {
+  let viewer: string | null = null;
+  let connection: AbortController | undefined;
+  let retry: ReturnType<typeof setTimeout> | undefined;
+  store.subscribe(() => {
+    const session = store.read();
+    const { status } = session;
+    clearTimeout(retry);
+    if (status === null) retry = setTimeout(() => void store.refresh(), retryMs);
+    const next = status === null || isSignedOut(session) ? null : (status.user ?? '');
+    if (next === viewer) return;
+    viewer = next;
+    connection?.abort();
+    connection = new AbortController();
+    if (viewer !== null) connect(connection.signal);
+  });
+  void store.refresh();
 }
 
 /** A browser is not told why a socket was refused, so it asks. */

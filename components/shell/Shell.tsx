@@ -8,23 +8,26 @@ import { PlaybackBar } from '../playback/PlaybackBar';
 import { RestrictedNote } from '../session/Account';
 import {
   describeLoss,
+  followViewer,
   isSignedOut,
   recheckSession,
   useFailureEnded,
   useSession,
-  useViewer,
 } from '../session/hooks';
 import { NotLetIn } from '../session/screens';
 import { SignIn } from '../session/SignIn';
 import { ZoneProvider } from '../shared/zone';
 import { isCrossing, isStale } from '../stream/clock';
-import { useConnection, useStream } from '../stream/hooks';
+import { connect, useStream } from '../stream/hooks';
 import { Header } from './Header';
 import { BlindSpotsNotice, SkewedClocks, StaleNotice, StaleWatches } from './notices';
 import { ClusterUnreachable, Connecting, ServerUnreachable } from './screens';
 import styles from './Shell.module.css';
 import { useIsIncidentsPage, useStandalonePage } from './standalone';
 import { theme } from './theme';
+
+// Not in an effect, so that the first rows are on their way while React starts.
+if (typeof window !== 'undefined') followViewer((signal) => connect(signal, recheckSession));
 
 /** Shows the page once there is data for it, and until then the reason that there is none. */
 function Content({ children }: { children: ReactNode }): ReactNode {
@@ -74,7 +77,6 @@ function Playback(): ReactNode {
 }
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
-  useConnection(useViewer(), recheckSession);
   useFailureEnded(useStream((view) => view.link === 'open'));
   const standalone = useStandalonePage();
   return (

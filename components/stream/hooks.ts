@@ -9,14 +9,9 @@ import { createStreamStore, initialView, type StreamView } from './store';
 
 const store = createStreamStore(momentInUrl);
 
-/** Holds the page's one connection while there is a viewer. Nothing of one viewer's is left for the next. */
-export function useConnection(viewer: string | null, onLost: ConnectionHandlers['onLost']): void {
-  useEffect(() => {
-    if (viewer === null) return;
-    const mounted = new AbortController();
-    store.start(`${location.origin.replace(/^http/, 'ws')}${basePath}/api/stream`, mounted.signal, onLost);
-    return () => mounted.abort();
-  }, [viewer, onLost]);
+/** Holds the page's one connection until `signal` aborts. Nothing of one viewer's is left for the next. */
+export function connect(signal: AbortSignal, onLost: ConnectionHandlers['onLost']): void {
+  store.start(`${location.origin.replace(/^http/, 'ws')}${basePath}/api/stream`, signal, onLost);
 }
 
 /** Renders again only when the selected value changes, so `select` must not build an object. */
