@@ -58,8 +58,12 @@ export function formatOffset(ms: number): string {
   return ms >= 1000 && ms < 10_000 ? `${Number((ms / 1000).toFixed(2))} s` : formatDuration(ms);
 }
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+let compact: Intl.NumberFormat | undefined;
 
+/** The first use of `Intl` takes about 20 ms, which a page of small counts is spared. */
 export function formatCount(count: number): string {
-  return count < 10_000 ? Math.round(count).toLocaleString('en') : compact.format(count);
+  if (Math.abs(count) < 999.5) return String(Math.round(count));
+  if (count < 10_000) return Math.round(count).toLocaleString('en');
+  compact ??= new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+  return compact.format(count);
 }

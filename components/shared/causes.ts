@@ -61,5 +61,5 @@ export function countCauses(causes: CauseId[]): { cause: CauseId; count: number 
   for (const cause of causes) counts.set(cause, (counts.get(cause) ?? 0) + 1);
   return [...counts]
     .map(([cause, count]) => ({ cause, count }))
-    .sort((a, b) => b.count - a.count || a.cause.localeCompare(b.cause));
+    .sort((a, b) => b.count - a.count || (a.cause < b.cause ? -1 : 1));
 }

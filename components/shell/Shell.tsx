@@ -76,20 +76,27 @@ function Playback(): ReactNode {
   return playback && <PlaybackBar playback={playback} />;
 }
 
-export function Shell({ children }: { children: ReactNode }): ReactNode {
+function Main({ children }: { children: ReactNode }): ReactNode {
   useFailureEnded(useStream((view) => view.link === 'open'));
   const standalone = useStandalonePage();
+  return (
+    <main tabIndex={-1} className={styles.main}>
+      {!standalone && <Playback />}
+      <Suspense>
+        <AddressedMoment silent={standalone !== undefined} />
+      </Suspense>
+      {standalone ? children : <Content>{children}</Content>}
+    </main>
+  );
+}
+
+/** It has no state, because drawing Mantine's provider again draws all that uses it. */
+export function Shell({ children }: { children: ReactNode }): ReactNode {
   return (
     <MantineProvider theme={theme} defaultColorScheme="auto">
       <ZoneProvider>
         <Header />
-        <main tabIndex={-1} className={styles.main}>
-          {!standalone && <Playback />}
-          <Suspense>
-            <AddressedMoment silent={standalone !== undefined} />
-          </Suspense>
-          {standalone ? children : <Content>{children}</Content>}
-        </main>
+        <Main>{children}</Main>
       </ZoneProvider>
     </MantineProvider>
   );
