@@ -92,6 +92,7 @@ export function ControllerList({
   // Someone who filters is looking for a row, so nothing is folded away from them.
   const folded = filtered ? [] : entries.filter((entry) => entry.verdict === 'healthy');
   const spelledOut = filtered ? entries : entries.filter((entry) => entry.verdict !== 'healthy');
+  const leftForFold = Math.max(0, mostDrawn - Math.min(spelledOut.length, rowsAtFirst));
   return (
     <>
       {spelledOut.length > 0 && (
@@ -102,7 +103,7 @@ export function ControllerList({
       {/* Below what is wrong already. */}
       {!filtered && <RestartRiskLine entries={entries} />}
       {folded.length > 0 && (
-        <HealthyFold entries={folded} mostDrawn={mostDrawn} alone={spelledOut.length === 0} />
+        <HealthyFold entries={folded} mostDrawn={leftForFold} alone={spelledOut.length === 0} />
       )}
     </>
   );

@@ -73,7 +73,8 @@ function Unobserved({ width }: { width: number }): ReactNode {
 /** From the latest back, each label stays inside the chart and clear of the next. */
 function ClockLabels({ span, x }: { span: Span; x: Scale }): ReactNode {
   const { zone } = useZone();
-  const [precision, room] = span.to - span.from > 360_000 ? (['minute', 32] as const) : (['second', 48] as const);
+  const [precision, room] =
+    span.to - span.from > 360_000 ? (['minute', 32] as const) : (['second', 48] as const);
   const labels: { at: number; middle: number }[] = [];
   for (const at of clockTicks(span, zone).toReversed()) {
     const middle = Math.min(x(at), x(span.to) - room / 2);

@@ -13,6 +13,29 @@ export interface Filter {
   risky: boolean;
 }
 
+/** The filter runs on every row at every key and message, and few rows change between them. */
+const knownWords = new WeakMap<ControllerEntry, string>();
+
+function wordsOf(entry: ControllerEntry): string {
+  const { key, namespace, kind, name, headline, verdict } = entry;
+  const words =
+    knownWords.get(entry) ??
+    [
+      key,
+      `${namespace}/${name}`,
+      `${kind}/${name}`,
+      headline,
+      verdict,
+      verdictLabels[verdict],
+      ...findingWords(entry),
+      ...Object.values(rowText(entry)),
+    ]
+      .join(' ')
+      .toLowerCase();
+  knownWords.set(entry, words);
+  return words;
+}
+
 /** Every word must appear somewhere in the row. A cause also matches those that crashed of it lately. */
 export function matchesFilter(
   entry: ControllerEntry,
@@ -24,20 +47,7 @@ export function matchesFilter(
   if (cause !== null && entry.cause?.id !== cause && !entry.crashes.some((crash) => crash.cause === cause))
     return false;
   if (text === '') return true;
-  const { key, namespace, kind, name, headline, deadline } = entry;
-  const row = [
-    key,
-    `${namespace}/${name}`,
-    `${kind}/${name}`,
-    headline,
-    entry.verdict,
-    verdictLabels[entry.verdict],
-    ...findingWords(entry),
-    ...Object.values(rowText(entry)),
-    deadline && describeDeadline(deadline, now),
-  ]
-    .join(' ')
-    .toLowerCase();
+  const row = `${wordsOf(entry)} ${entry.deadline ? describeDeadline(entry.deadline, now) : ''}`;
   return text
     .toLowerCase()
     .split(/\s+/)
