@@ -6,6 +6,7 @@ import { MoreButton } from '../shared/MoreButton';
 import { PageLink } from '../shared/PageLink';
 import { replaceParams } from '../shared/url';
 import { VerdictIcon } from '../shared/verdict';
+import { useStream } from '../stream/hooks';
 import styles from './ControllerList.module.css';
 import { ControllerRow } from './ControllerRow';
 import { RestartRiskLine } from './RestartRiskLine';
@@ -41,6 +42,7 @@ function Rows({ entries, mostDrawn }: RowsProps): ReactNode {
 
 function HealthyFold({ entries, mostDrawn, alone }: RowsProps & { alone: boolean }): ReactNode {
   const expanded = useSearchParams().get('healthy') === 'shown';
+  const surveyed = useStream((view) => view.source?.surveyed);
   const byReadiness = entries.filter((entry) => entry.judgedByReadiness).length;
   return (
     <div className={styles.list}>
@@ -53,7 +55,7 @@ function HealthyFold({ entries, mostDrawn, alone }: RowsProps & { alone: boolean
       >
         <VerdictIcon verdict="healthy" size={18} />
         <strong>
-          {alone && entries.length > 1 && 'All '}
+          {alone && surveyed && entries.length > 1 && 'All '}
           {entries.length} healthy
         </strong>
         {byReadiness > 0 && <span className={styles.byReadiness}>{byReadiness} judged by readiness</span>}

@@ -139,6 +139,31 @@ describe('the overview', () => {
     expect(await page.getByTestId('chart-tooltip').innerText()).toContain(causeLabels[first!.cause]);
   });
 
+  it('steps through the bars with the keyboard', async () => {
+    const chart = (await visit('/')).getByRole('application', { name: 'Crashes by cause' });
+    const tooltip = chart.getByTestId('chart-tooltip');
+    const crashes = atOpening.flatMap(({ crashes }) => crashes).sort((a, b) => a.at - b.at);
+    await chart.focus();
+    const first = await tooltip.innerText();
+    expect(first).toContain(causeLabels[crashes[0]!.cause]);
+    await chart.press('ArrowRight');
+    await expect.poll(() => tooltip.innerText(), patiently).not.toBe(first);
+    await chart.press('End');
+    await expect.poll(() => tooltip.innerText(), patiently).toContain(causeLabels[crashes.at(-1)!.cause]);
+    await chart.press('Escape');
+    await tooltip.waitFor({ state: 'detached' });
+  });
+
+  it('draws the causes that it knows before the survey ends, and says that more may come', async () => {
+    const crowded = crowdedRecording(3);
+    const observations = crowded.observations.filter(({ type }) => type !== 'surveyed');
+    const surveying = await startReplay({ ...crowded, observations });
+    onTestFinished(async () => void (await surveying.stop()));
+    opened = await openPage(browser, pausedAt(surveying.url, crowded.header.opensAt));
+    await opened.page.locator(`${rows}[data-cause]`).first().waitFor();
+    expect(await opened.page.locator('h1 + [role=status]').innerText()).toContain('still examining');
+  });
+
   it('shows times in the browser’s zone or in UTC, and remembers which', async () => {
     const page = await browser.newPage({ timezoneId: 'Asia/Kathmandu' });
     onTestFinished(() => page.close());
