@@ -183,8 +183,9 @@ describe('the overview', () => {
     const { key, cause, at } = findController(({ cause, crashes }) => cause && crashes.length === 0);
     const page = await visit('/', at);
     await page.getByLabel('Filter by cause').selectOption(cause!.id);
-    await expect.poll(() => attributes(page, rows, 'data-key'), patiently).toContain(key);
-    expect(new Set(await attributes(page, rows, 'data-cause'))).toEqual(new Set([cause?.id]));
+    const causes = async () => new Set(await attributes(page, rows, 'data-cause'));
+    await expect.poll(causes, patiently).toEqual(new Set([cause?.id]));
+    expect(await attributes(page, rows, 'data-key')).toContain(key);
     await page.getByLabel('Filter by cause').selectOption('');
     expect(await param(page, 'cause')).toBeNull();
   });
