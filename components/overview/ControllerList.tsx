@@ -6,6 +6,7 @@ import { MoreButton } from '../shared/MoreButton';
 import { PageLink } from '../shared/PageLink';
 import { replaceParams } from '../shared/url';
 import { VerdictIcon } from '../shared/verdict';
+import { useStream } from '../stream/hooks';
 import styles from './ControllerList.module.css';
 import { ControllerRow } from './ControllerRow';
 import { RestartRiskLine } from './RestartRiskLine';
@@ -41,6 +42,7 @@ function Rows({ entries, mostDrawn }: RowsProps): ReactNode {
 
 function HealthyFold({ entries, mostDrawn, alone }: RowsProps & { alone: boolean }): ReactNode {
   const expanded = useSearchParams().get('healthy') === 'shown';
+  const surveyed = useStream((view) => view.source?.surveyed);
   const byReadiness = entries.filter((entry) => entry.judgedByReadiness).length;
   return (
     <div className={styles.list}>
@@ -53,7 +55,7 @@ function HealthyFold({ entries, mostDrawn, alone }: RowsProps & { alone: boolean
       >
         <VerdictIcon verdict="healthy" size={18} />
         <strong>
-          {alone && entries.length > 1 && 'All '}
+          {alone && surveyed && entries.length > 1 && 'All '}
           {entries.length} healthy
         </strong>
         {byReadiness > 0 && <span className={styles.byReadiness}>{byReadiness} judged by readiness</span>}
@@ -92,6 +94,7 @@ export function ControllerList({
   // Someone who filters is looking for a row, so nothing is folded away from them.
   const folded = filtered ? [] : entries.filter((entry) => entry.verdict === 'healthy');
   const spelledOut = filtered ? entries : entries.filter((entry) => entry.verdict !== 'healthy');
+  const leftForFold = Math.max(0, mostDrawn - Math.min(spelledOut.length, rowsAtFirst));
   return (
     <>
       {spelledOut.length > 0 && (
@@ -102,7 +105,7 @@ export function ControllerList({
       {/* Below what is wrong already. */}
       {!filtered && <RestartRiskLine entries={entries} />}
       {folded.length > 0 && (
-        <HealthyFold entries={folded} mostDrawn={mostDrawn} alone={spelledOut.length === 0} />
+        <HealthyFold entries={folded} mostDrawn={leftForFold} alone={spelledOut.length === 0} />
       )}
     </>
   );
