@@ -5,6 +5,7 @@ import {
   type ClientHttp2Session,
   type ClientHttp2Stream,
   type OutgoingHttpHeaders,
+  type Settings,
 } from 'node:http2';
 import { isIP } from 'node:net';
 import { PassThrough } from 'node:stream';
@@ -142,7 +143,7 @@ export class Http2Session {
       settings: { enablePush: false, initialWindowSize: WINDOW_BYTES.stream },
     });
     session.on('connect', () => session.destroyed || session.setLocalWindowSize(WINDOW_BYTES.connection));
-    session.on('remoteSettings', ({ maxConcurrentStreams = FEWEST_STREAMS }) => {
+    session.on('remoteSettings', ({ maxConcurrentStreams = FEWEST_STREAMS }: Settings) => {
       this.mostStreams = Math.max(1, maxConcurrentStreams);
     });
     session.on('goaway', () => this.retire());

@@ -9,7 +9,7 @@ export class InitialList {
   private readonly awaited = { list: 0, look: 0 };
   /** By namespace, with null for what is of the whole cluster. */
   private readonly awaitedIn = new Map<string | null, number>();
-  private readonly lastCalls = new Set<() => void>();
+  private readonly lastCalls = new Map<() => void, string>();
   private finished = false;
   private check: NodeJS.Immediate | undefined;
   private patience: NodeJS.Timeout | undefined;
@@ -42,10 +42,10 @@ export class InitialList {
     return release;
   }
 
-  /** Called whenever nothing is awaited any more, for work that the picture so far gives rise to. */
-  beforeComplete(lastCall: () => void, signal: AbortSignal): void {
+  /** Called whenever nothing is awaited any more in the namespace, for work that its picture gives rise to. */
+  beforeComplete(namespace: string, lastCall: () => void, signal: AbortSignal): void {
     if (this.finished) return;
-    this.lastCalls.add(lastCall);
+    this.lastCalls.set(lastCall, namespace);
     onAbort(signal, () => this.lastCalls.delete(lastCall));
   }
 
@@ -53,14 +53,18 @@ export class InitialList {
     this.check = undefined;
     if (!this.awaitedIn.get(null)) this.reportExamined();
     if (this.awaited.list > 0) return;
-    if (this.awaited.look === 0) for (const lastCall of this.lastCalls) lastCall();
+    if (this.awaited.look === 0) for (const lastCall of this.lastCalls.keys()) lastCall();
     if (this.awaited.look === 0) this.complete();
     else this.patience ??= setTimeout(() => this.complete(), INITIAL_LIST_PATIENCE_MS);
   }
 
   private reportExamined(): void {
     for (const [namespace, count] of this.awaitedIn) {
-      if (count === 0 && namespace !== null && this.awaitedIn.delete(namespace)) this.onExamined?.(namespace);
+      if (count > 0 || namespace === null) continue;
+      for (const [lastCall, its] of this.lastCalls) if (its === namespace) lastCall();
+      if (this.awaitedIn.get(namespace) || this.awaitedIn.get(null)) continue;
+      this.awaitedIn.delete(namespace);
+      this.onExamined?.(namespace);
     }
   }
 

@@ -73,8 +73,11 @@ export class ControllerWatch {
     const controllerAnswers = new ControllerAnswers(context, shared.answerers, controller, (run) =>
       this.examiners.dumpStacks(run),
     );
-    context.initialList.beforeComplete(() => this.examiners.resample(), controller.signal);
-    context.initialList.beforeComplete(() => controllerAnswers.tick(), controller.signal);
+    const lastCall = (): void => {
+      this.examiners.resample();
+      controllerAnswers.tick();
+    };
+    context.initialList.beforeComplete(query.namespace, lastCall, controller.signal);
     every(TICK_MS, controller.signal, () => {
       this.examiners.tick();
       controllerAnswers.tick();

@@ -53,8 +53,7 @@ export class AsKnown {
 
   private print(key: ControllerKey, isBrief: boolean): void {
     const entry = this.feed.standing(key)?.entry;
-    // An open question may still add to its evidence.
-    if (entry?.verdict !== 'failing' || this.has(entry) || this.feed.questions(key).length > 0) return;
+    if (entry?.verdict !== 'failing' || this.has(entry)) return;
     const { model, now } = this.feed.current();
     const page = new Page(wantsColour(this.invocation));
     writeAnswer(page, entry);
