@@ -1,9 +1,12 @@
 import { onAbort } from '../system/deadline';
 
+/** Shared, since thousands of scopes may end at once, and each error would collect a stack. */
+const PARENT_ENDED: unknown = AbortSignal.abort().reason;
+
 /** A scope that ends with its parent. Unlike `AbortSignal.any`, it leaves nothing behind if it ends first. */
 export function childScope(parent: AbortSignal): AbortController {
   const child = new AbortController();
-  const forget = onAbort(parent, () => child.abort());
+  const forget = onAbort(parent, () => child.abort(PARENT_ENDED));
   onAbort(child.signal, forget);
   return child;
 }

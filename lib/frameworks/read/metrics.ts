@@ -64,8 +64,8 @@ function sum(total: number | null, value: number | null): number | null {
 /** The queue or loop that a sample counts for, if it is of this family and no helper's. */
 function nameIn(sample: Sample, { metric, by, where = {} }: MetricFamily): string | null {
   const match = metric.exec(sample.name);
-  const fits = Object.entries(where).every(([key, values]) => values.test(sample.labels.get(key) ?? ''));
-  if (!match || !fits) return null;
+  if (!match || !Object.entries(where).every(([key, values]) => values.test(sample.labels.get(key) ?? '')))
+    return null;
   const name = by ? by.map((key) => label(sample, key)).find(Boolean) : match[1];
   return name && !HELPERS.test(name) ? name : null;
 }

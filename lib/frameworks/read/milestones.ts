@@ -38,11 +38,10 @@ export function isWorded(message: string): boolean {
 function readerOf<Meaning>(
   wordings: Wording<Meaning>[],
 ): (record: LogRecord, rawLine?: string) => Meaning | null {
-  const any = anyOf(wordings);
   return (record, rawLine = '') => {
     const said = record.error === null ? record.message : `${record.message}: ${record.error}`;
     const text = said.slice(0, MAX_TEXT_LENGTH).trim();
-    for (const { pattern, read } of any.test(text) ? wordings : []) {
+    for (const { pattern, read } of ANY_WORDING.test(text) ? wordings : []) {
       const match = pattern.exec(text);
       if (match) return read(record, match, rawLine);
     }

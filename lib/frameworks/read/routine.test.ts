@@ -13,6 +13,11 @@ const json = (msg: string, pairs: Pairs) =>
 const klog = (msg: string, pairs: Pairs) =>
   `I0314 03:00:00.000000       1 main.go:7] ${JSON.stringify(msg)}` +
   pairs.map(([key, value]) => ` ${key}=${JSON.stringify(value)}`).join('');
+const quotedIfNeeded = (text: string) => (/^\w+$/.test(text) ? text : JSON.stringify(text));
+const logfmt = (msg: string, pairs: Pairs) =>
+  [['time', '2026-03-14T03:00:00Z'], ['level', 'INFO'], ['msg', msg], ...pairs]
+    .map(([key, value]) => `${key}=${quotedIfNeeded(value!)}`)
+    .join(' ');
 
 const messages = fc.constantFrom(
   ...['Reconciling', 'Waiting for the rollout', 'Retrying a failed job', 'Starting workers', 'usage: x'],
@@ -25,7 +30,7 @@ const keys = fc.constantFrom(
 );
 const values = fc.constantFrom('a', '*v1.Pod', 'error', 'TypeError: x', 'Starting workers', '{"error":"no"}');
 
-it.each([json, klog])('passes over no line that parsing shows to matter', (write) => {
+it.each([json, klog, logfmt])('passes over no line that parsing shows to matter', (write) => {
   const property = fc.property(messages, fc.array(fc.tuple(keys, values), { maxLength: 2 }), (msg, pairs) => {
     const line = write(msg, pairs);
     const record = parseLogLine(line, 0);
@@ -35,6 +40,6 @@ it.each([json, klog])('passes over no line that parsing shows to matter', (write
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
-it.each([json, klog])('passes over an informing line, whatever words its fields hold', (write) => {
+it.each([json, klog, logfmt])('passes over an informing line, whatever words its fields hold', (write) => {
   expect(isRoutine(write('Waiting for the rollout', [['name', 'leader-failover']]))).toBe(true);
 });

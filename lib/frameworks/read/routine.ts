@@ -14,13 +14,18 @@ const TELLING = new RegExp([LEVELS, BLOCKS, SOUNDS_BAD.source].join('|'), 'i');
 const INFORMING = [
   {
     opening:
-      /^\{(?:"(?:ts|time)":"?[\w.:+-]{1,40}"?,)?"level":"(?:info|debug|INFO|DEBUG)",(?:"(?:ts|time|logger|caller)":"?[\w.:+/-]{1,200}"?,){0,3}"msg":"([^"\\]{1,500})"/,
+      /^\{(?:"(?:ts|time)":"?[\w.:+-]{1,40}"?,)?"level":"(?:info|debug|INFO|DEBUG)",(?:"(?:ts|time|logger|caller)":"?[\w.:+/-]{1,200}"?,){0,3}"msg":"(?<message>[^"\\]{1,500})"/,
     tellingKey: /"(?:[Ee]rr|[Ee]xce|exc_|stack|thrown|level"|msg")/g,
   },
   {
     opening:
-      /^I\d{4} \d\d:\d\d:\d\d\.\d{6} {1,10}\d{1,10} [^\s\]]{1,300}\] "([^"\\]{1,500})"(?=$| \w{1,100}=)/,
+      /^I\d{4} \d\d:\d\d:\d\d\.\d{6} {1,10}\d{1,10} [^\s\]]{1,300}\] "(?<message>[^"\\]{1,500})"(?=$| \w{1,100}=)/,
     tellingKey: /[Ee]rr(?:or(?:\.message)?)?"?=/g,
+  },
+  {
+    opening:
+      /^(?:(?:ts|time)=("?)[\w.:+-]{1,40}\1 )?level=(?:info|debug|INFO|DEBUG) (?:(?:ts|time|logger|caller|source)=[\w.:+/-]{1,200} ){0,3}msg=("?)(?<message>(?<=")[^"\\]{1,500}|\w{1,500})\2(?=$| \w{1,100}=)/,
+    tellingKey: /(?:[Ee]rr(?:or(?:\.message)?)?|(?:[Ee]xce|exc_|stack|thrown)[\w.]{0,40}|level|msg)"?=/g,
   },
 ];
 /** A message may be another logger's line, or open a block. */
@@ -32,7 +37,7 @@ export function isRoutine(text: string): boolean {
     const match = opening.exec(text);
     if (!match) continue;
     if (indexOfPattern(text, tellingKey, match[0].length) < text.length) return false;
-    const message = match[1] ?? '';
+    const message = match.groups?.message ?? '';
     return !TELLING_MESSAGE.test(message) && !isWorded(message);
   }
   return !TELLING.test(text) && !isWorded(parseLogLine(text, null).message);
