@@ -6,11 +6,11 @@ export type Release = () => void;
 
 /** Notices the moment when the first picture of the cluster is complete. */
 export class InitialList {
+  finished = false;
   private readonly awaited = { list: 0, look: 0 };
   /** By namespace, with null for what is of the whole cluster. */
   private readonly awaitedIn = new Map<string | null, number>();
   private readonly lastCalls = new Map<() => void, string>();
-  private finished = false;
   private check: NodeJS.Immediate | undefined;
   private patience: NodeJS.Timeout | undefined;
 

@@ -30,6 +30,9 @@ export const FRESHNESS = {
 /** How long after the lists the first look at the pods may take. */
 export const INITIAL_LIST_PATIENCE_MS = 10 * SECOND;
 
+/** The longest that controllers with all their pods wait for those without. */
+export const HEAD_START_MS = 300;
+
 /** A one-off initial list that ends within this time opens no stream that it would not live to use. */
 export const SNAPSHOT_MS = 15 * SECOND;
 
@@ -37,12 +40,12 @@ export const SNAPSHOT_MS = 15 * SECOND;
 export const RATE_LIMIT = { perSecond: 150, burst: 600 };
 
 /**
- * Of logs and probes, in one turn of the event loop: a burst of their TLS handshakes holds up everything else.
+ * Of logs and probes, in one turn of the event loop: a burst of them holds up everything else.
  * Watches are exempt, since one that is slow to reopen makes its data stale.
  */
 export const STARTS_PER_TURN = 3;
 
-/** More would open a connection each, and hold a page each in memory. */
+/** Each holds a page in memory, and over HTTP/1.1 a connection. */
 export const MAX_CONCURRENT_LISTS = 12;
 
 /** How many namespaces' lists become one. Fewer are not worth a scan of the cluster, and more make too long a URL. */

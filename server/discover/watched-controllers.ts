@@ -6,6 +6,7 @@ import { Permissions } from '../answers/permission';
 import type { Context } from '../collect/context';
 import type { Controller } from '../collect/controller';
 import { ControllerWatch, type SharedWatches } from './controller-watch';
+import { HeadStart } from './head-start';
 import { childScope, Shared } from '../collect/scope';
 import { NodeWatch } from '../watch/nodes';
 
@@ -19,12 +20,14 @@ interface Entry {
 export class WatchedControllers {
   private readonly byUid = new Map<string, Entry>();
   private readonly shared: SharedWatches;
+  private readonly headStart: HeadStart;
 
   constructor(
     private readonly context: Context,
     takesAll: boolean,
     private readonly signal: AbortSignal,
   ) {
+    this.headStart = new HeadStart(context.initialList, signal);
     const permissions = new Permissions(context, signal);
     this.shared = {
       wholeNamespaces: takesAll,
@@ -75,7 +78,9 @@ export class WatchedControllers {
     };
     this.byUid.set(workload.fact.uid, entry);
     this.announce(entry);
-    new ControllerWatch(this.context, this.shared, entry.controller).start();
+    this.headStart.add(entry.controller, () =>
+      new ControllerWatch(this.context, this.shared, entry.controller).start(),
+    );
   }
 
   private announce({ controller, reasons }: Entry): void {
