@@ -1,6 +1,6 @@
 # From the project's root: docker build -f deploy/Dockerfile -t REGISTRY/whyz:0.1.0 .
 
-# The bundle is the same on every platform, so it is built without emulation.
+# The bundle runs on every platform, so it is built without emulation.
 FROM --platform=$BUILDPLATFORM node:24-bookworm-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./

@@ -1,8 +1,8 @@
 // `npm run build [-- --if-stale] [-- --server-only]`: dist/whyz.js and dist/ui/.
-import { build } from 'esbuild';
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { reasonOf } from '../server/system/errors';
+import { bundleServer, saveBytecode } from './bundle';
 import { packagesHolding, packagesImportedBy, writeNotices } from './notices';
 import { filesUnder, inProject, runNode } from './project';
 import { installedPackages, writeSbom } from './sbom';
@@ -23,11 +23,11 @@ const sharedInputs = [
   'package-lock.json',
   'tsconfig.json',
   'scripts/build.ts',
+  'scripts/bundle.ts',
   'scripts/notices.ts',
   'scripts/sbom.ts',
 ];
 const testOnly = /\.test\.tsx?$|(^|[\\/])(testing|fixtures)[\\/]/;
-const demo = 'server/recording/demo.whyz';
 
 const server: Part = { name: 'server', inputs: ['server'], output: 'dist/whyz.js', make: buildServer };
 const ui: Part = {
@@ -38,37 +38,12 @@ const ui: Part = {
 };
 
 async function buildServer(): Promise<void> {
-  const { metafile } = await build({
-    absWorkingDir: inProject(),
-    entryPoints: { whyz: 'server/cli/main.ts', 'whyz-history': 'server/history/worker.ts' },
-    outdir: 'dist',
-    // Chunks stay beside the entry, because modules find the demo and the UI from their own URL.
-    chunkNames: 'whyz-[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    // V8 keeps the source in memory. Names stay, for stack traces.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20.20',
-    // Bundled CommonJS packages require Node's own modules.
-    banner: {
-      js: "import { createRequire as whyzCreateRequire } from 'node:module'; const require = whyzCreateRequire(import.meta.url);",
-    },
-    // Native code: SQLite, the system's certificate store, and speed-ups that ws uses when they happen to be installed.
-    external: ['libsql', 'system-ca', 'bufferutil', 'utf-8-validate'],
-    metafile: true,
-    logLevel: 'warning',
-  });
-  for (const file of readdirSync(inProject('dist'))) {
-    if (file.endsWith('.js') && !(`dist/${file}` in metafile.outputs)) rmSync(inProject('dist', file));
-  }
-  const bundled = packagesHolding(Object.keys(metafile.inputs));
+  const bundled = packagesHolding(await bundleServer());
   writeNotices('server', bundled);
   writeSbom('server', [...bundled, ...installedPackages()]);
   chmodSync(inProject(server.output), 0o755);
-  if (existsSync(inProject(demo))) cpSync(inProject(demo), inProject('dist/demo.whyz'));
+  cpSync(inProject('server/recording/demo.whyz'), inProject('dist/demo.whyz'));
+  saveBytecode();
 }
 
 async function buildUi(): Promise<void> {
@@ -87,7 +62,9 @@ function buildPart({ name, inputs, output, make }: Part, ifStale: boolean): Prom
   const stamp = inProject('.cache', `built-${name.toLowerCase()}`);
   if (!ifStale || !existsSync(inProject(output))) rmSync(stamp, { force: true });
   const files = [...sharedInputs, ...inputs].flatMap(filesUnder).filter((file) => !testOnly.test(file));
-  return buildIfStale({ title: `the ${name}`, sources: inProject(), files, stamp, make });
+  // The server's bytecode suits only the Node that built it.
+  const recipe = name === server.name ? process.version : '';
+  return buildIfStale({ title: `the ${name}`, sources: inProject(), files, stamp, make, recipe });
 }
 
 try {

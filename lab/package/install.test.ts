@@ -99,7 +99,7 @@ async function expectWorking(bin: string, node?: string) {
   writeFileSync(kubeconfig, JSON.stringify({ 'current-context': 'c', clusters, contexts }));
   const live = await serve(env, '--kubeconfig', kubeconfig, '--data-dir', data);
   expect(await live.stop()).toBe(0);
-  expect(live.output()).not.toMatch(/history/i);
+  expect(live.output()).not.toMatch(/history|flag/i);
   const heads = readdirSync(data, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1').slice(0, 15));
@@ -114,6 +114,12 @@ describe('from npm pack', () => {
   });
 
   test('gives whyz and kubectl whyz', () => expectWorking(join(prefix, 'bin')));
+
+  test('starts from the bytecode that the build saved', async () => {
+    const isRejected = 'require(process.argv[1]).script.cachedDataRejected';
+    const argv = [process.execPath, '-p', isRejected, join(prefix, 'bin/whyz'), '--version'];
+    expect((await sh(scratch, argv)).split('\n')).toContain('false');
+  });
 
   test('works on Node 24', async () => {
     const node = await provide('node');

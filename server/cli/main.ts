@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { basename } from 'node:path';
 import { isatty } from 'node:tty';
 import { codeOf, reasonOf } from '../system/errors';
@@ -24,18 +23,22 @@ function flushed(stream: NodeJS.WriteStream): Promise<void> {
   return new Promise((resolve) => stream.write('', () => setImmediate(resolve)));
 }
 
-const code = await run(process.argv.slice(2), {
-  calledAs: basename(process.argv[1] ?? '') === 'kubectl-whyz' ? 'kubectl whyz' : 'whyz',
-  env: process.env,
-  signal: stopping.signal,
-  releaseSignals: () => signals.forEach((signal) => process.removeAllListeners(signal)),
-  isTerminal: process.stdout.isTTY,
-  isErrorTerminal: process.stderr.isTTY,
-  isInputTerminal: isatty(0),
-  openInput: () => process.stdin,
-  out: (text) => void process.stdout.write(text),
-  err: (text) => void process.stderr.write(text),
-});
-await flushed(process.stdout);
-await flushed(process.stderr);
-process.exit(outputFailed ? exitCodes.noAnswer : code);
+async function main(): Promise<void> {
+  const code = await run(process.argv.slice(2), {
+    calledAs: basename(process.argv[1] ?? '') === 'kubectl-whyz' ? 'kubectl whyz' : 'whyz',
+    env: process.env,
+    signal: stopping.signal,
+    releaseSignals: () => signals.forEach((signal) => process.removeAllListeners(signal)),
+    isTerminal: process.stdout.isTTY,
+    isErrorTerminal: process.stderr.isTTY,
+    isInputTerminal: isatty(0),
+    openInput: () => process.stdin,
+    out: (text) => void process.stdout.write(text),
+    err: (text) => void process.stderr.write(text),
+  });
+  await flushed(process.stdout);
+  await flushed(process.stderr);
+  process.exit(outputFailed ? exitCodes.noAnswer : code);
+}
+
+void main();

@@ -9,6 +9,7 @@ import { HistoryWriter } from '../history/writer';
 import { Assets } from '../http/assets';
 import { startServer, type RunningServer, type ServerOptions } from '../http/server';
 import { codeOf, reasonOf } from '../system/errors';
+import { keepHeapSmall } from '../system/heap';
 import type { OwnLogLevel } from '../system/log';
 import type { ServeFlags } from './flags';
 import { announce, CommandError, exitCodes, notify, type Invocation } from './invocation';
@@ -73,6 +74,7 @@ async function serveFeed(
       const { keepCheckingRestarts } = await import('../check/check-restarts');
       const alongside = (client: ClusterClient): void =>
         void keepCheckingRestarts(feed, client, source.scope.connection, signal, onError);
+      keepHeapSmall();
       await watchCluster(feed, { ...source.scope, signal, onObservation, alongside });
     }
     if (!signal.aborted) await once(signal, 'abort');

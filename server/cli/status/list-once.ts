@@ -2,6 +2,7 @@ import { formatDuration } from '../../../lib/text/format';
 import type { Moment } from '../../feed/feed';
 import { LiveFeed } from '../../feed/live-feed';
 import { watchCluster, type ClusterWatch } from '../../feed/watch-cluster';
+import { growHeapQuickly } from '../../system/heap';
 import { CommandError } from '../invocation';
 import type { ClusterSource } from '../source';
 
@@ -13,6 +14,7 @@ export function listOnce(
   signal: AbortSignal,
   feed: LiveFeed = new LiveFeed(),
 ): Promise<Moment | null> {
+  growHeapQuickly();
   const finished = new AbortController();
   let timer: NodeJS.Timeout | undefined;
 
