@@ -165,9 +165,10 @@ export class Http2Session {
   private ping(): void {
     if (this.silentPings++ >= PINGS.untilDead) return this.end(failure('ETIMEDOUT'));
     if (this.streams === 0 && ++this.idlePings >= PINGS.untilIdle) return this.retire();
-    // One that the server is closing cannot ping, and the server ends it.
-    if (this.session?.closed) this.silentPings = 0;
-    else if (this.session?.destroyed === false) this.session.ping((error) => error ?? (this.silentPings = 0));
+    // One that the server is closing cannot ping, so it ends once it is quiet, and its watches move on.
+    const { session } = this;
+    if (session && !session.closed && !session.destroyed)
+      session.ping((error) => error ?? (this.silentPings = 0));
   }
 
   private end(error: Error): void {

@@ -91,6 +91,20 @@ it('a dead connection is noticed, though its watch is quiet, and a live one is k
   expect([(await get()).httpVersion, relay.connections()]).toEqual(['2.0', 2]);
 });
 
+it('a server that says it is going away, and then vanishes, is noticed', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { client, goDead } = await setUp(({ stream }, response) => {
+    stream.session?.goaway(0, stream.id);
+    response.write('{}\n');
+  });
+  const watch = await client.stream({ path: '/watch', signal });
+  await once(watch, 'readable');
+  goDead();
+  vi.advanceTimersByTime(3 * PING_MS);
+  await expect(text(watch)).rejects.toMatchObject({ kind: 'timeout' });
+});
+
 it('a connection in doubt takes no more requests, and its watch goes on', async () => {
   const { client, get, relay } = await setUp(echo);
   const watch = await client.stream({ path: '/watch', signal });

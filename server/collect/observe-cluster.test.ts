@@ -38,6 +38,26 @@ describe('discovery', () => {
     expect(bench.seen.all.at(-1)).toMatchObject({ type: 'surveyed', workloadsSeen: 1 });
   });
 
+  test('a namespace is not examined before a lease that its controller keeps in another', async () => {
+    const bench = withOperator();
+    bench.cluster.write(
+      -10,
+      'I0301 11:59:50.000000 1 a.go:1] attempting to acquire leader lease locks/lock...',
+    );
+    bench.cluster.put('leases', lease('other', 0, named('lock', { namespace: 'locks' })));
+    const json = bench.cluster.json.bind(bench.cluster);
+    vi.spyOn(bench.cluster, 'json').mockImplementation(async (request) => {
+      if (request.path.includes('/locks/')) await new Promise((resolve) => setTimeout(resolve, 2000));
+      return json(request);
+    });
+    const leasesAtEach: number[] = [];
+    await bench.start({
+      onExamined: (namespace) => namespace === 'db' && leasesAtEach.push(bench.seen.of('lease').length),
+    });
+    await bench.pass(3);
+    expect(leasesAtEach).toEqual([1]);
+  });
+
   test('a new grant makes a controller, and revoking it does not hide the failure that follows', async () => {
     const bench = new Bench();
     bench.cluster.put('deployments', operatorDeployment([]));

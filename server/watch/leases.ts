@@ -41,6 +41,7 @@ export class LeaseWatch {
       fieldSelector: name && `metadata.name=${name}`,
       fromCache: true,
       awaitedAs: 'look',
+      forOutsider: name !== undefined,
       signal,
       onUpsert: (lease) => this.take(leaseFact(lease)),
       onDelete: (lease) => this.remove(lease.name),

@@ -19,6 +19,8 @@ export interface WatchOptions<Item> extends ResourceAccess {
   fromCache?: boolean;
   /** How the initial list waits for the first list. */
   awaitedAs: 'list' | 'look';
+  /** For the sake of a controller in another namespace, which is not examined without it. */
+  forOutsider?: boolean;
   /** For a search that nobody asked for, whose refusal is not worth a notice. */
   optional?: boolean;
   /** True when even a one-off initial list must hear of changes at once. */
@@ -41,7 +43,11 @@ export function resourcePath({ resource, namespace }: ResourceAccess): string {
 export function watchResource<Item>(context: Context, options: WatchOptions<Item>): void {
   const { resource, namespace, labelSelector, fieldSelector, signal } = options;
   const access = { resource, namespace };
-  const release = context.initialList.expect(options.awaitedAs, signal, namespace);
+  const release = context.initialList.expect(
+    options.awaitedAs,
+    signal,
+    options.forOutsider ? null : namespace,
+  );
   let settled = false;
   const health = new WatchHealth(context, access, options.optional ?? false, signal);
 

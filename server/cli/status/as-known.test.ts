@@ -34,7 +34,7 @@ function start(changes: Partial<Invocation> = {}, printsEntries = true) {
   add('db').log(goPanic('boom')).exit(2);
   add('net').log(goPanic('bang')).exit(2);
   add('web').ready();
-  return { known, output, entry: feed.standing('db/Deployment/operator')!.entry };
+  return { known, output, observe, entry: feed.standing('db/Deployment/operator')!.entry };
 }
 
 describe('status, while it examines', () => {
@@ -55,6 +55,14 @@ describe('status, while it examines', () => {
     known.noteExamined('db');
     expect(known.has(entry)).toBe(true);
     expect(known.has({ ...entry, cause: { ...entry.cause!, id: 'oom-killed' } })).toBe(false);
+  });
+
+  it('takes back one that has stopped failing', () => {
+    const { known, output, observe } = start();
+    for (const namespace of ['db', 'net']) known.noteExamined(namespace);
+    observe({ type: 'workload-gone', controller: 'db/Deployment/operator' });
+    known.retract();
+    expect(output.out.match(/\S+(?= has stopped failing)/g)).toEqual(['db/Deployment/operator']);
   });
 
   it('shows its progress on a terminal, and keeps it out of a JSON document', () => {

@@ -9,9 +9,13 @@ import { writeAnswer, writeInBrief, writeInFull } from './entry-text';
 
 const eraseLine = '\r\u001b[K';
 
+function gistOf({ verdict, cause, warnings }: ControllerEntry): string {
+  return [verdict, cause?.id, ...warnings.map(({ id }) => id)].join();
+}
+
 /** Prints each failing controller as soon as it has been examined, and on a terminal how far the others are. */
 export class AsKnown {
-  private readonly printed = new Map<ControllerKey, ControllerEntry>();
+  private readonly printed = new Map<ControllerKey, string>();
   private readonly found = new Map<ControllerKey, { namespace: string; lacksPods: boolean }>();
   private readonly examined = new Set<string>();
   private readonly showsProgress: boolean;
@@ -42,9 +46,19 @@ export class AsKnown {
   }
 
   /** Whether it was printed as it now stands. */
-  has({ key, verdict, cause }: ControllerEntry): boolean {
-    const printed = this.printed.get(key);
-    return printed?.verdict === verdict && printed.cause?.id === cause?.id;
+  has(entry: ControllerEntry): boolean {
+    return this.printed.get(entry.key) === gistOf(entry);
+  }
+
+  /** Takes back what has stopped failing since it was printed. */
+  retract(): void {
+    for (const key of this.printed.keys()) {
+      if (this.feed.standing(key)?.entry.verdict === 'failing') continue;
+      const page = new Page(wantsColour(this.invocation));
+      page.prose('', `${key} has stopped failing since it was printed above.`, 'yellow');
+      page.gap();
+      this.invocation.out(page.toString());
+    }
   }
 
   eraseProgress(): void {
@@ -61,7 +75,7 @@ export class AsKnown {
     page.gap();
     this.eraseProgress();
     this.invocation.out(page.toString());
-    this.printed.set(key, entry);
+    this.printed.set(key, gistOf(entry));
   }
 
   private showProgress(text: string): void {

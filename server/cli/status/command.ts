@@ -86,5 +86,6 @@ async function examine(
     invocation.signal,
     feed,
   ).finally(() => known.eraseProgress());
+  if (moment) known.retract();
   return moment && { ...examinedAt(moment), wasPrinted: (entry) => known.has(entry) };
 }
