@@ -9,7 +9,6 @@ import { Shell } from '../components/shell/Shell';
 
 export const metadata: Metadata = {
   description: 'Why a Kubernetes controller is not ready.',
-  icons: `${basePath}/icon.svg`,
 };
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
@@ -17,6 +16,8 @@ export default function RootLayout({ children }: { children: ReactNode }): React
     <html lang="en" {...mantineHtmlProps}>
       <head>
         <ColorSchemeScript defaultColorScheme="auto" />
+        {/* Not in the metadata, which is replaced at each navigation. A browser then asks for /favicon.ico. */}
+        <link rel="icon" href={`${basePath}/icon.svg`} />
       </head>
       <body>
         <Shell>{children}</Shell>

@@ -174,6 +174,14 @@ describe('joining after the crashes', () => {
     );
   });
 
+  test('as text, it prints each failing controller before the summary', async () => {
+    const { stdout } = await runWhyz(['status', ...flags]);
+    const [early] = stdout.split(/^lab: \d+ failing/m);
+    expect(early).not.toBe(stdout);
+    for (const { scenario } of crashing) expect(early).toContain(`FAILING ${controllerKey(scenario)}\n`);
+    expect(stdout.split(`FAILING ${controllerKey(check)}\n`)).toHaveLength(2);
+  });
+
   test('whyz status KIND/NAME prints one answer, and exits 0 for a healthy one', async () => {
     const failing = await runWhyz(['status', `deploy/${check.name}`, ...flags]);
     expect([failing.code, failing.stdout]).toEqual([1, expect.stringContaining('Check routing-table fails')]);
