@@ -51,6 +51,7 @@ export class Audience {
   /** True if it left open pages for the next batch. */
   sendBatch(realNow: number, hasTakenLong: () => boolean = () => false): boolean {
     let listOnly = false;
+    const { size } = this;
     for (const [feed, { viewers }] of this.channels) {
       if (!(feed instanceof Rewind) || feed.place.at < Date.now()) continue;
       for (const viewer of viewers) this.reseat(viewer, feed.live, false);
@@ -58,7 +59,7 @@ export class Audience {
     for (const channel of this.channels.values()) {
       this.guarded(() => {
         const batch = channel.nextBatch(realNow, hasTakenLong);
-        for (const viewer of channel.viewers) this.guarded(() => viewer.deliver(batch));
+        for (const viewer of channel.viewers) this.guarded(() => viewer.deliver(batch, size));
         listOnly ||= batch.listOnly;
       });
     }

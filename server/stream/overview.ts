@@ -52,7 +52,7 @@ export class Overview {
         const patch = patches && before ? row.version.patchFrom(before.version) : null;
         const text = patch === null ? row.version.text : withFields({ key }, { patch });
         (patch === null ? whole : patched).push(text);
-        limit?.spend('overview', text);
+        limit?.spend('overview', text, !patches && urgency !== 'routine');
       }
     }
     if (whole.length + patched.length + removed.length === 0 && !sourceChanged) return null;

@@ -65,9 +65,10 @@ function cluster(size: number) {
 }
 
 describe.each([true, false])('a viewer (patches: %s)', (patches) => {
-  it('gets under 50 kB a second in a storm, news of every row, and the truth in the end', () => {
+  it('gets under 50 kB a second in a storm that ten watch, news of every row, and the truth in the end', () => {
     const { feed, step, storm, join } = cluster(40);
     const seen = join(patches);
+    for (let others = 0; others < 9; others++) join(true);
     storm(30);
     expect(seen.bytes / 30).toBeLessThan(50_000);
     expect(Math.min(...[...seen.entries.values()].map(({ restarts }) => restarts))).toBeGreaterThan(500);
@@ -76,6 +77,16 @@ describe.each([true, false])('a viewer (patches: %s)', (patches) => {
     for (let ms = 0; ms < 10_000; ms += stepMs) step();
     expect([...seen.entries.values()]).toEqual(feed.entries);
     expect(seen.detail).toEqual(feed.current().model.detail(key, null, 0));
+  });
+
+  it('gets each of twenty restarts a second within a second, when it is alone', () => {
+    const { feed, step, join } = cluster(20);
+    const seen = join(patches);
+    for (let restarts = 1; restarts <= 30; restarts++) {
+      feed.entries = feed.entries.map((_, index) => bulky(index, restarts));
+      for (let ms = 0; ms < 1000; ms += stepMs) step();
+      expect([...seen.entries.values()]).toEqual(feed.entries);
+    }
   });
 
   it('gets a new verdict at once in a storm, and every row when the connection changes', () => {
@@ -136,10 +147,11 @@ describe.each([true, false])('a viewer (patches: %s)', (patches) => {
   });
 });
 
-describe('a viewer of whole entries, whose sparklines alone would use up its bytes', () => {
+describe('a viewer of whole entries among ten, whose sparklines alone would use up its bytes', () => {
   function busy() {
     const { feed, step, join } = cluster(50);
     const seen = join(false);
+    for (let others = 0; others < 9; others++) join(true);
     let steps = 0;
     const run = (ms: number, restartsOf: (index: number) => number) => {
       for (let left = ms; left > 0; left -= stepMs) {

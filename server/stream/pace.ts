@@ -12,6 +12,9 @@ const overdraftBytes = 20_000;
 /** The part of a burst that routine changes leave for news. */
 const reserveSeconds = 1.5;
 
+/** With fewer viewers than this, what the absent ones would cost speeds up news in whole entries, up to `most` times. */
+const spare = { viewers: 10, most: 3 };
+
 /** Most pressing first. */
 export const urgencies = ['urgent', 'news', 'routine'] as const;
 export type Urgency = (typeof urgencies)[number];
@@ -28,8 +31,10 @@ export class Pace {
     detail: bucketOf(shares.detail),
     log: bucketOf(shares.log),
   };
+  private speedUp = 1;
 
-  advanceTo(realNow: number): void {
+  advanceTo(realNow: number, viewers: number): void {
+    this.speedUp = Math.min(Math.max(spare.viewers / viewers, 1), spare.most);
     for (const bucket of [this.total, ...Object.values(this.classes)]) bucket.fill(realNow);
   }
 
@@ -39,8 +44,8 @@ export class Pace {
     return this.total.left > bytesPerSecond * keptSeconds || this.classes[messageClass].left > ownFloor;
   }
 
-  spend(messageClass: MessageClass, text: string): void {
-    const bytes = Buffer.byteLength(text);
+  spend(messageClass: MessageClass, text: string, isWholeNews: boolean = false): void {
+    const bytes = Buffer.byteLength(text) / (isWholeNews ? this.speedUp : 1);
     const own = this.classes[messageClass];
     if (own.left > 0 || this.total.left <= 0) own.spend(bytes);
     this.total.spend(bytes);

@@ -59,14 +59,14 @@ export class Viewer {
     this.open = { controller, release: this.feed.holdOpen(message.key, message.attempt) };
   }
 
-  deliver(batch: Batch): void {
+  deliver(batch: Batch, viewers: number): void {
     const { realNow, moment } = batch;
     // A browser that has stopped reading gets nothing more, and a fresh start if it comes back.
     if (this.outlet.bufferedAmount > maxBufferedBytes) {
       this.overview = null;
       return;
     }
-    this.pace.advanceTo(realNow);
+    this.pace.advanceTo(realNow, viewers);
     // A recording, like the past, plays as fast as its viewer chooses.
     const pace = moment.source.recording || moment.source.past ? null : this.pace;
     const { open } = this;
