@@ -14,7 +14,8 @@ export function growHeapQuickly(): void {
   setFlag('--semi-space-growth-factor=16');
 }
 
-/** For a server: V8 would let the old generation grow fourfold between collections. */
+/** For a server: V8 would let the old generation grow fourfold between collections, and leave it full of holes. */
 export function keepHeapSmall(): void {
   setFlag('--heap-growing-percent=30');
+  setFlag('--optimize-for-size');
 }

@@ -28,20 +28,22 @@ function anyOf(wordings: Wording<unknown>[]): RegExp {
   );
 }
 
-const ANY_WORDING = anyOf([...MILESTONES, ...RECONCILES]);
+const [ANY_MILESTONE, ANY_RECONCILE] = [anyOf(MILESTONES), anyOf(RECONCILES)];
 
 /** False if no framework words anything like this message, whatever the line's fields. */
 export function isWorded(message: string): boolean {
-  return ANY_WORDING.test(message.slice(0, MAX_TEXT_LENGTH).trim());
+  const text = message.slice(0, MAX_TEXT_LENGTH).trim();
+  return ANY_MILESTONE.test(text) || ANY_RECONCILE.test(text);
 }
 
 function readerOf<Meaning>(
   wordings: Wording<Meaning>[],
+  any: RegExp,
 ): (record: LogRecord, rawLine?: string) => Meaning | null {
   return (record, rawLine = '') => {
     const said = record.error === null ? record.message : `${record.message}: ${record.error}`;
     const text = said.slice(0, MAX_TEXT_LENGTH).trim();
-    for (const { pattern, read } of ANY_WORDING.test(text) ? wordings : []) {
+    for (const { pattern, read } of any.test(text) ? wordings : []) {
       const match = pattern.exec(text);
       if (match) return read(record, match, rawLine);
     }
@@ -49,7 +51,7 @@ function readerOf<Meaning>(
   };
 }
 
-const readAnyMilestone = readerOf(MILESTONES);
+const readAnyMilestone = readerOf(MILESTONES, ANY_MILESTONE);
 
 /** What the line says about a controller's start, in any version of any framework. */
 export function readMilestone(record: LogRecord, rawLine?: string): Milestone | null {
@@ -58,7 +60,7 @@ export function readMilestone(record: LogRecord, rawLine?: string): Milestone | 
   return isOfHelper ? { kind: 'helper', starts: false } : milestone;
 }
 
-export const readReconcile: (record: LogRecord) => Reconcile | null = readerOf(RECONCILES);
+export const readReconcile: (record: LogRecord) => Reconcile | null = readerOf(RECONCILES, ANY_RECONCILE);
 
 export function readOrigin(record: LogRecord): Origin {
   const origin: Origin = { loop: null, object: null };
