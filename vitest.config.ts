@@ -11,6 +11,9 @@ export default defineConfig({
           include: ['{lib,server,components,scripts,lab}/**/*.test.{ts,tsx}'],
           exclude: ['lab/{browser,e2e,package}/**'],
           testTimeout: 30_000,
+          // Loading the rules anew for each file would take as long as the tests.
+          isolate: false,
+          setupFiles: ['lib/testing/setup.ts'],
           // A real thread needs the bundle, which the other projects run.
           alias: {
             './start-thread': new URL('./server/history/testing/start-thread.ts', import.meta.url).pathname,

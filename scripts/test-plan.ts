@@ -21,7 +21,8 @@ export interface Machine {
 
 const chromium: Requirement = {
   name: 'Chromium',
-  howToGet: 'Install it (on Debian: apt-get install chromium), or set WHYZ_CHROMIUM to its path.',
+  howToGet:
+    'Install it (on Debian: apt-get install chromium-headless-shell), or set WHYZ_CHROMIUM to its path.',
 };
 
 /**

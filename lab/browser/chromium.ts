@@ -1,7 +1,14 @@
 import type { Browser } from 'playwright-core';
 import { findProgram, isExecutableFile } from '../sandbox/programs';
 
-const programNames = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+/** The headless shell comes first, since it is much quicker to open a page. */
+const programNames = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+];
 
 /** Keeps the browser from drawing on a GPU or calling home. */
 const quietFlags = [

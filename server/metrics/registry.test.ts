@@ -115,14 +115,23 @@ describe('of scripted controllers', () => {
   });
 
   it('counts API requests without their paths', async () => {
+    // The tally is the process's, which other tests share.
+    const counted = async () => {
+      const lines = await scrape('whyz_api');
+      return new Map(lines.map((line) => line.split(' ')).map(([series, count]) => [series, Number(count)]));
+    };
+    const before = await counted();
     tallyRequest('/api/v1/namespaces/log/pods?watch=true', 200);
     tallyRequest('/api/v1/namespaces/db/pods/a/log?follow=true', undefined);
     for (const status of [500, 599]) tallyRequest('/api/v1/namespaces/db/pods/a:80/proxy/log', status);
     await scrape();
-    expect(await scrape('whyz_api')).toEqual([
-      'whyz_api_requests_total{type="watch",code="200"} 1',
+    const added = [...(await counted())].map(
+      ([series, count]) => `${series} ${count - (before.get(series) ?? 0)}`,
+    );
+    expect(added.filter((line) => !line.endsWith(' 0')).sort()).toEqual([
       'whyz_api_requests_total{type="log",code="none"} 1',
       'whyz_api_requests_total{type="proxy",code="5xx"} 2',
+      'whyz_api_requests_total{type="watch",code="200"} 1',
     ]);
   });
 });
