@@ -30,6 +30,9 @@ const REFUSED_MS = 600_000;
 const PACE = {
   sharedMsPerController: 2400,
   mostSharedMs: 120_000,
+  /** For each page of the lists beyond their first. */
+  sharedMsPerPage: 15_000,
+  mostPagedMs: 600_000,
   msPerObject: 10_000,
   freeObjects: 6,
   perBusyMs: 100,
@@ -49,6 +52,7 @@ interface Kept {
 /** What a check reads of the cluster, each thing once. */
 export class ClusterReads {
   private readonly kept = new Map<string, Kept>();
+  private readonly morePages = new Map<string, number>();
 
   constructor(
     private readonly client: ClusterClient,
@@ -59,8 +63,12 @@ export class ClusterReads {
   /** Forgets what is too old for a cluster of this many controllers, and what nothing has asked for since `usedSince`. */
   expire(controllers: number, usedSince: number): void {
     const objects = [...this.kept.values()].filter(({ life }) => life === 'object').length;
+    const morePages = [...this.morePages.values()].reduce((sum, pages) => sum + pages, 0);
     const lives = {
-      shared: Math.min(PACE.mostSharedMs, controllers * PACE.sharedMsPerController),
+      shared: Math.max(
+        Math.min(PACE.mostSharedMs, controllers * PACE.sharedMsPerController),
+        Math.min(PACE.mostPagedMs, morePages * PACE.sharedMsPerPage),
+      ),
       object: (objects - PACE.freeObjects) * PACE.msPerObject,
       fixed: Infinity,
     };
@@ -103,7 +111,9 @@ export class ClusterReads {
     take: (item: Item) => Taken,
   ): Promise<Taken[]> {
     const taken: Taken[] = [];
+    let pages = 0;
     await listAll<Item>(this.client, { ...options, signal: this.signal }, (items) => {
+      if (pages++ > 0) this.morePages.set(options.path, pages - 1);
       for (const item of items) taken.push(take(item));
     });
     return taken;
