@@ -39,6 +39,7 @@ export async function serve(flags: ServeFlags, invocation: Invocation): Promise<
   if (source.kind === 'recording')
     return serveFeed(new Player(source.recording, source.demo), source, access, flags, invocation);
 
+  keepHeapSmall(invocation.signal);
   const writer = await HistoryWriter.start({
     path: historyPath,
     ...historyScopeOf(source),
@@ -74,7 +75,6 @@ async function serveFeed(
       const { keepCheckingRestarts } = await import('../check/check-restarts');
       const alongside = (client: ClusterClient): void =>
         void keepCheckingRestarts(feed, client, source.scope.connection, signal, onError);
-      keepHeapSmall();
       await watchCluster(feed, { ...source.scope, signal, onObservation, alongside });
     }
     if (!signal.aborted) await once(signal, 'abort');

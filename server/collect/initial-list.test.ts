@@ -7,7 +7,8 @@ function start() {
   onTestFinished(() => scope.abort());
   const told: string[] = [];
   const tell = (what: string) => void told.push(what);
-  const list = new InitialList(() => tell('complete'), scope.signal, tell);
+  const list = new InitialList(() => tell('complete'), scope.signal);
+  list.onExamined(tell, scope.signal);
   const look = (namespace: string | null) => list.expect('look', scope.signal, namespace);
   const after = async (release?: Release) => {
     release?.();

@@ -11,14 +11,13 @@ export class InitialList {
   /** By namespace, with null for what is of the whole cluster. */
   private readonly awaitedIn = new Map<string | null, number>();
   private readonly lastCalls = new Map<() => void, string>();
+  private readonly examinedListeners = new Set<(namespace: string) => void>();
   private check: NodeJS.Immediate | undefined;
   private patience: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly onComplete: () => void,
     signal: AbortSignal,
-    /** Told of each namespace for which nothing is awaited any more, long before the others may be. */
-    private readonly onExamined?: (namespace: string) => void,
   ) {
     onAbort(signal, () => this.finish());
   }
@@ -49,6 +48,12 @@ export class InitialList {
     onAbort(signal, () => this.lastCalls.delete(lastCall));
   }
 
+  /** Tells of each namespace for which nothing is awaited any more, long before the others may be. */
+  onExamined(listener: (namespace: string) => void, signal: AbortSignal): void {
+    this.examinedListeners.add(listener);
+    onAbort(signal, () => this.examinedListeners.delete(listener));
+  }
+
   private review(): void {
     this.check = undefined;
     if (!this.awaitedIn.get(null)) this.reportExamined();
@@ -64,7 +69,7 @@ export class InitialList {
       for (const [lastCall, its] of this.lastCalls) if (its === namespace) lastCall();
       if (this.awaitedIn.get(namespace) || this.awaitedIn.get(null)) continue;
       this.awaitedIn.delete(namespace);
-      this.onExamined?.(namespace);
+      for (const listener of this.examinedListeners) listener(namespace);
     }
   }
 

@@ -90,12 +90,12 @@ export async function observeCluster(options: ObserveOptions): Promise<void> {
       initialList: new InitialList(
         () => report({ type: 'surveyed', workloadsSeen: discovery.workloadsSeen }),
         signal,
-        options.onExamined,
       ),
       probeBudget: new Budget(PROBES.budget),
       logBudget: new Budget(LOGS.budget),
       followed: new Set(),
     };
+    if (options.onExamined) context.initialList.onExamined(options.onExamined, signal);
     if (options.prometheus) context.prometheus = new PrometheusReader(context, options.prometheus, signal);
     const watchedControllers = new WatchedControllers(context, options.all && !options.only, signal);
     const discovery: Discovery = new Discovery(

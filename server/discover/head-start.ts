@@ -45,8 +45,7 @@ export class HeadStart {
 
   private async untilOneIsExamined(namespaces: Set<string>): Promise<void> {
     const scope = childScope(this.signal);
-    for (const namespace of namespaces)
-      this.initialList.beforeComplete(namespace, () => scope.abort(), scope.signal);
+    this.initialList.onExamined((namespace) => namespaces.has(namespace) && scope.abort(), scope.signal);
     await pause(HEAD_START_MS, scope.signal);
     scope.abort();
   }

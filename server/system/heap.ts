@@ -1,9 +1,11 @@
 // Sizes can be set only on Node's own command line, which an installed command cannot reach, but growth can.
 // Node loads its own modules more slowly once a flag has changed, so call these late.
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { onAbort } from './deadline';
 
 /** That of Node 24. A V8 that has dropped a flag would complain on standard error. */
 const LAST_KNOWN_V8 = 13;
+const LARGE_HEAP_BYTES = 120e6;
 
 function setFlag(flag: string): void {
   if (parseInt(process.versions.v8, 10) <= LAST_KNOWN_V8) setFlagsFromString(flag);
@@ -15,7 +17,13 @@ export function growHeapQuickly(): void {
 }
 
 /** For a server: V8 would let the old generation grow fourfold between collections, and leave it full of holes. */
-export function keepHeapSmall(): void {
+export function keepHeapSmall(signal: AbortSignal): void {
   setFlag('--heap-growing-percent=30');
-  setFlag('--optimize-for-size');
+  const timer = setInterval(() => {
+    if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
+    // Only now, since it slows reading the history.
+    setFlag('--optimize-for-size');
+    clearInterval(timer);
+  }, 5000).unref();
+  onAbort(signal, () => clearInterval(timer));
 }
