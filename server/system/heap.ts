@@ -1,7 +1,7 @@
 // Sizes can be set only on Node's own command line, which an installed command cannot reach, but growth can.
 // Node loads its own modules more slowly once a flag has changed, so call these late.
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
-import { onAbort } from './deadline';
+import { every } from './deadline';
 
 /** That of Node 24. A V8 that has dropped a flag would complain on standard error. */
 const LAST_KNOWN_V8 = 13;
@@ -19,11 +19,8 @@ export function growHeapQuickly(): void {
 /** For a server: V8 would let the old generation grow fourfold between collections, and leave it full of holes. */
 export function keepHeapSmall(signal: AbortSignal): void {
   setFlag('--heap-growing-percent=30');
-  const timer = setInterval(() => {
-    if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
-    // Only now, since it slows reading the history.
-    setFlag('--optimize-for-size');
-    clearInterval(timer);
-  }, 5000).unref();
-  onAbort(signal, () => clearInterval(timer));
+  every(5000, signal, () => {
+    // Only then, since it slows reading the history.
+    if (getHeapStatistics().used_heap_size >= LARGE_HEAP_BYTES) setFlag('--optimize-for-size');
+  });
 }
